@@ -1,0 +1,74 @@
+"""What a device says of itself, as plain data, and the features that tests can ask for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+# The features that are not an extension's name, with what to say when one is absent.
+FEATURES = {
+    "pipes": "the device does not support pipes",
+    "images": "the device does not support images",
+    "fp16": "the device lacks cl_khr_fp16",
+    "fp64": "the device lacks cl_khr_fp64",
+    "int64": "the device has the embedded profile and lacks cles_khr_int64",
+    "subgroups": "the device offers neither cl_khr_subgroups nor __opencl_c_subgroups",
+    "out_of_order": "the device has no out-of-order queues",
+    "compiler": "the device has no online compiler",
+    "spirv": "the device does not accept SPIR-V",
+    "pipe_storage": "the device does not declare the SPIR-V capability PipeStorage",
+}
+_VERSION = re.compile(r"opencl_(\d+)_(\d+)")
+_EXTENSION = re.compile(r"(cl_|cles_|__opencl_c_)\w+")
+
+
+def is_feature(name: str) -> bool:
+    """True for a name above, a least version such as `opencl_3_0`, or an extension's name."""
+    return name in FEATURES or bool(_VERSION.fullmatch(name) or _EXTENSION.fullmatch(name))
+
+
+@dataclass(frozen=True)
+class DeviceInfo:
+    """A device's identity and limits. Sizes and alignments are in bytes."""
+
+    platform: str
+    name: str
+    vendor: str
+    kind: str
+    version: str
+    driver_version: str
+    c_version: str
+    is_default: bool
+    level: list[int]
+    language: str
+    features: list[str]
+    address_bits: int
+    compute_units: int
+    global_memory: int
+    max_allocation: int
+    max_constant_size: int
+    alignment: int
+    max_group_size: int
+    shares_host_memory: bool
+    max_sub_devices: int
+    splits_equally: bool
+    affinity_domains: int
+    max_pipe_args: int
+    max_pipe_reservations: int
+    max_packet_size: int
+
+    def has(self, feature: str) -> bool:
+        if version := _VERSION.fullmatch(feature):
+            return self.level >= [int(version[1]), int(version[2])]
+        return feature in self.features
+
+    def lacks(self, features: Iterable[str]) -> str:
+        """Why the device cannot run something that needs these; empty if it can."""
+        for feature in features:
+            if self.has(feature):
+                continue
+            if version := _VERSION.fullmatch(feature):
+                return f"the device is older than OpenCL {version[1]}.{version[2]}"
+            return FEATURES.get(feature, f"the device lacks {feature}")
+        return ""

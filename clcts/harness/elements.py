@@ -1,0 +1,59 @@
+"""The OpenCL C types that tests move. To the host an element is only bytes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+_ALL_BITS = (1 << 64) - 1
+
+
+@dataclass(frozen=True)
+class Element:
+    """A scalar, vector or structure type.
+
+    Seeded data is made in 64-bit words, as `word & keep | force`. That keeps floating-point lanes
+    normal, and their complements too: a device need not preserve NaNs or denormals.
+    """
+
+    label: str
+    c_name: str
+    size: int
+    needs: tuple[str, ...] = ()
+    keep: int = _ALL_BITS
+    force: int = 0
+    padding: tuple[int, ...] = ()
+
+    def vector(self, width: int) -> Element:
+        """The vector of this scalar. Width 3 is as large as width 4, and ends in padding."""
+        if width == 1:
+            return self
+        size = self.size * (4 if width == 3 else width)
+        name = f"{self.c_name}{width}"
+        padding = tuple(range(self.size * width, size))
+        return replace(self, label=name, c_name=name, size=size, padding=padding)
+
+
+def _floating(name: str, size: int, *needs: str) -> Element:
+    lanes = sum(1 << bit for bit in range(8 * size - 1, 64, 8 * size))
+    return Element(name, name, size, needs, keep=_ALL_BITS ^ (lanes >> 1), force=lanes >> 2)
+
+
+def packed_bytes(size: int) -> Element:
+    """`size` bytes with no meaning; in C, a structure `bytesN` that holds an array."""
+    return Element(f"bytes{size}", f"bytes{size}", size)
+
+
+CHAR = Element("char", "char", 1)
+UCHAR = Element("uchar", "uchar", 1)
+SHORT = Element("short", "short", 2)
+USHORT = Element("ushort", "ushort", 2)
+INT = Element("int", "int", 4)
+UINT = Element("uint", "uint", 4)
+LONG = Element("long", "long", 8, ("int64",))
+ULONG = Element("ulong", "ulong", 8, ("int64",))
+HALF = _floating("half", 2, "fp16")
+FLOAT = _floating("float", 4)
+DOUBLE = _floating("double", 8, "fp64")
+
+SCALARS = (CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT)
+WIDTHS = (1, 2, 4, 8, 16)

@@ -1,0 +1,27 @@
+"""The ways a case ends other than by passing."""
+
+from collections.abc import Sequence
+
+from .constants import error_name
+
+
+class Failure(Exception):
+    """The driver is wrong. `message` is one line; `details` may be several."""
+
+    def __init__(self, message: str, details: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.message = message
+        self.details = list(details)
+
+
+class DriverError(Failure):
+    """An OpenCL call returned an error."""
+
+    def __init__(self, call: str, code: int) -> None:
+        super().__init__(f"{call} returned {error_name(code)}")
+        self.call = call
+        self.code = code
+
+
+class Skip(Exception):
+    """The case does not apply here. The argument says why."""

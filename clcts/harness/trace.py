@@ -1,0 +1,38 @@
+"""The hook through which `clcts repro` sees what a case does."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .arguments import Handle
+
+
+class Trace:
+    """Told of each call, host-memory change and check just before it happens. Ignores them."""
+
+    def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
+        """An OpenCL call. `result` will hold the pointer that it returns."""
+
+    def returned(self, code: int) -> None:
+        """The status of the latest call."""
+
+    def stop(self) -> None:
+        """The case has failed. What follows would not happen on a driver that is right."""
+
+    def expect_error(self, code: int) -> None:
+        """The next call must return this error."""
+
+    def ignore_error(self) -> None:
+        """The next call may return anything."""
+
+    def step(self, name: str, *arguments: object, result: object = None) -> None:
+        """Host-side work or a check, by the name of the C function that does the same."""
+
+    def drew(self, key: int, size: int, keep: int, force: int) -> None:
+        """Seeded data was made: see `data.stream`."""
+
+    def comment(self, text: str) -> None:
+        """A remark for the reader."""
+
+    def opaque_check(self, what: str, passed: bool) -> None:
+        """A check that only Python can make."""
