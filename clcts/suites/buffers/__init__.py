@@ -1,0 +1,5 @@
+"""Buffers and sub-buffers."""
+
+from clcts.harness import Suite
+
+suite = Suite("buffers", passes_unrun_upstream=("*long", "*_dual_devices", "test_image_migrate"))

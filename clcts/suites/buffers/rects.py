@@ -1,0 +1,97 @@
+"""Rectangular reads, writes and copies."""
+
+from clcts.harness import Fixture, Layout, MemFlags, Triple, axes
+
+from . import suite
+from .placement import SUB_BUFFER_PLACES, WHOLE_PLACES, Place
+
+REGIONS = {
+    "byte": (1, 1, 1),
+    "row": (61, 1, 1),
+    "column": (1, 37, 1),
+    "plane": (33, 17, 1),
+    "box": (13, 7, 5),
+    "aligned_box": (64, 16, 4),
+}
+PITCHES = ("default", "tight", "padded_rows", "padded")
+CASES = axes(region=REGIONS, source=PITCHES, target=PITCHES, place=WHOLE_PLACES)
+
+
+def random_layout(t: Fixture, region: Triple, pitches: str) -> tuple[Layout, int]:
+    """A layout of that kind with a random origin, and a size of memory that holds it."""
+    width, height, _ = region
+    x = y = row = layer = 0
+    if pitches == "tight":
+        row, layer = width, width * height
+    elif pitches.startswith("padded"):
+        row = width + t.rng.randint(1, 19)
+        x = t.rng.randint(1, row - width)
+        if pitches == "padded":
+            y = t.rng.randint(1, 3)
+            layer = row * (height + y + t.rng.randint(0, 2))
+    layout = Layout((x, y, t.rng.randint(1, 2)), row, layer)
+    return layout, layout.end(region) + t.rng.choice((0, 67))
+
+
+@suite.test(cases=CASES)
+def test_buffer_rect_read(
+    t: Fixture, region: Triple, source: str, target: str, place: Place
+) -> None:
+    """A rectangular read follows both origins and all pitches, and leaves the gaps alone."""
+    inside, size = random_layout(t, region, source)
+    outside, host_size = random_layout(t, region, target)
+    placed, before = place.make(t, size), t.random(host_size)
+    outside.view(before, region)[:] = ~inside.view(placed.model, region)
+    host = t.host(before)
+
+    t.queue.read_rect(placed.buffer, inside, host, outside, region)
+
+    expected = before.copy()
+    outside.view(expected, region)[:] = inside.view(placed.model, region)
+    t.expect_equal(host, expected, "the host array", before=before)
+
+
+@suite.test(each=("write", "copy"), cases=CASES, name="test_buffer_rect_{}")
+def _rect_into(t: Fixture, by: str, region: Triple, source: str, target: str, place: Place) -> None:
+    """A rectangular transfer into a buffer changes the region that it names, and not the gaps."""
+    outside, source_size = random_layout(t, region, source)
+    inside, size = random_layout(t, region, target)
+    placed, data = place.make(t, size), t.random(source_size)
+    outside.view(data, region)[:] = ~inside.view(placed.model, region)
+
+    if by == "write":
+        t.queue.write_rect(placed.buffer, inside, t.host(data), outside, region)
+    else:
+        other = t.buffer(MemFlags.COPY_HOST_PTR, holding=data)
+        t.queue.copy_rect(other, outside, placed.buffer, inside, region)
+
+    expected = placed.model.copy()
+    inside.view(expected, region)[:] = outside.view(data, region)
+    span = slice(inside.start(region), inside.end(region))
+    placed.expect_changed(span, expected[span])
+
+
+@suite.test(cases=axes(by=("read", "write", "copy"), place=SUB_BUFFER_PLACES))
+def test_sub_buffer_rect(t: Fixture, by: str, place: Place) -> None:
+    """A rectangle in a sub-buffer is placed from the sub-buffer's origin, whatever the pitches."""
+    for pitches in PITCHES:
+        shape = REGIONS["box"], pitches, pitches, place
+        if by == "read":
+            test_buffer_rect_read(t, *shape)
+        else:
+            _rect_into(t, by, *shape)
+
+
+@suite.test(cases=axes(to={"beside": (20, 0, 0), "below": (0, 6, 0), "behind": (0, 0, 3)}))
+def test_buffer_rect_copy_within(t: Fixture, to: Triple) -> None:
+    """A rectangular copy inside one buffer works when the regions interleave without overlap."""
+    region, row, layer = (19, 5, 3), 41, 41 * 12
+    source, target = Layout((0, 0, 0), row, layer), Layout(to, row, layer)
+    before = t.random(6 * layer)
+    buffer = t.buffer(holding=before)
+
+    t.queue.copy_rect(buffer, source, buffer, target, region)
+
+    expected = before.copy()
+    target.view(expected, region)[:] = source.view(before, region)
+    t.expect_contents(buffer, expected, before=before)

@@ -1,0 +1,11 @@
+"""Titles of sections in the OpenCL API specification, for failures to cite."""
+
+CREATION = "Creating Buffer Objects"
+TRANSFERS = "Reading, Writing and Copying Buffer Objects"
+FILLING = "Filling Buffer Objects"
+MAPPING = "Mapping Buffer Objects"
+UNMAPPING = "Unmapping Mapped Memory Objects"
+MAPPED_REGIONS = "Accessing Mapped Regions of a Memory Object"
+MIGRATION = "Migrating Memory Objects"
+QUERIES = "Memory Object Queries"
+RELEASING = "Retaining and Releasing Memory Objects"
