@@ -1,0 +1,80 @@
+"""What a run was asked to do: enough to finish it later, with no other file."""
+
+from __future__ import annotations
+
+import hashlib
+import zlib
+from dataclasses import dataclass, field
+
+from .results import Verdict
+
+
+def suite_of(any_id: str) -> str:
+    return any_id.partition("/")[0]
+
+
+def test_of(any_id: str) -> str:
+    return "/".join(any_id.split("/")[:2])
+
+
+@dataclass
+class Planned:
+    """A test to run, whole or `only` some cases. With `absent` or `broken`, the reason why there
+    is nothing to run: the baseline names a test that is gone, or its suite did not import."""
+
+    id: str
+    tag: str = ""
+    only: list[str] | None = None
+    absent: str = ""
+    broken: str = ""
+
+
+@dataclass
+class Expectations:
+    """`entries` has the baseline by test or case id. The tests in `maybe_unrun` passed according to
+    a file that also says so of tests that skipped themselves."""
+
+    entries: dict[str, Verdict] = field(default_factory=dict)
+    maybe_unrun: list[str] = field(default_factory=list)
+    devices: list[str] = field(default_factory=list)
+    flakes: list[str] = field(default_factory=list)
+    skips: list[str] = field(default_factory=list)
+    known_bugs: bool = False
+
+
+@dataclass
+class Request:
+    """`plan` is the whole selection, even for a shard, so that shards can be checked and merged."""
+
+    plan: list[Planned]
+    clcts_version: str
+    arguments: list[str] = field(default_factory=list)
+    left_out: int = 0
+    seed: int = 0
+    reseed: bool = False
+    repeat: int = 1
+    elements: int = 16384
+    steps: list[int] | None = None
+    large: bool = False
+    shard: list[int] | None = None
+    device: str | None = None
+    icd: str | None = None
+    environment: dict[str, str] = field(default_factory=dict)
+    require: list[str] = field(default_factory=list)
+    jobs: int | None = None
+    timeout: float = 60.0
+    isolate: bool = False
+    in_process: bool = False
+    fail_fast: bool = False
+    cluster: str | None = None
+    expectations: Expectations = field(default_factory=Expectations)
+
+    def share(self) -> list[Planned]:
+        """The tests of this shard. A test's shard depends on its id alone."""
+        index, count = self.shard or (1, 1)
+        return [test for test in self.plan if zlib.crc32(test.id.encode()) % count == index - 1]
+
+    def seed_of(self, round: int) -> int:
+        if not self.reseed or round == 0:
+            return self.seed
+        return int.from_bytes(hashlib.sha256(f"{self.seed} {round}".encode()).digest()[:4], "big")

@@ -1,0 +1,85 @@
+"""A whole run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from .request import Request
+from .results import Status, TestResult, Verdict
+
+NOT_RUN = "not run"
+
+
+@dataclass
+class DeviceRecord:
+    """`unmet` says, for each `--require` that the device does not meet, why not."""
+
+    spec: str
+    name: str
+    vendor: str
+    platform: str
+    version: str
+    c_version: str
+    driver_version: str
+    library: str
+    library_sha256: str = ""
+    unmet: list[str] = field(default_factory=list)
+
+    @property
+    def identity(self) -> str:
+        """Development builds share version strings, so the library's hash is part of it."""
+        build = f", library {self.library_sha256[:12]}" if self.library_sha256 else ""
+        return f"{self.name} ({self.platform} {self.driver_version}{build})"
+
+
+@dataclass
+class Run:
+    request: Request
+    device: DeviceRecord | None = None
+    started: str = ""
+    results: dict[str, TestResult] = field(default_factory=dict)
+
+    @staticmethod
+    def key(test_id: str, round: int) -> str:
+        return f"{round} {test_id}"
+
+    def add(self, result: TestResult) -> None:
+        """A later result for the same test and round replaces an earlier one."""
+        self.results[self.key(result.id, result.round)] = result
+
+    def in_order(self) -> list[TestResult]:
+        place = {test.id: index for index, test in enumerate(self.request.plan)}
+        return sorted(self.results.values(), key=lambda r: (r.round, place.get(r.id, 0)))
+
+    def tests(self) -> list[TestResult]:
+        """One result for each planned test, its rounds joined. One that lacks a round, and is not
+        already worse, is missing."""
+        joined: dict[str, TestResult] = {}
+        rounds: dict[str, int] = {}
+        for result in self.in_order():
+            earlier = joined.get(result.id)
+            joined[result.id] = earlier.joined(result) if earlier else result
+            rounds[result.id] = rounds.get(result.id, 0) + 1
+        tests = []
+        for planned in self.request.share():
+            test = joined.get(planned.id) or TestResult(
+                planned.id, planned.tag, Status.PASS, Verdict.PASS
+            )
+            if rounds.get(planned.id, 0) < self.request.repeat and not test.unexpected:
+                test = replace(
+                    test,
+                    status=Status.MISSING,
+                    verdict=Verdict.MISSING,
+                    unexpected=True,
+                    reason=NOT_RUN,
+                )
+            tests.append(test)
+        return tests
+
+    def exit_code(self) -> int:
+        tests = self.tests()
+        if any(test.status is Status.ERROR for test in tests):
+            return 3
+        return int(
+            any(test.unexpected for test in tests) or bool(self.device and self.device.unmet)
+        )

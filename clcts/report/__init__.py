@@ -1,0 +1,1 @@
+"""The log and each output format. Reporters know records only."""

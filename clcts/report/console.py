@@ -1,0 +1,94 @@
+"""Shows a run as it goes: in the plan's order when piped, with colour and a bar on a terminal."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections import deque
+from typing import TYPE_CHECKING
+
+from clcts.records import Run, TestResult
+
+from .log import Log
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+
+def warn(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr, flush=True)
+
+
+class Console:
+    """`as_upstream` is for the drop-in executables: ASCII, and upstream's closing lines."""
+
+    def __init__(self, verbosity: int = 0, *, as_upstream: bool = False) -> None:
+        self._log = Log(self._write, verbosity, as_upstream=as_upstream)
+        self._is_terminal = sys.stdout.isatty() and verbosity >= 0 and not as_upstream
+        self._bar: Progress | None = None
+        self._lines: list[tuple[str, str]] = []
+        self._due: deque[str] = deque()
+        self._early: dict[str, TestResult] = {}
+        self._round = 0
+
+    def warn(self, text: str) -> None:
+        warn(text)
+
+    def _write(self, line: str, style: str) -> None:
+        self._lines.append((line, style))
+
+    def _flush(self) -> None:
+        lines, self._lines = self._lines, []
+        try:
+            if self._bar and lines:
+                from rich.text import Text
+
+                text = Text("\n").join(Text(line, style) for line, style in lines)
+                self._bar.console.print(text, soft_wrap=True)
+            else:
+                sys.stdout.write("".join(f"{line}\n" for line, _ in lines))
+                sys.stdout.flush()
+        except OSError:  # the reader has gone; the run, its files and its exit code still matter
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def begin(self, run: Run) -> None:
+        self._run = run
+        self._share = run.request.share()
+        if self._is_terminal:
+            from rich.progress import MofNCompleteColumn, Progress
+
+            columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
+            self._bar = Progress(*columns, transient=True, redirect_stdout=False)
+            self._task = self._bar.add_task("tests", total=len(self._share) * run.request.repeat)
+            self._bar.start()
+        self._log.begin(run)
+        for result in run.in_order():
+            self.result(result)
+        self._flush()
+
+    def result(self, result: TestResult) -> None:
+        if self._bar:
+            self._bar.advance(self._task)
+            self._log.test(result)
+        else:
+            self._early[Run.key(result.id, result.round)] = result
+            self._release()
+        self._flush()
+
+    def _release(self) -> None:
+        while True:
+            if not self._due and self._round < self._run.request.repeat:
+                self._due.extend(Run.key(test.id, self._round) for test in self._share)
+                self._round += 1
+            if not self._due or self._due[0] not in self._early:
+                return
+            self._log.test(self._early.pop(self._due.popleft()))
+
+    def end(self, run: Run, interrupted: bool) -> None:
+        if self._bar:
+            self._bar.stop()
+        for result in run.in_order():
+            if Run.key(result.id, result.round) in self._early:
+                self._log.test(result)
+        self._log.end(run, interrupted)
+        self._flush()

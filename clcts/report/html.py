@@ -1,0 +1,185 @@
+"""One self-contained page for a run, or for several side by side."""
+
+from __future__ import annotations
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from html import escape
+from pathlib import Path
+
+from clcts.records import CaseResult, Run, Status, TestResult, clean, test_of
+
+from .compare import WORSE, compare, verdicts_of
+from .explain import case_line, case_notes, shared_traits, troubled
+from .log import category
+from .rerun import rerun_command
+
+SHOWN_CASES = 5
+
+_HERE = Path(__file__).parent
+_CLASSES = {
+    "failed": "fail",
+    "not run": "missing",
+    "failed as expected": "known",
+    "passed": "pass",
+    "skipped": "skip",
+}
+_MARKS = {"fail": "&#10005;", "known": "k", "missing": "?", "skip": "&ndash;", "pass": ""}
+
+
+def _text(value: object) -> str:
+    return escape(clean(str(value)))
+
+
+def render(runs: Sequence[tuple[str, Run]]) -> str:
+    """Each run has a title. With several, each is compared with the one before it."""
+    tables = [{test.id: test for test in run.tests()} for _, run in runs]
+    marks: list[dict[str, str]] = [{}]
+    for (_, old), (_, new) in itertools.pairwise(runs):
+        changes = compare(verdicts_of(old), verdicts_of(new))
+        changes.sort(key=lambda change: change.kind in WORSE)
+        marks.append({test_of(change.id): change.kind for change in changes})
+
+    def urgency(test_id: str) -> tuple[bool, int]:
+        kinds = [category(table[test_id]) for table in tables if test_id in table]
+        regressed = any(mark.get(test_id) in WORSE for mark in marks)
+        return not regressed, list(_CLASSES).index(kinds[-1])
+
+    ids = sorted(dict.fromkeys(itertools.chain(*tables)), key=urgency)
+    rows = [
+        _row(test_id, runs, [t.get(test_id) for t in tables], [m.get(test_id, "") for m in marks],
+             is_open=number < 10)
+        for number, test_id in enumerate(ids)
+    ]  # fmt: skip
+    cards = [
+        _card(title, run, list(t.values())) for (title, run), t in zip(runs, tables, strict=True)
+    ]
+    options = "".join(f'<option value="{css}">{name}</option>' for name, css in _CLASSES.items())
+    if len(runs) > 1:
+        options += '<option value="worse">got worse</option>'
+    titles = "".join(f"<span>{_text(title)}</span>" for title, _ in runs if len(runs) > 1)
+    return f"""<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>clcts report</title>
+<style>{(_HERE / "report.css").read_text()}</style>
+<h1>clcts report</h1>
+<div class="cards">{"".join(cards)}</div>
+<div class="controls">
+<input id="search" type="search" placeholder="Search tests and messages" aria-label="Search">
+<select id="status" aria-label="Status"><option value="">every status</option>{options}</select>
+<span id="count"></span><span class="titles">{titles}</span>
+</div>
+<main>{"".join(rows)}</main>
+<footer>clcts is not a Khronos product, and this report grants no official conformance.</footer>
+<script>{(_HERE / "report.js").read_text()}</script>
+</html>
+"""
+
+
+def _card(title: str, run: Run, tests: list[TestResult]) -> str:
+    counts, request, device = Counter(map(category, tests)), run.request, run.device
+    totals = "".join(
+        f'<span class="badge {css}">{counts[name]} {name}</span>'
+        for name, css in _CLASSES.items()
+        if counts[name]
+    )
+    facts = {
+        "Device": device and f"{device.name} ({device.version})",
+        "Driver": device and f"{device.platform} {device.driver_version}",
+        "Seed": f"{request.seed}, with {request.elements} elements",
+        "Run": f"{run.started}, clcts {request.clcts_version}",
+        "Unmet": device and "; ".join(device.unmet),
+    }
+    items = "".join(f"<dt>{k}</dt><dd>{_text(value)}</dd>" for k, value in facts.items() if value)
+    heading = f"<h2>{_text(title)}</h2>" if title else ""
+    return f'<section class="card">{heading}<p>{totals}</p><dl>{items}</dl></section>'
+
+
+def _row(
+    test_id: str,
+    runs: Sequence[tuple[str, Run]],
+    tests: Sequence[TestResult | None],
+    marks: Sequence[str],
+    is_open: bool,
+) -> str:
+    states, cells, bodies = set(), [], []
+    for (title, run), test, mark in zip(runs, tests, marks, strict=True):
+        css = _CLASSES[category(test)] if test else "missing"
+        states |= {css, "worse"} if mark in WORSE else {css}
+        note = f'<b class="{"worse" if mark in WORSE else "better"}">{mark}</b>' if mark else ""
+        word = test.verdict.value if test else "absent"
+        cells.append(f'<span class="cell"><span class="badge {css}">{word}</span>{note}</span>')
+        if test:
+            heading = f"<h3>{_text(title)}</h3>" if len(runs) > 1 else ""
+            bodies.append(f"<div>{heading}{_body(run, test)}</div>")
+    tag = next(test.tag for test in tests if test)
+    opened = " open" if is_open and states & {"fail", "known", "worse"} else ""
+    return (
+        f'<details class="test" data-status="{" ".join(sorted(states))}"{opened}><summary>'
+        f'<code>{_text(test_id)}</code><span class="tag">{_text(tag)}</span>{"".join(cells)}'
+        f'</summary><div class="bodies">{"".join(bodies)}</div></details>\n'
+    )
+
+
+def _body(run: Run, test: TestResult) -> str:
+    parts = [f"<p>{_text(test.reason)}</p>"] if test.reason else []
+    cases = troubled(test)
+    if len(cases) > 1:
+        parts.append(f"<p>{len(cases)} cases: {_text(shared_traits(test, cases))}.</p>")
+    if test.axes and (test.passed or test.cases):
+        parts.append(_grid(test))
+    elif test.passed:
+        parts.append(f"<p>Passed in {test.seconds:.2f} s.</p>")
+    for case in cases[:SHOWN_CASES]:
+        notes = "\n".join(case_notes(case))
+        parts.append(
+            f'<div class="case"><p>{_text(case_line(test, case))}</p>'
+            + (f"<pre>{_text(notes)}</pre>" if notes else "")
+            + f'<div class="rerun"><code>{_text(rerun_command(run.request, run.device, case))}'
+            '</code><button type="button">Copy</button></div></div>'
+        )
+    if test.output:
+        parts.append(f"<p>The driver printed:</p><pre>{_text(test.output)}</pre>")
+    return "".join(parts)
+
+
+def _case_class(case: CaseResult) -> str:
+    if case.status is Status.MISSING:
+        return "missing"
+    if case.unexpected:
+        return "fail"
+    return "skip" if case.status is Status.SKIP else "known"
+
+
+def _grid(test: TestResult) -> str:
+    """The last axis, or with three or more the last two, goes across; the others go down."""
+    axes = [[f"{name}={label}" for label in labels] for name, labels in test.axes.items()]
+    split = len(axes) - (2 if len(axes) > 2 else 1)
+    columns = list(itertools.product(*axes[split:]))
+    cases, selected = {case.id: case for case in test.cases}, set(test.case_ids())
+    rows = []
+    for depth in range(len(axes) - split):
+        groups = itertools.groupby(columns, key=lambda column: column[: depth + 1])
+        heads = (
+            f'<th class="across" colspan="{len(list(group))}"><span>{_text(key[-1])}</span></th>'
+            for key, group in groups
+        )
+        rows.append(f"<tr><th></th>{''.join(heads)}</tr>")
+    for row in itertools.product(*axes[:split]):
+        ids = ["/".join((test.id, *row, *column)) for column in columns]
+        if not selected.intersection(ids):
+            continue
+        cells = []
+        for case_id in ids:
+            if case := cases.get(case_id):
+                css, title = _case_class(case), _text(case_line(test, case))
+                cells.append(f'<td class="{css}" title="{title}">{_MARKS[css]}')
+            else:
+                cells.append("<td class=pass>" if case_id in selected else "<td>")
+        rows.append(f"<tr><th>{_text(' '.join(row))}</th>{''.join(cells)}</tr>")
+    return f'<div class="grid"><table>{"".join(rows)}</table></div>'

@@ -1,0 +1,183 @@
+"""The log, in the manner of the Khronos CTS."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from clcts.records import NOT_RUN, Run, Status, TestResult, Verdict
+
+from .explain import case_line, label, story, troubled
+from .rerun import rerun_command
+
+Write = Callable[[str, str], None]
+
+SHOWN_CASES = 3
+FULLY_SHOWN_TESTS = 10
+OUTPUT_LINES = 20
+_EXCUSED = (Verdict.EXPECTED_FAIL, Verdict.KNOWN_FLAKE)
+
+
+def category(test: TestResult) -> str:
+    if test.reason == NOT_RUN:
+        return "not run"
+    if test.unexpected:
+        return "failed"
+    if test.verdict in _EXCUSED:
+        return "failed as expected"
+    return "skipped" if test.status is Status.SKIP else "passed"
+
+
+def _calm(text: str) -> str:
+    """Wrappers search the log for FAILED, so text that is not ours must not hold it."""
+    return text.replace("FAILED", "Failed")
+
+
+class Log:
+    """`write` takes a line and a style. `verbosity` is -1 for the summary, 1 for every case."""
+
+    def __init__(self, write: Write, verbosity: int = 0, *, as_upstream: bool = False) -> None:
+        self._write = write
+        self._verbosity = verbosity
+        self._as_upstream = as_upstream
+        self._failed = 0
+        self._round = 0
+        # Leading skips wait here: if nothing else comes, one line will do for them all.
+        self._held: list[TestResult] | None = [] if verbosity == 0 else None
+
+    def begin(self, run: Run) -> None:
+        self._run = run
+        if self._verbosity < 0:
+            return
+        if device := run.device:
+            header = (
+                f"Compute Device Name = {device.name}, Compute Device Vendor = {device.vendor},"
+                f" Compute Device Version = {device.version}, CL C Version = {device.c_version}"
+            )
+            self._write(_calm(header), "bold")
+            driver = (
+                f"Driver: {device.platform} {device.driver_version}, as --device {device.spec}."
+            )
+            self._write(_calm(driver), "")
+        self._write(f"Random seed: {run.request.seed}.", "")
+
+    def test(self, test: TestResult) -> None:
+        if self._verbosity < 0:
+            return
+        if self._held is not None:
+            if category(test) == "skipped" and test.reason == (self._held or [test])[0].reason:
+                self._held.append(test)
+                return
+            self._release_held()
+        request = self._run.request
+        if test.round > self._round:
+            self._round = test.round
+            seed = request.seed_of(test.round)
+            self._write(f"Round {test.round + 1} of {request.repeat}. Random seed: {seed}.", "bold")
+        name = test.short_name
+        self._write(f"{name}...", "dim")
+        for line in self._body(test):
+            self._write(_calm(line), "")
+        endings = {
+            "passed": ("passed", "green"),
+            "skipped": (f"test not supported: {_calm(test.reason)}", "yellow"),
+            "failed as expected": ("failed as expected", "magenta"),
+        }
+        ending, style = endings.get(category(test), ("FAILED", "bold red"))
+        self._write(f"{name} {ending}", style)
+
+    def _release_held(self) -> None:
+        held, self._held = self._held or [], None
+        for test in held:
+            self.test(test)
+
+    def _body(self, test: TestResult) -> list[str]:
+        self._failed += test.unexpected
+        shown = SHOWN_CASES if test.unexpected and self._failed <= FULLY_SHOWN_TESTS else 1
+        lines = []
+        if self._verbosity > 0 and test.axes and (test.cases or test.passed):
+            cases = {case.id: case for case in test.cases}
+            told = {case.id for case in troubled(test)[:shown]}
+            lines += [
+                f" {case_line(test, cases[i])}" if i in cases else f" {label(test, i)} passed"
+                for i in test.case_ids()
+                if i not in told
+            ]
+        elif test.status is not Status.SKIP:
+            skips = Counter(case.message for case in test.cases if case.status is Status.SKIP)
+            lines += [f" {n} skipped: {why}" for why, n in skips.most_common(SHOWN_CASES)]
+        printed = test.output.splitlines()
+        if len(printed) > OUTPUT_LINES and self._verbosity == 0:
+            half = OUTPUT_LINES // 2
+            printed[half:-half] = [f"[{len(printed) - 2 * half} lines left out]"]
+        return [*lines, *(f" | {line}" for line in printed), *story(self._run, test, shown)]
+
+    def end(self, run: Run, interrupted: bool) -> None:
+        tests = run.tests()
+        counts = Counter(map(category, tests))
+        if self._held and (len(tests) == 1 or counts["skipped"] < len(tests)):
+            self._release_held()
+        self._tell_findings(run, tests)
+        for tag in dict.fromkeys(sorted((test.tag for test in tests), key=_tag_order)):
+            mine = Counter(category(test) for test in tests if test.tag == tag)
+            parts = [f"{mine[name]} {name}" for name in _CATEGORIES if mine[name]]
+            self._write(f"{tag or 'other'}: {', '.join(parts)}", "")
+        if run.request.left_out and not self._as_upstream:
+            left_out = run.request.left_out
+            self._write(f"{left_out} validation tests were left out; --strict runs them.", "dim")
+        unmet = run.device.unmet if run.device else []
+        if counts["skipped"] == len(tests):
+            reasons = list(dict.fromkeys(test.reason for test in tests))
+            self._write(_calm(f"Every test was skipped: {'; '.join(reasons[:3])}."), "yellow")
+        if counts["skipped"]:
+            self._write(f"SKIPPED {counts['skipped']} of {len(tests)} tests.", "yellow")
+        for reason in unmet:
+            self._write(f"FAILED --require: {reason}.", "bold red")
+        self._close(counts, len(tests), interrupted, bool(unmet))
+
+    def _tell_findings(self, run: Run, tests: Sequence[TestResult]) -> None:
+        bugs = [case.known_bug for test in tests for case in test.cases if case.known_bug]
+        for title in dict.fromkeys(bugs):
+            self._write(f"Confirmed driver bug: {title}", "magenta")
+        failed = [test for test in tests if category(test) == "failed"]
+        for test in failed[:FULLY_SHOWN_TESTS]:
+            self._write(f"{test.verdict.value}: {test.id}", "red")
+        if len(failed) > FULLY_SHOWN_TESTS:
+            self._write(f"... and {len(failed) - FULLY_SHOWN_TESTS} more", "red")
+        if self._verbosity < 0 and (cases := [c for test in failed for c in troubled(test)]):
+            self._write(f"rerun: {rerun_command(run.request, run.device, cases[0])}", "")
+
+    def _close(self, counts: Counter[str], total: int, interrupted: bool, unmet: bool) -> None:
+        failed, missing = counts["failed"], counts["not run"]
+        if excused := counts["failed as expected"]:
+            self._write(f"{excused} of {total} tests failed as expected.", "magenta")
+        if missing and not interrupted:
+            self._write(f"MISSING {missing} of {total} tests, which were not run.", "red")
+        ran = counts["passed"] + failed
+        lone = self._as_upstream and ran == 1
+        if failed:
+            self._write("FAILED test." if lone else f"FAILED {failed} of {ran} tests.", "bold red")
+        if interrupted:
+            self._write(f"INTERRUPTED after {total - missing} of {total} tests.", "bold red")
+        elif missing and not failed:
+            self._write(f"FAILED {missing} of {ran + missing} tests.", "bold red")
+        elif not failed and not unmet and counts["skipped"] < total:
+            self._write("PASSED test." if lone else f"PASSED {ran} of {ran} tests.", "bold green")
+
+
+_CATEGORIES = ("passed", "failed", "failed as expected", "skipped", "not run")
+
+
+def _tag_order(tag: str) -> tuple[bool, bool, str]:
+    return not tag, tag != "khronos", tag
+
+
+def render(run: Run) -> str:
+    """The full log, with every case."""
+    lines: list[str] = []
+    log = Log(lambda line, style: lines.append(line), verbosity=1)
+    log.begin(run)
+    for result in run.in_order():
+        log.test(result)
+    log.end(run, interrupted=False)
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,40 @@
+const search = document.getElementById("search");
+const wanted = document.getElementById("status");
+const tests = [...document.querySelectorAll(".test")].map((element) => ({
+  element,
+  states: element.dataset.status.split(" "),
+  text: [...element.querySelectorAll("summary > *, p, pre")]
+    .map((part) => part.textContent.toLowerCase())
+    .join(" "),
+}));
+
+function filter() {
+  const words = search.value.toLowerCase().split(/\s+/);
+  let shown = 0;
+  for (const { element, states, text } of tests) {
+    const matches = words.every((word) => text.includes(word));
+    element.hidden = !matches || (wanted.value !== "" && !states.includes(wanted.value));
+    shown += element.hidden ? 0 : 1;
+  }
+  document.getElementById("count").textContent = `${shown} of ${tests.length} tests`;
+}
+
+async function copy(button) {
+  const command = button.previousElementSibling;
+  try {
+    await navigator.clipboard.writeText(command.textContent);
+  } catch {
+    // Pages served over plain HTTP have no clipboard interface.
+    getSelection().selectAllChildren(command);
+    document.execCommand("copy");
+  }
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
+search.addEventListener("input", filter);
+wanted.addEventListener("change", filter);
+for (const button of document.querySelectorAll(".rerun button")) {
+  button.addEventListener("click", () => copy(button));
+}
+filter();

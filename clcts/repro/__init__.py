@@ -1,0 +1,1 @@
+"""Turns the calls and checks of one case into a C program."""

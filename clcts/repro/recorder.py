@@ -1,0 +1,217 @@
+"""Writes each call and check of a case as C, just before it happens, so a crash loses nothing."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from clcts.harness.arguments import Handle, Handles, Numbers, Out, Struct, Symbol, Text
+from clcts.harness.constants import Error, c_name
+from clcts.harness.data import Bytes
+from clcts.harness.host import HostMemory
+from clcts.harness.trace import Trace
+
+from . import literals
+from .arrays import Describer, Draw
+
+LITERAL_LIMIT = 8 * 2**20
+_KEPT_SIZE = 2**20
+_MOST_PIECES = 24
+
+
+class Recorder(Trace):
+    """Lines of JSON, each `[kind, text]`: `top` for file scope, `body` for main, `end` where the
+    case failed, and `refusal` or `omission` for what C cannot say."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("w", encoding="utf-8")
+        self._describer = Describer()
+        self._names: dict[int, tuple[object, str]] = {}
+        self._arrays: dict[bytes, str] = {}
+        self._numbers: Counter[str] = Counter()
+        self._afterwards: list[str] = []
+        self._expected: int | None = Error.SUCCESS
+        self._literal_bytes = 0
+        self._stopped = False
+
+    def _emit(self, kind: str, text: str) -> None:
+        if not self._stopped:
+            self._file.write(json.dumps([kind, text]) + "\n")
+            self._file.flush()
+
+    def _statement(self, text: str) -> None:
+        for line in text, *self._afterwards:
+            self._emit("body", line)
+        self._afterwards.clear()
+
+    def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
+        if self._stopped:
+            return
+        parts = [self._expression(argument) for argument in arguments]
+        if result is not None:
+            call = f"CREATE({name}({', '.join(parts)}, &status), {self._wanted()})"
+            self._statement(f"{_declaration(result.c_type, self._name(result))} = {call};")
+        elif self._expected is None:
+            self._statement(f"{name}({', '.join(parts)});")
+        elif name == "clBuildProgram":
+            self._statement(f"BUILD({parts[0]}, {name}({', '.join(parts)}), {self._wanted()});")
+        elif self._expected:
+            self._statement(f"EXPECT({name}({', '.join(parts)}), {self._wanted()});")
+        else:
+            self._statement(f"CALL({name}({', '.join(parts)}));")
+
+    def _wanted(self) -> str:
+        return c_name(Error(self._expected or 0))
+
+    def returned(self, code: int) -> None:
+        if self._expected not in (None, code):
+            self.stop()
+        self._expected = Error.SUCCESS
+
+    def stop(self) -> None:
+        self._emit("end", "")
+        self._stopped = True
+
+    def expect_error(self, code: int) -> None:
+        self._expected = code
+
+    def ignore_error(self) -> None:
+        self._expected = None
+
+    def step(self, name: str, *arguments: object, result: object = None) -> None:
+        if self._stopped:
+            return
+        parts = [self._expression(argument) for argument in arguments]
+        if name == "EXPECT_ONE_OF":
+            parts[3:] = [
+                part if isinstance(value, int) else f"(uintptr_t)({part})"
+                for part, value in zip(parts[3:], arguments[3:], strict=True)
+            ]
+        call = f"{name}({', '.join(parts)});"
+        if isinstance(result, Handle):
+            call = f"{_declaration(result.c_type, self._name(result))} = {call}"
+        self._statement(call)
+
+    def drew(self, key: int, size: int, keep: int, force: int) -> None:
+        self._describer.draws.append(Draw(key, size, keep, force))
+
+    def comment(self, text: str) -> None:
+        self._emit("body", "")
+        self._emit("body", f"/* {literals.comment(text)} */")
+
+    def opaque_check(self, what: str, passed: bool) -> None:
+        self._emit("omission" if passed else "refusal", f'its check for "{what}" needs Python')
+
+    def _fresh(self, stem: str) -> str:
+        self._numbers[stem] += 1
+        return f"{stem}{self._numbers[stem]}"
+
+    def _name(self, thing: object, stem: str = "") -> str:
+        if id(thing) not in self._names:
+            kind = type(thing).__name__.replace("HostBlock", "Host")
+            stem = stem or re.sub(r"(?<!^)(?=[A-Z])", "_", kind).lower()
+            self._names[id(thing)] = thing, self._fresh(stem)
+        return self._names[id(thing)][1]
+
+    def _expression(self, value: object) -> str:
+        match value:
+            case None:
+                return "NULL"
+            case bool():
+                return "CL_TRUE" if value else "CL_FALSE"
+            case int():
+                return c_name(value)
+            case str() | bytes():
+                return literals.string(value)
+            case Symbol():
+                return value.name
+            case HostMemory():
+                offset = int(value) - int(value.root)
+                return self._name(value.root) + (f" + {offset}" if offset else "")
+            case Handle():
+                return self._name(value)
+            case Numbers():
+                return f"({value.c_type}[]){{{', '.join(map(c_name, value.values))}}}"
+            case Out():
+                return self._outputs(value)
+            case Handles():
+                return f"({value.c_type}[]){{{', '.join(map(self._expression, value.items))}}}"
+            case Struct():
+                fields = (f".{name} = {c_name(number)}" for name, number in value.fields.items())
+                return f"&({value.c_type}){{{', '.join(fields)}}}"
+            case Text():
+                name = self._fresh("source")
+                self._emit("top", f"static const char *{name} =\n{literals.lines(value.text)};\n")
+                return f"&{name}"
+            case np.ndarray():
+                return f"{self._array(value)}, {len(value)}"
+        raise TypeError(f"no C for {value!r}")
+
+    def _outputs(self, out: Out) -> str:
+        if len(out.items) == 1:
+            name = self._name(out.items[0])
+            self._emit("body", f"{out.c_type} {name} = NULL;")
+            return f"&{name}"
+        name = self._fresh("parts")
+        self._emit("body", f"{out.c_type} {name}[{len(out.items)}];")
+        for index, item in enumerate(out.items):
+            self._names[id(item)] = item, f"{name}[{index}]"
+        return name
+
+    def _array(self, data: Bytes) -> str:
+        """A variable that holds these bytes. Small ones are kept for their next use."""
+        if len(data) <= 16:
+            return literals.hex_bytes(data.tobytes())
+        data = np.ascontiguousarray(data)
+        digest = hashlib.sha256(data.data).digest() if len(data) <= _KEPT_SIZE else b""
+        if digest in self._arrays:
+            return self._arrays[digest]
+        name = self._fresh("data")
+        self._emit("body", f"unsigned char *{name} = allocate({len(data)});")
+        pieces = self._describer.pieces(data)
+        if len(pieces) > _MOST_PIECES and len(data) < 100 * len(pieces):
+            self._emit("body", f"memcpy({name}, {self._bytes(data.tobytes())}, {len(data)});")
+            pieces = []
+        for piece in pieces:
+            place = f"{name} + {piece.at}" if piece.at else name
+            if piece.draw:
+                stream = f"&{self._stream(piece.draw)}, {piece.start}, {piece.salt:#04x}"
+                self._emit("body", f"put_seeded({place}, {piece.size}, {stream});")
+            else:
+                pattern = f"{self._bytes(piece.pattern)}, {len(piece.pattern)}"
+                self._emit("body", f"put_repeated({place}, {piece.size}, {pattern});")
+        if digest:
+            self._arrays[digest] = name
+        else:
+            self._afterwards.append(f"free({name});")
+        return name
+
+    def _stream(self, draw: Draw) -> str:
+        if id(draw) not in self._names:
+            fields = ", ".join(f"{number:#x}u" for number in (draw.key, draw.keep, draw.force))
+            name = self._name(draw, "stream")
+            self._emit("top", f"static const struct stream {name} = {{{fields}}};\n")
+        return self._name(draw)
+
+    def _bytes(self, data: bytes) -> str:
+        self._literal_bytes += len(data)
+        if self._literal_bytes > LITERAL_LIMIT:
+            limit = LITERAL_LIMIT >> 20
+            self._emit("refusal", f"its data needs over {limit} MiB of literals; lower --elements")
+            self.stop()
+            return '""'
+        if len(data) <= 24:
+            return literals.hex_bytes(data)
+        name = self._fresh("bytes")
+        self._emit("top", f"static const char {name}[] =\n    {literals.hex_bytes(data)};\n")
+        return name
+
+
+def _declaration(c_type: str, name: str) -> str:
+    return f"{c_type}{name}" if c_type.endswith("*") else f"{c_type} {name}"
