@@ -1,0 +1,3 @@
+from clcts.cli import main
+
+main()

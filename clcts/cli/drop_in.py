@@ -1,0 +1,143 @@
+"""The program behind each shim: upstream's arguments, output, result file and exit status."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from clcts.errors import UsageProblem
+
+from .entry import guarded
+from .options import MAX_ELEMENTS
+
+USAGE = """\
+Usage: {program} [options] [<test name>*] [pid<num>] [id<num>] [<device type>]
+	[<elements>] [randomize]
+This is clcts, standing in for the Khronos binary. It grants no official conformance.
+\t<test name>\tOne or more names; one ending in '*' is a prefix (default: all)
+\tpid<num>\tThe platform's index
+\tid<num>\t\tThe device's index
+\t<device type>\tall, cpu, gpu, accelerator, custom or CL_DEVICE_TYPE_*
+\t<elements>\tElements in a buffer or pipe (default: 16384)
+\trandomize\tUse a random seed
+Options:
+\t-h, --help\tThis text
+\t--list\t\tThe test names
+\t-w, --wimpy\tAccepted; as upstream, it does not thin this suite
+\t--num-worker-threads <num>\tThe number of worker processes
+CL_DEVICE_TYPE, CL_PLATFORM_INDEX and CL_DEVICE_INDEX choose the device too.
+CL_CONFORMANCE_RESULTS_FILENAME names a JSON file for the results.
+
+Test names:"""
+
+_DEVICE_TYPE = re.compile(
+    r"all|cpu|gpu|accelerator|custom|CL_DEVICE_TYPE_(ALL|CPU|GPU|ACCELERATOR|CUSTOM|DEFAULT)"
+)
+
+
+@dataclass
+class Arguments:
+    """`options` are as upstream writes them in the result file."""
+
+    names: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)
+    jobs: int | None = None
+    elements: int = 16384
+    randomize: bool = False
+
+
+def parse(words: list[str]) -> Arguments:
+    found, rest = Arguments(), iter(words)
+    spellings = {"-h": "--help", "-list": "--list", "-w": "--wimpy"}
+    for word in rest:
+        if spellings.get(word, word) in spellings.values():
+            found.options.append(spellings.get(word, word))
+        elif word in ("--num-worker-threads", "--compilation-mode"):
+            value = next(rest, "")
+            found.options.append(f"{word} {value}")
+            if word == "--compilation-mode":
+                if value != "online":
+                    raise UsageProblem(f"{word} {value} is not supported: clcts compiles online")
+            elif re.fullmatch(r"[0-9]{1,3}", value):
+                found.jobs = max(int(value), 1)
+            else:
+                raise UsageProblem(f"{word} needs a number")
+        elif re.fullmatch(r"-?[0-9]{1,18}", word):
+            if int(word) > MAX_ELEMENTS:
+                raise UsageProblem(f"the element count may be at most {MAX_ELEMENTS}")
+            found.elements = int(word) if int(word) > 0 else found.elements
+        elif word.startswith("-"):
+            raise UsageProblem(f"the option {word} is not supported by clcts")
+        else:
+            found.names.append(word)
+    # As upstream, these are recognised only at the end, so `all` before them means every test.
+    if found.names[-1:] == ["randomize"]:
+        found.randomize = bool(found.names.pop())
+    if found.names and _DEVICE_TYPE.fullmatch(found.names[-1]):
+        found.variables["CL_DEVICE_TYPE"] = found.names.pop()
+    for prefix, variable in ("id", "CL_DEVICE_INDEX"), ("pid", "CL_PLATFORM_INDEX"):
+        if found.names and re.fullmatch(rf"{prefix}[0-9]+", found.names[-1]):
+            found.variables[variable] = found.names.pop().removeprefix(prefix)
+    return found
+
+
+def _chosen(names: list[str], known: list[str]) -> list[str]:
+    if not names or "all" in names:
+        return known
+    chosen: list[str] = []
+    for name in names:
+        matches = [k for k in known if (k.startswith(name[:-1]) if "*" in name else k == name)]
+        if not matches:
+            raise UsageProblem(f"the argument '{name}' did not match any test names")
+        if twice := set(matches) & set(chosen):
+            raise UsageProblem(f"test '{min(twice)}' has already been selected")
+        chosen += matches
+    return chosen
+
+
+def _run(suite: str, program: str, words: list[str]) -> int:
+    from clcts.report import khronos
+    from clcts.report.console import Console
+    from clcts.runner.catalog import catalog
+    from clcts.runner.conduct import Conductor
+    from clcts.runner.files import write_whole
+    from clcts.runner.selection import select
+
+    from .run import new_request, new_run
+
+    arguments = parse(words)
+    plan = select(catalog(), [suite], tags=["khronos"]).plan
+    by_name = {test.id.partition("/")[2].removeprefix("test_"): test for test in plan}
+    if "--list" in arguments.options or "--help" in arguments.options:
+        if "--list" not in arguments.options:
+            print(USAGE.format(program=program))
+        print("".join(f"\t{name}\n" for name in sorted(by_name)), end="")
+        return 0
+    chosen = _chosen(arguments.names, list(by_name))
+    os.environ.update(arguments.variables)
+    request = new_request(
+        [test for name, test in by_name.items() if name in chosen],
+        seed=None if arguments.randomize else 0,
+        icd=None,
+        elements=arguments.elements,
+        jobs=arguments.jobs,
+    )
+    run = new_run(request)
+    code = Conductor(run, Console(as_upstream=True), None).conduct()
+    if name := os.environ.get("CL_CONFORMANCE_RESULTS_FILENAME"):
+        path = Path(name)
+        if "BAZEL_TEST" in os.environ:
+            path = Path(os.environ.get("TEST_UNDECLARED_OUTPUTS_DIR", "")) / path
+        results = khronos.by_suite(run).get(suite, {})
+        write_whole(path, khronos.render(program, " ".join(sorted(arguments.options)), results))
+        print(f"Saving results to {path}: success!")
+    return code
+
+
+def main() -> None:
+    suite, program, *words = sys.argv[1:]
+    guarded(lambda: _run(suite, program, words), "ascii", codes={2: 1, 3: 1, 130: 1})

@@ -1,0 +1,59 @@
+"""How a command starts and ends: messages and exit codes, never a traceback for bad input."""
+
+from __future__ import annotations
+
+import io
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import NoReturn
+
+import click
+
+from clcts.errors import Problem
+
+
+def _outcome(command: Callable[[], object]) -> int:
+    try:
+        code = command()
+        sys.stdout.flush()
+        return code if isinstance(code, int) else 0
+    except Problem as problem:
+        from clcts.records import clean
+
+        print(f"error: {clean(str(problem))}", file=sys.stderr)
+        return problem.exit_code
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except (KeyboardInterrupt, click.Abort):
+        print("interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        return 3
+    except OSError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 3
+    except Exception:  # exit 1 would blame the driver
+        traceback.print_exc()
+        print("error: this is a fault in clcts, not in the driver", file=sys.stderr)
+        return 3
+
+
+def guarded(
+    command: Callable[[], object], encoding: str | None = None, codes: Mapping[int, int] = {}
+) -> NoReturn:
+    """Runs a command and exits with its code, or with what `codes` has for it."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy starts sooner without its threads
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    code = _outcome(command)
+    with suppress(OSError):
+        sys.stdout.flush()
+        sys.exit(codes.get(code, code))
+    os._exit(codes.get(code, code))  # stdout is broken, and Python would complain of it again

@@ -1,0 +1,80 @@
+"""`clcts list` and `clcts devices`."""
+
+from __future__ import annotations
+
+import json
+import threading
+
+import click
+
+from . import options
+
+
+@click.command("list")
+@options.selectors
+@click.option("--cases", is_flag=True, help="Each case's id, one a line.")
+@options.tags
+@options.as_json
+def list_tests(
+    selectors: tuple[str, ...], cases: bool, tags: tuple[str, ...], as_json: bool
+) -> int:
+    """Show tests, with their tags and summaries. Needs no driver."""
+    from clcts.records import FORMAT_VERSION
+    from clcts.runner.catalog import catalog
+    from clcts.runner.selection import select
+
+    plan = select(catalog(), selectors, tags=tags or options.TAGS).plan
+    rows = []
+    for planned in plan:
+        if planned.broken:
+            click.echo(f"error: {planned.broken}", err=True)
+            continue
+        test = catalog().tests[planned.id]
+        row = {"id": test.id, "tag": test.tag.value, "summary": test.summary}
+        counted = {"needs": test.needs, "case_count": len(planned.only or test.matrix)}
+        ids = [test.id + label for label in planned.only or test.matrix.labels()] if cases else []
+        rows.append((row, counted | ({"cases": ids} if cases else {}), ids))
+    if as_json:
+        tests = [row | more for row, more, _ in rows]
+        print(json.dumps({"format_version": FORMAT_VERSION, "tests": tests}, indent=1))
+    elif cases:
+        print("\n".join(case_id for *_, ids in rows for case_id in ids))
+    else:
+        width = min(max((len(row["id"]) for row, *_ in rows), default=0), 52)
+        print("\n".join(f"{r['id']:{width}}  {r['tag']:10}  {r['summary']}" for r, *_ in rows))
+    return 3 if len(rows) < len(plan) else 0
+
+
+@click.command()
+@options.icd
+@options.timeout
+@options.as_json
+def devices(icd: str | None, timeout: float, as_json: bool) -> int:
+    """Show each device, and why any driver did not load."""
+    from clcts.harness.device import FEATURES
+    from clcts.records import FORMAT_VERSION, encode
+    from clcts.runner.discovery import discover
+    from clcts.runner.drivers import checked_icd, loader_variables, with_variables
+
+    found = discover(
+        checked_icd(icd), with_variables(loader_variables()), timeout, threading.Event()
+    )
+    found.keep_only(None)
+    if as_json:
+        listed = [{"spec": d.spec, "library": d.library, **encode(d.info)} for d in found.devices]
+        document = {"devices": listed, "problems": found.problem_lines()}
+        print(json.dumps({"format_version": FORMAT_VERSION, **document}, indent=1))
+    if not found.devices:
+        raise found.refusal("")
+    if as_json:
+        return 0
+    for device in found.devices:
+        record = device.record()
+        print(f"{record.spec}  {record.name}")
+        print(f"  driver    {record.platform} {record.driver_version}")
+        print(f"  library   {record.library}{' (pip)' if device.driver.from_pip else ''}")
+        print(f"  version   {record.version}, {record.c_version}")
+        print(f"  features  {' '.join(name for name in FEATURES if device.info.has(name))}")
+    for line in found.problem_lines():
+        print(line)
+    return 0

@@ -1,0 +1,161 @@
+"""Options that several commands share, and their types."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+TAGS = ("khronos", "extended", "validation")
+MAX_SEED = 2**64 - 1
+MAX_ELEMENTS = 2**31 - 1
+MAX_SHARDS = 1000
+
+FILE = click.Path(path_type=Path)
+
+
+def _parsed(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:
+    def callback(context: click.Context, parameter: click.Parameter, text: str | None) -> object:
+        return None if text is None else parse(text.strip().lower())
+
+    return callback
+
+
+def _seed(text: str) -> int | None:
+    """None for `random`."""
+    if text == "random":
+        return None
+    if not re.fullmatch(r"[0-9]{1,20}", text) or int(text) > MAX_SEED:
+        raise click.BadParameter(f"use `random`, or a whole number from 0 to {MAX_SEED}")
+    return int(text)
+
+
+def _shard(text: str) -> list[int]:
+    found = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]) <= MAX_SHARDS:
+        raise click.BadParameter(f"use I/N, with 1 <= I <= N <= {MAX_SHARDS}, such as 2/4")
+    return [int(found[1]), int(found[2])]
+
+
+def _steps(text: str) -> list[int]:
+    if not re.fullmatch(r"none|[0-9]{1,9}(,[0-9]{1,9})*", text):
+        raise click.BadParameter("use step numbers, such as 3,17,40, or `none`")
+    return [] if text == "none" else sorted(set(map(int, text.split(","))))
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds <= 10**6:
+        raise click.BadParameter("use a number of seconds up to 1000000, or 0 for none")
+    return seconds
+
+
+def _not_blank(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    """An unset variable in a script must not come to mean "any"."""
+    if text is not None and not text.strip():
+        raise click.BadParameter("it is empty")
+    return text
+
+
+def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from clcts.runner.catalog import catalog
+
+    names = [*catalog().suites, *(catalog().tests if "/" in typed else ())]
+    if typed and "/" not in typed:
+        tests = [test.name for test in catalog().tests.values()]
+        names += tests + [name.removeprefix("test_") for name in tests]
+    if test := catalog().tests.get("/".join(typed.split("/")[:2])):
+        names += [test.id + label for label in test.matrix.labels() if label]
+    return [name for name in names if name.startswith(typed)]
+
+
+def _apply(decorators: Sequence[Callable[[Any], Any]], command: _Command) -> _Command:
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
+
+
+def files(name: str, variable: str, text: str) -> Callable[[_Command], _Command]:
+    return click.option(name, variable, metavar="FILE", multiple=True, type=FILE, help=text)
+
+
+selectors = click.argument("selectors", nargs=-1, metavar="[SELECTOR]...", shell_complete=_complete)
+case = click.argument("case", shell_complete=_complete)
+tags = click.option(
+    "--tag",
+    "tags",
+    multiple=True,
+    type=click.Choice(TAGS, case_sensitive=False),
+    help="Only tests with this tag. Repeatable.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+force = click.option("--force", is_flag=True, help="Replace the run that --out already holds.")
+icd = click.option(
+    "--icd", metavar="LIBRARY", callback=_not_blank, help="Use this driver library alone."
+)
+timeout = click.option(
+    "--timeout",
+    metavar="S",
+    default="60",
+    callback=_parsed(_seconds),
+    help="Seconds for one case, or for a driver to list its devices; 0 for none. [default: 60]",
+)
+shard = click.option(
+    "--shard", metavar="I/N", callback=_parsed(_shard), help="Run part I of N, counting from 1."
+)
+cluster = click.option(
+    "--cluster", metavar="ADDRESS", callback=_not_blank, help="Run on this Dask scheduler."
+)
+_verbosity = (
+    click.option("-v", "--verbose", is_flag=True, help="Show every case."),
+    click.option("-q", "--quiet", is_flag=True, help="Show the summary only."),
+)
+_one_case = (
+    click.option(
+        "--device",
+        metavar="SPEC",
+        callback=_not_blank,
+        help="gpu:0, cpu, accelerator:1, or part of a name. See `clcts devices`.",
+    ),
+    icd,
+    click.option(
+        "--seed",
+        metavar="N|random",
+        default="0",
+        callback=_parsed(_seed),
+        help="Seed of the test data. [default: 0]",
+    ),
+    click.option(
+        "--elements",
+        metavar="N",
+        default=16384,
+        type=click.IntRange(1, MAX_ELEMENTS),
+        help="Elements in a buffer or pipe. [default: 16384]",
+    ),
+    timeout,
+    click.option("--large", is_flag=True, help="Also the cases that need gigabytes."),
+    click.option(
+        "--steps",
+        metavar="N,N,...",
+        callback=_parsed(_steps),
+        help="Only these steps of a random sequence, as its rerun command gives them.",
+    ),
+)
+
+
+def one_case(command: _Command) -> _Command:
+    """The options that decide how a case runs."""
+    return _apply(_one_case, command)
+
+
+def verbosity(command: _Command) -> _Command:
+    return _apply(_verbosity, command)

@@ -1,0 +1,119 @@
+"""Commands on stored results: `diff`, `merge`, `report` and `baseline`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from . import options
+
+SHOWN_CHANGES = 200
+
+_folders = click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=options.FILE)
+_HEADINGS = {"regression": "Regressions", "fix": "Fixes"}
+
+
+@click.command()
+@click.argument("old", type=options.FILE)
+@click.argument("new", type=options.FILE)
+def diff(old: Path, new: Path) -> int:
+    """Show what changed. Exits 1 if anything got worse.
+
+    Each side is a run's folder, or any file that --baseline takes.
+    """
+    from clcts.errors import UsageProblem
+    from clcts.records import suite_of
+    from clcts.report.compare import KINDS, WORSE, compare
+    from clcts.report.console import warn
+    from clcts.runner.baseline import foreign_warning, read_baseline
+    from clcts.runner.catalog import catalog
+
+    before, after = read_baseline(old), read_baseline(new)
+    if before.device and after.device and before.device != after.device:
+        warn(f"the results came from different devices or drivers: {before.device}; {after.device}")
+    known = {*catalog().suites, *map(suite_of, after.entries)}
+    if foreign := [name for name in before.entries if suite_of(name) not in known]:
+        if before.from_upstream and len(foreign) == len(before.entries):
+            raise UsageProblem(f"{old} has no entry about a test that clcts or {new} has")
+        if before.from_upstream:
+            warn(foreign_warning(old, foreign))
+            before.entries = {k: v for k, v in before.entries.items() if suite_of(k) in known}
+    unrun = [test.id for test in catalog().tests.values() if test.passes_unrun_upstream]
+    changes = compare(
+        before.entries,
+        after.entries,
+        only_failures=after.only_failures and before.only_failures,
+        maybe_unrun=unrun if before.from_upstream else (),
+    )
+    for kind in KINDS:
+        mine = [change for change in changes if change.kind == kind]
+        if mine:
+            print(f"{_HEADINGS.get(kind, kind.capitalize())} ({len(mine)}):")
+        for change in mine[:SHOWN_CHANGES]:
+            was, now = (v.value if v else "absent" for v in (change.before, change.after))
+            print(f"  {change.id}: {was} -> {now}")
+        if len(mine) > SHOWN_CHANGES:
+            print(f"  ... and {len(mine) - SHOWN_CHANGES} more")
+    worse = sum(change.kind in WORSE for change in changes)
+    print(f"{worse} got worse." if worse else "Nothing got worse." if changes else "No change.")
+    return int(bool(worse))
+
+
+@click.command()
+@_folders
+@click.option("--out", metavar="DIR", required=True, type=options.FILE, help="The merged run.")
+@options.force
+def merge(folders: tuple[Path, ...], out: Path, force: bool) -> int:
+    """Join shards. Exits as the whole run would, and 1 if a shard is missing."""
+    from clcts.errors import UsageProblem
+    from clcts.report.console import Console
+    from clcts.runner import merge as merging
+    from clcts.runner.folder import Folder, load_run
+    from clcts.runner.journal import Journal
+
+    if out.resolve() in [folder.resolve() for folder in folders]:
+        raise UsageProblem(f"--out {out} is one of the shards")
+    run, missing = merging.merge([(folder, load_run(folder)) for folder in folders])
+    target = Folder(out)
+    target.refuse_if_used(force)
+    target.remove_reports()
+    Journal.create(out, run)
+    target.write_reports(run)
+    console = Console(verbosity=-1)
+    if missing:
+        console.warn(f"missing shards: {', '.join(missing)}")
+    console.end(run, interrupted=False)
+    return run.exit_code()
+
+
+@click.command()
+@_folders
+@click.option("--out", metavar="FILE.html", required=True, type=options.FILE, help="The page.")
+def report(folders: tuple[Path, ...], out: Path) -> int:
+    """Write one HTML page for a run, or for several side by side, oldest first."""
+    from clcts.report import html
+    from clcts.runner.files import write_whole
+    from clcts.runner.folder import load_run
+
+    write_whole(out, html.render([(str(folder), load_run(folder)) for folder in folders]))
+    print(f"Wrote {out}.")
+    return 0
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.FILE)
+@click.option("--out", metavar="FILE", required=True, type=options.FILE, help="The baseline.")
+def baseline(folder: Path, out: Path) -> int:
+    """Write or update a baseline from a run, keeping the file's comments."""
+    from clcts.report.console import warn
+    from clcts.runner.baseline_writer import updated
+    from clcts.runner.files import write_whole
+    from clcts.runner.folder import load_run
+
+    text, unknown = updated(out, load_run(folder))
+    write_whole(out, text)
+    if unknown:
+        warn(f"{unknown} tests have no result in {folder}, so their entries are as they were")
+    print(f"Wrote {out}.")
+    return 0

@@ -1,0 +1,198 @@
+"""`clcts run`, `clcts resume` and `clcts repro`."""
+
+from __future__ import annotations
+
+import random
+import sys
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from clcts import __version__
+from clcts.errors import UsageProblem
+
+from . import options
+
+if TYPE_CHECKING:
+    from clcts.records import Planned, Request, Run
+
+
+def new_request(plan: list[Planned], seed: int | None, icd: str | None, **given: Any) -> Request:
+    """A seed of None is drawn at random."""
+    from clcts.records import Request
+    from clcts.runner.drivers import checked_icd, loader_variables
+
+    return Request(
+        plan,
+        __version__,
+        arguments=sys.argv[1:],
+        seed=random.getrandbits(32) if seed is None else seed,
+        reseed=seed is None,
+        icd=icd if given.get("cluster") else checked_icd(icd),
+        environment=loader_variables(),
+        **given,
+    )
+
+
+def new_run(request: Request) -> Run:
+    from clcts.records import Run
+
+    return Run(request, started=datetime.now(timezone.utc).isoformat(timespec="seconds"))
+
+
+def _verbosity(verbose: bool, quiet: bool) -> int:
+    if verbose and quiet:
+        raise UsageProblem("-v and -q cannot be used together")
+    return verbose - quiet
+
+
+def _features(names: tuple[str, ...]) -> list[str]:
+    from clcts.harness.device import FEATURES, is_feature
+
+    features = [name.strip() for given in names for name in given.split(",")]
+    features = [name if is_feature(name) else name.lower() for name in features]
+    for name in features:
+        if not is_feature(name):
+            known = ", ".join(FEATURES)
+            raise UsageProblem(f"--require {name}: use an extension's name, or one of {known}")
+    return list(dict.fromkeys(features))
+
+
+@click.command()
+@options.selectors
+@options.one_case
+@options.tags
+@click.option("--strict", is_flag=True, help="Also the validation tests.")
+@click.option("--exclude", metavar="SELECTOR", multiple=True, help="Leave out. Repeatable.")
+@options.files("--test-list", "test_lists", "Selectors, one a line.")
+@options.shard
+@click.option("--require", metavar="FEATURE", multiple=True, help="Fail if the device lacks it.")
+@click.option("-j", "--jobs", metavar="N", type=click.IntRange(1, 256), help="Worker processes.")
+@click.option("--fail-fast", is_flag=True, help="Stop at the first unexpected failure.")
+@click.option(
+    "--repeat",
+    metavar="N",
+    default=1,
+    type=click.IntRange(1, 10**6),
+    help="Run N times; with --seed random, on a new seed each time.",
+)
+@click.option("--isolate", is_flag=True, help="A fresh process for each test.")
+@click.option("--in-process", is_flag=True, help="No worker and no watchdog, for gdb and valgrind.")
+@options.files("--baseline", "baselines", "Expected results: a file, or an earlier run's folder.")
+@options.files("--flakes", "flakes", "Regular expressions for cases that may fail.")
+@options.files("--skips", "skips", "Regular expressions for cases not to run.")
+@click.option("--known-bugs", is_flag=True, help="Expect this driver version's confirmed bugs.")
+@click.option("--out", metavar="DIR", type=options.FILE, help="Keep the results here.")
+@options.force
+@options.cluster
+@options.verbosity
+def run(
+    selectors: tuple[str, ...],
+    tags: tuple[str, ...],
+    strict: bool,
+    exclude: tuple[str, ...],
+    test_lists: tuple[Path, ...],
+    require: tuple[str, ...],
+    baselines: tuple[Path, ...],
+    flakes: tuple[Path, ...],
+    skips: tuple[Path, ...],
+    known_bugs: bool,
+    out: Path | None,
+    force: bool,
+    verbose: bool,
+    quiet: bool,
+    **given: Any,
+) -> int:
+    """Run tests.
+
+    A SELECTOR is a suite, a test, a case, or a glob of any of these. None means every suite.
+    """
+    from clcts.records import Expectations
+    from clcts.report.console import Console
+    from clcts.runner.baseline import apply_baselines
+    from clcts.runner.catalog import catalog
+    from clcts.runner.conduct import Conductor
+    from clcts.runner.folder import Folder
+    from clcts.runner.lists import read_patterns, read_test_list
+    from clcts.runner.selection import check_not_empty, select
+
+    console = Console(_verbosity(verbose, quiet))
+    if given["in_process"] and (given["isolate"] or given["cluster"] or (given["jobs"] or 1) > 1):
+        raise UsageProblem(
+            "--in-process cannot be used with --isolate, --cluster or several --jobs"
+        )
+    listed = [selector for path in test_lists for selector in read_test_list(path, catalog())]
+    selection = select(catalog(), [*selectors, *listed], tags=tags, strict=strict, exclude=exclude)
+    expectations = Expectations(
+        flakes=[pattern for path in flakes for pattern in read_patterns(path)],
+        skips=[pattern for path in skips for pattern in read_patterns(path)],
+        known_bugs=known_bugs,
+    )
+    for warning in apply_baselines(baselines, selection, expectations):
+        console.warn(warning)
+    request = new_request(
+        selection.plan,
+        left_out=selection.left_out,
+        require=_features(require),
+        expectations=expectations,
+        **given,
+    )
+    check_not_empty(request)
+    folder = None
+    if out:
+        folder = Folder(out)
+        folder.refuse_if_used(force)
+    return Conductor(new_run(request), console, folder).conduct()
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.FILE)
+@options.verbosity
+def resume(folder: Path, verbose: bool, quiet: bool) -> int:
+    """Finish an interrupted run, with the options that it had."""
+    from clcts.report.console import Console
+    from clcts.runner import journal
+    from clcts.runner.conduct import Conductor
+    from clcts.runner.folder import Folder
+
+    console = Console(_verbosity(verbose, quiet))
+    if not (folder / journal.NAME).is_file():
+        raise UsageProblem(f"{folder} holds no run: it has no {journal.NAME}")
+    locked = Folder(folder)
+    history = journal.read(folder)
+    if (version := history.run.request.clcts_version) != __version__:
+        raise UsageProblem(f"the run was begun by clcts {version}, and this is {__version__}")
+    return Conductor(history.run, console, locked, history).conduct()
+
+
+@click.command()
+@options.case
+@click.option(
+    "--out", metavar="FILE.c", required=True, type=options.FILE, help="The file to write."
+)
+@options.one_case
+def repro(case: str, out: Path, **given: Any) -> int:
+    """Write one case as a standalone C program.
+
+    Build it with `cc FILE.c -lOpenCL`. It exits 1 on the bug, and 0 once that is fixed.
+    """
+    from clcts.records import Status
+    from clcts.report.console import warn
+    from clcts.runner.catalog import catalog
+    from clcts.runner.files import write_whole
+    from clcts.runner.reproduce import reproduce
+    from clcts.runner.selection import select
+
+    plan = select(catalog(), [case], strict=True).plan
+    if broken := [planned.broken for planned in plan if planned.broken]:
+        raise UsageProblem(broken[0])
+    ids = [p.id + x for p in plan for x in p.only or catalog().tests[p.id].matrix.labels()]
+    if len(ids) > 1:
+        raise UsageProblem(f"'{case}' is {len(ids)} cases; name one, such as {ids[0]}")
+    text, result = reproduce(new_request(plan, jobs=1, **given), warn)
+    write_whole(out, text)
+    outcome = f"ends here in {result.status.value}: {result.message}"
+    print(f"Wrote {out}. The case {'passes here.' if result.status is Status.PASS else outcome}")
+    return 0

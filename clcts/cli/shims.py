@@ -1,0 +1,42 @@
+"""`clcts shims`."""
+
+from __future__ import annotations
+
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from clcts.errors import UsageProblem
+
+from . import options
+
+MARK = "# Written by `clcts shims`."
+
+# Python's -c puts the current folder first on the path; a shim must not import from there.
+_START = (
+    "import sys; sys.path = list(filter(None, sys.path)); import clcts.cli.drop_in as d; d.main()"
+)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.FILE)
+@click.option("--force", is_flag=True, help="Replace files that are not shims.")
+def shims(folder: Path, force: bool) -> int:
+    """Write DIR/<suite>/test_<suite>, which take the Khronos binaries' arguments."""
+    from clcts.runner.catalog import catalog
+    from clcts.runner.files import write_whole
+
+    suites = dict.fromkeys(t.suite for t in catalog().tests.values() if t.tag.value == "khronos")
+    paths = {suite: folder / suite / f"test_{suite}" for suite in suites}
+    for path in paths.values():
+        if path.is_file() and not force:
+            with path.open("rb") as file:
+                if MARK.encode() not in file.read(100):
+                    raise UsageProblem(f"{path} exists and is not a shim; --force replaces it")
+    for suite, path in paths.items():
+        command = shlex.join([sys.executable, "-c", _START, suite])
+        write_whole(path, f'#!/bin/sh\n{MARK}\nexec {command} "$0" "$@"\n', mode=0o777)
+        print(path)
+    return 0

@@ -1,0 +1,1 @@
+"""Selection, worker processes, expectations and the journal."""

@@ -1,0 +1,45 @@
+"""Writes a run's results as a baseline, keeping what an existing file says of anything else."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from clcts.errors import UsageProblem
+from clcts.records import Run, Status, Verdict, test_of
+from clcts.report.compare import verdicts_of
+
+from .baseline import parse_line
+from .files import numbered_lines, read_text, split_comment
+
+_DEVICE = "# device: "
+
+
+def updated(path: Path, run: Run) -> tuple[str, int]:
+    """The file's new text, and the number of tests that it leaves alone for want of a result."""
+    old = read_text(path) if path.is_file() else ""
+    if old.lstrip()[:1] in ("{", "["):
+        raise UsageProblem(f"{path} is JSON; `clcts baseline` writes `name,Status` lines")
+    tests = run.tests()
+    new = {name: v for name, v in verdicts_of(run).items() if v is not Verdict.MISSING}
+    gone = {planned.id for planned in run.request.plan if planned.absent}
+    unknown = [t for t in tests if t.status in (Status.MISSING, Status.ERROR) and t.id not in gone]
+    whole = {test.id for test in tests if test.only is None} - {test.id for test in unknown}
+    ran = {case_id for test in tests if test.only for case_id in test.case_ids()} | gone
+    unrun = {c.id for test in tests for c in test.cases if c.verdict is Verdict.MISSING}
+
+    lines = [f"{_DEVICE}{run.device.identity}"] if run.device else []
+    for number, line in numbered_lines(old.rstrip("\n")) if old.strip() else ():
+        entry = parse_line(line, path, number)
+        comment = split_comment(line)[1]
+        if line.lstrip('"').startswith(_DEVICE):
+            continue
+        if entry is None:
+            lines.append(line)
+        elif entry[0] in new:
+            lines.append(f"{entry[0]},{new.pop(entry[0]).value}  {comment}".rstrip())
+        elif entry[0] in unrun or not (test_of(entry[0]) in whole or entry[0] in ran):
+            lines.append(line)
+        elif comment:
+            lines.append(comment)
+    lines += [f"{name},{verdict.value}" for name, verdict in sorted(new.items())]
+    return "\n".join(lines) + "\n", len(unknown)

@@ -1,0 +1,105 @@
+"""Which driver libraries there are: registered with the loader, or installed with pip."""
+
+from __future__ import annotations
+
+import importlib.metadata
+import importlib.util
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from clcts.errors import UsageProblem
+
+SYSTEM_FOLDER = "/etc/OpenCL/vendors"
+
+# A case may need these to fail again, so rerun commands and `resume` carry them.
+_LOADER_PREFIXES = ("OCL_ICD_", "OPENCL_LAYER", "OPENCL_VENDOR_PATH", "CLCTS_")
+DEVICE_VARIABLES = ("CL_DEVICE_TYPE", "CL_PLATFORM_INDEX", "CL_DEVICE_INDEX")
+
+
+@dataclass(frozen=True)
+class Driver:
+    """`origin` says who named the library. `order` is its place in the loader's own list."""
+
+    library: str
+    origin: str
+    from_pip: bool = False
+    order: int = 0
+    problem: str = ""
+
+
+def _is_ours(name: str) -> bool:
+    return name.startswith(_LOADER_PREFIXES) or name in DEVICE_VARIABLES
+
+
+def loader_variables() -> dict[str, str]:
+    return {name: value for name, value in sorted(os.environ.items()) if value and _is_ours(name)}
+
+
+def with_variables(variables: Mapping[str, str]) -> dict[str, str]:
+    """This process's environment, with its loader variables replaced."""
+    return {**{k: v for k, v in os.environ.items() if not _is_ours(k)}, **variables}
+
+
+def checked_icd(icd: str | None) -> str | None:
+    """A file by its absolute path. A bare library name is left for the dynamic linker."""
+    if icd is None or (icd and not os.path.exists(icd) and os.sep not in icd):
+        return icd
+    if not os.path.isfile(icd):
+        raise UsageProblem(f"--icd: '{icd}' is not a file; give the driver's shared library")
+    return os.path.abspath(icd)
+
+
+def find_drivers(icd: str | None, environment: Mapping[str, str]) -> list[Driver]:
+    if icd:
+        return [_registered(Path(icd)) if icd.endswith(".icd") else Driver(icd, "--icd")]
+    chosen = environment.get("OCL_ICD_VENDORS")
+    added = environment.get("OCL_ICD_FILENAMES")
+    folder = Path(environment.get("OPENCL_VENDOR_PATH") or SYSTEM_FOLDER)
+    if not chosen or os.path.isdir(chosen):
+        drivers = _in_folder(Path(chosen) if chosen else folder)
+    elif chosen.endswith(".icd"):
+        drivers = [_registered(Path(chosen) if os.path.exists(chosen) else folder / chosen)]
+    else:
+        drivers = [Driver(chosen, "OCL_ICD_VENDORS")]
+    names = filter(None, (added or "").split(":"))
+    drivers += [Driver(name, "OCL_ICD_FILENAMES", order=-1) for name in names]
+    if not chosen and not added:
+        drivers += _from_pip()
+    return drivers
+
+
+def _in_folder(folder: Path, from_pip: bool = False) -> list[Driver]:
+    try:
+        names = [name for name in os.listdir(folder) if name.endswith(".icd")]
+    except OSError:
+        return []
+    return [_registered(folder / name, from_pip, names.index(name)) for name in sorted(names)]
+
+
+def _registered(path: Path, from_pip: bool = False, order: int = 0) -> Driver:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            library = file.read(4096).replace("\0", "").strip().partition("\n")[0].strip()
+    except OSError as error:
+        return Driver("", str(path), from_pip, problem=error.strerror or "unreadable")
+    if not library:
+        return Driver("", str(path), from_pip, problem="the file names no library")
+    if from_pip and (path.parent / library).exists():
+        library = str(path.parent / library)
+    return Driver(library, "pip" if from_pip else str(path), from_pip, order)
+
+
+def _from_pip() -> list[Driver]:
+    """Intel's wheel registers a placeholder path, so its library is found in its file list."""
+    try:
+        files = importlib.metadata.files("intel-opencl-rt") or []
+    except importlib.metadata.PackageNotFoundError:
+        files = []
+    paths = [os.path.abspath(str(file.locate())) for file in files if file.name == "libintelocl.so"]
+    drivers = [Driver(path, "pip", from_pip=True) for path in paths]
+    spec = importlib.util.find_spec("pyopencl")
+    if spec and spec.origin:
+        drivers += _in_folder(Path(spec.origin).parent / ".libs", from_pip=True)
+    return drivers

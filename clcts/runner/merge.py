@@ -1,0 +1,43 @@
+"""Joins the shards of one run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from clcts.errors import UsageProblem
+from clcts.records import Run
+
+MUST_AGREE: dict[str, Callable[[Run], object]] = {
+    "clcts versions": lambda run: run.request.clcts_version,
+    "seeds": lambda run: run.request.seed,
+    "--elements": lambda run: run.request.elements,
+    "--large": lambda run: run.request.large,
+    "--steps": lambda run: run.request.steps,
+    "--repeat": lambda run: (run.request.repeat, run.request.reseed and run.request.repeat > 1),
+    "numbers of shards": lambda run: (run.request.shard or [1, 1])[1],
+    "drivers or devices": lambda run: run.device and run.device.identity,
+    "selections": lambda run: sorted((test.id, test.only) for test in run.request.plan),
+}
+
+
+def merge(shards: Sequence[tuple[Path, Run]]) -> tuple[Run, list[str]]:
+    """The whole run, and the shards that were not given. Their tests have no results."""
+    first_path, first = shards[0]
+    merged = Run(replace(first.request, shard=None), first.device, first.started)
+    seen: dict[int, Path] = {}
+    for path, run in shards:
+        for what, value in MUST_AGREE.items():
+            if value(run) != value(first):
+                shown = "" if what == "selections" else f": {value(first)} and {value(run)}"
+                raise UsageProblem(f"{first_path} and {path} have different {what}{shown}")
+        index = (run.request.shard or [1, 1])[0]
+        if index in seen:
+            raise UsageProblem(f"{seen[index]} and {path} are both shard {index}")
+        seen[index] = path
+        merged.results |= run.results
+        if merged.device and run.device:
+            merged.device.unmet = list(dict.fromkeys(merged.device.unmet + run.device.unmet))
+    count = (first.request.shard or [1, 1])[1]
+    return merged, [f"{index}/{count}" for index in range(1, count + 1) if index not in seen]

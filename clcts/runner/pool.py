@@ -1,0 +1,181 @@
+"""Hands jobs to slots, each on a thread of its own, and their results to the caller's thread."""
+
+from __future__ import annotations
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from clcts.errors import JobProblem
+from clcts.records import Status, TestResult, Verdict
+
+from .catalog import catalog
+from .process import Stopped
+from .slot import Job
+
+MACHINES_PER_TEST = 3
+
+
+class SlotLost(Exception):
+    """The slot's machine is gone. Its job can go to another."""
+
+
+class AnySlot(Protocol):
+    def run(self, job: Job) -> TestResult: ...
+    def close(self) -> TestResult | None: ...
+    def retire(self) -> None: ...
+
+
+@dataclass
+class Phase:
+    """Jobs that end before the next phase starts. `alone` runs them one at a time."""
+
+    jobs: list[Job]
+    alone: bool = False
+
+
+def _family(job: Job) -> str:
+    test = catalog().tests.get(job.planned.id)
+    return test.family if test else ""
+
+
+def _weight(job: Job) -> int:
+    """A guess at the cost, in ordinary cases."""
+    test = catalog().tests.get(job.planned.id)
+    if test is None:
+        return 0
+    return 100 + len(job.planned.only or test.matrix) * (1000 if test.throwaway else 1)
+
+
+class Schedule:
+    """A slot keeps to one family of tests, so that its programs are built once. It then takes the
+    heaviest family that nobody has, and at the end helps with the others."""
+
+    def __init__(self, phases: Iterator[Phase], in_order: bool, stop: threading.Event) -> None:
+        self._phases = phases
+        self._in_order = in_order
+        self._stop = stop
+        self._changed = threading.Condition()
+        self._families: dict[str, deque[Job]] = {}
+        self._held: dict[int, str] = {}
+        self._alone = False
+        self._running = 0
+
+    def take(self, slot: int) -> Job | None:
+        with self._changed:
+            while not self._stop.is_set():
+                if self._families and not (self._alone and self._running):
+                    self._running += 1
+                    return self._pick(slot)
+                if self._running:
+                    self._changed.wait(0.1)
+                elif phase := next(self._phases, None):
+                    self._alone = phase.alone
+                    for job in phase.jobs:
+                        self._add(job)
+                else:
+                    break
+            return None
+
+    def _add(self, job: Job) -> None:
+        self._families.setdefault("" if self._in_order else _family(job), deque()).append(job)
+
+    def _pick(self, slot: int) -> Job:
+        name = self._held.get(slot)
+        if name not in self._families:
+            free = [name for name in self._families if name not in self._held.values()]
+            name = max(free or self._families, key=lambda n: sum(map(_weight, self._families[n])))
+            self._held[slot] = name
+        job = self._families[name].popleft()
+        if not self._families[name]:
+            del self._families[name]
+        return job
+
+    def done(self, again: Job | None = None) -> None:
+        with self._changed:
+            self._running -= 1
+            if again:
+                self._add(again)
+            self._changed.notify_all()
+
+
+def took_machine_down(job: Job, reason: str) -> TestResult:
+    planned = job.planned
+    return TestResult(planned.id, planned.tag, Status.CRASH, Verdict.CRASH, True, reason, job.round)
+
+
+def execute(
+    phases: Iterator[Phase],
+    slots: Sequence[AnySlot],
+    stop: threading.Event,
+    on_start: Callable[[Job], None],
+    on_result: Callable[[TestResult], None],
+) -> None:
+    """Runs until all is done or `stop` is set. `on_start` is called on the slot's thread."""
+    schedule = Schedule(phases, len(slots) == 1, stop)
+    events: queue.SimpleQueue[TestResult | Exception | None] = queue.SimpleQueue()
+    lost_jobs: list[Job] = []
+
+    def serve(number: int, slot: AnySlot) -> None:
+        try:
+            while job := schedule.take(number):
+                try:
+                    on_start(job)
+                    events.put(slot.run(job))
+                except SlotLost:
+                    lost_jobs.append(job)
+                    if lost_jobs.count(job) < MACHINES_PER_TEST:
+                        schedule.done(again=job)
+                    else:
+                        why = f"{MACHINES_PER_TEST} workers were lost while running it"
+                        events.put(took_machine_down(job, why))
+                        schedule.done()
+                    raise
+                schedule.done()
+            if not stop.is_set() and (amended := slot.close()):
+                events.put(amended)
+        except Stopped:
+            pass
+        except Exception as error:
+            events.put(error)
+        finally:
+            slot.retire()
+            events.put(None)
+
+    for numbered in enumerate(slots):
+        threading.Thread(target=serve, args=numbered, daemon=True).start()
+    try:
+        _collect(events, len(slots), stop, on_result)
+    except BaseException:
+        stop.set()
+        raise
+
+
+def _collect(
+    events: queue.SimpleQueue[TestResult | Exception | None],
+    slots: int,
+    stop: threading.Event,
+    on_result: Callable[[TestResult], None],
+) -> None:
+    ended = lost = 0
+    while ended < slots:
+        stopping = stop.is_set()
+        try:
+            event = events.get(timeout=3 if stopping else 0.1)
+        except queue.Empty:
+            if stopping:
+                return  # with --in-process, a thread may be stuck in the driver
+            continue
+        if isinstance(event, TestResult):
+            on_result(event)
+        elif isinstance(event, SlotLost):
+            lost += 1
+        elif event:
+            raise event
+        else:
+            ended += 1
+    if lost == slots:
+        raise JobProblem("every cluster worker that has the device was lost")

@@ -1,0 +1,63 @@
+"""Runs one case while its calls are recorded, for `clcts repro`."""
+
+from __future__ import annotations
+
+import tempfile
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from clcts.errors import JobProblem
+from clcts.records import FAILURES, CaseResult, Request, Status
+from clcts.report.rerun import rerun_command
+from clcts.repro.program import Subject, assemble
+
+from .catalog import catalog
+from .conduct import local_slots
+from .slot import needs_no_worker
+
+
+def reproduce(request: Request, warn: Callable[[str], None]) -> tuple[str, CaseResult]:
+    """The C program for the request's one case, and how the case went."""
+    planned = request.plan[0]
+    test = catalog().tests[planned.id]
+    label = (planned.only or list(test.matrix.labels()))[0]
+    case_id, seed = test.id + label, request.seed
+    device, (slot,) = local_slots(request, threading.Event(), warn)
+    try:
+        if reason := needs_no_worker(planned, request, device):
+            raise JobProblem(f"{case_id} does not run here: {reason}")
+        # A first run shows whether there is a sequence to shrink.
+        outcome = slot.attempt(test, [label], seed, close=True)
+        slot.retire()
+        first = outcome.cases.get(0) or CaseResult("", Status.PASS)
+        if first.status in (Status.FAIL, Status.CRASH) and outcome.steps and request.steps is None:
+            slot.shrink(test, label, seed, first, outcome.steps[0])
+        with tempfile.TemporaryDirectory() as scratch:
+            trace = Path(scratch, "trace")
+            traced = slot.attempt(
+                test, [label], seed, close=True, steps=first.steps, trace=str(trace)
+            )
+            recorded = trace.read_text() if trace.exists() else ""
+    finally:
+        slot.retire()
+    case = traced.cases.get(0) or CaseResult("", Status.PASS)
+    if case.status not in (Status.PASS, *FAILURES):
+        raise JobProblem("\n".join([f"{case_id} does not run here: {case.message}", *case.details]))
+    if first.status in FAILURES and case.status is Status.PASS:
+        warn(f"the case failed ({first.message}) and then passed, so the program may pass too")
+    steps = request.steps if first.steps is None else first.steps
+    case = replace(case, id=case_id, seed=seed, steps=steps)
+    subject = Subject(
+        case=case,
+        summary=test.summary,
+        command=rerun_command(request, device.record(), case),
+        platform=device.info.platform,
+        device=device.info.name,
+        driver_version=device.info.driver_version,
+        library=device.library,
+        index=device.index,
+        timeout=request.timeout,
+    )
+    return assemble(subject, recorded), case
