@@ -1,0 +1,101 @@
+/* What the device says of itself, and the limits that follow. */
+#include "layer.h"
+
+#define EMBEDDED_ALLOCATION (1 << 20)
+#define EMBEDDED_GROUP 4
+#define WIDE_ALIGNMENT 4096
+#define NUMBER(type, number) answer(&(type){number}, sizeof(type), ANSWER)
+#define TEXT(text) answer(text, strlen(text) + 1, ANSWER)
+
+static cl_icd_dispatch next;
+
+static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
+                           cl_device_id *devices, cl_uint *count) {
+    char name[256] = "";
+    next.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    if (ON(listing_crashes) && strstr(name, "Intel")) raise(SIGSEGV);
+    while (ON(listing_hangs) && strstr(name, "Intel")) pause();
+    return next.clGetDeviceIDs(platform, type, room, devices, count);
+}
+
+static cl_int extensions(cl_device_id device, ANSWER_PARAMS) {
+    char text[16384] = "";
+    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text - 64, text, NULL);
+    if (ON(subgroups)) strcat(text, " cl_khr_subgroups");
+    if (ON(immutable)) strcat(text, " cl_ext_immutable_memory_objects");
+    return TEXT(text);
+}
+
+static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
+    if (name == CL_DEVICE_EXTENSIONS) return extensions(device, ANSWER);
+    if (ON(hostile_name) && name == CL_DEVICE_NAME)
+        return TEXT("<script>alert(1)</script> [bold]\"a\",b */ \x1b[31m\x01\xff\xfe]]> $(id)");
+    if (ON(pipe_limit_too_low) && name == CL_DEVICE_MAX_PIPE_ARGS) return NUMBER(cl_uint, 8);
+    if (ON(wide_alignment) && name == CL_DEVICE_MEM_BASE_ADDR_ALIGN)
+        return NUMBER(cl_uint, WIDE_ALIGNMENT * 8);
+    if (ON(queues_keep_order) && name == CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)
+        return NUMBER(cl_command_queue_properties, CL_QUEUE_PROFILING_ENABLE);
+    if (ON(embedded_profile)) switch (name) {
+        case CL_DEVICE_PROFILE: return TEXT("EMBEDDED_PROFILE");
+        case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return NUMBER(cl_ulong, EMBEDDED_ALLOCATION);
+        case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return NUMBER(cl_ulong, 1024);
+        case CL_DEVICE_MAX_WORK_GROUP_SIZE: return NUMBER(size_t, EMBEDDED_GROUP);
+    }
+    if (ON(opencl_1_2)) {
+        if (name == CL_DEVICE_VERSION) return TEXT("OpenCL 1.2 by layer");
+        if (name == CL_DEVICE_OPENCL_C_VERSION) return TEXT("OpenCL C 1.2 by layer");
+        if (name >= CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) return CL_INVALID_VALUE;
+    }
+    return next.clGetDeviceInfo(device, name, ANSWER);
+}
+
+static cl_int kernel_query(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
+                           ANSWER_PARAMS) {
+    if (ON(embedded_profile) && name == CL_KERNEL_WORK_GROUP_SIZE) return NUMBER(size_t, EMBEDDED_GROUP);
+    return next.clGetKernelWorkGroupInfo(kernel, device, name, ANSWER);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *at,
+                     const size_t *global, const size_t *local, SYNC_PARAMS) {
+    if (ON(embedded_profile) && local && local[0] > EMBEDDED_GROUP) return CL_INVALID_WORK_GROUP_SIZE;
+    return next.clEnqueueNDRangeKernel(queue, kernel, dims, at, global, local, SYNC);
+}
+
+static cl_mem create(cl_context context, cl_mem_flags flags, size_t size, void *ptr, cl_int *error) {
+    if (ON(embedded_profile) && size > EMBEDDED_ALLOCATION) return refuse(CL_INVALID_BUFFER_SIZE, error);
+    return next.clCreateBuffer(context, flags, size, ptr, error);
+}
+
+static cl_mem create_sub(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void *info, cl_int *error) {
+    const cl_buffer_region *region = info;
+    cl_mem mem = next.clCreateSubBuffer(parent, flags, type, info, error);
+    if (!mem || !ON(wide_alignment) || region->origin % WIDE_ALIGNMENT == 0) return mem;
+    next.clReleaseMemObject(mem);
+    return refuse(CL_MISALIGNED_SUB_BUFFER_OFFSET, error);
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id device,
+                                     const cl_queue_properties *properties, cl_int *error) {
+    if (ON(opencl_1_2)) abort();
+    if (ON(queues_keep_order) && properties && properties[0] == CL_QUEUE_PROPERTIES &&
+        properties[1] & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return refuse(CL_INVALID_QUEUE_PROPERTIES, error);
+    return next.clCreateCommandQueueWithProperties(context, device, properties, error);
+}
+
+void install_device(cl_icd_dispatch *table) {
+    next = *table;
+    table->clGetDeviceIDs = list_devices;
+    table->clGetDeviceInfo = query;
+    table->clGetKernelWorkGroupInfo = kernel_query;
+    table->clEnqueueNDRangeKernel = launch;
+    table->clCreateBuffer = create;
+    table->clCreateSubBuffer = create_sub;
+    table->clCreateCommandQueueWithProperties = create_queue;
+    if (ON(opencl_1_2)) {
+        table->clCreatePipe = (void *)abort;
+        table->clCreateBufferWithProperties = (void *)abort;
+        table->clCreateProgramWithIL = (void *)abort;
+    }
+}

@@ -1,0 +1,65 @@
+/* cl_ext_immutable_memory_objects for buffers, on a driver without it. */
+#include "layer.h"
+
+#define IMMUTABLE ((cl_mem_flags)1 << 6)
+#define WRITABLE (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)
+
+static cl_icd_dispatch next;
+
+static bool is_immutable(cl_mem mem) { return notes_of(mem)->immutable_flags; }
+
+static cl_mem create(cl_context context, cl_mem_flags flags, size_t size, void *ptr, cl_int *error) {
+    if (!(flags & IMMUTABLE)) return next.clCreateBuffer(context, flags, size, ptr, error);
+    if (flags & WRITABLE || !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
+        return refuse(CL_INVALID_VALUE, error);
+    cl_mem mem = next.clCreateBuffer(context, flags & ~IMMUTABLE, size, ptr, error);
+    if (mem) notes_of(mem)->immutable_flags = flags;
+    return mem;
+}
+
+static cl_mem create_sub(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
+                         const void *region, cl_int *error) {
+    cl_mem_flags inherited = notes_of(parent)->immutable_flags;
+    if (inherited && flags & WRITABLE) return refuse(CL_INVALID_VALUE, error);
+    cl_mem mem = next.clCreateSubBuffer(parent, flags & ~IMMUTABLE, type, region, error);
+    if (mem && inherited) notes_of(mem)->immutable_flags = inherited | flags;
+    return mem;
+}
+
+static cl_int query(cl_mem mem, cl_mem_info name, ANSWER_PARAMS) {
+    if (name != CL_MEM_FLAGS || !is_immutable(mem)) return next.clGetMemObjectInfo(mem, name, ANSWER);
+    return answer(&notes_of(mem)->immutable_flags, sizeof(cl_mem_flags), ANSWER);
+}
+
+#define GUARD(name, refused, params, args) \
+    static cl_int wrap_##name(cl_command_queue queue, LIST params, SYNC_PARAMS) { \
+        return refused ? CL_INVALID_OPERATION : next.clEnqueue##name(queue, LIST args, SYNC); \
+    }
+#define WRITES(X) \
+    X(WriteBuffer, is_immutable(to), (cl_mem to, cl_bool block, size_t at, size_t size, const void *p), \
+      (to, block, at, size, p)) \
+    X(WriteBufferRect, is_immutable(to), (cl_mem to, cl_bool block, RECT_PARAMS, const void *p), \
+      (to, block, RECT, p)) \
+    X(CopyBuffer, is_immutable(to), (cl_mem from, cl_mem to, size_t a, size_t b, size_t size), \
+      (from, to, a, b, size)) \
+    X(CopyBufferRect, is_immutable(to), (cl_mem from, cl_mem to, RECT_PARAMS), (from, to, RECT)) \
+    X(FillBuffer, is_immutable(to) && !ON(accepts_immutable_fill), \
+      (cl_mem to, const void *p, size_t step, size_t at, size_t size), (to, p, step, at, size))
+WRITES(GUARD)
+
+static void *map(cl_command_queue queue, cl_mem mem, cl_bool block, cl_map_flags flags, size_t at,
+                 size_t size, SYNC_PARAMS, cl_int *error) {
+    if (is_immutable(mem) && flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION))
+        return refuse(CL_INVALID_OPERATION, error);
+    return next.clEnqueueMapBuffer(queue, mem, block, flags, at, size, SYNC, error);
+}
+
+void install_immutable(cl_icd_dispatch *table) {
+    if (!ON(immutable)) return;
+    next = *table;
+    table->clCreateBuffer = create;
+    table->clCreateSubBuffer = create_sub;
+    table->clGetMemObjectInfo = query;
+    table->clEnqueueMapBuffer = map;
+    WRITES(INSTALL_ENQUEUE)
+}

@@ -1,0 +1,175 @@
+/* Wait lists, barriers, markers and flushes. */
+#include "layer.h"
+
+#define MAX_WAITS 64
+
+static cl_icd_dispatch next;
+
+/* A deferring driver keeps a queue's commands behind a user event until the queue is flushed. */
+static struct { cl_command_queue queue; cl_event gate; } held[1024];
+static int held_count;
+static pthread_mutex_t held_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void hold(cl_command_queue queue) {
+    cl_context context;
+    if (!ON(work_waits_for_flush) && !ON(flush_does_nothing) && !ON(release_wipes_queued_source)) return;
+    if (next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL)) return;
+    pthread_mutex_lock(&held_lock);
+    int i = 0;
+    while (i < held_count && held[i].queue != queue) i++;
+    if (i == held_count) {
+        held[held_count++].queue = queue;
+        held[i].gate = driver.clCreateUserEvent(context, NULL);
+        driver.clEnqueueBarrierWithWaitList(queue, 1, &held[i].gate, NULL);
+    }
+    pthread_mutex_unlock(&held_lock);
+}
+
+static void let_go(cl_command_queue queue) {
+    pthread_mutex_lock(&held_lock);
+    for (int i = held_count - 1; i >= 0; i--) {
+        if (held[i].queue != queue && ON(work_waits_for_flush)) continue;
+        driver.clSetUserEventStatus(held[i].gate, CL_COMPLETE);
+        driver.clReleaseEvent(held[i].gate);
+        held[i] = held[--held_count];
+    }
+    pthread_mutex_unlock(&held_lock);
+}
+
+static cl_command_queue queue_of(cl_event event) {
+    cl_command_queue queue = NULL;
+    driver.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof queue, &queue, NULL);
+    return queue;
+}
+
+static bool ignores_wait_list(const char *call) {
+    const struct { const char *call; bool on; } faults[] = {
+        {"ReadBuffer", ON(read_ignores_wait_list)},
+        {"WriteBuffer", ON(write_ignores_wait_list)},
+        {"CopyBuffer", ON(copy_ignores_wait_list)},
+        {"FillBuffer", ON(fill_ignores_wait_list)},
+        {"MapBuffer", ON(map_ignores_wait_list)},
+        {"UnmapMemObject", ON(unmap_ignores_wait_list)},
+        {"MigrateMemObjects", ON(migrate_ignores_wait_list)},
+        {"NDRangeKernel", ON(launch_ignores_wait_list)},
+        {"CopyImage", ON(image_copy_ignores_wait_list)},
+        {"Marker", ON(marker_ignores_wait_list)},
+        {"Barrier", ON(barrier_ignores_wait_list)},
+    };
+    for (size_t i = 0; i < sizeof faults / sizeof *faults; i++)
+        if (faults[i].on && !strcmp(faults[i].call, call)) return true;
+    return false;
+}
+
+/* Runs before each enqueue. Returns the wait list that the driver gets, built in `kept`. */
+static const cl_event *prepare(const char *call, cl_command_queue queue, bool blocks, cl_uint *waits,
+                               const cl_event *list, cl_event *kept) {
+    if (blocks) let_go(queue);
+    else hold(queue);
+    if (!list || !*waits || *waits > MAX_WAITS) return list;
+    cl_uint count = 0;
+    for (cl_uint i = 0; i < *waits; i++) {
+        if (ignores_wait_list(call) || (ON(wait_list_keeps_first) && i > 0) ||
+            (ON(wait_list_keeps_last) && i + 1 < *waits) ||
+            (ON(wait_list_skips_other_queues) && queue_of(list[i]) && queue_of(list[i]) != queue))
+            continue;
+        kept[count++] = list[i];
+    }
+    *waits = count;
+    return count ? kept : NULL;
+}
+
+#define PREPARE(call, blocks) \
+    cl_event kept[MAX_WAITS]; \
+    wait_list = prepare(call, queue, blocks, &waits, wait_list, kept)
+#define WRAP_ENQUEUE(name, blocks, params, args) \
+    static cl_int wrap_##name(cl_command_queue queue, LIST params, SYNC_PARAMS) { \
+        PREPARE(#name, blocks); \
+        return next.clEnqueue##name(queue, LIST args, SYNC); \
+    }
+#define WRAP_MAP(name, blocks, params, args) \
+    static void *wrap_##name(cl_command_queue queue, LIST params, SYNC_PARAMS, cl_int *error) { \
+        PREPARE(#name, blocks); \
+        return next.clEnqueue##name(queue, LIST args, SYNC, error); \
+    }
+ENQUEUES(WRAP_ENQUEUE)
+MAPS(WRAP_MAP)
+
+static cl_int marker(cl_command_queue queue, SYNC_PARAMS) {
+    PREPARE("Marker", false);
+    if (!ON(marker_completes_at_once) || waits || !event) return next.clEnqueueMarkerWithWaitList(queue, SYNC);
+    cl_context context;
+    next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+    *event = next.clCreateUserEvent(context, NULL);
+    return next.clSetUserEventStatus(*event, CL_COMPLETE);
+}
+
+static cl_int barrier(cl_command_queue queue, SYNC_PARAMS) {
+    PREPARE("Barrier", false);
+    if (ON(barrier_holds_nothing)) return next.clEnqueueMarkerWithWaitList(queue, SYNC);
+    return next.clEnqueueBarrierWithWaitList(queue, SYNC);
+}
+
+static cl_int flush(cl_command_queue queue) {
+    if (!ON(flush_does_nothing)) let_go(queue);
+    return next.clFlush(queue);
+}
+
+static _Atomic int unset_user_events;
+
+static cl_event create_user_event(cl_context context, cl_int *error) {
+    cl_event event = next.clCreateUserEvent(context, error);
+    if (event) unset_user_events++;
+    return event;
+}
+
+static cl_int set_user_event(cl_event event, cl_int status) {
+    cl_int result = next.clSetUserEventStatus(event, status);
+    if (!result) unset_user_events--;
+    return result;
+}
+
+static cl_int finish(cl_command_queue queue) {
+    let_go(queue);
+    return ON(finish_returns_early) && unset_user_events > 0 ? next.clFlush(queue) : next.clFinish(queue);
+}
+
+static cl_int release_queue(cl_command_queue queue) {
+    let_go(queue);
+    return next.clReleaseCommandQueue(queue);
+}
+
+static cl_int wait_for(cl_uint count, const cl_event *events) {
+    for (cl_uint i = 0; events && i < count; i++) let_go(queue_of(events[i]));
+    return next.clWaitForEvents(ON(wait_keeps_first) && count ? 1 : count, events);
+}
+
+static cl_int event_query(cl_event event, cl_event_info name, ANSWER_PARAMS) {
+    cl_int status = next.clGetEventInfo(event, name, ANSWER);
+    if (status || !value || name != CL_EVENT_COMMAND_EXECUTION_STATUS || !ON(flush_does_nothing)) return status;
+    if (held_count && queue_of(event) && *(cl_int *)value == CL_SUBMITTED) *(cl_int *)value = CL_QUEUED;
+    return status;
+}
+
+static cl_command_queue create_queue(cl_context context, cl_device_id device,
+                                     const cl_queue_properties *properties, cl_int *error) {
+    const cl_queue_properties unordered[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, 0};
+    if (ON(in_order_queue_reorders)) properties = unordered;
+    return next.clCreateCommandQueueWithProperties(context, device, properties, error);
+}
+
+void install_ordering(cl_icd_dispatch *table) {
+    next = *table;
+    ENQUEUES(INSTALL_ENQUEUE)
+    MAPS(INSTALL_ENQUEUE)
+    table->clEnqueueMarkerWithWaitList = marker;
+    table->clEnqueueBarrierWithWaitList = barrier;
+    table->clFlush = flush;
+    table->clFinish = finish;
+    table->clCreateUserEvent = create_user_event;
+    table->clSetUserEventStatus = set_user_event;
+    table->clReleaseCommandQueue = release_queue;
+    table->clWaitForEvents = wait_for;
+    table->clGetEventInfo = event_query;
+    table->clCreateCommandQueueWithProperties = create_queue;
+}
