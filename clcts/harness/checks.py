@@ -200,12 +200,12 @@ class Checks:
                 f" {c_name(status)} within {CALLBACK_SECONDS} s"
             )
 
-    def expect_terminated(self, *events: Event) -> None:
+    def expect_not_queued(self, *events: Event) -> None:
+        """For terminated commands, whose exact status is up to the driver."""
         for event in events:
-            self._check("expect_terminated", event)
-            if (found := self._status(event)) >= 0:
-                name = name_like(found, Execution.COMPLETE)
-                raise Failure(f"a command whose user event failed is {name}, expected an error")
+            self._check("expect_not_queued", event)
+            if self._status(event) == Execution.QUEUED:
+                raise Failure("a command is still CL_QUEUED after its user event failed")
 
     def expect_called(self, callback: Callback, subject: Handle, status: int = 0) -> None:
         """It comes once, for `subject`, with `status`; any negative one if that is negative."""

@@ -379,11 +379,11 @@ static void expect_reaches(cl_event event, cl_int state, int seconds)
         fail("a flushed command has status %d, and did not reach %d", status_of(event), state);
 }
 
-/* helper: expect_terminated */
-static void expect_terminated(cl_event event)
+/* helper: expect_not_queued */
+static void expect_not_queued(cl_event event)
 {
-    if (status_of(event) >= 0)
-        fail("a command whose user event failed has status %d", status_of(event));
+    if (status_of(event) == CL_QUEUED)
+        fail("a command is still CL_QUEUED after its user event failed");
 }
 
 /* helper: calls new_calls */

@@ -39,7 +39,16 @@ def library():
     if not target.exists():
         BUILD.mkdir(exist_ok=True)
         scratch = target.with_suffix(f".{os.getpid()}")
-        flags = ["-shared", "-fPIC", "-O1", "-g", "-Wall", "-Wno-unused-value", "-pthread", "-fvisibility=hidden"]
+        flags = [
+            "-shared",
+            "-fPIC",
+            "-O1",
+            "-g",
+            "-Wall",
+            "-Wno-unused-value",
+            "-pthread",
+            "-fvisibility=hidden",
+        ]
         sources = [path for path in files if path.suffix == ".c"]
         subprocess.run([os.environ.get("CC", "cc"), *flags, *sources, "-o", scratch], check=True)
         scratch.replace(target)

@@ -1,6 +1,5 @@
 """Migration between the parts of a device, and to the host."""
 
-
 from clcts.harness import (
     AFFINITY_DOMAINS,
     Buffer,

@@ -82,7 +82,8 @@ class Operations:
     def _switch(self, queue: Queue, by_event: bool) -> None:
         if queue is self._current:
             return
-        if by_event:
+        # Events between devices have a test of their own, since a race there cannot be shrunk.
+        if by_event and queue.device is self._current.device:
             marker = self._current.marker()
             self._current.flush()
             queue.barrier(after=[marker], event=False)

@@ -1,10 +1,21 @@
 """Queues, wait lists, barriers and blocking calls really put commands in order."""
 
-from clcts.harness import BUFFER_SAMPLES, Fixture, Info, Sample, axes
+from clcts.harness import (
+    BUFFER_SAMPLES,
+    Fixture,
+    Info,
+    MapFlags,
+    MemFlags,
+    Queue,
+    Sample,
+    axes,
+    repeated,
+)
 
 from . import suite
 
 MEANS = ("in_order_queue", "other_queue", "out_of_order_wait_list", "out_of_order_barrier")
+HANDOVERS = 300
 CAN_BLOCK = [sample for sample in BUFFER_SAMPLES.values() if sample.can_block]
 
 
@@ -52,3 +63,29 @@ def test_buffer_blocking_call(t: Fixture, command: Sample, queue: str) -> None:
 def test_buffer_command_type(t: Fixture, command: Sample) -> None:
     """Each command's event reports its own command type."""
     t.expect_info(command.prepare(t).run(t.queue), Info.EVENT_COMMAND_TYPE, command.command)
+
+
+def _hand_over(earlier: Queue, later: Queue) -> None:
+    marker = earlier.marker()
+    earlier.flush()
+    later.barrier(after=[marker], event=False)
+
+
+@suite.test(cases=axes(by=("read", "map")))
+def test_buffer_handover_between_devices(t: Fixture, by: str) -> None:
+    """Hundreds of times, one device sees what another filled, with only events between them."""
+    t.context = t.two_devices()
+    first, second = t.context.queues
+    buffer = t.buffer(MemFlags.COPY_HOST_PTR, holding=t.random(16_384))
+    for _ in range(HANDOVERS):
+        pattern = t.random(16)
+        expected = repeated(pattern, buffer.size)
+        first.fill(buffer, t.host(pattern))
+        _hand_over(first, second)
+        if by == "read":
+            t.expect_contents(buffer, expected, "the read", queue=second)
+        else:
+            mapped = second.map(buffer, MapFlags.READ)
+            t.expect_equal(mapped.memory, expected, "the map")
+            mapped.unmap()
+        _hand_over(second, first)

@@ -62,7 +62,7 @@ def _terminates(t: Fixture) -> None:
         Error.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "clWaitForEvents", section
     ):
         wait_for(events)
-    t.expect_terminated(*events)
+    t.expect_not_queued(*events)
 
 
 PARTS = {

@@ -1,6 +1,6 @@
 """The two pipe tests of the withdrawn OpenCL C++ suite, in OpenCL C and in SPIR-V."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 
 from clcts.harness import UINT, Element, Fixture, Kernel, MemFlags, Source, axes, repeated, uints
@@ -85,7 +85,11 @@ def _source(*modes: str) -> Source:
 
 
 def _round_trip(
-    t: Fixture, mode: str, size: tuple[int, int], build: Callable[[int], list[Kernel]]
+    t: Fixture,
+    mode: str,
+    size: tuple[int, int],
+    build: Callable[[int], list[Kernel]],
+    asking: Collection[str] = ENDS,
 ) -> None:
     """Readers take their reserved slots in reverse. `build` gives the kernels for a capacity."""
     if mode == "sub_group":
@@ -114,7 +118,8 @@ def _round_trip(
         )
         side.start()
         side.expect(count, end)
-        t.expect_contents(seen, maxima, f"the maximum that each item saw at the {end} end")
+        if end in asking:
+            t.expect_contents(seen, maxima, f"the maximum that each item saw at the {end} end")
 
     got = t.read(buffers[1], expected)
     t.expect_packets(got, data, UINT)
@@ -130,8 +135,10 @@ def test_pipes_pipe(t: Fixture, mode: str, size: tuple[int, int]) -> None:
     _round_trip(t, mode, size, lambda _: [t.kernel(source, f"{end}_{mode}") for end in ENDS])
 
 
-def _from_spirv(t: Fixture, mode: str, storage: int | None) -> list[Kernel]:
-    module = pipe_module(mode, t.device.address_bits, storage)
+def _from_spirv(
+    t: Fixture, mode: str, storage: int | None, asking: Collection[str]
+) -> list[Kernel]:
+    module = pipe_module(mode, t.device.address_bits, storage, asking)
     program = t.context.program_from_il(t.host(module))
     return [program.kernel(f"{end}_packets") for end in ENDS]
 
@@ -139,13 +146,17 @@ def _from_spirv(t: Fixture, mode: str, storage: int | None) -> list[Kernel]:
 @suite.test(cases=CASES, needs=(*PIPES, "spirv", "pipe_storage"))
 def test_pipes_pipe_storage(t: Fixture, mode: str, size: tuple[int, int]) -> None:
     """The same through a pipe that a SPIR-V module keeps at program scope."""
-    _round_trip(t, mode, size, lambda capacity: _from_spirv(t, mode, capacity))
+    _round_trip(t, mode, size, lambda capacity: _from_spirv(t, mode, capacity, ENDS))
 
 
-@suite.test(
-    cases=axes(mode=MODES, size={label: SIZES[label] for label in ("8_of_10", "n")}),
-    needs=(*PIPES, "spirv"),
-)
-def test_pipes_pipe_spirv(t: Fixture, mode: str, size: tuple[int, int]) -> None:
-    """The SPIR-V of the storage test, with the pipe as a kernel argument."""
-    _round_trip(t, mode, size, lambda _: _from_spirv(t, mode, None))
+@suite.test(cases=axes(mode=MODES, asks=ENDS), needs=(*PIPES, "spirv"))
+def test_pipes_pipe_spirv(t: Fixture, mode: str, asks: str) -> None:
+    """The SPIR-V of the storage test, with the pipe as an argument. One end asks its maximum."""
+    size = SIZES["n" if asks == "write" else "8_of_10"]
+    _round_trip(t, mode, size, lambda _: _from_spirv(t, mode, None, [asks]), [asks])
+
+
+@suite.test(needs=(*PIPES, "spirv"))
+def test_pipes_pipe_spirv_both_ask(t: Fixture) -> None:
+    """One SPIR-V module asks for the maximum of both a write-only and a read-only pipe."""
+    _round_trip(t, "plain", SIZES["8_of_10"], lambda _: _from_spirv(t, "plain", None, ENDS))

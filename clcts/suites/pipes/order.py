@@ -115,13 +115,15 @@ kernel void read_revisiting(pipe uint p, global uint *data, global uint *status)
     }}
     commit_read_pipe(p, id);
 }}
-
-kernel void null_is_valid(global uint *answer)
-{{
-    answer[0] = is_valid_reserve_id(CLK_NULL_RESERVE_ID);
-}}
 """
 )
+
+NULL_ID = Source("""
+kernel void null_is_valid(global uint *answer)
+{
+    answer[0] = is_valid_reserve_id(CLK_NULL_RESERVE_ID);
+}
+""")
 
 FIRST_SUB_GROUP = Source(
     SUB_GROUP_PRAGMA
@@ -235,7 +237,7 @@ def test_pipe_slots_in_any_order(t: Fixture, end: str) -> None:
 def test_pipe_null_reservation(t: Fixture) -> None:
     """CLK_NULL_RESERVE_ID is not a valid reservation."""
     answer = t.buffer(unlike=uints(0))
-    t.queue.launch(t.kernel(KERNELS, "null_is_valid"), [answer], 1)
+    t.queue.launch(t.kernel(NULL_ID, "null_is_valid"), [answer], 1)
     t.expect_numbers(t.read(answer, uints(0)), [0], "is_valid_reserve_id(CLK_NULL_RESERVE_ID)")
 
 

@@ -1,6 +1,7 @@
 """Writes the kernels of `opencl_cxx` as SPIR-V, since OpenCL C has no program-scope pipes."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from enum import IntEnum
 
 from clcts.harness import Bytes, uints
@@ -55,15 +56,26 @@ class Op(IntEnum):
     CreatePipeFromPipeStorage = 324
 
 
+class BuiltIn(IntEnum):
+    WorkgroupSize = 25
+    LocalInvocationId = 27
+    GlobalInvocationId = 28
+    SubgroupSize = 36
+    SubgroupLocalInvocationId = 41
+
+
 _MAGIC = 0x07230203
-_ADDRESSES, _KERNEL, _INT64, _PIPES, _GROUPS, _GENERIC_POINTER, _PIPE_STORAGE = (
-    4, 6, 11, 17, 18, 38, 60,
-)  # fmt: skip
+_ADDRESSES, _LINKAGE, _KERNEL, _INT64, _PIPES, _GROUPS = 4, 5, 6, 11, 17, 18
+_GENERIC_POINTER, _PIPE_STORAGE = 38, 60
 _INPUT, _CROSS_WORKGROUP, _GENERIC = 1, 5, 8
-_BUILT_IN, _CONSTANT = 11, 22
-_WORKGROUP_SIZE, _LOCAL_ID, _GLOBAL_ID, _SUBGROUP_SIZE, _SUBGROUP_LANE = 25, 27, 28, 36, 41
+_BUILT_IN, _CONSTANT, _LINKED_AS, _IMPORT = 11, 22, 41, 1
 _SCOPES = {"work_group": 2, "sub_group": 3}
 _SECTIONS = ("header", "entry points", "decorations", "globals", "code")
+
+
+def _string(text: str) -> list[int]:
+    data = text.encode() + bytes(4 - len(text) % 4)
+    return [int.from_bytes(data[at : at + 4], "little") for at in range(0, len(data), 4)]
 
 
 class _Module:
@@ -103,15 +115,17 @@ class _Module:
             self._declared[key] = self.value(Op.Constant, self.uint, number, section="globals")
         return self._declared[key]
 
-    def built_in(self, which: int) -> int:
+    def built_in(self, which: BuiltIn) -> int:
         """Its first component, as a `uint`."""
-        scalar = which in (_SUBGROUP_SIZE, _SUBGROUP_LANE)
+        scalar = which in (BuiltIn.SubgroupSize, BuiltIn.SubgroupLocalInvocationId)
         kind = self.uint if scalar else self.type(Op.TypeVector, self.size_t, 3)
         if which not in self.built_ins:
             pointer = self.type(Op.TypePointer, _INPUT, kind)
             variable = self.value(Op.Variable, pointer, _INPUT, section="globals")
             self.emit(Op.Decorate, variable, _BUILT_IN, which, section="decorations")
             self.emit(Op.Decorate, variable, _CONSTANT, section="decorations")
+            name = _string(f"__spirv_BuiltIn{which.name}")
+            self.emit(Op.Decorate, variable, _LINKED_AS, *name, _IMPORT, section="decorations")
             self.built_ins[which] = variable
         loaded = self.value(Op.Load, kind, self.built_ins[which])
         if scalar:
@@ -131,11 +145,13 @@ class _Module:
         return uints([_MAGIC, version, 0, self._last_id + 1, 0, *body])
 
 
-def pipe_module(mode: str, address_bits: int, storage: int | None) -> Bytes:
+def pipe_module(
+    mode: str, address_bits: int, storage: int | None, asking: Collection[str]
+) -> Bytes:
     """Kernels `write_packets` and `read_packets`. With `storage`, they ignore their pipe argument
-    and use a program-scope pipe of that capacity."""
+    and use a program-scope pipe of that capacity. The ends in `asking` note the pipe's maximum."""
     m = _Module(address_bits)
-    capabilities = [_ADDRESSES, _KERNEL, _GENERIC_POINTER, _PIPES]
+    capabilities = [_ADDRESSES, _LINKAGE, _KERNEL, _GENERIC_POINTER, _PIPES]
     capabilities += [_INT64] if address_bits == 64 else []
     capabilities += [_GROUPS] if mode in _SCOPES else []
     capabilities += [_PIPE_STORAGE] if storage else []
@@ -147,14 +163,13 @@ def pipe_module(mode: str, address_bits: int, storage: int | None) -> Bytes:
         kind = m.type(Op.TypePipeStorage)
         kept = m.value(Op.ConstantPipeStorage, kind, 4, 4, storage, section="globals")
     for name in ("write", "read"):
-        function = _kernel(m, mode, name == "write", kept)
-        text = f"{name}_packets".encode().ljust(16, b"\0")
-        label = [int.from_bytes(text[at : at + 4], "little") for at in range(0, 16, 4)]
+        function = _kernel(m, mode, name == "write", kept, name in asking)
+        label = _string(f"{name}_packets")
         m.emit(Op.EntryPoint, 6, function, *label, *m.built_ins.values(), section="entry points")
     return m.words(0x00010100 if storage else 0x00010000)
 
 
-def _kernel(m: _Module, mode: str, writes: bool, storage: int | None) -> int:
+def _kernel(m: _Module, mode: str, writes: bool, storage: int | None, asks: bool) -> int:
     """Each write opcode, and the write-only qualifier, is its read counterpart plus one."""
     void, pipe_type = m.type(Op.TypeVoid), m.type(Op.TypePipe, writes)
     pointer = m.type(Op.TypePointer, _CROSS_WORKGROUP, m.uint)
@@ -180,8 +195,9 @@ def _kernel(m: _Module, mode: str, writes: bool, storage: int | None) -> int:
         succeeded = m.value(Op.IEqual, m.truth, result, zero)
         return compute(Op.Select, succeeded, m.number(DONE), otherwise)
 
-    item = m.built_in(_GLOBAL_ID)
-    m.emit(Op.Store, at(maximum, item), compute(Op.GetMaxPipePackets, pipe, *packet))
+    item = m.built_in(BuiltIn.GlobalInvocationId)
+    if asks:
+        m.emit(Op.Store, at(maximum, item), compute(Op.GetMaxPipePackets, pipe, *packet))
     items = [item]
     if mode == "pairs":
         m.return_unless(m.value(Op.IEqual, m.truth, compute(Op.BitwiseAnd, item, one), zero))
@@ -205,8 +221,12 @@ def _kernel(m: _Module, mode: str, writes: bool, storage: int | None) -> int:
             scope = [m.number(_SCOPES[mode])]
             reserve, commit = Op.GroupReserveReadPipePackets, Op.GroupCommitReadPipe
             whole = mode == "work_group"
-            count = m.built_in(_WORKGROUP_SIZE if whole else _SUBGROUP_SIZE)
-            lanes = [m.built_in(_LOCAL_ID if whole else _SUBGROUP_LANE)]
+            count = m.built_in(BuiltIn.WorkgroupSize if whole else BuiltIn.SubgroupSize)
+            lanes = [
+                m.built_in(
+                    BuiltIn.LocalInvocationId if whole else BuiltIn.SubgroupLocalInvocationId
+                )
+            ]
         report(m.number(REFUSED))
         held = m.value(reserve + writes, m.type(Op.TypeReserveId), *scope, pipe, count, *packet)
         m.return_unless(m.value(Op.IsValidReserveId, m.truth, held))
