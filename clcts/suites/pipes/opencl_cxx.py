@@ -136,9 +136,9 @@ def test_pipes_pipe(t: Fixture, mode: str, size: tuple[int, int]) -> None:
 
 
 def _from_spirv(
-    t: Fixture, mode: str, storage: int | None, asking: Collection[str]
+    t: Fixture, mode: str, storage: int | None, asking: Collection[str], stripped: bool = False
 ) -> list[Kernel]:
-    module = pipe_module(mode, t.device.address_bits, storage, asking)
+    module = pipe_module(mode, t.device.address_bits, storage, asking, stripped)
     program = t.context.program_from_il(t.host(module))
     return [program.kernel(f"{end}_packets") for end in ENDS]
 
@@ -160,3 +160,10 @@ def test_pipes_pipe_spirv(t: Fixture, mode: str, asks: str) -> None:
 def test_pipes_pipe_spirv_both_ask(t: Fixture) -> None:
     """One SPIR-V module asks for the maximum of both a write-only and a read-only pipe."""
     _round_trip(t, "plain", SIZES["8_of_10"], lambda _: _from_spirv(t, "plain", None, ENDS))
+
+
+@suite.test(needs=(*PIPES, "spirv"))
+def test_pipes_pipe_spirv_stripped(t: Fixture) -> None:
+    """A work-group reserves as one in a module without OpSource, which is only for debuggers."""
+    mode = "work_group"
+    _round_trip(t, mode, SIZES["8_of_10"], lambda _: _from_spirv(t, mode, None, (), True), ())

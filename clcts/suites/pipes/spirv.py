@@ -10,6 +10,7 @@ from .ends import DONE, REFUSED, WRONG
 
 
 class Op(IntEnum):
+    Source = 3
     MemoryModel = 14
     EntryPoint = 15
     Capability = 17
@@ -69,8 +70,9 @@ _ADDRESSES, _LINKAGE, _KERNEL, _INT64, _PIPES, _GROUPS = 4, 5, 6, 11, 17, 18
 _GENERIC_POINTER, _PIPE_STORAGE = 38, 60
 _INPUT, _CROSS_WORKGROUP, _GENERIC = 1, 5, 8
 _BUILT_IN, _CONSTANT, _LINKED_AS, _IMPORT = 11, 22, 41, 1
+_OPENCL_C_2_0 = 3, 200000
 _SCOPES = {"work_group": 2, "sub_group": 3}
-_SECTIONS = ("header", "entry points", "decorations", "globals", "code")
+_SECTIONS = ("header", "entry points", "debug", "decorations", "globals", "code")
 
 
 def _string(text: str) -> list[int]:
@@ -146,10 +148,13 @@ class _Module:
 
 
 def pipe_module(
-    mode: str, address_bits: int, storage: int | None, asking: Collection[str]
+    mode: str, address_bits: int, storage: int | None, asking: Collection[str], stripped: bool
 ) -> Bytes:
-    """Kernels `write_packets` and `read_packets`. With `storage`, they ignore their pipe argument
-    and use a program-scope pipe of that capacity. The ends in `asking` note the pipe's maximum."""
+    """Kernels `write_packets` and `read_packets`.
+
+    With `storage`, they ignore their pipe argument and use a program-scope pipe of that capacity.
+    The ends in `asking` note the pipe's maximum. `stripped` leaves out the source language.
+    """
     m = _Module(address_bits)
     capabilities = [_ADDRESSES, _LINKAGE, _KERNEL, _GENERIC_POINTER, _PIPES]
     capabilities += [_INT64] if address_bits == 64 else []
@@ -158,6 +163,8 @@ def pipe_module(
     for capability in capabilities:
         m.emit(Op.Capability, capability, section="header")
     m.emit(Op.MemoryModel, address_bits // 32, 2, section="header")
+    if not stripped:
+        m.emit(Op.Source, *_OPENCL_C_2_0, section="debug")
     kept = None
     if storage:
         kind = m.type(Op.TypePipeStorage)
