@@ -13,7 +13,7 @@
 
 static cl_platform_id platform;
 static cl_device_id device;
-static const char *volatile doing = "start-up";
+static const char *volatile doing;
 
 /* helper: CL_MEM_IMMUTABLE_EXT */
 #ifndef CL_MEM_IMMUTABLE_EXT
@@ -45,14 +45,21 @@ static void on_signal(int number)
 
 static void on_driver_exit(void) { fail("the driver called exit() in or after %s", doing); }
 
-/* Finds the recorded device, or the first whose names hold `wanted`. */
-static void start(const char *wanted)
+/* Called before each step, since some drivers put in signal handlers of their own. */
+static void watch(const char *step)
 {
     const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGALRM};
     for (int i = 0; i < 6; i++)
         signal(signals[i], on_signal);
-    setvbuf(stdout, NULL, _IONBF, 0);
+    doing = step;
     alarm(TIMEOUT_SECONDS);
+}
+
+/* Finds the recorded device, or the first whose names hold `wanted`. */
+static void start(const char *wanted)
+{
+    setvbuf(stdout, NULL, _IONBF, 0);
+    watch("start-up");
     if (!wanted && access(DRIVER_LIBRARY, R_OK) == 0)
         setenv("OCL_ICD_VENDORS", DRIVER_LIBRARY, 0);
 
@@ -110,9 +117,8 @@ static void expect_status(cl_int got, cl_int expected)
         fail("%s returned %s (%d), expected %s", doing, error_name(got), got, error_name(expected));
 }
 
-#define BEGIN(text) (doing = text, alarm(TIMEOUT_SECONDS))
-#define EXPECT(call, expected) (BEGIN(#call), expect_status(call, expected))
-#define CALL(call) (BEGIN(#call), expect_status(call, CL_SUCCESS))
+#define EXPECT(call, expected) (watch(#call), expect_status(call, expected))
+#define CALL(call) (watch(#call), expect_status(call, CL_SUCCESS))
 
 /* helper: CREATE */
 static cl_int status;
@@ -125,7 +131,7 @@ static void *expect_created(void *made, cl_int expected)
     return made;
 }
 
-#define CREATE(call, expected) (BEGIN(#call), status = 1, expect_created(call, expected))
+#define CREATE(call, expected) (watch(#call), status = 1, expect_created(call, expected))
 
 /* helper: BUILD */
 static void expect_built(cl_program program, cl_int got, cl_int expected)
@@ -137,7 +143,7 @@ static void expect_built(cl_program program, cl_int got, cl_int expected)
     expect_status(got, expected);
 }
 
-#define BUILD(program, call, expected) (BEGIN(#call), expect_built(program, call, expected))
+#define BUILD(program, call, expected) (watch(#call), expect_built(program, call, expected))
 
 /* helper: allocate */
 static unsigned char *allocate(size_t size)

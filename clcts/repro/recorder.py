@@ -54,6 +54,8 @@ class Recorder(Trace):
         if self._stopped:
             return
         parts = [self._expression(argument) for argument in arguments]
+        if name.startswith("clGet") and isinstance(arguments[-1], HostMemory):
+            parts[-1] = f"(size_t *)({parts[-1]})"
         if result is not None:
             call = f"CREATE({name}({', '.join(parts)}, &status), {self._wanted()})"
             self._statement(f"{_declaration(result.c_type, self._name(result))} = {call};")
