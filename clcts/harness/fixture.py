@@ -29,6 +29,7 @@ from .session import Session, host_memory
 # A case holds its model, the host arrays and the driver's copies at once.
 COPIES = 8
 
+_BULK = 2**16
 _TAKES_HOST = int(MemFlags.USE_HOST_PTR | MemFlags.COPY_HOST_PTR)
 
 
@@ -250,9 +251,20 @@ class Fixture(Checks):
         span: slice | None = None,
         queue: Queue | None = None,
         after: Waits = (),
+        in_bulk: bool = False,
     ) -> None:
-        """Reads the object, from `offset` on, and compares that with the model."""
-        got = self.read(memory, expected, offset, queue=queue, after=after)
+        """Reads the object, from `offset` on, and compares that with the model.
+
+        `in_bulk` is for when this read is not under test. A large buffer's last few bytes then get
+        a read of their own, since drivers can take twenty times as long over an odd size.
+        """
+        bulk = len(expected) // _BULK * _BULK
+        if in_bulk and isinstance(memory, Buffer) and 0 < bulk < len(expected):
+            got = self.poisoned(expected)
+            for start, stop in (0, bulk), (bulk, len(got)):
+                (queue or self.queue).read(memory, got[start:stop], offset + start, after=after)
+        else:
+            got = self.read(memory, expected, offset, queue=queue, after=after)
         self.expect_equal(got, expected, what, before=before, span=span)
         self._owner.items.pop().release()
 

@@ -18,6 +18,9 @@ from .judge import is_listed
 
 DEFAULT_TAGS = (Tag.KHRONOS.value, Tag.EXTENDED.value)
 
+# Stands for every case of a test, so that thousands of labels need not be spelled out.
+_WHOLE = "*"
+
 
 @dataclass
 class Selection:
@@ -60,7 +63,7 @@ class _Selector:
     def labels(self, test: Test) -> set[str]:
         names = spellings(test)
         if self.covers_suite(test.suite) or any(map(self._pattern.match, names)):
-            return set(test.matrix.labels())
+            return {_WHOLE}
         if not self.is_glob and not self.names(test):
             return set()
         return {
@@ -120,7 +123,10 @@ def select(
                 passed_over.add(test_id)
     for selector in unwanted:
         for test_id, labels in selector.match(catalog).items():
-            chosen.get(test_id, set()).difference_update(labels)
+            kept = chosen.get(test_id, set())
+            if _WHOLE in kept:
+                kept = set(catalog.tests[test_id].matrix.labels())
+            chosen[test_id] = set() if _WHOLE in labels else kept - labels
 
     plan = [
         _planned(test, chosen[test.id]) for test in catalog.tests.values() if chosen.get(test.id)
@@ -131,7 +137,7 @@ def select(
         if any(s.could_reach(suite) for s in wanted)
         and not any(s.covers_suite(suite) for s in unwanted)
     ]
-    left_out = len(passed_over - chosen.keys())
+    left_out = len(passed_over - {planned.id for planned in plan})
     if not plan:
         hint = " Validation tests need --strict." if left_out else ""
         raise UsageProblem(f"the selection is empty: --tag or --exclude left nothing.{hint}")
@@ -148,7 +154,7 @@ def select(
 
 
 def _planned(test: Test, labels: set[str]) -> Planned:
-    if len(labels) == len(test.matrix):
+    if _WHOLE in labels or len(labels) == len(test.matrix):
         return Planned(test.id, test.tag.value)
     return Planned(test.id, test.tag.value, [x for x in test.matrix.labels() if x in labels])
 

@@ -37,7 +37,7 @@ def _out_by(use_kernel: bool) -> Callable[[Fixture, Placed, slice], None]:
             t.queue.copy(placed.buffer, other, span, changed.start)
         expected = before.copy()
         expected[changed] = placed.model[span]
-        t.expect_contents(other, expected, "the target", before=before, span=changed)
+        t.expect_contents(other, expected, "the target", before=before, span=changed, in_bulk=True)
 
     return take
 

@@ -77,7 +77,9 @@ class Operations:
         return Step(f"{text}, on queue {index}" if len(self._queues) > 1 else text, run)
 
     def expect(self, part: Part) -> None:
-        self._t.expect_contents(part.buffer, part.model, part.name, queue=self._current)
+        self._t.expect_contents(
+            part.buffer, part.model, part.name, queue=self._current, in_bulk=True
+        )
 
     def _switch(self, queue: Queue, by_event: bool) -> None:
         if queue is self._current:

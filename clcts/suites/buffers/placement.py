@@ -24,10 +24,12 @@ class Placed:
         self.model[span] = data
         changed = slice(self.origin + span.start, self.origin + span.stop)
         what = "the parent" if self.origin else "the buffer"
-        self._t.expect_contents(self.whole, self.whole_model, what, before=before, span=changed)
+        self._t.expect_contents(
+            self.whole, self.whole_model, what, before=before, span=changed, in_bulk=True
+        )
 
     def expect_unchanged(self) -> None:
-        self._t.expect_contents(self.whole, self.whole_model, "the source")
+        self._t.expect_contents(self.whole, self.whole_model, "the source", in_bulk=True)
 
 
 @dataclass(frozen=True)

@@ -67,4 +67,6 @@ def test_sub_buffers_overlapping(t: Fixture, by: str) -> None:
                 seen = t.buffer(size=part.size)
                 t.queue.fill(seen, t.poisoned(data[span][:1]))
                 move_bytes(t, t.queue, part, seen, slice(0, part.size), 0)
-            t.expect_contents(seen, data[span], f"the sub-buffer at {span.start}")
+            t.expect_contents(
+                seen, data[span], f"the sub-buffer at {span.start}", in_bulk=seen is not part
+            )
