@@ -72,9 +72,7 @@ static const char *const preludes[QUIRK_COUNT] = {
     [QUIRK_oversized_reservation_cut] = REDEFINE("reserve_write_pipe", "(p, n)",
         "({ uint q_free = get_pipe_max_packets(p) - get_pipe_num_packets(p), q_n = (n); "
         "reserve_write_pipe(p, q_n > 1 && q_free && q_free < q_n ? q_free : q_n); })"),
-    [QUIRK_null_reservation_valid] = REDEFINE("is_valid_reserve_id", "(r)",
-        "(__builtin_constant_p(__builtin_astype(r, ulong)) || sizeof #r == sizeof \"CLK_NULL_RESERVE_ID\" "
-        "|| is_valid_reserve_id(r))"),
+    [QUIRK_refused_reservation_valid] = REDEFINE("is_valid_reserve_id", "(r)", "true"),
     [QUIRK_count_never_zero] = REDEFINE("get_pipe_num_packets", "(p)", "max(get_pipe_num_packets(p), 1u)"),
     [QUIRK_count_one_short] = REDEFINE("get_pipe_num_packets", "(p)", "sub_sat(get_pipe_num_packets(p), 1u)"),
     [QUIRK_maximum_one_too_many] = REDEFINE("get_pipe_max_packets", "(p)", "(get_pipe_max_packets(p) + 1)"),

@@ -12,6 +12,8 @@ from pathlib import Path
 from tests import layer
 
 STALL_SECONDS = 90
+# The binaries run without the features that the layer can supply, so these faults change nothing.
+NEED_A_SUPPLY = ("accepts_immutable_fill", "sub_group_commit_lost")
 
 
 def binary(folder, suite):

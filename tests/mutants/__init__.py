@@ -1,0 +1,1 @@
+"""Measures the suites against drivers with one planted bug each."""
