@@ -1,0 +1,1 @@
+"""Measures clcts. Nothing here passes or fails."""

@@ -1,0 +1,67 @@
+"""Runs one command with the driver's caches cold, and measures it."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clcts.records import Run
+from clcts.runner.folder import load_run
+
+CLCTS = (sys.executable, "-m", "clcts")
+CACHES = ("XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR")
+
+
+@dataclass
+class Measurement:
+    """`peak_bytes` is that of the largest process."""
+
+    seconds: float
+    peak_bytes: int
+    passed: bool
+    output: str
+
+
+def measure(command: Sequence[object], variables: Mapping[str, str] = {}) -> Measurement:
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = {**os.environ, **dict.fromkeys(CACHES, scratch), **variables}
+        log = Path(scratch, "log")
+        start = time.perf_counter()
+        with log.open("w") as file:
+            words = list(map(str, command))
+            child = subprocess.Popen(words, env=environment, stdout=file, stderr=file)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds, child.returncode = time.perf_counter() - start, status
+        return Measurement(seconds, usage.ru_maxrss << 10, not status, log.read_text("latin-1"))
+
+
+def recorded(*arguments: object) -> Run:
+    """The results of `clcts run`, which hold what each test cost."""
+    with tempfile.TemporaryDirectory() as folder:
+        done = measure([*CLCTS, "run", *arguments, "--out", folder])
+        if not Path(folder, "results.json").exists():
+            raise SystemExit(done.output)
+        return load_run(Path(folder))
+
+
+def place_in_driver(spec: str) -> dict[str, str]:
+    """The variables that make a Khronos binary choose the device that clcts knows as `spec`."""
+    devices = json.loads(subprocess.check_output([*CLCTS, "devices", "--json"]))["devices"]
+    chosen = next(device for device in devices if device["spec"] == spec)
+    alike = [d for d in devices if (d["library"], d["kind"]) == (chosen["library"], chosen["kind"])]
+    return {
+        "OCL_ICD_VENDORS": chosen["library"],
+        "OCL_ICD_FILENAMES": "",
+        "CL_DEVICE_TYPE": chosen["kind"],
+        "CL_DEVICE_INDEX": str(alike.index(chosen)),
+    }
+
+
+def spread(seconds: Sequence[float]) -> str:
+    return f"{statistics.median(seconds):7.2f} s ({min(seconds):.2f} to {max(seconds):.2f})"

@@ -1,0 +1,50 @@
+"""The shims behave as the Khronos binaries do."""
+
+import json
+from functools import partial
+
+import pytest
+
+
+@pytest.fixture
+def shim(toy):
+    toy("shims", "bin")
+    return partial(toy, program=["bin/toy/test_toy"])
+
+
+def test_closing_lines_and_status(shim):
+    assert shim("one").endswith("PASSED test.\n")
+    assert shim("n1*", "-w", "pid0", "id0", "cpu", "100").endswith("PASSED 11 of 11 tests.\n")
+    assert shim("one", code=1, TOY="one:crash").endswith("FAILED test.\n")
+    assert "Random seed: 0." not in shim("one", "--num-worker-threads", 2, "randomize")
+    assert "\tone\n" in shim("--list")
+    assert "apart" not in shim("--help")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("one gpu", "gpu"),
+        ("nothing", "nothing"),
+        ("--compilation-mode spir-v", "--compilation-mode"),
+    ],
+)
+def test_any_error_is_exit_1(shim, words, cause):
+    assert cause in shim(*words.split(), code=1)
+
+
+def test_the_result_file_and_ascii(toy, shim):
+    variables = {"CL_CONFORMANCE_RESULTS_FILENAME": "r.json", "TOY": "one:hostile two:skip"}
+    assert shim("one", "two", "n1", "-w", code=1, **variables).isascii()
+    assert json.loads(toy.read("r.json")) == {
+        "cmd": "bin/toy/test_toy",
+        "args": "--wimpy",
+        "results": {"one": "fail", "two": "skip", "n1": "pass"},
+    }
+
+
+def test_a_real_binary_is_not_overwritten(bare):
+    (bare.folder / "pipes").mkdir()
+    bare.write("pipes/test_pipes", "built for an hour")
+    assert "not a shim" in bare("shims", ".", code=2)
+    assert bare.read("pipes/test_pipes") == "built for an hour"

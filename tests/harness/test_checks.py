@@ -1,0 +1,129 @@
+"""The checks fail on any damage, pass on none, and name what they can."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clcts.harness import FLOAT, UINT, DriverError, Error, Failure, Handle, packed_bytes, uints
+from clcts.harness.checks import Checks
+from clcts.harness.data import stream
+from clcts.harness.host import GUARD_SIZE, HostBlock, memory_at
+from clcts.harness.trace import Trace
+
+KEYS = st.integers(0, 2**64 - 1)
+DATA = stream(1, 4096)
+
+
+def host(data):
+    memory = HostBlock(Trace(), len(data), 128).memory()
+    memory.store(data)
+    return memory
+
+
+def checks():
+    return Checks(SimpleNamespace(trace=Trace()))
+
+
+def complaint(check, *arguments, **options):
+    with pytest.raises(Failure) as caught:
+        getattr(checks(), check)(*arguments, **options)
+    return caught.value.message
+
+
+@given(KEYS, st.integers(1, 3000), st.data())
+def test_one_wrong_bit_is_found_where_it_is(key, size, draw):
+    expected = stream(key, size)
+    checks().expect_equal(host(expected), expected)
+    got, at = expected.copy(), draw.draw(st.integers(0, size - 1))
+    got[at] ^= 1 << draw.draw(st.integers(0, 7))
+    message = complaint("expect_equal", host(got), expected)
+    assert f"1 of {size} bytes differ, first at offset {at}" in message
+
+
+@pytest.mark.parametrize(
+    ("got", "shape"),
+    [
+        (~DATA, "destination untouched"),
+        (np.concatenate([DATA[:-3], ~DATA[-3:]]), "tail missing, the last 3 bytes"),
+        (np.concatenate([~DATA[:5], DATA[5:]]), "head missing, the first 5 bytes"),
+        (np.roll(DATA, 24), "shifted by"),
+        (np.concatenate([DATA[7:], stream(2, 7)]), "shifted by 7 bytes, earlier"),
+        (DATA.view("u4").reshape(-1, 2)[:, ::-1].ravel().view("u1"), "lanes swapped"),
+    ],
+)
+def test_damage_is_named(got, shape):
+    assert shape in complaint("expect_equal", host(got), DATA)
+
+
+def test_an_overrun_is_named():
+    got = DATA.copy()
+    got[200:204] ^= 0x55
+    message = complaint("expect_equal", host(got), DATA, before=DATA, span=slice(100, 200))
+    assert "outside the range 100..200, 4 after" in message
+
+
+@given(st.integers(1, 500), st.integers(0, 3), st.integers(0, GUARD_SIZE - 1), st.booleans())
+def test_guard_bytes_notice_a_stray_write(size, skew, distance, after):
+    block = HostBlock(Trace(), size, 128, skew)
+    block.memory().store(stream(0, size))
+    block.check_guards()
+    assert int(block) % 128 == skew
+    stray = Handle(int(block) + (size + distance if after else -1 - distance))
+    memory_at(Trace(), stray, 1).store(np.zeros(1, np.uint8))
+    with pytest.raises(Failure, match="after" if after else "before"):
+        block.check_guards()
+
+
+@given(KEYS, st.integers(4, 40), st.integers(2, 200), st.randoms())
+def test_packets_may_come_in_any_order_but_whole(key, size, count, rng):
+    packet, sent = packed_bytes(size), stream(key, size * count)
+    rows = sent.reshape(count, size)[rng.sample(range(count), count)]
+    checks().expect_packets(host(rows.ravel()), sent, packet)
+
+    doubled = rows.copy()
+    doubled[0] = doubled[1]
+    assert "1 lost, 1 doubled" in complaint("expect_packets", host(doubled.ravel()), sent, packet)
+
+    torn = rows.copy()  # every sum stays as it was
+    torn[[0, 1], 2:] = rows[[1, 0], 2:]
+    assert "2 corrupt" in complaint("expect_packets", host(torn.ravel()), sent, packet)
+
+
+def test_padding_and_refused_packets_take_no_part():
+    packet, sent = UINT.vector(3), stream(3, 32)
+    got = sent.copy()
+    got[12:16] ^= 0xFF
+    checks().expect_packets(host(got), sent, packet)
+    statuses = host(uints([0, 1]))
+    got[16:] = 0
+    checks().expect_packets(host(got), sent, packet, accepted=statuses, received=statuses)
+    assert "1 lost" in complaint("expect_packets", host(got), sent, packet, received=statuses)
+
+
+@pytest.mark.parametrize(("code", "name"), [(0, "CL_SUCCESS"), (-5, "CL_OUT_OF_RESOURCES")])
+def test_only_the_specified_error_will_do(code, name):
+    expected = f"clX returned {name} .*expected CL_INVALID_VALUE"
+    with (
+        pytest.raises(Failure, match=expected) as caught,
+        checks().expect_error(Error.INVALID_VALUE, "clX", "Some Section"),
+    ):
+        if code:
+            raise DriverError("clX", code)
+    assert "Some Section" in caught.value.details[0]
+
+
+@given(KEYS)
+def test_floats_and_their_poison_are_ordinary_numbers(key):
+    data = stream(key, 4096, FLOAT.keep, FLOAT.force)
+    for values in data.view("f4"), (~data).view("f4"):
+        assert np.isfinite(values).all()
+        assert (np.abs(values) >= np.finfo("f4").tiny).all()
+
+
+@given(st.integers(0, 2**63))
+def test_data_differs_by_position_and_key(key):
+    words = np.concatenate([stream(key, 2**19), stream(key + 7, 2**12)]).view("u8")
+    assert len(np.unique(words)) == len(words)

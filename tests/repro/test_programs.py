@@ -1,0 +1,103 @@
+"""A reproducer exits 1 with the bug and 0 without it."""
+
+import re
+import subprocess
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clcts.harness.data import stream
+from clcts.repro import literals
+from clcts.repro.arrays import Describer, Draw
+
+CASES = {
+    "read_overruns": "buffer_odd_from_read/size=17/at=odd/place=buffer",
+    "write_loses_tail": "buffer_odd_into_write/size=4097/at=odd/place=sub_buffer",
+    "fill_overruns": "buffer_fill_float/range=2/width=4/flags=use_host_ptr",
+    "fill_reads_pattern_late": "buffer_fill_edges/pattern=8/range=second/place=buffer",
+    "rect_copy_loses_last_row": "buffer_rect_copy/region=box/source=padded/target=tight/place=buffer",
+    "unmap_loses_tail": "buffer_odd_into_map/size=7/at=end/place=buffer",
+    "map_returns_early": "buffer_blocking_call/command=map/queue=in_order",
+    "query_offset_zero": "buffer_info/query=offset/object=sub_buffer/flags=none",
+    "destructors_oldest_first": "buffer_destructors/object=buffer",
+    "copy_crashes_on_one_byte": "buffer_copy_within/to=far/size=1/place=buffer",
+    "fill_hangs": "buffer_fill_edges/pattern=1/range=first/place=buffer",
+    "accepts_odd_pattern": "fill_errors/rule=pattern_size_3",
+    "callback_runs_twice": "callbacks/command=copy",
+    "accepts_host_no_access": "mem_host_no_access_buffer/use=read/flags=none/blocking=yes",
+    "packet_torn": "pipe_readwrite_int/width=4",
+    "pipe_one_too_large": "pipe_full/form=reserved/capacity=5",
+}
+COMPILE = ("cc", "-Wall", "-Werror", "-Wno-unused", "bug.c", "-lOpenCL")
+
+
+def expect_shows(clcts, variables):
+    clcts(program=COMPILE)
+    assert "FAIL: " in clcts(program=["./a.out"], code=1, **variables)
+    assert clcts(program=["./a.out"], OCL_ICD_VENDORS=None).endswith("PASS\n")
+
+
+@pytest.mark.parametrize("fault", CASES)
+def test_the_program_shows_the_bug_and_its_fix(clcts, quirks, request, fault):
+    if CASES[fault].startswith("pipe"):
+        request.getfixturevalue("intel")
+    seconds = 4 if fault == "fill_hangs" else 60
+    words = ("repro", CASES[fault], "--seed", 9, "--timeout", seconds, "--out", "bug.c")
+    assert "ends here" in clcts(*words, **quirks(fault))
+    expect_shows(clcts, quirks(fault))
+
+
+def test_a_program_from_a_sound_driver_can_fail_too(clcts, quirks):
+    assert "passes here" in clcts("repro", CASES["fill_overruns"], "--out", "bug.c")
+    expect_shows(clcts, quirks("fill_overruns"))
+
+
+def test_a_bug_of_three_operations_is_found_shrunk_and_reproduced(clcts, quirks):
+    variables = quirks("copy_stale_after_fill_and_migrate")
+    output = clcts("run", "buffer_sequence", "--fail-fast", code=1, **variables)
+    assert 3 <= int(re.search(r"shrunk from 150 steps to (\d+)", output)[1]) <= 5
+    assert re.search(r"\. fill .*\. migrate .*\. copy ", output, re.DOTALL)
+    clcts("repro", re.search(r"rerun: .* (\S+)", output)[1], "--out", "bug.c", **variables)
+    assert 3 <= clcts.read("bug.c").count("/* Step ") <= 5
+    expect_shows(clcts, variables)
+
+
+def test_a_hostile_device_name_stays_text(clcts, quirks):
+    variables = quirks("hostile_name")
+    clcts("repro", "array_info_size/size=1", "--out", "bug.c", **variables)
+    clcts(program=COMPILE)
+    assert clcts("l", program=["./a.out"], **variables) == "PASS\n"
+
+
+def test_a_check_that_c_cannot_make_is_refused(toy):
+    assert "cannot be written" in toy("repro", "one", "--out", "bug.c", code=3)
+    assert not (toy.folder / "bug.c").exists()
+
+
+@given(st.lists(st.tuples(st.integers(0, 900), st.integers(1, 99), st.integers(0, 3)), max_size=9))
+def test_pieces_rebuild_any_array(edits):
+    describer, data = Describer(), stream(1, 1000).copy()
+    describer.draws.append(Draw(1, 1000, 2**64 - 1, 0))
+    for at, size, kind in edits:
+        data[at : at + size] = [~data[at : at + size], 7, stream(at, size), data[:size].copy()][
+            kind
+        ]
+    rebuilt = [
+        piece.draw.data[piece.start : piece.start + piece.size] ^ piece.salt
+        if piece.draw
+        else np.resize(np.frombuffer(piece.pattern, np.uint8), piece.size)
+        for piece in describer.pieces(data)
+    ]
+    assert np.concatenate(rebuilt).tobytes() == data.tobytes()
+
+
+def test_any_bytes_survive_a_literal_and_a_comment(tmp_path, quirks):
+    data = bytes(range(256)) + b'??/ */ /* "\\\n\x001'
+    source = f"""#include <stdio.h>
+        /* {literals.comment(data.decode("latin-1"))} */
+        int main(void) {{ fwrite({literals.string(data)}, 1, {len(data)}, stdout); }}"""
+    command = ["cc", "-trigraphs", "-Wall", "-Werror", "-xc", "-", "-o", tmp_path / "a"]
+    subprocess.run(command, input=source.encode(), check=True)
+    assert subprocess.check_output([tmp_path / "a"]) == data

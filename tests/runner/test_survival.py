@@ -1,0 +1,118 @@
+"""A driver that crashes, hangs or exits costs one case."""
+
+import signal
+
+import psutil
+import pytest
+
+from tests.support import wait_until
+
+FILL = "buffers/test_buffer_fill_edges/pattern=1/range=first/place=buffer"
+
+
+@pytest.mark.parametrize(
+    ("quirk", "case", "verdict", "words"),
+    [
+        ("copy_crashes_on_one_byte", "buffer_copy_within/to=far/size=1/place=buffer", "Crash", "SIGSEGV"),
+        ("release_crashes_on_one_byte", "array_info_size/size=1", "Crash", "SIGABRT"),
+        ("fill_exits", FILL, "Crash", "exited with status 0"),
+        ("fill_hangs", FILL, "Timeout", "no answer within 3 s"),
+    ],
+)  # fmt: skip
+def test_a_real_driver_that_dies_costs_one_case(clcts, quirks, quirk, case, verdict, words):
+    others = ("array_info_size/size=3", "buffer_map_twice")
+    options = ("-j", 1, "--timeout", 3, "--out", "o")
+    assert words in clcts("run", case, *others, *options, code=1, **quirks(quirk))
+    (line,) = clcts.read("o/failures.csv").splitlines()
+    assert line.endswith(f"{case},{verdict}")
+    assert clcts.tests("o")["buffer_map_twice"]["passed"] == 20
+
+
+@pytest.mark.parametrize("quirk", ["listing_crashes", "listing_hangs"])
+def test_a_driver_may_die_while_listing(bare, quirks, intel, pocl, quirk):
+    output = bare("devices", "--timeout", 1, **quirks(quirk))
+    assert "Portable Computing Language" in output
+    assert "while listing devices" in output
+
+
+def test_other_cases_go_on_until_three_are_lost(toy):
+    toy("run", "grid", "--out", "a", code=1, TOY="grid/a=1/b=y:crash")
+    assert toy.tests("a")["grid"]["passed"] == 5
+    toy("run", "grid", "--out", "b", code=1, TOY="grid/*:crash")
+    assert [c["verdict"] for c in toy.tests("b")["grid"]["cases"]] == ["Crash"] * 3 + [
+        "Missing"
+    ] * 3
+
+
+def test_processes_are_shared_unless_there_is_a_reason(toy):
+    toy("run", "grid", "one", "apart", "-j", 1, code=1, TOY="grid/a=2/b=x:fail")
+    process = {name: pid for name, pid, _ in reversed(toy.toy_log())}
+    assert process["grid/a=1/b=x"] == process["grid/a=2/b=x"] != process["grid/a=2/b=y"]
+    assert process["grid/a=2/b=y"] == process["one"]
+    assert len({process[name] for name in ("one", "apart/n=1", "apart/n=2")}) == 3
+
+
+def test_isolate_gives_each_test_a_process(toy):
+    toy("run", "one", "two", "-j", 1, "--isolate")
+    assert len({pid for _, pid, _ in toy.toy_log()}) == 2
+
+
+@pytest.mark.parametrize("case", ["apart/n=1", "one"])
+def test_a_crash_at_exit_has_an_owner(toy, case):
+    toy("run", case, "--out", "o", code=1, TOY=f"{case}:crash_at_exit")
+    assert toy.read("o/failures.csv") == f"toy/test_{case},Crash\n"
+
+
+@pytest.mark.parametrize("action", ["error", "check_nothing"])
+def test_our_own_fault_is_not_the_drivers(toy, action):
+    output = toy("run", "one", "two", "--out", "o", code=3, TOY=f"one:{action} two:fail")
+    assert "fault in clcts" in output
+    assert toy.tests("o")["one"]["status"] == "error"
+
+
+def test_what_the_driver_prints_goes_with_its_test(clcts, quirks):
+    output = clcts("run", FILL, "array_info_size", "--out", "o", **quirks("fill_chatters"))
+    tests = clcts.tests("o")
+    assert "driver says" in tests["buffer_fill_edges"]["output"]
+    assert "driver warns" in tests["buffer_fill_edges"]["output"]
+    assert not tests["array_info_size"]["output"]
+    assert "FAILED" not in output
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_worker_outlives_a_signal(toy, number):
+    with toy.start("run", "one", "two", "-j", 1, "--out", "o", TOY="two:hang") as process:
+        wait_until(lambda: len(toy.toy_log()) == 2)
+        worker = psutil.Process(int(toy.toy_log()[1][1]))
+        process.send_signal(number)
+        output, _ = process.communicate(timeout=30)
+    wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    if number != signal.SIGKILL:
+        assert process.returncode == 130
+        assert "INTERRUPTED after 1 of 2 tests." in output
+        assert toy.verdicts("o") == {"toy/test_one": "Pass", "toy/test_two": "Missing"}
+
+
+def test_data_depends_on_the_seed_and_the_case_alone(toy):
+    def data(*words):
+        (toy.folder / "toy.log").unlink(missing_ok=True)
+        toy("run", *words)
+        return {name: data for name, _, data in toy.toy_log()}
+
+    whole = data("toy", "--seed", 42, "-j", 1)
+    assert len(set(whole.values())) == len(whole) == 40
+    assert data("toy", "--seed", 42, "-j", 3) == whole
+    assert data("grid/a=3/b=y", "--seed", 42, "--in-process").items() < whole.items()
+    assert not set(data("toy", "--seed", 43).values()) & set(whole.values())
+
+
+def test_repeat_draws_a_new_seed_only_if_random(toy):
+    toy("run", "one", "--repeat", 3)
+    toy("run", "two", "--repeat", 3, "--seed", "random")
+    drawn = [{data for name, _, data in toy.toy_log() if name == test} for test in ("one", "two")]
+    assert list(map(len, drawn)) == [1, 3]
+
+
+def test_fail_fast_stops(toy):
+    toy("run", "toy", "--fail-fast", "-j", 1, code=1, TOY="grid/a=1/b=y:fail")
+    assert {name for name, *_ in toy.toy_log()} == {"grid/a=1/b=x", "grid/a=1/b=y"}

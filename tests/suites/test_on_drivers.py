@@ -1,0 +1,92 @@
+"""The suites themselves, on real drivers."""
+
+import json
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from clcts.runner.catalog import catalog
+from clcts.runner.known_bugs import all_findings
+from clcts.suites.pipes.opencl_cxx import MODES
+from clcts.suites.pipes.spirv import pipe_module
+from tests.support import DATA, ROOT, lacking
+
+TESTS = catalog().tests
+
+
+def case_ids():
+    return [test.id + label for test in TESTS.values() for label in test.matrix.labels()]
+
+
+def test_the_khronos_tests_have_upstreams_names():
+    names = (DATA / "khronos-names.txt").read_text().splitlines()[1:]
+    assert sorted(name for name, test in TESTS.items() if test.tag == "khronos") == names
+
+
+def test_ids_are_safe_and_every_test_has_a_summary():
+    assert all(re.fullmatch(r"[a-z0-9_/=]+", name) for name in case_ids())
+    assert all(test.summary.endswith(".") for test in TESTS.values())
+
+
+def test_every_known_bug_has_cases_and_is_in_the_docs():
+    ids, page = case_ids(), (ROOT / "docs" / "findings.md").read_text().replace("`", "").lower()
+    for bug in (bug for findings in all_findings() for bug in findings.bugs):
+        assert any(map(bug.covers, ids)), bug.title
+        assert bug.title.lower() in page
+
+
+def test_intel_has_its_known_bugs_and_no_others(bare, intel):
+    output = bare("run", "--icd", intel, "--strict", "--known-bugs", "--seed", 42, "--out", "o")
+    assert "FAILED" not in output
+    tests = bare.tests("o")
+    for name in "pipe_survives_refused_write", "pipe_wraps_around", "pipe_subgroup_builtins":
+        assert tests[name]["verdict"] == "ExpectedFail"
+    skipped = {name for name, test in tests.items() if test["status"] == "skip"}
+    excused = r"immutable|subgroup|_large_|pipe_storage|pipes_unsupported"
+    assert [name for name in skipped if not re.search(excused, name)] == []
+
+
+def test_a_known_bug_fails_unless_expected(bare, intel):
+    output = bare("run", "--icd", intel, "pipe_survives_refused_write", code=1)
+    assert "confirmed driver bug: a refused write_pipe" in output
+
+
+def test_pocl_has_its_known_bugs_and_no_others(bare, pocl, devices):
+    versions = {findings.driver_version for findings in all_findings()}
+    if not any(d["library"] == pocl and d["driver_version"] in versions for d in devices):
+        pytest.skip("no findings are recorded for this version of PoCL")
+    hangs = ("--exclude", "failed_event_errors")
+    bare("run", "--icd", pocl, "--strict", "--known-bugs", "--elements", 1009, *hangs, "--out", "o")
+    results = json.loads(bare.read("o/khronos/test_buffers.json"))["results"]
+    unrun = {name for name, word in results.items() if word != "pass" and "immutable" not in name}
+    assert unrun == {"buffer_read_half", "buffer_write_half"}
+
+
+def test_one_element_is_enough(clcts):
+    chosen = ("buffer_*_int", "buffer_*copy", "mem_*_flags", "pipe*", "--exclude", "pipe_*[re]")
+    assert "PASSED" in clcts(
+        "run", *chosen, "--exclude", "mem_host_flags", "--elements", 1, "--known-bugs"
+    )
+
+
+@pytest.mark.parametrize(
+    ("supply", "selectors", "count"),
+    [("subgroups", ["pipe_subgroup*"], 14), ("immutable", ["*immutable*"], 10)],
+)
+def test_what_no_driver_offers_runs_through_the_layer(
+    bare, intel, quirks, supply, selectors, count
+):
+    output = bare("run", "--icd", intel, *selectors, **quirks(supply))
+    assert "SKIPPED" not in output
+    assert f"PASSED {count} of {count} tests." in output
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("bits", [32, 64])
+def test_the_generated_spirv_is_valid(mode, bits):
+    validator = shutil.which("spirv-val") or lacking("spirv-val")
+    module = pipe_module(mode, bits, None, ("write", "read"), stripped=False)
+    done = subprocess.run([validator, "-"], input=module.tobytes(), capture_output=True)
+    assert done.returncode == 0, done.stderr

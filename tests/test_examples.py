@@ -1,0 +1,55 @@
+"""The example package, the nightly script and a built wheel all work as the docs say."""
+
+import sys
+from functools import partial
+
+from tests.support import ROOT, wait_until
+
+INSTALL = (
+    sys.executable,
+    "-m",
+    "pip",
+    "install",
+    "--no-deps",
+    "--no-build-isolation",
+    "--no-index",
+)
+
+
+def test_the_example_suite_runs_from_its_own_package(clcts, quirks):
+    clcts("--target", "site", ROOT / "examples" / "clcts-example", program=INSTALL)
+    assert "example/test_shift" in clcts("list", PYTHONPATH="site")
+    clcts("run", "example", "--out", "o", PYTHONPATH="site")
+    assert clcts.tests("o")["shift"]["passed"] == 15
+    clcts("run", "example", code=1, PYTHONPATH="site", **quirks("launch_drops_last_item"))
+
+
+def test_a_suite_that_cannot_import_is_never_green(toy):
+    output = toy("run", "toy", "array_info_size", code=3, TOY="unimportable")
+    assert "suite toy failed to import" in output
+    assert "array_info_size passed" in output
+    toy("run", "buffers/array_info_size", TOY="unimportable")
+
+
+def test_the_wheel_holds_all_that_it_needs(clcts):
+    clcts("--target", "site", ROOT, program=INSTALL)
+    installed = partial(clcts, PYTHONPATH="site", program=[sys.executable])
+    assert "site/clcts" in installed("-c", "import clcts; print(clcts.__file__)")
+    assert (clcts.folder / "site" / "clcts" / "py.typed").exists()
+    installed("-m", "clcts", "run", "array_info_size", "--known-bugs", "--out", "o")
+    installed("-m", "clcts", "repro", "array_info_size/size=1", "--out", "bug.c")
+
+
+def test_the_nightly_script(toy):
+    words, script = ("state", "one", "two", "-j", 1), [ROOT / "examples" / "nightly.sh"]
+    toy(*words, program=script, code=1, TOY="one:fail")
+    assert "No change." in toy(*words, program=script, TOY="one:fail")
+
+    with toy.start(*words, program=["setsid", *script], TOY="one:fail two:hang") as night:
+        wait_until(lambda: [name for name, *_ in toy.toy_log()].count("two") == 3)
+        toy(f"kill -KILL -{night.pid}", program=["sh", "-c"])
+    before = len(toy.toy_log())
+    output = toy(*words, program=script, code=1, TOY="two:fail")
+    assert {name for name, *_ in toy.toy_log()[before:]} == {"two"}
+    assert "toy/test_two: Pass -> Fail" in output
+    assert "regression" in toy.read("state/changes.html")
