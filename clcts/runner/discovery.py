@@ -98,6 +98,8 @@ class Discovery:
         records = [device.record() for device in self.devices]
         lines = [f"  {record.spec}  {record.identity}" for record in records]
         lines = [f"{message}. The devices are:", *lines] if lines else [NO_DRIVER]
+        empty = [driver.library for driver, devices in self.platforms if not devices]
+        lines += [clean(f"{name} loads, but has no device", one_line=True) for name in empty]
         return JobProblem("\n".join([*lines, *self.problem_lines()]))
 
 

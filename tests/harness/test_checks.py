@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from clcts.harness import FLOAT, UINT, DriverError, Error, Failure, Handle, packed_bytes, uints
 from clcts.harness.checks import Checks
-from clcts.harness.data import stream
+from clcts.harness.data import mix, stream
 from clcts.harness.host import GUARD_SIZE, HostBlock, memory_at
 from clcts.harness.trace import Trace
 
@@ -125,5 +125,5 @@ def test_floats_and_their_poison_are_ordinary_numbers(key):
 
 @given(st.integers(0, 2**63))
 def test_data_differs_by_position_and_key(key):
-    words = np.concatenate([stream(key, 2**19), stream(key + 7, 2**12)]).view("u8")
+    words = np.concatenate([stream(mix(key), 2**19), stream(mix(key + 1), 2**12)]).view("u8")
     assert len(np.unique(words)) == len(words)

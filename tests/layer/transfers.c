@@ -66,7 +66,7 @@ static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t a, siz
     bool stale = notes_of(from)->stale_steps == 2;
     notes_of(from)->copied_from = true;
     notes_of(to)->stale_steps = 0;
-    if (ON(copy_crashes_on_one_byte) && size == 1) raise(SIGSEGV);
+    if (ON(copy_crashes_on_one_byte) && size == 1) *(volatile char *)NULL = 0;
     if (ON(refuses_copy_host_no_access) && flags_of(from) & CL_MEM_HOST_NO_ACCESS) return CL_INVALID_OPERATION;
     if ((ON(copy_within_buffer_dropped) && from == to) || (ON(copy_stale_after_fill_and_migrate) && stale))
         return do_nothing(queue, SYNC);

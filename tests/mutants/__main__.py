@@ -16,8 +16,34 @@ from .trial import Driver
 SHOWN_TESTS = 4
 RESULTS = layer.BUILD / "mutants.json"
 
-QUICK_QUIRKS = ["read_overruns", "write_loses_tail", "copy_crashes_on_one_byte", "fill_zeroes_before", "map_invalidates_neighbours", "barrier_holds_nothing", "accepts_odd_pattern", "packet_doubled", "pipe_one_too_large", "callback_runs_twice", "accepts_host_no_access", "junk_in_new_memory", "work_waits_for_flush", "maps_are_staged", "pipe_failures_differ"]
-QUICK_TESTS = ["buffer_odd_*/size=?/*", "buffer_command_order", "buffer_fill_edges", "fill_errors", "buffer_sequence", "pipe_full", "pipe_empty", "callbacks", "mem_host_no_access_buffer"]
+QUICK_QUIRKS = [
+    "read_overruns",
+    "write_loses_tail",
+    "copy_crashes_on_one_byte",
+    "fill_zeroes_before",
+    "map_invalidates_neighbours",
+    "barrier_holds_nothing",
+    "accepts_odd_pattern",
+    "packet_doubled",
+    "pipe_one_too_large",
+    "callback_runs_twice",
+    "accepts_host_no_access",
+    "junk_in_new_memory",
+    "work_waits_for_flush",
+    "maps_are_staged",
+    "pipe_failures_differ",
+]
+QUICK_TESTS = [
+    "buffer_odd_*/size=?/*",
+    "buffer_command_order",
+    "buffer_fill_edges",
+    "fill_errors",
+    "buffer_sequence",
+    "pipe_full",
+    "pipe_empty",
+    "callbacks",
+    "mem_host_no_access_buffer",
+]
 
 
 def _tests(selectors):

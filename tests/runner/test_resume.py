@@ -5,6 +5,7 @@ import random
 import shutil
 import time
 from collections import Counter
+from pathlib import Path
 
 from clcts.runner import journal
 from tests.support import DATA, wait_until
@@ -82,6 +83,7 @@ def test_resume_refuses_another_clcts(toy):
 
 def test_resume_refuses_a_rebuilt_driver_of_the_same_version(toy, pocl):
     library = shutil.copy(pocl, toy.folder / "libmine.so")
+    (toy.folder / "pocl").symlink_to(Path(pocl).with_name("pocl"))  # its devices
     toy("run", "one", "--out", "o", "--icd", library)
     with library.open("ab") as file:
         file.write(b"rebuilt")

@@ -7,18 +7,19 @@ import pytest
 
 from tests.support import wait_until
 
+COPY = "buffers/test_buffer_copy_within/to=far/size=1/place=buffer"
 FILL = "buffers/test_buffer_fill_edges/pattern=1/range=first/place=buffer"
 
 
 @pytest.mark.parametrize(
     ("quirk", "case", "verdict", "words"),
     [
-        ("copy_crashes_on_one_byte", "buffer_copy_within/to=far/size=1/place=buffer", "Crash", "SIGSEGV"),
+        ("copy_crashes_on_one_byte", COPY, "Crash", "SIGSEGV"),
         ("release_crashes_on_one_byte", "array_info_size/size=1", "Crash", "SIGABRT"),
         ("fill_exits", FILL, "Crash", "exited with status 0"),
         ("fill_hangs", FILL, "Timeout", "no answer within 3 s"),
     ],
-)  # fmt: skip
+)
 def test_a_real_driver_that_dies_costs_one_case(clcts, quirks, quirk, case, verdict, words):
     others = ("array_info_size/size=3", "buffer_map_twice")
     options = ("-j", 1, "--timeout", 3, "--out", "o")
