@@ -33,6 +33,7 @@ class Test:
     throwaway: bool
     large: bool
     family: str
+    effort: int
     passes_unrun_upstream: bool
 
     @property
@@ -75,6 +76,7 @@ class Suite:
         throwaway: bool = False,
         large: bool = False,
         family: str = "",
+        effort: int = 1,
     ) -> Callable[[_Function], _Function]:
         """Registers a function of a `Fixture`. Its docstring's first line is the summary.
 
@@ -85,6 +87,7 @@ class Suite:
         throwaway: each case gets a process of its own, as it may damage it.
         large: runs only with `--large`, and alone.
         family: tests that share kernels, and so had best share a worker; by default, the module.
+        effort: a case's cost in ordinary cases, roughly, so that long tests can start first.
         """
 
         def register(function: _Function) -> _Function:
@@ -107,6 +110,7 @@ class Suite:
                         throwaway=throwaway,
                         large=large,
                         family=family.format(label) or function.__module__,
+                        effort=effort,
                         passes_unrun_upstream=any(fnmatchcase(full_name, g) for g in self._unrun),
                     )
                 )

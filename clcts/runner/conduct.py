@@ -15,19 +15,19 @@ from clcts.harness.session import host_memory
 from clcts.records import DeviceRecord, Request, Run, TestResult
 
 from .catalog import catalog
-from .discovery import Device, choose, discover
+from .discovery import Device, Discovery, choose, discover
 from .drivers import with_variables
 from .folder import Folder
 from .journal import History, Journal, boot_id
 from .pool import AnySlot, Phase, execute, took_machine_down
 from .process import Stopped
 from .slot import Job, Slot
+from .workers import Worker
 
 INTERRUPTED = 130
 
 # Measured: see docs/performance.md.
-MOST_JOBS = {"cpu": 8}
-MOST_JOBS_ELSEWHERE = 4
+MOST_JOBS = 8
 WORKER_MEMORY = 512 * 2**20
 LARGEST_ELEMENT = 128
 
@@ -39,12 +39,12 @@ class Watcher(Protocol):
     def end(self, run: Run, interrupted: bool) -> None: ...
 
 
-def job_count(request: Request, device: Device) -> int:
+def job_count(request: Request) -> int:
     """As asked, or by the cores; but never more than the host's memory allows."""
     if request.in_process:
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    wanted = request.jobs or min(cores or 1, MOST_JOBS.get(device.info.kind, MOST_JOBS_ELSEWHERE))
+    wanted = request.jobs or min(cores or 1, MOST_JOBS)
     each = WORKER_MEMORY + request.elements * LARGEST_ELEMENT * COPIES
     return max(1, min(wanted, len(request.share()), host_memory() // each))
 
@@ -53,16 +53,20 @@ def local_slots(
     request: Request, stop: threading.Event, warn: Callable[[str], None]
 ) -> tuple[Device, list[Slot]]:
     environment = with_variables(request.environment)
-    found = discover(request.icd, environment, request.timeout, stop)
-    device = None
+    # These start while the devices are listed, and are told of their driver once it is chosen.
+    spares = [Worker(environment, request.timeout, stop) for _ in range(job_count(request) - 1)]
+    found, device = Discovery(), None
     try:
+        found = discover(request.icd, environment, request.timeout, stop)
         device = choose(found, request.device, environment)
     finally:
-        worker = found.keep_only(None if request.in_process else device)
+        first = found.keep_only(None if request.in_process else device)
+        for spare in spares if device is None else ():
+            spare.kill()
     for line in found.problem_lines():
         warn(line)
-    count = job_count(request, device)
-    return device, [Slot(request, device, stop, None if n else worker) for n in range(count)]
+    workers = [first, *(spare.load(device.driver.library) for spare in spares)]
+    return device, [Slot(request, device, stop, worker) for worker in workers]
 
 
 @contextmanager

@@ -14,7 +14,6 @@ from clcts.harness import DeviceInfo
 from clcts.records import DeviceRecord, clean, decode
 
 from .drivers import DEVICE_VARIABLES, Driver, find_drivers
-from .process import driver_environment
 from .workers import Worker
 
 KINDS = ("gpu", "accelerator", "cpu", "custom")
@@ -112,8 +111,7 @@ def discover(
         if driver.problem:
             found.problems[driver] = driver.problem
         else:
-            variables = driver_environment(driver.library, environment)
-            found.workers[driver] = Worker(variables, timeout, stop)
+            found.workers[driver] = Worker(environment, timeout, stop).load(driver.library)
     libraries = set()
     for driver, worker in found.workers.items():
         listing = worker.listing()

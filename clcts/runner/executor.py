@@ -71,10 +71,14 @@ class Executor:
         _keep_freed_memory()
         self._send = send
         self._progress = progress
+        os.environ["PYOPENCL_NO_CACHE"] = "1"  # an unusable cache folder would be fatal
         self._api = Api()
         self._session: Session | None = None
 
-    def list_devices(self, library: str) -> Message:
+    def load(self, library: str) -> Message:
+        """Has the loader load this driver and no other, and lists its devices."""
+        os.environ.pop("OCL_ICD_FILENAMES", None)
+        os.environ["OCL_ICD_VENDORS"] = library
         try:
             self._devices, platforms = list_devices(self._api)
             path = _resolved(library)

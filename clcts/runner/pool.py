@@ -47,7 +47,7 @@ def _weight(job: Job) -> int:
     test = catalog().tests.get(job.planned.id)
     if test is None:
         return 0
-    return 100 + len(job.planned.only or test.matrix) * (1000 if test.throwaway else 1)
+    return 100 + len(job.planned.only or test.matrix) * (test.effort + 1000 * test.throwaway)
 
 
 class Schedule:

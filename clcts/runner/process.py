@@ -38,12 +38,6 @@ class Lost(Exception):
         self.status = status
 
 
-def driver_environment(library: str, base: Mapping[str, str]) -> dict[str, str]:
-    """Variables under which the loader loads this library and no other."""
-    kept = {name: value for name, value in base.items() if name != "OCL_ICD_FILENAMES"}
-    return {**kept, "OCL_ICD_VENDORS": library, "PYOPENCL_NO_CACHE": "1"}
-
-
 class Process:
     """It is killed when the thread that made it ends, so that thread must outlive its use."""
 

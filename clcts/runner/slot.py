@@ -16,7 +16,7 @@ from .discovery import Device
 from .drivers import with_variables
 from .executor import Batch
 from .judge import SKIPPED_ON_REQUEST, Judge
-from .process import OUTPUT_LIMIT, driver_environment
+from .process import OUTPUT_LIMIT
 from .shrink import shrink
 from .workers import InProcess, Outcome, Worker
 
@@ -201,11 +201,10 @@ class Slot:
 
     def _start(self) -> Worker | InProcess:
         request = self._request
-        base = with_variables(request.environment)
-        environment = driver_environment(self._device.driver.library, base)
+        environment, library = with_variables(request.environment), self._device.driver.library
         if request.in_process:
-            return InProcess(environment)
-        return Worker(environment, request.timeout, self._stop)
+            return InProcess(environment, library)
+        return Worker(environment, request.timeout, self._stop).load(library)
 
     def retire(self) -> None:
         """Ends the worker at once."""

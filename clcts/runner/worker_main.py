@@ -48,11 +48,12 @@ def main() -> None:
 
     executor = Executor(send, lambda index: struct.pack_into("q", counter, 0, index))
     send({"ready": True})
-    send(executor.list_devices(os.environ["OCL_ICD_VENDORS"]))
-    for line in os.fdopen(commands):
-        command = json.loads(line)
-        if "batch" not in command:
+    for command in map(json.loads, os.fdopen(commands)):
+        if "library" in command:
+            send(executor.load(command["library"]))
+        elif "batch" in command:
+            send(executor.run(command["device"], Batch(**command["batch"])))
+        else:
             send(executor.close())
             break
-        send(executor.run(command["device"], Batch(**command["batch"])))
     libc.exit(0)  # runs the driver's exit handlers, and not Python's slow shutdown

@@ -61,7 +61,7 @@ class Outcome:
 
 
 class Worker:
-    """A process that has loaded one driver. After a crash or timeout it is no longer `alive`."""
+    """A process for one driver, which `load` names. After a crash or timeout it is no longer `alive`."""
 
     def __init__(self, environment: Mapping[str, str], timeout: float, stop: threading.Event):
         try:
@@ -71,6 +71,11 @@ class Worker:
         self._timeout = timeout
         self._listing: Message | None = None
         self.alive = True
+
+    def load(self, library: str) -> Worker:
+        """Does not wait, so that several workers can start at once."""
+        self._process.send({"library": library})
+        return self
 
     def listing(self) -> Message:
         """The driver's devices, or a `problem`."""
@@ -133,13 +138,13 @@ class InProcess:
 
     alive = True
 
-    def __init__(self, environment: Mapping[str, str]) -> None:
+    def __init__(self, environment: Mapping[str, str], library: str) -> None:
         for name in os.environ.keys() - environment.keys():
             del os.environ[name]
         os.environ.update(environment)
         self._outcome = Outcome()
         self._executor = Executor(self._take, lambda index: None)
-        self._listing = self._executor.list_devices(environment["OCL_ICD_VENDORS"])
+        self._listing = self._executor.load(library)
         if "problem" in self._listing:
             raise JobProblem(f"the driver did not load: {self._listing['problem']}")
 

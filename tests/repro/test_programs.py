@@ -17,7 +17,7 @@ CASES = {
     "write_loses_tail": "buffer_odd_into_write/size=4097/at=odd/place=sub_buffer",
     "fill_overruns": "buffer_fill_float/range=2/width=4/flags=use_host_ptr",
     "fill_reads_pattern_late": "buffer_fill_edges/pattern=8/range=second/place=buffer",
-    "rect_copy_loses_last_row": "buffer_rect_copy/region=box/source=tight/target=tight/place=buffer",
+    "rect_copy_loses_last_row": "buffer_rect_at_the_end/by=copy/padding=slices",
     "unmap_loses_tail": "buffer_odd_into_map/size=7/at=end/place=buffer",
     "map_returns_early": "buffer_blocking_call/command=map/queue=in_order",
     "query_offset_zero": "buffer_info/query=offset/object=sub_buffer/flags=none",

@@ -41,7 +41,9 @@ def test_buffer_fill(t: Fixture, scalar: Element, range: int, width: int, flags:
     _fill_random_range(t, scalar.vector(width), flags)
 
 
-@suite.test(Tag.KHRONOS, cases=axes(range=range(8), flags=HOST_FLAGS))
+@suite.test(
+    Tag.KHRONOS, cases=axes(range=range(8), flags=HOST_FLAGS), family=BY_TYPE.format("struct")
+)
 def test_buffer_fill_struct(t: Fixture, range: int, flags: MemFlags) -> None:
     """A fill with a structure changes exactly the range it names."""
     _fill_random_range(t, STRUCT, flags)

@@ -9,7 +9,6 @@ from clcts.harness import (
     WIDTHS,
     Buffer,
     Bytes,
-    DeviceInfo,
     Element,
     Event,
     Fixture,
@@ -30,24 +29,29 @@ STRUCT = replace(
     force=FLOAT.force & ~_LOW_HALF,
 )
 
-# Tests of one type stay on one worker, since some drivers finish compiling at the first launch.
+# Tests of one type share a program, and so had best share a worker.
 BY_TYPE = "buffers of {}"
 
 
-def _typed(device: DeviceInfo) -> str:
-    scalars = [scalar for scalar in (*SCALARS, HALF) if not device.lacks(scalar.needs)]
-    lines = ["#pragma OPENCL EXTENSION cl_khr_fp16 : enable"] if HALF in scalars else []
-    lines += [
-        "typedef struct { int whole; float real; } pair;",
-        "#define MOVE(T) kernel void move_##T(global const T *from, global T *to) \\",
-        "    { size_t i = get_global_id(0); to[i] = from[i]; }",
-        "MOVE(pair)",
-    ]
-    lines += [" ".join(f"MOVE({s.vector(width).c_name})" for width in WIDTHS) for s in scalars]
-    return "\n".join(lines) + "\n"
+_MOVE = """\
+#define MOVE(T) kernel void move_##T(global const T *from, global T *to) \\
+    { size_t i = get_global_id(0); to[i] = from[i]; }
+"""
 
 
-TYPED = Source(_typed)
+def _sources() -> dict[str, Source]:
+    """By type name. The widths of one scalar are one program."""
+    pair = Source(f"typedef struct {{ int whole; float real; }} pair;\n{_MOVE}MOVE(pair)\n")
+    sources = {STRUCT.c_name: pair}
+    for scalar in (*SCALARS, HALF):
+        names = [scalar.vector(width).c_name for width in WIDTHS]
+        pragma = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" if scalar is HALF else ""
+        source = Source(pragma + _MOVE + "".join(f"MOVE({name})\n" for name in names))
+        sources |= dict.fromkeys(names, source)
+    return sources
+
+
+TYPED = _sources()
 
 BYTES = Source("""
 kernel void xor_bytes(global uchar *data, uint start, uint size, uint salt)
@@ -76,7 +80,7 @@ def move(
     after: Waits = (),
 ) -> Event:
     """A kernel copies every element, with the local size left to the driver."""
-    kernel = t.kernel(TYPED, f"move_{element.c_name}")
+    kernel = t.kernel(TYPED[element.c_name], f"move_{element.c_name}")
     items = source.size // element.size
     return (queue or t.queue).launch(kernel, [source, target], items, after=after)
 

@@ -18,6 +18,8 @@ from clcts.harness import (
 )
 
 from . import suite
+from .kernels import xor_bytes
+from .placement import SUB_BUFFER_PLACES
 
 FLAGS = {
     "none": MigrationFlags.NONE,
@@ -67,6 +69,25 @@ def _between_two(t: Fixture, kind: str, flags: MigrationFlags) -> None:
     """The same between two devices, or two equal halves of one."""
     t.context = t.two_devices()
     _migrate(t, kind, flags)
+
+
+@suite.test(
+    cases=axes(
+        object=("sub_buffer", "parent"),
+        to={"device": MigrationFlags.NONE, "host": MigrationFlags.HOST},
+    )
+)
+def test_sub_buffer_migrate(t: Fixture, object: str, to: MigrationFlags) -> None:
+    """What a kernel stored in a sub-buffer outlasts a migration of it, or of its parent."""
+    placed = SUB_BUFFER_PLACES[0].make(t, 4099)
+    xor_bytes(t, t.queue, placed.buffer, slice(0, 4099), 0x5A)
+    placed.model ^= 0x5A
+
+    t.queue.migrate([placed.buffer if object == "sub_buffer" else placed.whole], to)
+
+    t.expect_contents(placed.buffer, placed.model, "the sub-buffer")
+    t.queue.write(placed.buffer, t.poisoned(placed.model[:100]))
+    placed.expect_changed(slice(0, 100), ~placed.model[:100])
 
 
 def _migrate(t: Fixture, kind: str, flags: MigrationFlags) -> None:

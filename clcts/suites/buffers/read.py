@@ -26,7 +26,7 @@ def test_buffer_read(t: Fixture, scalar: Element, width: int, flags: MemFlags) -
     _read_every_way(t, scalar.vector(width), flags)
 
 
-@suite.test(Tag.KHRONOS)
+@suite.test(Tag.KHRONOS, family=BY_TYPE.format("struct"))
 def test_buffer_read_struct(t: Fixture) -> None:
     """Blocking reads show the structures that a kernel stored."""
     _read_every_way(t, STRUCT, MemFlags.READ_WRITE)
@@ -98,7 +98,7 @@ def test_buffer_map_read(t: Fixture, scalar: Element, width: int, flags: MemFlag
     _map_every_way(t, scalar.vector(width), flags)
 
 
-@suite.test(Tag.KHRONOS, cases=axes(flags=HOST_FLAGS))
+@suite.test(Tag.KHRONOS, cases=axes(flags=HOST_FLAGS), family=BY_TYPE.format("struct"))
 def test_buffer_map_read_struct(t: Fixture, flags: MemFlags) -> None:
     """A read map shows the structures that a kernel stored."""
     _map_every_way(t, STRUCT, flags)

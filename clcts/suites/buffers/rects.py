@@ -13,13 +13,16 @@ REGIONS = {
     "box": (13, 7, 5),
     "aligned_box": (64, 16, 4),
 }
+BOX = REGIONS["box"]
+MEANS = ("read", "write", "copy")
+PADDED = {"rows": Layout((2, 0, 1), 20), "slices": Layout((2, 1, 1), 20, 200)}
 PITCHES = ("default", "tight", "padded_rows", "padded")
 CASES = axes(region=REGIONS, source=PITCHES, target=PITCHES, place=WHOLE_PLACES)
 
 
 def random_layout(t: Fixture, region: Triple, pitches: str) -> tuple[Layout, int]:
-    """A layout of that kind with a random origin, and a size of memory that holds it."""
-    width, height, _ = region
+    """A layout of that kind with a random origin, and a size of memory that holds its slices."""
+    width, height, depth = region
     x = y = row = layer = 0
     if pitches == "tight":
         row, layer = width, width * height
@@ -30,7 +33,7 @@ def random_layout(t: Fixture, region: Triple, pitches: str) -> tuple[Layout, int
             y = t.rng.randint(1, 3)
             layer = row * (height + y + t.rng.randint(0, 2))
     layout = Layout((x, y, t.rng.randint(1, 2)), row, layer)
-    return layout, layout.end(region) + t.rng.choice((0, 67))
+    return layout, (layout.origin[2] + depth) * layout.pitches(region)[1] + t.rng.choice((0, 67))
 
 
 @suite.test(cases=CASES)
@@ -38,7 +41,10 @@ def test_buffer_rect_read(
     t: Fixture, region: Triple, source: str, target: str, place: Place
 ) -> None:
     """A rectangular read follows both origins and all pitches, and leaves the gaps alone."""
-    inside, size = random_layout(t, region, source)
+    _read(t, region, *random_layout(t, region, source), target, place)
+
+
+def _read(t: Fixture, region: Triple, inside: Layout, size: int, target: str, place: Place) -> None:
     outside, host_size = random_layout(t, region, target)
     placed, before = place.make(t, size), t.random(host_size)
     outside.view(before, region)[:] = ~inside.view(placed.model, region)
@@ -54,8 +60,13 @@ def test_buffer_rect_read(
 @suite.test(each=("write", "copy"), cases=CASES, name="test_buffer_rect_{}")
 def _rect_into(t: Fixture, by: str, region: Triple, source: str, target: str, place: Place) -> None:
     """A rectangular transfer into a buffer changes the region that it names, and not the gaps."""
+    _put(t, by, region, *random_layout(t, region, target), source, place)
+
+
+def _put(
+    t: Fixture, by: str, region: Triple, inside: Layout, size: int, source: str, place: Place
+) -> None:
     outside, source_size = random_layout(t, region, source)
-    inside, size = random_layout(t, region, target)
     placed, data = place.make(t, size), t.random(source_size)
     outside.view(data, region)[:] = ~inside.view(placed.model, region)
 
@@ -71,15 +82,24 @@ def _rect_into(t: Fixture, by: str, region: Triple, source: str, target: str, pl
     placed.expect_changed(span, expected[span])
 
 
-@suite.test(cases=axes(by=("read", "write", "copy"), place=SUB_BUFFER_PLACES))
+def _transfer(t: Fixture, by: str, inside: Layout, size: int, other: str, place: Place) -> None:
+    if by == "read":
+        _read(t, BOX, inside, size, other, place)
+    else:
+        _put(t, by, BOX, inside, size, other, place)
+
+
+@suite.test(cases=axes(by=MEANS, place=SUB_BUFFER_PLACES))
 def test_sub_buffer_rect(t: Fixture, by: str, place: Place) -> None:
     """A rectangle in a sub-buffer is placed from the sub-buffer's origin, whatever the pitches."""
     for pitches in PITCHES:
-        shape = REGIONS["box"], pitches, pitches, place
-        if by == "read":
-            test_buffer_rect_read(t, *shape)
-        else:
-            _rect_into(t, by, *shape)
+        _transfer(t, by, *random_layout(t, BOX, pitches), pitches, place)
+
+
+@suite.test(cases=axes(by=MEANS, padding=PADDED))
+def test_buffer_rect_at_the_end(t: Fixture, by: str, padding: Layout) -> None:
+    """A region may end at the buffer's last byte, with no room for the padding after it."""
+    _transfer(t, by, padding, padding.end(BOX), "tight", WHOLE_PLACES[0])
 
 
 @suite.test(cases=axes(to={"beside": (20, 0, 0), "below": (0, 6, 0), "behind": (0, 0, 3)}))

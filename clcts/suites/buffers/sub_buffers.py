@@ -33,20 +33,20 @@ def _read_write(t: Fixture) -> None:
         operations.expect(parent)
 
 
-@suite.test(Tag.KHRONOS)
+@suite.test(Tag.KHRONOS, effort=1000)
 def test_sub_buffers_read_write(t: Fixture) -> None:
     """Random changes through disjoint sub-buffers show in each of them and in the parent."""
     _read_write(t)
 
 
-@suite.test(Tag.KHRONOS)
+@suite.test(Tag.KHRONOS, effort=1000)
 def test_sub_buffers_read_write_dual_devices(t: Fixture) -> None:
     """The same with each step on either of two devices."""
     t.context = t.two_devices()
     _read_write(t)
 
 
-@suite.test(Tag.KHRONOS, cases=axes(by=("read", "kernel")))
+@suite.test(Tag.KHRONOS, cases=axes(by=("read", "kernel")), effort=500)
 def test_sub_buffers_overlapping(t: Fixture, by: str) -> None:
     """Sixteen overlapping read-only sub-buffers show what is later written to their parent."""
     data = t.random(_parent_size(t))

@@ -72,7 +72,7 @@ def test_buffer_write(
     _round_trip(t, _write, scalar.vector(width), source, target)
 
 
-@suite.test(Tag.KHRONOS, cases=STRUCT_CASES)
+@suite.test(Tag.KHRONOS, cases=STRUCT_CASES, family=BY_TYPE.format("struct"))
 def test_buffer_write_struct(t: Fixture, source: MemFlags, target: MemFlags) -> None:
     """A kernel sees blocking writes of structures."""
     _round_trip(t, _write, STRUCT, source, target)
@@ -94,7 +94,7 @@ def test_buffer_map_write(
     _round_trip(t, _write_mapped, scalar.vector(width), source, target)
 
 
-@suite.test(Tag.KHRONOS, cases=STRUCT_CASES)
+@suite.test(Tag.KHRONOS, cases=STRUCT_CASES, family=BY_TYPE.format("struct"))
 def test_buffer_map_write_struct(t: Fixture, source: MemFlags, target: MemFlags) -> None:
     """A kernel sees structures that were written through maps."""
     _round_trip(t, _write_mapped, STRUCT, source, target)
