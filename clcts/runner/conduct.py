@@ -61,8 +61,8 @@ def local_slots(
         device = choose(found, request.device, environment)
     finally:
         first = found.keep_only(None if request.in_process else device)
-        for spare in spares if device is None else ():
-            spare.kill()
+        while spares and device is None:
+            spares.pop().kill()
     for line in found.problem_lines():
         warn(line)
     workers = [first, *(spare.load(device.driver.library) for spare in spares)]

@@ -61,7 +61,7 @@ class Outcome:
 
 
 class Worker:
-    """A process for one driver, which `load` names. After a crash or timeout it is no longer `alive`."""
+    """A process for the driver that `load` names. A crash or timeout ends its being `alive`."""
 
     def __init__(self, environment: Mapping[str, str], timeout: float, stop: threading.Event):
         try:
