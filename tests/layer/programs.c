@@ -32,8 +32,9 @@ static cl_icd_dispatch next;
     REDEFINE("Q_NOTE", "(n)", "(q_size = (n))") \
     "#define Q_MIRROR(i) ((i) < q_size ? q_size - 1 - (i) : (i))\n"
 
+/* Asks for more than the pipe holds, to get a refusal from the driver itself. */
 #define REFUSE_SOME(name) \
-    REDEFINE(name, "(p, n)", "(get_num_groups(0) > 1 && get_group_id(0) % 5 == 1 ? CLK_NULL_RESERVE_ID : " name "(p, n))")
+    REDEFINE(name, "(p, n)", name "(p, get_num_groups(0) > 1 && get_group_id(0) % 5 == 1 ? get_pipe_max_packets(p) + 1 : (n))")
 
 /* Lane 0 reserves and commits for its sub-group. */
 #define SUB_GROUP_END(end) \
