@@ -87,6 +87,8 @@ def parse_line(line: str, path: Path, number: int) -> tuple[str, Verdict] | None
     row = cells(line)
     if len(row) == 1 and len(words := row[0].split()) == 2:
         row = words
+    if len(row) > 1 and (row[0].lower() in WORDS or _STATUS_HEADINGS.fullmatch(row[0].lower())):
+        row = [row[1], row[0]]
     if not row or (len(row) > 1 and _STATUS_HEADINGS.fullmatch(row[1].lower())):
         return None
     if len(row) == 1 and is_heading(row[0]):

@@ -27,6 +27,9 @@ static cl_int argument_query(cl_kernel kernel, cl_uint index, cl_kernel_arg_info
     cl_int status = next.clGetKernelArgInfo(kernel, index, name, ANSWER);
     if (!status && value && name == CL_KERNEL_ARG_TYPE_QUALIFIER && ON(pipe_argument_unmarked))
         *(cl_kernel_arg_type_qualifier *)value &= ~CL_KERNEL_ARG_TYPE_PIPE;
+    cl_kernel_arg_access_qualifier *access = name == CL_KERNEL_ARG_ACCESS_QUALIFIER ? value : NULL;
+    if (!status && access && *access == CL_KERNEL_ARG_ACCESS_READ_ONLY && ON(pipe_argument_read_write))
+        *access = CL_KERNEL_ARG_ACCESS_READ_WRITE;
     return status;
 }
 

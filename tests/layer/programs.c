@@ -39,8 +39,9 @@ static cl_icd_dispatch next;
 /* Lane 0 reserves and commits for its sub-group. */
 #define SUB_GROUP_END(end) \
     "#define sub_group_reserve_" end "_pipe(p, n) ({ ulong q_id = 0; uint q_count = Q_NOTE(n); " \
-    "if (get_sub_group_local_id() == 0) q_id = __builtin_astype(reserve_" end "_pipe(p, q_count), ulong); " \
-    "__builtin_astype(sub_group_broadcast(q_id, 0), reserve_id_t); })\n" \
+    "if (get_sub_group_local_id() == 0) { reserve_id_t q_r = reserve_" end "_pipe(p, q_count); " \
+    "q_id = *(private ulong *)&q_r; } " \
+    "q_id = sub_group_broadcast(q_id, 0); *(private reserve_id_t *)&q_id; })\n" \
     "#define sub_group_commit_" end "_pipe(p, r) ({ sub_group_barrier(CLK_GLOBAL_MEM_FENCE); " \
     "if (get_sub_group_local_id() == 0) commit_" end "_pipe(p, r); })\n"
 

@@ -80,6 +80,8 @@ class Campaign:
         surveys = self.pool.map(lambda driver: driver.survey(self.tests), self.drivers)
         for driver, found in zip(self.drivers, surveys, strict=True):
             print(f"{driver.device.record().identity}: {len(found.passed)} tests run.")
+            for test, catch in _certain(driver, found).items():
+                print(f"  left out, as it fails without a fault: {test}: {catch.message}")
             for test in found.passed:
                 self.running.setdefault(test, driver)
 

@@ -52,7 +52,7 @@ class Driver:
         return any(bug.covers(case_id) for bug in self._bugs)
 
     def survey(self, tests):
-        """Runs without a fault, and excuses what fails. Hangs that are known are not waited for."""
+        """Runs without a fault, and excuses what fails. Known bugs are not run at all."""
         self.excused |= {
             test.id + label
             for bug in self._bugs

@@ -77,6 +77,11 @@ def test_nonsense_is_read_or_refused_by_name(path, data):
             assert path.name in str(problem)
 
 
+def test_the_status_may_come_first(path):
+    path.write_text("Status,Name\nFail,buffer_copy\n")
+    assert read_baseline(path).entries == {"buffers/test_buffer_copy": Verdict.FAIL}
+
+
 @pytest.mark.parametrize("read", READERS)
 def test_a_bad_line_is_named(path, read):
     path.write_text("# first\n\nbuffers/(oops,Maybe\n")

@@ -83,9 +83,9 @@ class End:
         """Reads them, after giving refused reservations another try until `wanted` are done.
 
         A reservation that fits may be refused while others contend for the pipe. So the first
-        that was refused is tried alone, and only if that fails too is the refusal final.
+        that were refused, more each time, are tried alone; only if they all fail is that final.
         """
-        done_before = -1
+        done_before, alone = -1, 1
         while True:
             statuses = self._t.read(self._statuses, ~self._pending)
             numbers = statuses.data.view(np.uint32)
@@ -96,7 +96,9 @@ class End:
             if done_before < 0:
                 self._t.note(f"{refused.sum()} reservations were refused; trying them again alone")
             done_before = done
-            self._launch(int(refused.argmax()) // self.together * self.together, self.together)
+            for group in np.unique(np.flatnonzero(refused) // self.together)[:alone].tolist():
+                self._launch(group * self.together, self.together)
+            alone *= 4
             self.start()
 
     def expect(self, wanted: int, verb: str, statuses: HostMemory | None = None) -> HostMemory:
