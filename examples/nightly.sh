@@ -23,7 +23,7 @@ if [ "${status:-2}" = 2 ]; then
     clcts run --out "$tonight" --force "$@"
     status=$?
 fi
-[ "$status" -le 2 ] && rm -f "$state/running"
+[ "$status" -lt 128 ] && [ -e "$tonight/results.json" ] && rm -f "$state/running"
 [ "$status" -le 1 ] || exit "$status"
 
 if [ -e "$previous" ]; then

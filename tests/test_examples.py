@@ -28,6 +28,7 @@ def test_a_suite_that_cannot_import_is_never_green(toy):
     output = toy("run", "toy", "array_info_size", code=3, TOY="unimportable")
     assert "suite toy failed to import" in output
     assert "array_info_size passed" in output
+    toy("run", "*_info_size/size=1", code=3, TOY="unimportable")
     toy("run", "buffers/array_info_size", TOY="unimportable")
 
 
@@ -53,3 +54,9 @@ def test_the_nightly_script(toy):
     assert {name for name, *_ in toy.toy_log()[before:]} == {"two"}
     assert "toy/test_two: Pass -> Fail" in output
     assert "regression" in toy.read("state/changes.html")
+
+
+def test_a_night_that_ends_in_an_error_is_not_replayed(toy):
+    script = [ROOT / "examples" / "nightly.sh"]
+    toy("state", "one", program=script, code=3, TOY="one:error")
+    toy("state", "one", program=script)

@@ -8,7 +8,7 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from clcts.errors import UsageProblem
+from clcts.errors import JobProblem, UsageProblem
 
 from .entry import guarded
 from .options import MAX_ELEMENTS
@@ -99,6 +99,12 @@ def _chosen(names: list[str], known: list[str]) -> list[str]:
     return chosen
 
 
+def _results_file() -> Path | None:
+    name = os.environ.get("CL_CONFORMANCE_RESULTS_FILENAME")
+    folder = os.environ.get("TEST_UNDECLARED_OUTPUTS_DIR", "") if "BAZEL_TEST" in os.environ else ""
+    return Path(folder, name) if name else None
+
+
 def _run(suite: str, program: str, words: list[str]) -> int:
     from clcts.report import khronos
     from clcts.report.console import Console
@@ -110,6 +116,8 @@ def _run(suite: str, program: str, words: list[str]) -> int:
     from .run import new_request, new_run
 
     arguments = parse(words)
+    if suite in catalog().broken:
+        raise JobProblem(catalog().broken[suite])
     plan = select(catalog(), [suite], tags=["khronos"]).plan
     by_name = {test.id.partition("/")[2].removeprefix("test_"): test for test in plan}
     if "--list" in arguments.options or "--help" in arguments.options:
@@ -117,6 +125,9 @@ def _run(suite: str, program: str, words: list[str]) -> int:
             print(USAGE.format(program=program))
         print("".join(f"\t{name}\n" for name in sorted(by_name)), end="")
         return 0
+    path = _results_file()
+    if path and path.is_file():
+        path.unlink()  # if this run cannot start, the last one's results must not be taken for it
     chosen = _chosen(arguments.names, list(by_name))
     os.environ.update(arguments.variables)
     request = new_request(
@@ -128,10 +139,7 @@ def _run(suite: str, program: str, words: list[str]) -> int:
     )
     run = new_run(request)
     code = Conductor(run, Console(as_upstream=True), None).conduct()
-    if name := os.environ.get("CL_CONFORMANCE_RESULTS_FILENAME"):
-        path = Path(name)
-        if "BAZEL_TEST" in os.environ:
-            path = Path(os.environ.get("TEST_UNDECLARED_OUTPUTS_DIR", "")) / path
+    if path:
         results = khronos.by_suite(run).get(suite, {})
         write_whole(path, khronos.render(program, " ".join(sorted(arguments.options)), results))
         print(f"Saving results to {path}: success!")

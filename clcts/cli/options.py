@@ -17,7 +17,15 @@ MAX_SEED = 2**64 - 1
 MAX_ELEMENTS = 2**31 - 1
 MAX_SHARDS = 1000
 
-FILE = click.Path(path_type=Path)
+
+class _File(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":  # an unset variable in a script must not come to mean this folder
+            self.fail("it is empty", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+FILE = _File(path_type=Path)
 
 
 def _parsed(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:

@@ -43,7 +43,9 @@ def diff(old: Path, new: Path) -> int:
     changes = compare(
         before.entries,
         after.entries,
-        only_failures=after.only_failures and before.only_failures,
+        before.unrun,
+        after.unrun,
+        only_failures=after.only_failures and (before.only_failures or new.name == "failures.csv"),
         maybe_unrun=unrun if before.from_upstream else (),
     )
     for kind in KINDS:
@@ -65,7 +67,7 @@ def diff(old: Path, new: Path) -> int:
 @click.option("--out", metavar="DIR", required=True, type=options.FILE, help="The merged run.")
 @options.force
 def merge(folders: tuple[Path, ...], out: Path, force: bool) -> int:
-    """Join shards. Exits as the whole run would, and 1 if a shard is missing."""
+    """Join shards. Exits as the whole run would, and 1 if tests are missing."""
     from clcts.errors import UsageProblem
     from clcts.report.console import Console
     from clcts.runner import merge as merging
@@ -92,10 +94,14 @@ def merge(folders: tuple[Path, ...], out: Path, force: bool) -> int:
 @click.option("--out", metavar="FILE.html", required=True, type=options.FILE, help="The page.")
 def report(folders: tuple[Path, ...], out: Path) -> int:
     """Write one HTML page for a run, or for several side by side, oldest first."""
+    from clcts.errors import UsageProblem
     from clcts.report import html
+    from clcts.runner import journal
     from clcts.runner.files import write_whole
     from clcts.runner.folder import load_run
 
+    if out.name == journal.NAME:
+        raise UsageProblem(f"--out {out} is a run's journal")
     write_whole(out, html.render([(str(folder), load_run(folder)) for folder in folders]))
     print(f"Wrote {out}.")
     return 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from clcts.errors import UsageProblem
+from clcts.errors import JobProblem, UsageProblem
 
 from . import options
 
@@ -39,4 +39,6 @@ def shims(folder: Path, force: bool) -> int:
         command = shlex.join([sys.executable, "-c", _START, suite])
         write_whole(path, f'#!/bin/sh\n{MARK}\nexec {command} "$0" "$@"\n', mode=0o777)
         print(path)
+    if catalog().broken:
+        raise JobProblem("\n".join(catalog().broken.values()))
     return 0

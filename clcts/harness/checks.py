@@ -74,6 +74,8 @@ class Checks:
         span: slice | None = None,
     ) -> None:
         """Bit for bit. `before` and `span`, the range meant to change, sharpen the diagnosis."""
+        if not isinstance(got, HostMemory):
+            raise TypeError("`got` must be host memory, such as `t.read` or a map gives")
         if len(got) != len(expected) or expected.dtype != np.uint8:
             raise ValueError(f"{len(got)} bytes cannot be compared with {expected.nbytes}")
         expected = np.ascontiguousarray(expected)

@@ -6,6 +6,8 @@ import itertools
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+SKIPPED_ON_REQUEST = "listed in --skips"
+
 
 class Status(str, Enum):
     """What happened, from best to worst."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clcts.records import FAILURES, Run, Status, Verdict, test_of
 
@@ -13,6 +13,7 @@ WORSE = ("regression", "vanished", "newly skipped")
 KINDS = (*WORSE, "fix", "changed", "new")
 
 _FINE = (Verdict.PASS, Verdict.SKIP)
+_FAILING = {Verdict.EXPECTED_FAIL, *map(Verdict.of, FAILURES)}
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,22 @@ def verdicts_of(run: Run) -> dict[str, Verdict]:
     return found
 
 
+def unrun_cases(run: Run) -> dict[str, Verdict]:
+    """Of the tests that ran in part: the cases that skipped, and as missing those not chosen."""
+    found: dict[str, Verdict] = {}
+    for test in run.tests():
+        if test.only is not None:
+            unchosen = set(replace(test, only=None).case_ids()) - set(test.case_ids())
+            found |= dict.fromkeys(unchosen, Verdict.MISSING)
+        if test.status is not Status.SKIP:
+            found |= {case.id: Verdict.SKIP for case in test.cases if case.status is Status.SKIP}
+    return found
+
+
+def compare_runs(old: Run, new: Run) -> list[Change]:
+    return compare(verdicts_of(old), verdicts_of(new), unrun_cases(old), unrun_cases(new))
+
+
 def _by_test(verdicts: Verdicts) -> dict[str, dict[str, Verdict]]:
     tests: dict[str, dict[str, Verdict]] = {}
     for name, verdict in verdicts.items():
@@ -44,29 +61,39 @@ def _by_test(verdicts: Verdicts) -> dict[str, dict[str, Verdict]]:
 
 
 def compare(
-    old: Verdicts, new: Verdicts, *, only_failures: bool = False, maybe_unrun: Collection[str] = ()
+    old: Verdicts,
+    new: Verdicts,
+    old_unrun: Verdicts | None,
+    new_unrun: Verdicts | None,
+    *,
+    only_failures: bool = False,
+    maybe_unrun: Collection[str] = (),
 ) -> list[Change]:
-    """`only_failures` says that `new` leaves passes out. An old pass in `maybe_unrun` may have
-    been a skip."""
-    before, after = _by_test(old), _by_test(new)
+    """The `unrun_cases` of each side are None if it does not say. `only_failures` says that `new`
+    leaves passes out. An old pass in `maybe_unrun` may have been a skip."""
+    before, after, gaps = _by_test(old), _by_test(new), _by_test(new_unrun or {})
     changes = []
     for test in sorted(before.keys() | after.keys()):
-        was, now = before.get(test, {}), after.get(test, {})
+        was, now, unrun = before.get(test, {}), after.get(test, {}), gaps.get(test, {})
         if not now and only_failures:
             now = {test: Verdict.PASS} if set(was.values()) != {Verdict.SKIP} else was
         if not now:
             changes.append(Change("vanished", test, _worst(was), None))
         elif not was and _worst(now) in _FINE:
             changes.append(Change("new", test, None, _worst(now)))
-        elif (test in was and was[test] not in _FINE) or (
-            test in now and now[test] != Verdict.PASS
-        ):
-            # One side speaks only of the whole test.
-            changes += _change(test, _worst(was), _worst(now), test in maybe_unrun)
+        elif was.get(test, Verdict.PASS) not in _FINE or now.get(test) not in (None, Verdict.PASS):
+            # One side speaks only of the whole test, so a part that passes is no fix.
+            is_part = _worst(now) is Verdict.PASS and Verdict.MISSING in unrun.values()
+            worst = Verdict.MISSING if is_part else _worst(now)
+            changes += _change(test, _worst(was), worst, test in maybe_unrun)
         else:
             default = was.get(test, Verdict.PASS) if was else None
-            for name in sorted((was.keys() | now.keys()) - {test}) or [test]:
-                changes += _change(name, was.get(name, default), now.get(name, Verdict.PASS), False)
+            names = (was.keys() | now.keys()) - {test}
+            if old_unrun is not None and default is Verdict.PASS:
+                names |= unrun.keys() - old_unrun.keys()
+            for name in sorted(names) or [test]:
+                later = now.get(name) or unrun.get(name, Verdict.PASS)
+                changes += _change(name, was.get(name, default), later, False)
     return changes
 
 
@@ -77,7 +104,9 @@ def _worst(verdicts: Verdicts) -> Verdict | None:
 def _change(
     name: str, before: Verdict | None, after: Verdict | None, maybe_unrun: bool
 ) -> list[Change]:
-    if before is after or after is None:
+    # ExpectedFail, from a results.csv, does not say how the test failed.
+    alike = Verdict.EXPECTED_FAIL in (before, after) and {before, after} <= _FAILING
+    if after is None or alike or (before is after and after is not Verdict.MISSING):
         return []
     if after is Verdict.SKIP:
         kind = "" if maybe_unrun and before is Verdict.PASS else "newly skipped"

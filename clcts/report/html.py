@@ -10,7 +10,7 @@ from pathlib import Path
 
 from clcts.records import CaseResult, Run, Status, TestResult, clean, test_of
 
-from .compare import WORSE, compare, verdicts_of
+from .compare import WORSE, compare_runs
 from .explain import case_line, case_notes, shared_traits, troubled
 from .log import category
 from .rerun import rerun_command
@@ -37,7 +37,7 @@ def render(runs: Sequence[tuple[str, Run]]) -> str:
     tables = [{test.id: test for test in run.tests()} for _, run in runs]
     marks: list[dict[str, str]] = [{}]
     for (_, old), (_, new) in itertools.pairwise(runs):
-        changes = compare(verdicts_of(old), verdicts_of(new))
+        changes = compare_runs(old, new)
         changes.sort(key=lambda change: change.kind in WORSE)
         marks.append({test_of(change.id): change.kind for change in changes})
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from clcts.errors import UsageProblem
 from clcts.records import Expectations, Planned, Run, Verdict, clean, suite_of, test_of
-from clcts.report.compare import verdicts_of
+from clcts.report.compare import unrun_cases, verdicts_of
 
 from . import journal
 from .catalog import catalog
@@ -22,7 +22,6 @@ from .lists import is_heading
 from .selection import Selection, spellings
 
 WORDS = {verdict.value.lower(): verdict for verdict in Verdict} | {
-    "expectedfail": Verdict.FAIL,
     "knownflake": Verdict.FLAKE,
     "unexpectedimprovement(pass)": Verdict.PASS,
     "unexpectedpass": Verdict.PASS,
@@ -34,12 +33,13 @@ _STATUS_HEADINGS = re.compile(r"(expected[ _]?)?(status|result|verdict|outcome)|
 @dataclass
 class Baseline:
     """`from_upstream` marks a file in which `pass` includes tests that skipped themselves.
-    `only_failures` marks a list that says nothing of what passed."""
+    `only_failures` marks a list that says nothing of what passed. Only a run has `unrun`."""
 
     entries: dict[str, Verdict] = field(default_factory=dict)
     from_upstream: bool = False
     only_failures: bool = False
     device: str = ""
+    unrun: dict[str, Verdict] | None = None
 
 
 def read_baseline(path: Path) -> Baseline:
@@ -65,12 +65,16 @@ def read_baseline(path: Path) -> Baseline:
 
 
 def _of_run(run: Run) -> Baseline:
-    return Baseline(verdicts_of(run), device=run.device.identity if run.device else "")
+    device = run.device.identity if run.device else ""
+    return Baseline(verdicts_of(run), device=device, unrun=unrun_cases(run))
 
 
 @cache
 def _ids_by_spelling() -> dict[str, str]:
-    return {name: test.id for test in catalog().tests.values() for name in spellings(test)}
+    """A short name that two suites have means the first's."""
+    return {
+        name: test.id for test in reversed(catalog().tests.values()) for name in spellings(test)
+    }
 
 
 def full_id(name: str) -> str:
@@ -115,7 +119,8 @@ def _from_lines(text: str, path: Path) -> Baseline:
             if found.entries.setdefault(name, verdict) is not verdict:
                 raise bad_line(path, number, f"{name} has another status on line {lines[name]}")
             lines.setdefault(name, number)
-    found.only_failures = Verdict.PASS not in found.entries.values()
+    has_times = re.search(r"[,;\t]\W*\d+[.,]\d+\W*$", text, re.MULTILINE)  # as results.csv has
+    found.only_failures = Verdict.PASS not in found.entries.values() and not has_times
     return found
 
 

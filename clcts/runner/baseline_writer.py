@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from clcts.errors import UsageProblem
-from clcts.records import Run, Status, Verdict, test_of
+from clcts.records import SKIPPED_ON_REQUEST, Run, Status, Verdict, test_of
 from clcts.report.compare import verdicts_of
 
 from .baseline import parse_line
@@ -23,9 +23,17 @@ def updated(path: Path, run: Run) -> tuple[str, int]:
     new = {name: v for name, v in verdicts_of(run).items() if v is not Verdict.MISSING}
     gone = {planned.id for planned in run.request.plan if planned.absent}
     unknown = [t for t in tests if t.status in (Status.MISSING, Status.ERROR) and t.id not in gone]
-    whole = {test.id for test in tests if test.only is None} - {test.id for test in unknown}
-    ran = {case_id for test in tests if test.only for case_id in test.case_ids()} | gone
-    unrun = {c.id for test in tests for c in test.cases if c.verdict is Verdict.MISSING}
+    unrun = {
+        case.id
+        for test in tests
+        for case in test.cases
+        if case.verdict is Verdict.MISSING or case.message == SKIPPED_ON_REQUEST
+    }
+    partial = {test.id for test in tests if test.only or test.reason == SKIPPED_ON_REQUEST}
+    partial |= {*map(test_of, unrun), *(test.id for test in unknown)}
+    whole = {test.id for test in tests} - partial
+    ran = {i for test in tests if test.id in partial and test.passed for i in test.case_ids()}
+    ran = (ran | gone) - unrun
 
     lines = [f"{_DEVICE}{run.device.identity}"] if run.device else []
     for number, line in numbered_lines(old.rstrip("\n")) if old.strip() else ():
@@ -35,9 +43,12 @@ def updated(path: Path, run: Run) -> tuple[str, int]:
             continue
         if entry is None:
             lines.append(line)
+        elif entry[0] in partial - gone:  # some of its cases say nothing of the whole
+            new.pop(entry[0], None)
+            lines.append(line)
         elif entry[0] in new:
             lines.append(f"{entry[0]},{new.pop(entry[0]).value}  {comment}".rstrip())
-        elif entry[0] in unrun or not (test_of(entry[0]) in whole or entry[0] in ran):
+        elif not (test_of(entry[0]) in whole or entry[0] in ran):
             lines.append(line)
         elif comment:
             lines.append(comment)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import importlib
 import pkgutil
+import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
@@ -53,9 +55,12 @@ def catalog() -> Catalog:
         try:
             if name in found.modules:
                 raise ValueError(f"{found.modules[name]} already has that name")
-            suite = load_suite(location)
+            with redirect_stdout(sys.stderr):
+                suite = load_suite(location)
             if suite.name != name:
                 raise ValueError(f"its Suite is named {suite.name}, unlike its entry point")
+            if not suite.tests:
+                raise ValueError("it has no tests")
         except (Exception, SystemExit) as error:
             why = f"{location}: {type(error).__name__}: {error}"
             found.broken[name] = clean(f"suite {name} failed to import ({why})", one_line=True)

@@ -96,7 +96,10 @@ class Discovery:
     def refusal(self, message: str) -> JobProblem:
         records = [device.record() for device in self.devices]
         lines = [f"  {record.spec}  {record.identity}" for record in records]
-        lines = [f"{message}. The devices are:", *lines] if lines else [NO_DRIVER]
+        if lines:
+            lines.insert(0, f"{message}. The devices are:")
+        elif not any(driver.origin == "--icd" for driver in self.problems):
+            lines = [NO_DRIVER]
         empty = [driver.library for driver, devices in self.platforms if not devices]
         lines += [clean(f"{name} loads, but has no device", one_line=True) for name in empty]
         return JobProblem("\n".join([*lines, *self.problem_lines()]))

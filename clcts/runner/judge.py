@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 from clcts.records import (
     FAILURES,
+    SKIPPED_ON_REQUEST,
     CaseResult,
     DeviceRecord,
     Expectations,
@@ -18,9 +19,7 @@ from clcts.records import (
 
 from .known_bugs import Bug, bugs_of
 
-SKIPPED_ON_REQUEST = "listed in --skips"
-
-_FAILING = {Verdict.of(status) for status in FAILURES}
+_FAILING = {Verdict.of(status) for status in FAILURES} | {Verdict.EXPECTED_FAIL}
 
 
 def is_listed(patterns: list[re.Pattern[str]], case_id: str) -> bool:
@@ -64,7 +63,9 @@ class Judge:
         if bug and case.status in bug.ends:
             case.known_bug = bug.title
         listed = self._entries.get(case.id) or self._entries.get(test_of(case.id))
-        if listed is case.verdict or (case.known_bug and self._expected.known_bugs):
+        if listed in (case.verdict, Verdict.EXPECTED_FAIL) or (
+            case.known_bug and self._expected.known_bugs
+        ):
             case.verdict = Verdict.EXPECTED_FAIL
         elif is_listed(self._flakes, case.id):
             case.verdict = Verdict.KNOWN_FLAKE
@@ -88,9 +89,11 @@ class Judge:
         for case_id in result.case_ids():
             bug = next((bug for bug in bugs if bug.covers(case_id)), None)
             why = ""
+            if bug and Status.PASS in bug.ends:
+                continue
             if self._entries.get(case_id) in _FAILING:
                 why = f"the baseline says {self._entries[case_id].value}"
-            elif bug and Status.PASS not in bug.ends:
+            elif bug:
                 why = f"a known bug should fail it: {bug.title}"
             if why and case_id not in recorded and not is_listed(self._flakes, case_id):
                 verdict = Verdict.UNEXPECTED_PASS
@@ -98,7 +101,10 @@ class Judge:
         return found
 
     def test(self, result: TestResult) -> TestResult:
-        """Gives a test whose cases are judged its own status and verdict."""
+        """Gives a test whose cases are judged its own status and verdict.
+
+        A `reason` that it already has says why none of its cases could run.
+        """
         result.cases = [case for case in result.cases if case.status is not Status.PASS]
         result.cases += self._unexpected_passes(result)
         best = Status.PASS if result.passed else Status.SKIP
@@ -110,9 +116,11 @@ class Judge:
         ]
         result.verdict = max(verdicts, key=lambda verdict: verdict.rank)
         result.unexpected = bool(red)
-        if result.status is Status.SKIP:
-            result.reason = result.cases[0].message
-        if not red and result.only is None:
+        left_out = sum(case.message == SKIPPED_ON_REQUEST for case in result.cases)
+        cannot_run = bool(result.reason) and left_out < len(result.cases)
+        if not cannot_run:
+            result.reason = result.cases[0].message if result.status is Status.SKIP else ""
+        if not red and (cannot_run or (result.only is None and not left_out)):
             self._whole_test(result)
         if not result.passed and result.status is Status.SKIP and not red:
             same = all(case.message == result.cases[0].message for case in result.cases)
@@ -121,8 +129,7 @@ class Judge:
 
     def _whole_test(self, result: TestResult) -> None:
         listed = self._entries.get(result.id)
-        on_request = any(case.message == SKIPPED_ON_REQUEST for case in result.cases)
-        if listed not in (Verdict.PASS, *_FAILING) or on_request:
+        if listed not in (Verdict.PASS, *_FAILING):
             return
         if result.status is Status.SKIP:
             excused = listed is Verdict.PASS and result.id in self._expected.maybe_unrun

@@ -19,18 +19,21 @@ MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "numbers of shards": lambda run: (run.request.shard or [1, 1])[1],
     "drivers or devices": lambda run: run.device and run.device.identity,
     "selections": lambda run: sorted((test.id, test.only) for test in run.request.plan),
+    "--skips": lambda run: run.request.expectations.skips,
+    "expectations": lambda run: replace(run.request.expectations, devices=[]),
 }
+_TOO_LONG_TO_SHOW = ("selections", "--skips", "expectations")
 
 
 def merge(shards: Sequence[tuple[Path, Run]]) -> tuple[Run, list[str]]:
-    """The whole run, and the shards that were not given. Their tests have no results."""
+    """The whole run, and the shards with tests that were not given. Those have no results."""
     first_path, first = shards[0]
     merged = Run(replace(first.request, shard=None), first.device, first.started)
     seen: dict[int, Path] = {}
     for path, run in shards:
         for what, value in MUST_AGREE.items():
             if value(run) != value(first):
-                shown = "" if what == "selections" else f": {value(first)} and {value(run)}"
+                shown = "" if what in _TOO_LONG_TO_SHOW else f": {value(first)} and {value(run)}"
                 raise UsageProblem(f"{first_path} and {path} have different {what}{shown}")
         index = (run.request.shard or [1, 1])[0]
         if index in seen:
@@ -40,4 +43,6 @@ def merge(shards: Sequence[tuple[Path, Run]]) -> tuple[Run, list[str]]:
         if merged.device and run.device:
             merged.device.unmet = list(dict.fromkeys(merged.device.unmet + run.device.unmet))
     count = (first.request.shard or [1, 1])[1]
-    return merged, [f"{index}/{count}" for index in range(1, count + 1) if index not in seen]
+    absent = (index for index in range(1, count + 1) if index not in seen)
+    needed = (i for i in absent if replace(first.request, shard=[i, count]).share())
+    return merged, [f"{index}/{count}" for index in needed]

@@ -55,7 +55,7 @@ class _Selector:
     def could_reach(self, suite: str) -> bool:
         """Whether it might match in a suite whose tests are unknown."""
         head = suite_of(self.text)
-        return fnmatch.fnmatchcase(suite, head) or (_is_glob(head) and "/" not in self.text)
+        return fnmatch.fnmatchcase(suite, head) or _is_glob(head)
 
     def names(self, test: Test) -> bool:
         return any(f"{self.text}/".startswith(f"{name}/") for name in spellings(test))

@@ -9,13 +9,22 @@ from time import perf_counter
 
 from clcts.harness import Tag
 from clcts.harness.registry import Test
-from clcts.records import FAILURES, CaseResult, Planned, Request, Status, TestResult, Verdict
+from clcts.records import (
+    FAILURES,
+    SKIPPED_ON_REQUEST,
+    CaseResult,
+    Planned,
+    Request,
+    Status,
+    TestResult,
+    Verdict,
+)
 
 from .catalog import catalog
 from .discovery import Device
 from .drivers import with_variables
 from .executor import Batch
-from .judge import SKIPPED_ON_REQUEST, Judge
+from .judge import Judge
 from .process import OUTPUT_LIMIT
 from .shrink import shrink
 from .workers import InProcess, Outcome, Worker
@@ -74,7 +83,7 @@ class Slot:
         self._costs, self._output = Counter(), ""
         seed = self._request.seed_of(job.round)
         reason = needs_no_worker(planned, self._request, self._device)
-        labels = []
+        result.reason, labels = reason, []
         for label in planned.only or test.matrix.labels():
             why = SKIPPED_ON_REQUEST if self._judge.skips(test.id + label) else reason
             if why:

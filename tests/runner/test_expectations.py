@@ -82,3 +82,35 @@ def test_diff_names_each_kind_of_change(toy):
     }.items():
         assert f"{heading} (1):\n  {line}\n" in output
     assert toy("diff", "new", "new") == "No change.\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "behaviour"),
+    [(["grid/a=2"], ""), (["grid", "--skips", "skips"], ""), (["grid"], "grid/a=1/b=x:skip")],
+    ids=["not chosen", "listed in --skips", "skips itself"],
+)
+def test_a_case_that_did_not_run_is_not_fixed(toy, words, behaviour):
+    toy.write("skips", "a=1/b=x")
+    toy("run", "grid", "--out", "old", code=1, TOY="grid/a=1/b=x:fail")
+    toy("run", *words, "--out", "new", TOY=behaviour)
+    assert "Fixes" not in toy("diff", "old", "new", code=1)
+    if not behaviour:
+        kept = f"{CASE},Crash\ntoy/test_grid,Fail\n"
+        toy("baseline", "new", "--out", toy.write("b.csv", f"toy/test_grid/a=2/b=x,Fail\n{kept}"))
+        assert toy.read("b.csv").partition("\n")[2] == kept
+
+
+def test_leaving_out_a_case_does_not_excuse_a_lost_feature(bare, pocl):
+    words = ("run", "pipe_info", "--icd", pocl, "--baseline", bare.write("b", "pipe_info,Pass"))
+    for more in ("--exclude", "pipe_info/of=odd"), ("--skips", bare.write("s", "of=512")):
+        assert "does not support pipes" in bare(*words, *more, code=1)
+
+
+def test_a_runs_own_csv_files_agree_with_it(toy):
+    words = ("run", "one", "two", "--baseline")
+    toy(*words, toy.write("b.csv", "one,Crash"), "--out", "a", TOY="one:crash")
+    toy(*words, "a/results.csv", TOY="one:crash")
+    assert toy("diff", "a/results.csv", "a") == "No change.\n"
+    toy.write("old.csv", "toy/test_one,Fail,0.1\ntoy/test_two,Fail,0.1\n")
+    assert "Vanished" in toy("diff", "old.csv", toy.write("new.csv", "one,Fail,0.1\n"), code=1)
+    toy("diff", toy.write("gap.csv", "one,Missing,0.0\n"), "gap.csv", code=1)

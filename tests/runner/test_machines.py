@@ -27,6 +27,7 @@ def test_three_shards_merge_into_the_plain_run(toy):
     ("words", "difference"),
     [
         (["--seed", 1], "seeds"),
+        (["--known-bugs"], "expectations"),
         (["--elements", 9], "--elements"),
         (["--exclude", "n1"], "selections"),
     ],
