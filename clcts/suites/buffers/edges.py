@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from clcts.harness import Bytes, Fixture, MapFlags, MemFlags, axes, repeated
+from clcts.harness import Buffer, Bytes, Fixture, MapFlags, MemFlags, axes, repeated
 
 from . import suite
 from .kernels import move_bytes
@@ -25,6 +25,13 @@ def _map_read(t: Fixture, placed: Placed, span: slice) -> None:
         t.expect_equal(mapped.memory, placed.model[span], "the map")
 
 
+def _move_by_kernel(t: Fixture, source: Buffer, target: Buffer, span: slice, to: int) -> None:
+    """A small --elements is for simulators, on which a launch of millions takes minutes."""
+    if span.stop - span.start > max(512 * t.elements, 8192):
+        t.skip("a launch this large needs a larger --elements")
+    move_bytes(t, t.queue, source, target, span, to)
+
+
 def _out_by(use_kernel: bool) -> Callable[[Fixture, Placed, slice], None]:
     def take(t: Fixture, placed: Placed, span: slice) -> None:
         changed = slice(5, 5 + span.stop - span.start)
@@ -32,7 +39,7 @@ def _out_by(use_kernel: bool) -> Callable[[Fixture, Placed, slice], None]:
         before[changed] = ~placed.model[span]
         other = t.buffer(MemFlags.COPY_HOST_PTR, holding=before)
         if use_kernel:
-            move_bytes(t, t.queue, placed.buffer, other, span, changed.start)
+            _move_by_kernel(t, placed.buffer, other, span, changed.start)
         else:
             t.queue.copy(placed.buffer, other, span, changed.start)
         expected = before.copy()
@@ -72,7 +79,7 @@ def _in_by(use_kernel: bool) -> Callable[[Fixture, Placed, slice], Bytes]:
         source[part] = ~placed.model[span]
         other = t.buffer(MemFlags.COPY_HOST_PTR, holding=source)
         if use_kernel:
-            move_bytes(t, t.queue, other, placed.buffer, part, span.start)
+            _move_by_kernel(t, other, placed.buffer, part, span.start)
         else:
             t.queue.copy(other, placed.buffer, part, span.start)
         return source[part]

@@ -14,13 +14,13 @@ SIZE = 262_147
 def test_buffer_released_while_queued(t: Fixture, by: str, flags: MemFlags) -> None:
     """A released buffer lasts until the commands queued on it are done."""
     # No user event holds the queue: releasing a buffer while one is unset is undefined.
-    data = t.random(SIZE)
+    data = t.random(min(SIZE, 16 * t.elements + 3))
     chain = [t.buffer(flags, holding=data), *(t.buffer(flags, unlike=data) for _ in range(8))]
     for source, target in pairwise(chain):
         if by == "copy":
             t.queue.copy(source, target)
         else:
-            move_bytes(t, t.queue, source, target, slice(0, SIZE), 0)
+            move_bytes(t, t.queue, source, target, slice(0, len(data)), 0)
         source.release()
         t.buffer(MemFlags.COPY_HOST_PTR, unlike=data)  # takes the storage, if it was freed
 

@@ -12,7 +12,9 @@ KINDS = (Operations.rewrite, Operations.change_mapped, Operations.copy, Operatio
 
 
 def _parent_size(t: Fixture) -> int:
-    return min(t.context.info.max_allocation // 5, 32 * 2**20)
+    """Upstream's size, unless --elements is below its default."""
+    info = t.context.info
+    return min(info.max_allocation // 5, 32 * 2**20, max(2048 * t.elements, 32 * info.alignment))
 
 
 def _read_write(t: Fixture) -> None:
