@@ -101,7 +101,7 @@ class Context(Resource):
     def kernel(self, source: Source, name: str) -> Kernel:
         """A kernel of `source`, which is built the first time, whether or not that succeeds."""
         if source not in self._programs:
-            built = self._program(self.owner, source.for_device(self.info))
+            built = self._program(self.owner, source.text)
             try:
                 self.build(built, source.options)
                 self._programs[source] = built

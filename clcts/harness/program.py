@@ -3,28 +3,21 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .arguments import POINTER_SIZE, Handle, Handles, Numbers, sizes
 from .constants import Info
-from .device import DeviceInfo
 from .outcomes import DriverError
 from .resources import Resource
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """OpenCL C for a family of kernels, built once for each context, as the newest OpenCL C.
+    """OpenCL C for a family of kernels, built once for each context, as the newest OpenCL C."""
 
-    `text` may be a function of the device, to leave out what the device lacks.
-    """
-
-    text: str | Callable[[DeviceInfo], str]
+    text: str
     options: str = ""
-
-    def for_device(self, device: DeviceInfo) -> str:
-        return self.text if isinstance(self.text, str) else self.text(device)
 
 
 class Kernel(Resource):

@@ -12,7 +12,7 @@ from .host import HostMemory, memory_at
 from .memory import Buffer, Image, Memory
 from .program import Kernel
 from .rect import Layout, Triple
-from .resources import Fate, Owner, Resource
+from .resources import Fate, Kept, Owner, Resource
 
 Waits: TypeAlias = Sequence[Event]
 
@@ -169,7 +169,10 @@ class Queue(Resource):
         self, objects: Sequence[Memory], flags: MigrationFlags = MigrationFlags.NONE,
         *, after: Waits = (), event: bool = False,
     ) -> Event:  # fmt: skip
-        arguments = (len(objects), Handles(objects), flags)
+        listed = Handles(objects)
+        # The specification does not say when the list may be freed, and some drivers read it late.
+        self.commands_owner.items.append(Kept(listed))
+        arguments = (len(objects), listed, flags)
         return self.enqueue("clEnqueueMigrateMemObjects", arguments, after, event)
 
     def launch(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from types import TracebackType
 from typing import Protocol, TypeVar
 
@@ -15,6 +16,16 @@ _Self = TypeVar("_Self", bound="Resource")
 
 class Releasable(Protocol):
     def release(self) -> None: ...
+
+
+@dataclass
+class Kept:
+    """Keeps something alive for as long as its owner holds this."""
+
+    thing: object
+
+    def release(self) -> None:
+        self.thing = None
 
 
 class Owner:

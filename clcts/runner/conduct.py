@@ -27,7 +27,7 @@ from .workers import Worker
 INTERRUPTED = 130
 
 # Measured: see docs/performance.md.
-MOST_JOBS = 8
+MOST_JOBS = 6
 WORKER_MEMORY = 512 * 2**20
 LARGEST_ELEMENT = 128
 

@@ -25,15 +25,15 @@ def _count(statuses: HostMemory, status: int) -> int:
     return int(np.count_nonzero(statuses.data.view(np.uint32) == status))
 
 
-@suite.test(Tag.KHRONOS, needs=(*PIPES, "subgroups"))
+@suite.test(Tag.KHRONOS, needs=(*PIPES, "subgroups"), family="pipes by sub-group")
 def test_pipe_subgroups_divergence(t: Fixture) -> None:
     """When only even-numbered sub-groups write and read, exactly their packets arrive."""
     need_sub_groups(t)
-    kernels = [t.kernel(KERNELS, f"{end}_sub_group_uint") for end in ENDS]
+    kernels = [t.kernel(KERNELS, f"{end}_sub_group") for end in ENDS]
     local = t.group_size(*kernels, dividing=t.elements)
     pipe, data = t.pipe(UINT.size, t.elements), t.random(t.elements, UINT)
     writer, reader = (
-        End(t, kernel, [pipe], packets, t.elements, local=local, together=local)
+        End(t, kernel, [pipe], packets, t.elements, local=local, together=local, extra=[0])
         for kernel, packets in zip(
             kernels, (t.buffer(holding=data), t.buffer(unlike=data)), strict=True
         )

@@ -1,13 +1,12 @@
 """The four forms in which a work-item can move one packet, as kernels for any packet type."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
 
 from clcts.harness import (
     Buffer,
     Bytes,
-    DeviceInfo,
     DriverError,
     Element,
     Error,
@@ -28,30 +27,32 @@ _DEFINITIONS = {
     "two_uints": "typedef struct { uint first, second; } two_uints;",
 }
 
-_PLAIN = """
-kernel void {end}_plain_{type}({end}_only pipe {type} p, global {type} *data, global uint *status)
-{{
-    size_t i = get_global_id(0);
-    if (!WAITING(status[i]))
-        return;
-    int result = {end}_pipe(p, &data[i]);
-    status[i] = PLAIN_STATUS(result);
-}}
-"""
-_RESERVING = """
-kernel void {end}_{form}_{type}({end}_only pipe {type} p, global {type} *data, global uint *status)
+# One kernel serves a family of packet types, with a pipe for each: that halves the time to build.
+_KERNEL = """
+kernel void {end}_{form}(
+{pipes}    global void *packets, global uint *status, uint which)
 {{
     size_t i = get_global_id(0);
     if (!WAITING(status[i]))
         return;
     uint outcome = REFUSED;
-    reserve_id_t id = {prefix}reserve_{end}_pipe(p, {count});
-    if (is_valid_reserve_id(id)) {{
-        outcome = INDEXED_STATUS({end}_pipe(p, id, {index}, &data[i]));
-        {prefix}commit_{end}_pipe(p, id);
-    }}
-    status[i] = outcome;
+{moves}    status[i] = outcome;
 }}
+"""
+_PLAIN = """\
+    if (which == {n}) {{
+        int result = {end}_pipe(p{n}, (global {type} *)packets + i);
+        outcome = PLAIN_STATUS(result);
+    }}
+"""
+_RESERVING = """\
+    if (which == {n}) {{
+        reserve_id_t id = {prefix}reserve_{end}_pipe(p{n}, {count});
+        if (is_valid_reserve_id(id)) {{
+            outcome = INDEXED_STATUS({end}_pipe(p{n}, id, {index}, (global {type} *)packets + i));
+            {prefix}commit_{end}_pipe(p{n}, id);
+        }}
+    }}
 """
 
 SUB_GROUP_PRAGMA = """\
@@ -69,11 +70,19 @@ class Form:
     index: str = "0"
     needs: tuple[str, ...] = ()
 
-    def text(self, packet: Element) -> str:
-        template = _PLAIN if self.label == "plain" else _RESERVING
-        fields = {"prefix": self.prefix, "count": self.count, "index": self.index}
-        return "".join(
-            template.format(end=end, form=self.label, type=packet.c_name, **fields) for end in ENDS
+    def text(self, *packets: Element) -> str:
+        """Kernels for both ends. Their last argument says which of `packets` to move."""
+        return "".join(self._kernel(end, packets) for end in ENDS)
+
+    def _kernel(self, end: str, packets: Sequence[Element]) -> str:
+        move = _PLAIN if self.label == "plain" else _RESERVING
+        fields = {"end": end, "prefix": self.prefix, "count": self.count, "index": self.index}
+        types = list(enumerate(packet.c_name for packet in packets))
+        return _KERNEL.format(
+            end=end,
+            form=self.label,
+            pipes="".join(f"    {end}_only pipe {name} p{n},\n" for n, name in types),
+            moves="".join(move.format(n=n, type=name, **fields) for n, name in types),
         )
 
 
@@ -103,13 +112,8 @@ def preamble(packets: Iterable[Element]) -> str:
 
 @cache
 def _source(packets: tuple[Element, ...], forms: tuple[Form, ...]) -> Source:
-    def text(device: DeviceInfo) -> str:
-        offered = [packet for packet in packets if not device.lacks(packet.needs)]
-        kernels = [form.text(packet) for packet in offered for form in forms]
-        pragma = SUB_GROUP_PRAGMA if SUB_GROUP in forms else ""
-        return pragma + preamble(offered) + "".join(kernels)
-
-    return Source(text)
+    pragma = SUB_GROUP_PRAGMA if SUB_GROUP in forms else ""
+    return Source(pragma + preamble(packets) + "".join(form.text(*packets) for form in forms))
 
 
 SUB_GROUP_PROBE = Source(SUB_GROUP_PRAGMA + PRELUDE + SUB_GROUP.text(Element("int", "int", 4)))
@@ -122,7 +126,7 @@ def need_sub_groups(t: Fixture) -> None:
     if t.device.has("cl_khr_subgroups"):
         return
     try:
-        t.kernel(SUB_GROUP_PROBE, "write_sub_group_int")
+        t.kernel(SUB_GROUP_PROBE, "write_sub_group")
     except DriverError as error:
         if error.code != Error.BUILD_PROGRAM_FAILURE:
             raise
@@ -144,22 +148,31 @@ class Kernels:
         if self.form is SUB_GROUP:
             need_sub_groups(self.t)
 
-    def by(self, form: Form) -> "Kernels":
-        return replace(self, form=form)
+    @cached_property
+    def _pipes(self) -> dict[Element, Pipe | None]:
+        """The family's types that the device has, each but ours with a pipe that stays unused."""
+        return {
+            packet: None if packet == self.packet else self.t.pipe(packet.size, 2)
+            for packet in self.family or (self.packet,)
+            if not self.t.device.lacks(packet.needs)
+        }
 
     def end(self, end: str, pipe: Pipe, packets: Buffer) -> End:
         # The sub-group kernels are apart, so that a failure to build them costs nothing else.
         forms = (SUB_GROUP,) if self.form is SUB_GROUP else self.forms
-        source = _source(self.family or (self.packet,), forms)
-        names = [f"{side}_{self.form.label}_{self.packet.c_name}" for side in ENDS]
-        kernels = [self.t.kernel(source, name) for name in names]
+        source = _source(tuple(self._pipes), forms)
+        kernels = [self.t.kernel(source, f"{side}_{self.form.label}") for side in ENDS]
         items = packets.size // self.packet.size
         local = None
         if self.form.prefix or self.most_local:
             local = self.t.group_size(*kernels, dividing=items, most=self.most_local)
         together = 0 if self.form is PLAIN else local or 1
         kernel = kernels[ENDS.index(end)]
-        return End(self.t, kernel, [pipe], packets, items, local=local, together=together)
+        pipes = [unused or pipe for unused in self._pipes.values()]
+        which = [pipes.index(pipe)]
+        return End(
+            self.t, kernel, pipes, packets, items, local=local, together=together, extra=which
+        )
 
     def writer(self, pipe: Pipe, data: Bytes) -> End:
         return self.end("write", pipe, self.t.buffer(MemFlags.COPY_HOST_PTR, holding=data))

@@ -35,7 +35,8 @@ LEGAL_FLAGS = {
 
 
 def _register(name: str, form: Form) -> None:
-    needs, family = (*PIPES, *form.needs), "pipes of {}"
+    needs = (*PIPES, *form.needs)
+    family = "pipes by sub-group" if form is SUB_GROUP else "pipes of {}"
 
     @suite.test(
         Tag.KHRONOS, each=TYPES, name=name, cases=axes(width=WIDTHS), needs=needs, family=family

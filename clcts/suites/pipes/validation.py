@@ -111,7 +111,7 @@ def test_pipe_program_errors(t: Fixture, rule: dict[str, str]) -> None:
 @suite.test(Tag.VALIDATION, needs=(*PIPES, "subgroups"))
 def test_pipe_subgroup_builtins(t: Fixture) -> None:
     """A device with both pipes and sub-groups builds the sub-group pipe functions."""
-    program = t.context.program(SUB_GROUP_PROBE.for_device(t.device))
+    program = t.context.program(SUB_GROUP_PROBE.text)
     with t.expect_error(Error.SUCCESS, "clBuildProgram", "OpenCL C, Sub-Group Functions"):
         t.context.build(program)
 
