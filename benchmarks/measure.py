@@ -50,13 +50,17 @@ def recorded(*arguments: object) -> Run:
         return load_run(Path(folder))
 
 
-def place_in_driver(spec: str) -> dict[str, str]:
-    """The variables that make a Khronos binary choose the device that clcts knows as `spec`."""
+def place_in_driver(spec: str, vendors: Path) -> dict[str, str]:
+    """The variables that make a Khronos binary choose the device that clcts knows as `spec`.
+
+    Its driver is registered in the empty folder `vendors`, a form that every loader takes.
+    """
     devices = json.loads(subprocess.check_output([*CLCTS, "devices", "--json"]))["devices"]
     chosen = next(device for device in devices if device["spec"] == spec)
     alike = [d for d in devices if (d["library"], d["kind"]) == (chosen["library"], chosen["kind"])]
+    (vendors / "driver.icd").write_text(f"{chosen['library']}\n")
     return {
-        "OCL_ICD_VENDORS": chosen["library"],
+        "OCL_ICD_VENDORS": str(vendors),
         "OCL_ICD_FILENAMES": "",
         "CL_DEVICE_TYPE": chosen["kind"],
         "CL_DEVICE_INDEX": str(alike.index(chosen)),

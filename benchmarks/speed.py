@@ -2,7 +2,9 @@
 
 import os
 from collections import Counter, defaultdict
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import click
 
@@ -86,7 +88,8 @@ def main(khronos: str | None, device: str | None, runs: int, threads: tuple[int,
             commands[name] = [binary(khronos, suite), *options]
             variants[suite].append(name)
 
-    variables = place_in_driver(profiled.device.spec)
+    vendors = click.get_current_context().with_resource(TemporaryDirectory())
+    variables = place_in_driver(profiled.device.spec, Path(vendors))
     timings: Timings = defaultdict(list)
     for _ in range(runs):
         for name, command in commands.items():

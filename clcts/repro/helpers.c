@@ -55,17 +55,32 @@ static void watch(const char *step)
     alarm(TIMEOUT_SECONDS);
 }
 
+/* Lists the recorded driver's platforms, unless told otherwise. Every loader takes a folder. */
+static cl_uint list_platforms(cl_platform_id platforms[64], int recorded)
+{
+    char folder[] = "/tmp/icd.XXXXXX", path[32] = "";
+    cl_uint count = 0;
+    FILE *file;
+    if (recorded && access(DRIVER_LIBRARY, R_OK) == 0 && mkdtemp(folder) &&
+        (file = fopen(strcat(strcpy(path, folder), "/driver.icd"), "w"))) {
+        fprintf(file, "%s\n", DRIVER_LIBRARY);
+        fclose(file);
+        setenv("OCL_ICD_VENDORS", folder, 0);
+    }
+    clGetPlatformIDs(64, platforms, &count);
+    if (*path)
+        unlink(path), rmdir(folder);
+    return count;
+}
+
 /* Finds the recorded device, or the first whose names hold `wanted`. */
 static void start(const char *wanted)
 {
     setvbuf(stdout, NULL, _IONBF, 0);
     watch("start-up");
-    if (!wanted && access(DRIVER_LIBRARY, R_OK) == 0)
-        setenv("OCL_ICD_VENDORS", DRIVER_LIBRARY, 0);
 
     cl_platform_id platforms[64];
-    cl_uint platform_count = 0;
-    clGetPlatformIDs(64, platforms, &platform_count);
+    cl_uint platform_count = list_platforms(platforms, !wanted);
     for (cl_uint p = 0; p < platform_count && p < 64; p++) {
         cl_device_id devices[64];
         cl_uint count = 0;
