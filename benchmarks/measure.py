@@ -60,7 +60,7 @@ def place_in_driver(spec: str, vendors: Path) -> dict[str, str]:
     alike = [d for d in devices if (d["library"], d["kind"]) == (chosen["library"], chosen["kind"])]
     (vendors / "driver.icd").write_text(f"{chosen['library']}\n")
     return {
-        "OCL_ICD_VENDORS": str(vendors),
+        "OCL_ICD_VENDORS": f"{vendors}/",
         "OCL_ICD_FILENAMES": "",
         "CL_DEVICE_TYPE": chosen["kind"],
         "CL_DEVICE_INDEX": str(alike.index(chosen)),

@@ -55,17 +55,18 @@ static void watch(const char *step)
     alarm(TIMEOUT_SECONDS);
 }
 
-/* Lists the recorded driver's platforms, unless told otherwise. Every loader takes a folder. */
+/* Lists the recorded driver's platforms, unless told otherwise. Every loader takes a folder,
+ * though some need its final slash. */
 static cl_uint list_platforms(cl_platform_id platforms[64], int recorded)
 {
-    char folder[] = "/tmp/icd.XXXXXX", path[32] = "";
+    char folder[32] = "/tmp/icd.XXXXXX", path[32] = "";
     cl_uint count = 0;
     FILE *file;
     if (recorded && access(DRIVER_LIBRARY, R_OK) == 0 && mkdtemp(folder) &&
         (file = fopen(strcat(strcpy(path, folder), "/driver.icd"), "w"))) {
         fprintf(file, "%s\n", DRIVER_LIBRARY);
         fclose(file);
-        setenv("OCL_ICD_VENDORS", folder, 0);
+        setenv("OCL_ICD_VENDORS", strcat(folder, "/"), 0);
     }
     clGetPlatformIDs(64, platforms, &count);
     if (*path)

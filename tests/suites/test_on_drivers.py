@@ -73,11 +73,12 @@ def test_one_element_is_enough(clcts):
 
 @pytest.mark.parametrize(
     ("supply", "selectors", "count"),
-    [("subgroups", ["pipe_subgroup*"], 14), ("immutable", ["*immutable*"], 10)],
+    [("subgroups", ["pipe_subgroup*"], 14), ("immutable", ["*immutable*"], 12)],
 )
 def test_what_no_driver_offers_runs_through_the_layer(
     bare, intel, quirks, supply, selectors, count
 ):
+    """Beside upstream's 13 and 10, these select an order test and the copies' immutable cases."""
     output = bare("run", "--icd", intel, *selectors, **quirks(supply))
     assert "SKIPPED" not in output
     assert f"PASSED {count} of {count} tests." in output
