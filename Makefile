@@ -8,7 +8,7 @@ DRIVER ?= $(if $(HAS_WHEELS),intel,system)
 
 # Pinned, because --known-bugs goes by the exact driver version.
 PACKAGES_intel := '.[intel]' intel-opencl-rt==2026.2.1 intel-cmplr-lib-rt==2026.2.1
-PACKAGES_pocl := '.[pocl]'
+PACKAGES_pocl := '.[pocl]' pocl-binary-distribution==3.0
 PACKAGES_system := .
 PACKAGES_dev := '.[dev]'
 ifeq ($(filter $(DRIVER),intel pocl system),)
