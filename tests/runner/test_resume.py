@@ -25,19 +25,25 @@ def rewrite(toy, kept):
 def test_twenty_kills_change_no_verdict_and_repeat_no_finished_test(toy):
     toy("run", "toy", "--out", "plain", code=1, TOY=MIXED)
     rng, words = random.Random(5), ("run", "toy", "--out", "o", "-j", 1)
+    folder = toy.folder / "o"
+
+    def finished():
+        return set(journal.read(folder).run.results) if (folder / journal.NAME).exists() else set()
+
+    def has_reached(count):
+        return lambda: (folder / journal.NAME).exists() and len(finished()) >= count
+
     for _ in range(20):
-        path = toy.folder / "o" / journal.NAME
-        size = path.stat().st_size if path.exists() else 0
-        finished = set(journal.read(path.parent).run.results) if size else set()
-        before = len(toy.toy_log())
+        done, before, more = finished(), len(toy.toy_log()), rng.randint(0, 1)
         with toy.start(*words, TOY=f"{MIXED} n*:slow") as process:
-            wait_until(lambda: path.exists() and path.stat().st_size != size)  # noqa: B023
-            time.sleep(rng.uniform(0, 0.4))
+            wait_until(has_reached(len(done) + more))
+            time.sleep(rng.uniform(0, 0.2 if more else 0.7))
             assert process.poll() is None
             process.kill()
         ran = {f"0 toy/test_{name.split('/')[0]}" for name, *_ in toy.toy_log()[before:]}
-        assert not ran & finished
+        assert not ran & done
         words = ("resume", "o")
+    assert len(finished()) > 5
     toy("resume", "o", code=1, TOY=MIXED)
     assert toy.verdicts("o") == toy.verdicts("plain")
 
