@@ -170,7 +170,7 @@ class Queue(Resource):
         *, after: Waits = (), event: bool = False,
     ) -> Event:  # fmt: skip
         listed = Handles(objects)
-        # The specification does not say when the list may be freed, and some drivers read it late.
+        # The specification does not say when the list may be freed, and a driver may read it late.
         self.commands_owner.items.append(Kept(listed))
         arguments = (len(objects), listed, flags)
         return self.enqueue("clEnqueueMigrateMemObjects", arguments, after, event)
