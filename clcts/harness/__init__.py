@@ -36,7 +36,7 @@ from .elements import (
 from .event import Event, UserEvent, wait_for
 from .fixture import Fixture, Step
 from .host import HostMemory
-from .matrix import HOST_FLAGS, axes
+from .matrix import HOST_FLAGS, TAKES_HOST, axes
 from .memory import PIXEL_SIZE, Buffer, Image, Memory, Pipe, Shape
 from .outcomes import DriverError, Failure
 from .program import Kernel, Program, Source
@@ -61,6 +61,7 @@ __all__ = [
     "POINTER_SIZE",
     "SCALARS",
     "SHORT",
+    "TAKES_HOST",
     "UCHAR",
     "UINT",
     "ULONG",

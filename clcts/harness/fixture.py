@@ -18,6 +18,7 @@ from .context import Context
 from .data import Bytes
 from .elements import UCHAR, Element
 from .host import HostBlock, HostMemory
+from .matrix import TAKES_HOST
 from .memory import Buffer, Image, Memory, Pipe, Shape
 from .outcomes import Skip
 from .program import Kernel, Source
@@ -30,7 +31,6 @@ from .session import Session, host_memory
 COPIES = 8
 
 _BULK = 2**16
-_TAKES_HOST = int(MemFlags.USE_HOST_PTR | MemFlags.COPY_HOST_PTR)
 
 
 @dataclass(frozen=True)
@@ -187,7 +187,7 @@ class Fixture(Checks):
         else:
             self.fit(size)
             return self.context.buffer(flags, size)
-        if int(flags) & _TAKES_HOST:
+        if int(flags) & int(TAKES_HOST):
             return self.context.buffer(flags, len(host), host)
         buffer = self.context.buffer(flags, len(host))
         buffer.host = host
@@ -199,7 +199,7 @@ class Fixture(Checks):
         self.need("images")
         self.fit(shape.size)
         host = self.host(holding)
-        if int(flags) & _TAKES_HOST:
+        if int(flags) & int(TAKES_HOST):
             return self.context.image(flags, shape, host)
         image = self.context.image(flags, shape)
         self.queue.write_image(image, host)

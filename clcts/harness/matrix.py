@@ -12,6 +12,9 @@ from .constants import MemFlags
 
 _LABEL = re.compile(r"[a-z0-9_]+")
 
+# The flags with which creation takes a host pointer.
+TAKES_HOST = MemFlags.USE_HOST_PTR | MemFlags.COPY_HOST_PTR
+
 # The five ways in which upstream's buffer tests give a buffer its storage.
 HOST_FLAGS = {
     "alloc_host_ptr": MemFlags.ALLOC_HOST_PTR,

@@ -6,14 +6,14 @@ a default, but any other change needs a new `FORMAT_VERSION` and a way to read t
 
 from .codec import decode, encode
 from .request import Expectations, Planned, Request, suite_of, test_of
-from .results import FAILURES, SKIPPED_ON_REQUEST, CaseResult, Status, TestResult, Verdict
+from .results import FAILING, FAILURES, SKIPPED_ON_REQUEST, CaseResult, Status, TestResult, Verdict
 from .run import NOT_RUN, DeviceRecord, Run
 from .text import clean
 
 FORMAT_VERSION = 1
 
 __all__ = [
-    "FAILURES", "FORMAT_VERSION", "NOT_RUN", "SKIPPED_ON_REQUEST", "CaseResult", "DeviceRecord",
-    "Expectations", "Planned", "Request", "Run", "Status", "TestResult", "Verdict", "clean",
-    "decode", "encode", "suite_of", "test_of",
+    "FAILING", "FAILURES", "FORMAT_VERSION", "NOT_RUN", "SKIPPED_ON_REQUEST", "CaseResult",
+    "DeviceRecord", "Expectations", "Planned", "Request", "Run", "Status", "TestResult", "Verdict",
+    "clean", "decode", "encode", "suite_of", "test_of",
 ]  # fmt: skip

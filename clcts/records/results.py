@@ -52,6 +52,9 @@ class Verdict(str, Enum):
         return Verdict.MISSING if status is Status.ERROR else Verdict[status.name]
 
 
+FAILING = frozenset({Verdict.EXPECTED_FAIL, *map(Verdict.of, FAILURES)})
+
+
 @dataclass
 class CaseResult:
     id: str

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from clcts.records import FAILURES, Run, Status, Verdict, test_of
+from clcts.records import FAILING, FAILURES, Run, Status, Verdict, test_of
 
 Verdicts = Mapping[str, Verdict]
 
@@ -13,7 +13,6 @@ WORSE = ("regression", "vanished", "newly skipped")
 KINDS = (*WORSE, "fix", "changed", "new")
 
 _FINE = (Verdict.PASS, Verdict.SKIP)
-_FAILING = {Verdict.EXPECTED_FAIL, *map(Verdict.of, FAILURES)}
 
 
 @dataclass(frozen=True)
@@ -105,7 +104,7 @@ def _change(
     name: str, before: Verdict | None, after: Verdict | None, maybe_unrun: bool
 ) -> list[Change]:
     # ExpectedFail, from a results.csv, does not say how the test failed.
-    alike = Verdict.EXPECTED_FAIL in (before, after) and {before, after} <= _FAILING
+    alike = Verdict.EXPECTED_FAIL in (before, after) and {before, after} <= FAILING
     if after is None or alike or (before is after and after is not Verdict.MISSING):
         return []
     if after is Verdict.SKIP:

@@ -6,6 +6,7 @@ import re
 from fnmatch import fnmatchcase
 
 from clcts.records import (
+    FAILING,
     FAILURES,
     SKIPPED_ON_REQUEST,
     CaseResult,
@@ -18,8 +19,6 @@ from clcts.records import (
 )
 
 from .known_bugs import Bug, bugs_of
-
-_FAILING = {Verdict.of(status) for status in FAILURES} | {Verdict.EXPECTED_FAIL}
 
 
 def is_listed(patterns: list[re.Pattern[str]], case_id: str) -> bool:
@@ -49,7 +48,7 @@ class Judge:
             case.message += ", which --require asks for"
         elif case.status is Status.SKIP:
             listed = self._entries.get(case.id) if case.id != test_of(case.id) else None
-            if listed in (Verdict.PASS, *_FAILING) and case.message != SKIPPED_ON_REQUEST:
+            if listed in (Verdict.PASS, *FAILING) and case.message != SKIPPED_ON_REQUEST:
                 case.unexpected = True
                 case.message += f" (the baseline says {listed.value})"
         elif case.status not in FAILURES:
@@ -91,7 +90,7 @@ class Judge:
             why = ""
             if bug and Status.PASS in bug.ends:
                 continue
-            if self._entries.get(case_id) in _FAILING:
+            if self._entries.get(case_id) in FAILING:
                 why = f"the baseline says {self._entries[case_id].value}"
             elif bug:
                 why = f"a known bug should fail it: {bug.title}"
@@ -129,14 +128,14 @@ class Judge:
 
     def _whole_test(self, result: TestResult) -> None:
         listed = self._entries.get(result.id)
-        if listed not in (Verdict.PASS, *_FAILING):
+        if listed not in (Verdict.PASS, *FAILING):
             return
         if result.status is Status.SKIP:
             excused = listed is Verdict.PASS and result.id in self._expected.maybe_unrun
             if not excused:
                 result.unexpected = True
                 result.reason += f" (the baseline says {listed.value})"
-        elif listed in _FAILING and result.status is Status.PASS:
+        elif listed in FAILING and result.status is Status.PASS:
             result.unexpected = not is_listed(self._flakes, result.id)
             if result.unexpected:
                 result.verdict = Verdict.UNEXPECTED_PASS

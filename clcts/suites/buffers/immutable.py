@@ -4,6 +4,7 @@ from clcts.harness import (
     HOST_FLAGS,
     INT,
     SCALARS,
+    TAKES_HOST,
     WIDTHS,
     Element,
     Fixture,
@@ -20,7 +21,7 @@ EXTENSION = ("cl_ext_immutable_memory_objects",)
 IMMUTABLE_FLAGS = {
     f"immutable_{label}": flags | MemFlags.IMMUTABLE_EXT
     for label, flags in HOST_FLAGS.items()
-    if flags & (MemFlags.USE_HOST_PTR | MemFlags.COPY_HOST_PTR)
+    if flags & TAKES_HOST
 }
 
 FROM_CONSTANT = Source("""

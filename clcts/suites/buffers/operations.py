@@ -51,6 +51,13 @@ def _range(part: Part, span: slice) -> str:
     return f"{part.name}[{span.start}:{span.stop}]"
 
 
+def hand_over(earlier: Queue, later: Queue) -> None:
+    """Puts the next commands of `later` after those of `earlier`, without the host waiting."""
+    marker = earlier.marker()
+    earlier.flush()
+    later.barrier(after=[marker], event=False)
+
+
 class Operations:
     def __init__(self, t: Fixture, parts: Sequence[Part], queues: Sequence[Queue]) -> None:
         self._t = t
@@ -86,9 +93,7 @@ class Operations:
             return
         # Events between devices have a test of their own, since a race there cannot be shrunk.
         if by_event and queue.device is self._current.device:
-            marker = self._current.marker()
-            self._current.flush()
-            queue.barrier(after=[marker], event=False)
+            hand_over(self._current, queue)
         else:
             self._current.finish()
         self._current = queue

@@ -6,13 +6,13 @@ from clcts.harness import (
     Info,
     MapFlags,
     MemFlags,
-    Queue,
     Sample,
     axes,
     repeated,
 )
 
 from . import suite
+from .operations import hand_over
 
 MEANS = ("in_order_queue", "other_queue", "out_of_order_wait_list", "out_of_order_barrier")
 HANDOVERS = 300
@@ -65,12 +65,6 @@ def test_buffer_command_type(t: Fixture, command: Sample) -> None:
     t.expect_info(command.prepare(t).run(t.queue), Info.EVENT_COMMAND_TYPE, command.command)
 
 
-def _hand_over(earlier: Queue, later: Queue) -> None:
-    marker = earlier.marker()
-    earlier.flush()
-    later.barrier(after=[marker], event=False)
-
-
 @suite.test(cases=axes(by=("read", "map")))
 def test_buffer_handover_between_devices(t: Fixture, by: str) -> None:
     """Hundreds of times, one device sees what another filled, with only events between them."""
@@ -81,11 +75,11 @@ def test_buffer_handover_between_devices(t: Fixture, by: str) -> None:
         pattern = t.random(16)
         expected = repeated(pattern, buffer.size)
         first.fill(buffer, t.host(pattern))
-        _hand_over(first, second)
+        hand_over(first, second)
         if by == "read":
             t.expect_contents(buffer, expected, "the read", queue=second)
         else:
             mapped = second.map(buffer, MapFlags.READ)
             t.expect_equal(mapped.memory, expected, "the map")
             mapped.unmap()
-        _hand_over(second, first)
+        hand_over(second, first)

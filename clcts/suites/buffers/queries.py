@@ -1,6 +1,16 @@
 """What a buffer says of itself."""
 
-from clcts.harness import HOST_FLAGS, Fixture, Info, MapFlags, MemFlags, MemType, Tag, axes
+from clcts.harness import (
+    HOST_FLAGS,
+    TAKES_HOST,
+    Fixture,
+    Info,
+    MapFlags,
+    MemFlags,
+    MemType,
+    Tag,
+    axes,
+)
 
 from . import suite
 
@@ -25,7 +35,6 @@ NAMES = {
     "properties": Info.MEM_PROPERTIES,
 }
 OBJECTS = ("buffer", "sub_buffer")
-TAKES_HOST = MemFlags.USE_HOST_PTR | MemFlags.COPY_HOST_PTR
 
 
 @suite.test(Tag.KHRONOS, cases=axes(size=(131072, 1, 3, 4097, 131071)))

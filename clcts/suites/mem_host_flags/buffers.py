@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from clcts.harness import (
     HOST_FLAGS,
+    TAKES_HOST,
     Buffer,
     Bytes,
     Fixture,
@@ -88,7 +89,7 @@ USES = (
 
 def _loaded(t: Fixture, flags: MemFlags, data: Bytes) -> Buffer:
     """The host may not write to it, so it takes its data at creation or from a copy."""
-    if flags & (MemFlags.USE_HOST_PTR | MemFlags.COPY_HOST_PTR):
+    if flags & TAKES_HOST:
         return t.buffer(flags | MemFlags.READ_WRITE, holding=data)
     buffer = t.buffer(flags | MemFlags.READ_WRITE, size=len(data))
     t.queue.copy(t.buffer(holding=data), buffer)
