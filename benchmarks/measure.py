@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clcts.records import Run
-from clcts.runner.folder import load_run
+from clcts.runner.store.folder import load_run
 
 CLCTS = (sys.executable, "-m", "clcts")
 CACHES = ("XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR")

@@ -108,10 +108,10 @@ def _results_file() -> Path | None:
 def _run(suite: str, program: str, words: list[str]) -> int:
     from clcts.report import khronos
     from clcts.report.console import Console
-    from clcts.runner.catalog import catalog
-    from clcts.runner.conduct import Conductor
     from clcts.runner.files import write_whole
-    from clcts.runner.selection import select
+    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.selection import select
+    from clcts.runner.run import Conductor
 
     from .run import new_request, new_run
 

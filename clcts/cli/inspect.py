@@ -20,8 +20,8 @@ def list_tests(
 ) -> int:
     """Show tests, with their tags and summaries. Needs no driver."""
     from clcts.records import FORMAT_VERSION
-    from clcts.runner.catalog import catalog
-    from clcts.runner.selection import select
+    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.selection import select
 
     plan = select(catalog(), selectors, tags=tags or options.TAGS).plan
     rows = []
@@ -51,10 +51,10 @@ def list_tests(
 @options.as_json
 def devices(icd: str | None, timeout: float, as_json: bool) -> int:
     """Show each device, and why any driver did not load."""
-    from clcts.harness.device import FEATURES
+    from clcts.harness.cl.device import FEATURES
     from clcts.records import FORMAT_VERSION, encode
-    from clcts.runner.discovery import discover
-    from clcts.runner.drivers import checked_icd, loader_variables, with_variables
+    from clcts.runner.devices.discovery import discover
+    from clcts.runner.devices.drivers import checked_icd, loader_variables, with_variables
 
     found = discover(
         checked_icd(icd), with_variables(loader_variables()), timeout, threading.Event()

@@ -75,7 +75,7 @@ def _not_blank(context: click.Context, parameter: click.Parameter, text: str | N
 
 
 def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    from clcts.runner.catalog import catalog
+    from clcts.runner.plan.catalog import catalog
 
     names = [*catalog().suites, *(catalog().tests if "/" in typed else ())]
     if typed and "/" not in typed:

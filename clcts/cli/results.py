@@ -26,8 +26,8 @@ def diff(old: Path, new: Path) -> int:
     from clcts.records import suite_of
     from clcts.report.compare import KINDS, WORSE, compare
     from clcts.report.console import warn
-    from clcts.runner.baseline import foreign_warning, read_baseline
-    from clcts.runner.catalog import catalog
+    from clcts.runner.expectations.baseline import foreign_warning, read_baseline
+    from clcts.runner.plan.catalog import catalog
 
     before, after = read_baseline(old), read_baseline(new)
     if before.device and after.device and before.device != after.device:
@@ -70,9 +70,9 @@ def merge(folders: tuple[Path, ...], out: Path, force: bool) -> int:
     """Join shards. Exits as the whole run would, and 1 if tests are missing."""
     from clcts.errors import UsageProblem
     from clcts.report.console import Console
-    from clcts.runner import merge as merging
-    from clcts.runner.folder import Folder, load_run
-    from clcts.runner.journal import Journal
+    from clcts.runner.store import merge as merging
+    from clcts.runner.store.folder import Folder, load_run
+    from clcts.runner.store.journal import Journal
 
     if out.resolve() in [folder.resolve() for folder in folders]:
         raise UsageProblem(f"--out {out} is one of the shards")
@@ -96,9 +96,9 @@ def report(folders: tuple[Path, ...], out: Path) -> int:
     """Write one HTML page for a run, or for several side by side, oldest first."""
     from clcts.errors import UsageProblem
     from clcts.report import html
-    from clcts.runner import journal
     from clcts.runner.files import write_whole
-    from clcts.runner.folder import load_run
+    from clcts.runner.store import journal
+    from clcts.runner.store.folder import load_run
 
     if out.name == journal.NAME:
         raise UsageProblem(f"--out {out} is a run's journal")
@@ -113,9 +113,9 @@ def report(folders: tuple[Path, ...], out: Path) -> int:
 def baseline(folder: Path, out: Path) -> int:
     """Write or update a baseline from a run, keeping the file's comments."""
     from clcts.report.console import warn
-    from clcts.runner.baseline_writer import updated
+    from clcts.runner.expectations.baseline_writer import updated
     from clcts.runner.files import write_whole
-    from clcts.runner.folder import load_run
+    from clcts.runner.store.folder import load_run
 
     text, unknown = updated(out, load_run(folder))
     write_whole(out, text)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def new_request(plan: list[Planned], seed: int | None, icd: str | None, **given: Any) -> Request:
     """A seed of None is drawn at random."""
     from clcts.records import Request
-    from clcts.runner.drivers import checked_icd, loader_variables
+    from clcts.runner.devices.drivers import checked_icd, loader_variables
 
     return Request(
         plan,
@@ -49,7 +49,7 @@ def _verbosity(verbose: bool, quiet: bool) -> int:
 
 
 def _features(names: tuple[str, ...]) -> list[str]:
-    from clcts.harness.device import FEATURES, is_feature
+    from clcts.harness.cl.device import FEATURES, is_feature
 
     features = [name.strip() for given in names for name in given.split(",")]
     features = [name if is_feature(name) else name.lower() for name in features]
@@ -111,12 +111,12 @@ def run(
     """
     from clcts.records import Expectations
     from clcts.report.console import Console
-    from clcts.runner.baseline import apply_baselines
-    from clcts.runner.catalog import catalog
-    from clcts.runner.conduct import Conductor
-    from clcts.runner.folder import Folder
-    from clcts.runner.lists import read_patterns, read_test_list
-    from clcts.runner.selection import check_not_empty, select
+    from clcts.runner.expectations.baseline import apply_baselines
+    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.lists import read_patterns, read_test_list
+    from clcts.runner.plan.selection import check_not_empty, select
+    from clcts.runner.run import Conductor
+    from clcts.runner.store.folder import Folder
 
     console = Console(_verbosity(verbose, quiet))
     if given["in_process"] and (given["isolate"] or given["cluster"] or (given["jobs"] or 1) > 1):
@@ -153,9 +153,9 @@ def run(
 def resume(folder: Path, verbose: bool, quiet: bool) -> int:
     """Finish an interrupted run, with the options that it had."""
     from clcts.report.console import Console
-    from clcts.runner import journal
-    from clcts.runner.conduct import Conductor
-    from clcts.runner.folder import Folder
+    from clcts.runner.run import Conductor
+    from clcts.runner.store import journal
+    from clcts.runner.store.folder import Folder
 
     console = Console(_verbosity(verbose, quiet))
     if not (folder / journal.NAME).is_file():
@@ -180,10 +180,10 @@ def repro(case: str, out: Path, **given: Any) -> int:
     """
     from clcts.records import Status
     from clcts.report.console import warn
-    from clcts.runner.catalog import catalog
     from clcts.runner.files import write_whole
+    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.selection import select
     from clcts.runner.reproduce import reproduce
-    from clcts.runner.selection import select
 
     plan = select(catalog(), [case], strict=True).plan
     if broken := [planned.broken for planned in plan if planned.broken]:

@@ -25,8 +25,8 @@ _START = (
 @click.option("--force", is_flag=True, help="Replace files that are not shims.")
 def shims(folder: Path, force: bool) -> int:
     """Write DIR/<suite>/test_<suite>, which take the Khronos binaries' arguments."""
-    from clcts.runner.catalog import catalog
     from clcts.runner.files import write_whole
+    from clcts.runner.plan.catalog import catalog
 
     suites = dict.fromkeys(t.suite for t in catalog().tests.values() if t.tag.value == "khronos")
     paths = {suite: folder / suite / f"test_{suite}" for suite in suites}

@@ -1,8 +1,8 @@
 """Everything a test's author uses. docs/writing-tests.md is the guide."""
 
-from .arguments import POINTER_SIZE, Handle, Handles, Numbers, sizes
-from .callbacks import Callback
-from .constants import (
+from .cl.arguments import POINTER_SIZE, Handle, Handles, Numbers, sizes
+from .cl.callbacks import Callback
+from .cl.constants import (
     Command,
     Error,
     Execution,
@@ -13,10 +13,20 @@ from .constants import (
     MigrationFlags,
     Value,
 )
-from .context import Context
-from .data import Bytes, repeated, uints
-from .device import DeviceInfo
-from .elements import (
+from .cl.device import DeviceInfo
+from .cl.outcomes import DriverError, Failure
+from .fixture import Fixture, Step
+from .objects.context import Context
+from .objects.event import Event, UserEvent, wait_for
+from .objects.host import HostMemory
+from .objects.memory import PIXEL_SIZE, Buffer, Image, Memory, Pipe, Shape
+from .objects.program import Kernel, Program, Source
+from .objects.queue import Mapping, Queue, Waits
+from .objects.session import AFFINITY_DOMAINS
+from .samples import BUFFER_SAMPLES, IMAGE_SAMPLES, Sample, Trial
+from .suite import Suite, Tag
+from .values.data import Bytes, repeated, uints
+from .values.elements import (
     CHAR,
     DOUBLE,
     FLOAT,
@@ -33,18 +43,8 @@ from .elements import (
     Element,
     packed_bytes,
 )
-from .event import Event, UserEvent, wait_for
-from .fixture import Fixture, Step
-from .host import HostMemory
-from .matrix import HOST_FLAGS, TAKES_HOST, axes
-from .memory import PIXEL_SIZE, Buffer, Image, Memory, Pipe, Shape
-from .outcomes import DriverError, Failure
-from .program import Kernel, Program, Source
-from .queue import Mapping, Queue, Waits
-from .rect import Layout, Triple
-from .registry import Suite, Tag
-from .samples import BUFFER_SAMPLES, IMAGE_SAMPLES, Sample, Trial
-from .session import AFFINITY_DOMAINS
+from .values.matrix import HOST_FLAGS, TAKES_HOST, axes
+from .values.rect import Layout, Triple
 
 __all__ = [
     "AFFINITY_DOMAINS",

@@ -11,21 +11,21 @@ from typing import NoReturn
 
 import numpy as np
 
-from . import data
 from .checks import Checks
-from .constants import Error, MemFlags
-from .context import Context
-from .data import Bytes
-from .elements import UCHAR, Element
-from .host import HostBlock, HostMemory
-from .matrix import TAKES_HOST
-from .memory import Buffer, Image, Memory, Pipe, Shape
-from .outcomes import Skip
-from .program import Kernel, Source
-from .queue import Mapping as Mapped
-from .queue import Queue, Waits
-from .resources import Resource
-from .session import Session, host_memory
+from .cl.constants import Error, MemFlags
+from .cl.outcomes import Skip
+from .objects.context import Context
+from .objects.host import HostBlock, HostMemory
+from .objects.memory import Buffer, Image, Memory, Pipe, Shape
+from .objects.ownership import Resource
+from .objects.program import Kernel, Source
+from .objects.queue import Mapping as Mapped
+from .objects.queue import Queue, Waits
+from .objects.session import Session, host_memory
+from .values import data
+from .values.data import Bytes
+from .values.elements import UCHAR, Element
+from .values.matrix import TAKES_HOST
 
 # A case holds its model, the host arrays and the driver's copies at once.
 COPIES = 8

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .constants import Command, MapFlags, MemType, MigrationFlags
-from .data import Bytes, repeated
-from .event import Event
+from .cl.constants import Command, MapFlags, MemType, MigrationFlags
 from .fixture import Fixture
-from .host import HostMemory
-from .memory import PIXEL_SIZE, Buffer, Image, Shape
-from .program import Source
-from .queue import Mapping, Queue, Waits
-from .rect import Layout
+from .objects.event import Event
+from .objects.host import HostMemory
+from .objects.memory import PIXEL_SIZE, Buffer, Image, Shape
+from .objects.program import Source
+from .objects.queue import Mapping, Queue, Waits
+from .values.data import Bytes, repeated
+from .values.rect import Layout
 
 _FLAT = Shape(MemType.IMAGE2D, 33, 17)
 _DEEP = Shape(MemType.IMAGE3D, 33, 17, 3)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from clcts.harness.data import Bytes, stream
+from clcts.harness.values.data import Bytes, stream
 
 LEAST_RUN = 24
 PERIODS = (1, 2, 4, 8, 16, 32, 64, 128)

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from clcts.harness.arguments import Handle, Handles, Numbers, Out, Struct, Symbol, Text
-from clcts.harness.constants import Error, c_name
-from clcts.harness.data import Bytes
-from clcts.harness.host import HostMemory
-from clcts.harness.trace import Trace
+from clcts.harness.cl.arguments import Handle, Handles, Numbers, Out, Struct, Symbol, Text
+from clcts.harness.cl.constants import Error, c_name
+from clcts.harness.cl.trace import Trace
+from clcts.harness.objects.host import HostMemory
+from clcts.harness.values.data import Bytes
 
 from . import literals
 from .arrays import Describer, Draw

@@ -13,9 +13,8 @@ from clcts.records import FAILURES, CaseResult, Request, Status
 from clcts.report.rerun import rerun_command
 from clcts.repro.program import Subject, assemble
 
-from .catalog import catalog
-from .conduct import local_slots
-from .slot import needs_no_worker
+from .plan.catalog import catalog
+from .supervisor import local_supervisors, needs_no_worker
 
 
 def reproduce(request: Request, warn: Callable[[str], None]) -> tuple[str, CaseResult]:
@@ -24,24 +23,24 @@ def reproduce(request: Request, warn: Callable[[str], None]) -> tuple[str, CaseR
     test = catalog().tests[planned.id]
     label = (planned.only or list(test.matrix.labels()))[0]
     case_id, seed = test.id + label, request.seed
-    device, (slot,) = local_slots(request, threading.Event(), warn)
+    device, (supervisor,) = local_supervisors(request, threading.Event(), warn)
     try:
         if reason := needs_no_worker(planned, request, device):
             raise JobProblem(f"{case_id} does not run here: {reason}")
         # A first run shows whether there is a sequence to shrink.
-        outcome = slot.attempt(test, [label], seed, close=True)
-        slot.retire()
+        outcome = supervisor.attempt(test, [label], seed, close=True)
+        supervisor.retire()
         first = outcome.cases.get(0) or CaseResult("", Status.PASS)
         if first.status in (Status.FAIL, Status.CRASH) and outcome.steps and request.steps is None:
-            slot.shrink(test, label, seed, first, outcome.steps[0])
+            supervisor.shrink(test, label, seed, first, outcome.steps[0])
         with tempfile.TemporaryDirectory() as scratch:
             trace = Path(scratch, "trace")
-            traced = slot.attempt(
+            traced = supervisor.attempt(
                 test, [label], seed, close=True, steps=first.steps, trace=str(trace)
             )
             recorded = trace.read_text() if trace.exists() else ""
     finally:
-        slot.retire()
+        supervisor.retire()
     case = traced.cases.get(0) or CaseResult("", Status.PASS)
     if case.status not in (Status.PASS, *FAILURES):
         raise JobProblem("\n".join([f"{case_id} does not run here: {case.message}", *case.details]))

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from clcts.harness import FLOAT, UINT, DriverError, Error, Failure, Handle, packed_bytes, uints
 from clcts.harness.checks import Checks
-from clcts.harness.data import mix, stream
-from clcts.harness.host import GUARD_SIZE, HostBlock, memory_at
-from clcts.harness.trace import Trace
+from clcts.harness.cl.trace import Trace
+from clcts.harness.objects.host import GUARD_SIZE, HostBlock, memory_at
+from clcts.harness.values.data import mix, stream
 
 KEYS = st.integers(0, 2**64 - 1)
 DATA = stream(1, 4096)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from clcts.harness import Failure
-from clcts.harness.resources import Owner
+from clcts.harness.objects.ownership import Owner
 
 
 def test_unwinding_opens_gates_then_releases_newest_first_past_errors():

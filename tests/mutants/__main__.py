@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import click
 
-from clcts.runner.catalog import catalog
-from clcts.runner.selection import select
+from clcts.runner.plan.catalog import catalog
+from clcts.runner.plan.selection import select
 from tests import layer
 
 from . import upstream

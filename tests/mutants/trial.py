@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from clcts import __version__
 from clcts.records import Planned, Request, Status
-from clcts.runner.catalog import catalog
-from clcts.runner.discovery import choose, discover
-from clcts.runner.drivers import with_variables
-from clcts.runner.known_bugs import bugs_of
-from clcts.runner.slot import Slot, needs_no_worker
+from clcts.runner.devices.discovery import choose, discover
+from clcts.runner.devices.drivers import with_variables
+from clcts.runner.expectations.known_bugs import bugs_of
+from clcts.runner.plan.catalog import catalog
+from clcts.runner.supervisor import Supervisor, needs_no_worker
 from tests import layer
 
 SUPPLIES = [quirk.name for quirk in layer.quirks("SUPPLY")]
@@ -70,13 +70,17 @@ class Driver:
         request = Request([], __version__, elements=self._elements, timeout=TIMEOUT_SECONDS)
         request.environment = variables
         device = self._find(variables)  # a quirk may change what the device offers
-        slot, found, is_fresh = Slot(request, device, threading.Event()), Findings(), True
+        supervisor, found, is_fresh = (
+            Supervisor(request, device, threading.Event()),
+            Findings(),
+            True,
+        )
         for test in tests:
             if needs_no_worker(Planned(test.id), request, device):
                 continue
             labels = [x for x in only or test.matrix.labels() if test.id + x not in self.excused]
             while labels:
-                outcome = slot.attempt(test, labels[:1] if test.throwaway else labels, 0)
+                outcome = supervisor.attempt(test, labels[:1] if test.throwaway else labels, 0)
                 if outcome.ran > len(outcome.cases):
                     found.passed.add(test.id)
                 for index, case in outcome.cases.items():
@@ -87,7 +91,7 @@ class Driver:
                         found.catches.setdefault(test.id, []).append(catch)
                         is_fresh = is_fresh and test.throwaway
                 labels = labels[outcome.ran :] if every_case or not outcome.went_wrong else []
-        slot.retire()
+        supervisor.retire()
         return found
 
     def fails_alone(self, quirk, test_id, label):

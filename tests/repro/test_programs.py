@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.harness.data import stream
+from clcts.harness.values.data import stream
 from clcts.repro import literals
 from clcts.repro.arrays import Describer, Draw
 

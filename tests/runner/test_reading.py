@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from clcts.errors import UsageProblem
 from clcts.records import Verdict
-from clcts.runner.baseline import read_baseline
-from clcts.runner.catalog import catalog
+from clcts.runner.expectations.baseline import read_baseline
 from clcts.runner.files import SIZE_LIMIT
-from clcts.runner.lists import read_patterns, read_test_list
+from clcts.runner.plan.catalog import catalog
+from clcts.runner.plan.lists import read_patterns, read_test_list
 
 IDS = [test.id + next(test.matrix.labels()) for test in catalog().tests.values()]
 VERDICTS = [Verdict.PASS, Verdict.FAIL, Verdict.CRASH, Verdict.TIMEOUT, Verdict.SKIP]

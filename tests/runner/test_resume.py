@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from clcts.runner import journal
+from clcts.runner.store import journal
 from tests.support import DATA, wait_until
 
 MIXED = "grid/a=2/*:fail one:crash two:skip"

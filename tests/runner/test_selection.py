@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from clcts.errors import UsageProblem
 from clcts.records import Planned
-from clcts.runner.catalog import catalog
-from clcts.runner.selection import select, spellings
+from clcts.runner.plan.catalog import catalog
+from clcts.runner.plan.selection import select, spellings
 from clcts.runner.shrink import shrink
 
 TESTS = list(catalog().tests.values())

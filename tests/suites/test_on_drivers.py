@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from clcts.runner.catalog import catalog
-from clcts.runner.known_bugs import all_findings
+from clcts.runner.expectations.known_bugs import all_findings
+from clcts.runner.plan.catalog import catalog
 from clcts.suites.pipes.opencl_cxx import MODES
 from clcts.suites.pipes.spirv import pipe_module
 from tests.support import DATA, ROOT, lacking

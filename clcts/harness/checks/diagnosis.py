@@ -1,0 +1,103 @@
+"""Puts a name to the damage when bytes differ from the model."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clcts.harness.cl.outcomes import Failure
+from clcts.harness.values.data import Bytes
+
+_SHOWN = 16
+_PROBE = 12
+
+
+def explain(
+    what: str, got: Bytes, expected: Bytes, before: Bytes | None = None, span: slice | None = None
+) -> Failure:
+    """`before` is what the memory held earlier, and `span` the range that was meant to change."""
+    wrong = got != expected
+    count = int(np.count_nonzero(wrong))
+    first, end = int(wrong.argmax()), len(wrong) - int(wrong[::-1].argmax())
+    shape = (
+        _unwritten(got, expected, before, wrong, span or slice(0, len(got)), first, end)
+        or _lanes(got, expected, first)
+        or _shift(got, expected, first, end)
+        or _outside(wrong, span)
+    )
+    counted = f"{count} of {len(got)} bytes differ, first at offset {first}"
+    shown = slice(first, first + _SHOWN)
+    return Failure(
+        f"{what}: {shape}; {counted}" if shape else f"{what}: {counted}",
+        [f"expected {expected[shown].tobytes().hex(' ')}   got {got[shown].tobytes().hex(' ')}"],
+    )
+
+
+def _unwritten(
+    got: Bytes,
+    expected: Bytes,
+    before: Bytes | None,
+    wrong: NDArray[np.bool_],
+    span: slice,
+    first: int,
+    end: int,
+) -> str:
+    """Wrong bytes that still hold the poison, or the earlier contents."""
+    old = ~expected if before is None else before
+    stale = (got == old) | (got == ~expected)
+    if not stale[wrong].all() or first < span.start or end > span.stop:
+        return ""
+    if stale[span].all():
+        return "destination untouched"
+    if stale[first : span.stop].all():
+        return f"tail missing, the last {span.stop - first} bytes were not written"
+    if stale[span.start : end].all():
+        return f"head missing, the first {end - span.start} bytes were not written"
+    return "some bytes were not written"
+
+
+def _lanes(got: Bytes, expected: Bytes, first: int) -> str:
+    """The same reordering of lanes in each of the first few damaged elements."""
+    for size in (2, 4, 8, 16, 32, 64, 128):
+        start = first - first % size
+        count = min((len(got) - start) // size, 16)
+        if count * size < 16:
+            continue
+        for lane in (lane for lane in (8, 4, 2, 1) if 1 < size // lane <= 16):
+            mine, theirs = (
+                [
+                    column.tobytes()
+                    for column in side[start : start + count * size]
+                    .reshape(count, -1, lane)
+                    .swapaxes(0, 1)
+                ]
+                for side in (got, expected)
+            )
+            if sorted(mine) == sorted(theirs):
+                order = " ".join(str(theirs.index(column)) for column in mine)
+                return f"lanes swapped, each {size} bytes hold their {lane}-byte lanes as {order}"
+    return ""
+
+
+def _shift(got: Bytes, expected: Bytes, first: int, end: int) -> str:
+    """Bytes at either end of the damage that belong somewhere else in the model."""
+    if end - first < _PROBE:
+        return ""
+    model = expected.tobytes()
+    for position in (first, end - _PROBE, (first + end - _PROBE) // 2):
+        probe = got[position : position + _PROBE].tobytes()
+        home = model.find(probe)
+        if home not in (-1, position) and model.find(probe, home + 1) == -1:
+            direction = "later" if position > home else "earlier"
+            return f"data shifted by {abs(position - home)} bytes, {direction} than it belongs"
+    return ""
+
+
+def _outside(wrong: NDArray[np.bool_], span: slice | None) -> str:
+    if span is None:
+        return ""
+    sides = {"before": wrong[: span.start], "after": wrong[span.stop :]}
+    counts = [f"{np.count_nonzero(part)} {side}" for side, part in sides.items() if part.any()]
+    if not counts:
+        return ""
+    return f"bytes written outside the range {span.start}..{span.stop}, {' and '.join(counts)} it"

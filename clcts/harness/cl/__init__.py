@@ -1,0 +1,1 @@
+"""The OpenCL API as the driver sees it: names, arguments and calls."""

@@ -1,0 +1,1 @@
+"""OpenCL objects that a case owns. Each method makes one call."""

@@ -1,0 +1,104 @@
+"""Host memory that a driver may see."""
+
+from __future__ import annotations
+
+import ctypes
+
+import numpy as np
+
+from clcts.harness.cl.arguments import Handle
+from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.trace import Trace
+from clcts.harness.values.data import Bytes
+
+GUARD_SIZE = 256
+GUARD_BYTE = 0xC3
+_GUARD = bytes([GUARD_BYTE]) * GUARD_SIZE
+
+
+class HostMemory(Handle):
+    """A range of bytes. Tests read `data` and write with `store`, so that a trace sees each change.
+
+    Slices share the memory. `root` is the block or map that it belongs to.
+    """
+
+    c_type = "unsigned char *"
+
+    def __init__(self, trace: Trace, root: Handle, address: int, array: Bytes) -> None:
+        super().__init__(address)
+        self._trace = trace
+        self._root = root
+        self._array = array
+
+    @property
+    def root(self) -> Handle:
+        return self._root
+
+    @property
+    def data(self) -> Bytes:
+        view = self._array.view()
+        view.flags.writeable = False
+        return view
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __getitem__(self, span: slice) -> HostMemory:
+        start, _, _ = span.indices(len(self))
+        return HostMemory(self._trace, self._root, int(self) + start, self._array[span])
+
+    def store(self, data: Bytes) -> None:
+        self._trace.step("store", self, data)
+        self._array[:] = data
+
+    def poison(self, expected: Bytes) -> None:
+        """Makes every byte differ from what should arrive."""
+        self._trace.step("store_complement", self, expected)
+        np.invert(expected, out=self._array)
+
+
+class HostBlock(Handle):
+    """An aligned allocation between guard bytes."""
+
+    c_type = "unsigned char *"
+
+    def __init__(self, trace: Trace, size: int, alignment: int, skew: int = 0) -> None:
+        self._whole = np.empty(size + 2 * GUARD_SIZE + alignment + skew, np.uint8)
+        base = self._whole.__array_interface__["data"][0]
+        self._start = GUARD_SIZE + -(base + GUARD_SIZE) % alignment + skew
+        super().__init__(base + self._start)
+        self._size = size
+        self._trace = trace
+        self.lent = False
+        trace.step("host_alloc", size, alignment, skew, result=self)
+        ctypes.memset(int(self) - GUARD_SIZE, GUARD_BYTE, GUARD_SIZE)
+        ctypes.memset(int(self) + size, GUARD_BYTE, GUARD_SIZE)
+
+    def memory(self) -> HostMemory:
+        array = self._whole[self._start : self._start + self._size]
+        return HostMemory(self._trace, self, int(self), array)
+
+    def check_guards(self) -> None:
+        self._trace.step("expect_guards", self, self._size)
+        for side, address in (
+            ("before", int(self) - GUARD_SIZE),
+            ("after", int(self) + self._size),
+        ):
+            guard = ctypes.string_at(address, GUARD_SIZE)
+            if guard != _GUARD:
+                changed = GUARD_SIZE - guard.count(GUARD_BYTE)
+                raise Failure(
+                    f"bytes written outside the range: {changed} changed {side}"
+                    f" a host array of {self._size} bytes"
+                )
+
+    def release(self) -> None:
+        self.check_guards()
+        if not self.lent:
+            self._trace.step("host_free", self)
+
+
+def memory_at(trace: Trace, root: Handle, size: int) -> HostMemory:
+    """The driver's own memory, at the pointer that `root` holds."""
+    array = np.frombuffer(memoryview((ctypes.c_char * size).from_address(int(root))), np.uint8)
+    return HostMemory(trace, root, int(root), array)

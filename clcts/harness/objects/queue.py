@@ -1,0 +1,254 @@
+"""Command queues, and the maps that they make."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from clcts.harness.cl.arguments import Handle, Handles, Out, sizes
+from clcts.harness.cl.constants import MapFlags, MigrationFlags
+from clcts.harness.values.rect import Layout, Triple
+
+from .event import Event, wait_list
+from .host import HostMemory, memory_at
+from .memory import Buffer, Image, Memory
+from .ownership import Fate, Kept, Owner, Resource
+from .program import Kernel
+
+Waits: TypeAlias = Sequence[Event]
+
+_ORIGIN = (0, 0, 0)
+
+
+class Mapping(Resource):
+    """A mapped region. Releasing it unmaps it, and waits for that, if the test has not."""
+
+    c_type = "unsigned char *"
+    memory: HostMemory
+    event: Event
+    rows: list[tuple[HostMemory, slice]]
+
+    def __init__(self, queue: Queue, mapped: Memory) -> None:
+        super().__init__(queue.commands_owner, queue.fate)
+        self._queue = queue
+        self._mapped = mapped
+
+    def unmap(self, *, queue: Queue | None = None, after: Waits = (), event: bool = False) -> Event:
+        """On the queue that mapped it, unless another is given."""
+        self.released = True
+        arguments = self._mapped, self
+        return (queue or self._queue).enqueue("clEnqueueUnmapMemObject", arguments, after, event)
+
+    def _release(self) -> None:
+        if not self.fate.terminated:
+            self.unmap()
+            self._queue.finish()
+
+
+class Queue(Resource):
+    """Each method makes one enqueue call, with offsets and sizes in bytes.
+
+    `after` is the wait list. A command gets an event if `event` is set or it could block and does
+    not; otherwise the driver is given NULL, and the `Event` returned is empty.
+    """
+
+    c_type = "cl_command_queue"
+    release_call = "clReleaseCommandQueue"
+
+    def __init__(self, owner: Owner, fate: Fate, device: Handle, commands_owner: Owner) -> None:
+        super().__init__(owner, fate)
+        self.device = device
+        self.commands_owner = commands_owner
+        self._busy = False
+        commands_owner.queues.append(self._drain)
+
+    def enqueue(
+        self,
+        name: str,
+        arguments: Sequence[object],
+        after: Waits = (),
+        event: bool = False,
+        result: Resource | None = None,
+    ) -> Event:
+        """Any enqueue call. `arguments` are those between the queue and the wait list."""
+        made = Event(self.commands_owner, self.fate)
+        out = Out([made]) if event else None
+        whole = (self, *arguments, len(after), wait_list(after) if after else None, out)
+        self.touch()
+        if result is None:
+            self.api.call(name, *whole)
+        else:
+            result.create(name, *whole)
+        if out:
+            out.deliver()
+            self.commands_owner.items.append(made)
+        return made
+
+    def touch(self) -> None:
+        """Notes that there may be work to finish before the case's objects are released."""
+        self._busy = True
+
+    def flush(self) -> None:
+        self.api.call("clFlush", self)
+
+    def finish(self) -> None:
+        self._busy = False
+        self.api.call("clFinish", self)
+
+    def _drain(self) -> None:
+        if self._busy and not self.fate.terminated:
+            self.finish()
+
+    def _release(self) -> None:
+        self.commands_owner.queues.remove(self._drain)
+        super()._release()
+
+    def read(
+        self, buffer: Buffer, into: HostMemory, offset: int = 0,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        arguments = (buffer, blocking, offset, len(into), into)
+        return self.enqueue("clEnqueueReadBuffer", arguments, after, event or not blocking)
+
+    def write(
+        self, buffer: Buffer, source: HostMemory, offset: int = 0,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        arguments = (buffer, blocking, offset, len(source), source)
+        return self.enqueue("clEnqueueWriteBuffer", arguments, after, event or not blocking)
+
+    def copy(
+        self, source: Buffer, target: Buffer, span: slice | None = None, to: int = 0,
+        *, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        """Copies `span` of the source, or all of it, to offset `to`."""
+        start, size = _extent(span, source)
+        return self.enqueue("clEnqueueCopyBuffer", (source, target, start, to, size), after, event)
+
+    def fill(
+        self, buffer: Buffer, pattern: HostMemory, span: slice | None = None,
+        *, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        arguments = (buffer, pattern, len(pattern), *_extent(span, buffer))
+        return self.enqueue("clEnqueueFillBuffer", arguments, after, event)
+
+    def read_rect(
+        self, buffer: Buffer, inside: Layout, into: HostMemory, outside: Layout, region: Triple,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        """`inside` places the region in the buffer, and `outside` in host memory."""
+        arguments = (buffer, blocking, *_rect(inside, outside, region), into)
+        return self.enqueue("clEnqueueReadBufferRect", arguments, after, event or not blocking)
+
+    def write_rect(
+        self, buffer: Buffer, inside: Layout, source: HostMemory, outside: Layout, region: Triple,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        arguments = (buffer, blocking, *_rect(inside, outside, region), source)
+        return self.enqueue("clEnqueueWriteBufferRect", arguments, after, event or not blocking)
+
+    def copy_rect(
+        self, source: Buffer, start: Layout, target: Buffer, to: Layout, region: Triple,
+        *, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        arguments = (source, target, *_rect(start, to, region))
+        return self.enqueue("clEnqueueCopyBufferRect", arguments, after, event)
+
+    def map(
+        self, buffer: Buffer, flags: MapFlags, span: slice | None = None,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+    ) -> Mapping:  # fmt: skip
+        start, size = _extent(span, buffer)
+        mapping = Mapping(self, buffer)
+        arguments = (buffer, blocking, flags, start, size)
+        wanted = event or not blocking
+        mapping.event = self.enqueue("clEnqueueMapBuffer", arguments, after, wanted, mapping)
+        mapping.memory = memory_at(self.api.trace, mapping, size)
+        return mapping
+
+    def migrate(
+        self, objects: Sequence[Memory], flags: MigrationFlags = MigrationFlags.NONE,
+        *, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        listed = Handles(objects)
+        # The specification does not say when the list may be freed, and a driver may read it late.
+        self.commands_owner.items.append(Kept(listed))
+        arguments = (len(objects), listed, flags)
+        return self.enqueue("clEnqueueMigrateMemObjects", arguments, after, event)
+
+    def launch(
+        self, kernel: Kernel, arguments: Sequence[Memory | int], items: int,
+        *, local: int | None = None, offset: int = 0, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        """Sets the arguments and runs one dimension. Without `local` the driver chooses."""
+        kernel.set_arguments(arguments)
+        shape = (sizes(offset) if offset else None, sizes(items), sizes(local) if local else None)
+        return self.enqueue("clEnqueueNDRangeKernel", (kernel, 1, *shape), after, event)
+
+    def marker(self, *, after: Waits = (), event: bool = True) -> Event:
+        return self.enqueue("clEnqueueMarkerWithWaitList", (), after, event)
+
+    def barrier(self, *, after: Waits = (), event: bool = True) -> Event:
+        return self.enqueue("clEnqueueBarrierWithWaitList", (), after, event)
+
+    def read_image(
+        self, image: Image, into: HostMemory,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        arguments = (image, blocking, sizes(*_ORIGIN), sizes(*image.shape.region), 0, 0, into)
+        return self.enqueue("clEnqueueReadImage", arguments, after, event or not blocking)
+
+    def write_image(
+        self, image: Image, source: HostMemory,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        arguments = (image, blocking, sizes(*_ORIGIN), sizes(*image.shape.region), 0, 0, source)
+        return self.enqueue("clEnqueueWriteImage", arguments, after, event or not blocking)
+
+    def fill_image(
+        self, image: Image, pixel: HostMemory, *, after: Waits = (), event: bool = False
+    ) -> Event:
+        arguments = (image, pixel, sizes(*_ORIGIN), sizes(*image.shape.region))
+        return self.enqueue("clEnqueueFillImage", arguments, after, event)
+
+    def copy_image(
+        self, source: Image | Buffer, target: Image | Buffer,
+        *, after: Waits = (), event: bool = False,
+    ) -> Event:  # fmt: skip
+        """Copies between two images, or an image and a buffer, as much as both hold."""
+        regions = [side.shape.region for side in (source, target) if isinstance(side, Image)]
+        start, region = sizes(*_ORIGIN), sizes(*map(min, zip(*regions, strict=True)))
+        place: tuple[object, ...]
+        if isinstance(source, Buffer):
+            name, place = "clEnqueueCopyBufferToImage", (0, start, region)
+        elif isinstance(target, Buffer):
+            name, place = "clEnqueueCopyImageToBuffer", (start, region, 0)
+        else:
+            name, place = "clEnqueueCopyImage", (start, start, region)
+        return self.enqueue(name, (source, target, *place), after, event)
+
+    def map_image(
+        self, image: Image, flags: MapFlags,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+    ) -> Mapping:  # fmt: skip
+        """Maps a whole image. The driver chooses the pitches, so the mapping has `rows`: each piece
+        of mapped memory, with its place in the image's tightly packed pixels."""
+        mapping = Mapping(self, image)
+        row, layer = sizes(0), sizes(0)
+        place = (sizes(*_ORIGIN), sizes(*image.shape.region), row, layer)
+        arguments = (image, blocking, flags, *place)
+        wanted = event or not blocking
+        mapping.event = self.enqueue("clEnqueueMapImage", arguments, after, wanted, mapping)
+        pieces = image.shape.mapped_pieces(row[0], layer[0])
+        mapping.memory = memory_at(self.api.trace, mapping, pieces[-1][0].stop)
+        mapping.rows = [(mapping.memory[mapped], packed) for mapped, packed in pieces]
+        return mapping
+
+
+def _extent(span: slice | None, buffer: Buffer) -> tuple[int, int]:
+    return (0, buffer.size) if span is None else (span.start, span.stop - span.start)
+
+
+def _rect(first: Layout, second: Layout, region: Triple) -> tuple[object, ...]:
+    places = sizes(*first.origin), sizes(*second.origin), sizes(*region)
+    return *places, first.row_pitch, first.slice_pitch, second.row_pitch, second.slice_pitch

@@ -1,0 +1,117 @@
+"""What one process keeps from case to case: the device, its contexts and their programs."""
+
+from __future__ import annotations
+
+import os
+import resource
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from clcts.harness.cl.api import Api
+from clcts.harness.cl.arguments import Handle, Numbers, Out, Symbol
+from clcts.harness.cl.constants import Value
+from clcts.harness.cl.describe import Found
+from clcts.harness.cl.device import DeviceInfo
+from clcts.harness.cl.outcomes import Skip
+
+from .context import Context
+from .ownership import Fate, Owner, Resource
+
+AFFINITY_DOMAINS = {"numa": 1, "l4_cache": 2, "l3_cache": 4, "l2_cache": 8, "l1_cache": 16}
+
+_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+@cache
+def host_memory() -> int:
+    """The bytes that this process may hope to use."""
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    for path in map(Path, _MEMORY_LIMITS):
+        if path.exists() and (text := path.read_text().strip()).isdigit():
+            limits.append(int(text))
+    return min(limit for limit in limits if limit > 0)
+
+
+class SubDevice(Resource):
+    c_type = "cl_device_id"
+    release_call = "clReleaseDevice"
+
+
+class Session:
+    def __init__(self, api: Api, devices: Sequence[Found], chosen: int) -> None:
+        self.api = api
+        self.info = devices[chosen].info
+        self.device = Symbol("device", devices[chosen].handle, "cl_device_id")
+        self.case = Owner(api)
+        self.quarantine: deque[object] = deque(maxlen=8)
+        self._lasting = Owner(api)
+        self._contexts: dict[str, Context] = {}
+        self._siblings = [
+            other
+            for other in devices
+            if other is not devices[chosen]
+            and other.platform_index == devices[chosen].platform_index
+            and other.info.kind != "custom"
+        ]
+
+    def close(self) -> None:
+        self._contexts.clear()
+        self._lasting.unwind()
+
+    def context(self) -> Context:
+        return self._shared("main", lambda: ([self.device], self.info))
+
+    def new_context(self) -> Context:
+        return Context(self.case, self.case, [self.device], self.info)
+
+    def two_devices(self) -> Context:
+        """The device with another of its platform, or else split in two."""
+        return self._shared("two", self._pair)
+
+    def partitioned(self, domain: str) -> Context:
+        """The device split by an affinity domain."""
+        if not self.info.affinity_domains & AFFINITY_DOMAINS[domain]:
+            raise Skip("the device cannot be partitioned by this affinity domain")
+        how = Value.DEVICE_PARTITION_BY_AFFINITY_DOMAIN, AFFINITY_DOMAINS[domain]
+        return self._shared(domain, lambda: (self._split(*how), self.info))
+
+    def _shared(self, key: str, find: Callable[[], tuple[Sequence[Handle], DeviceInfo]]) -> Context:
+        if key not in self._contexts:
+            self._contexts[key] = Context(self._lasting, self.case, *find())
+        return self._contexts[key]
+
+    def _pair(self) -> tuple[Sequence[Handle], DeviceInfo]:
+        if self._siblings:
+            other = self._siblings[0]
+            second = Symbol("second_device()", other.handle, "cl_device_id")
+            return [self.device, second], _common(self.info, other.info)
+        if not self.info.splits_equally or self.info.max_sub_devices < 2:
+            raise Skip("the platform has one device, which cannot be partitioned")
+        parts = self._split(Value.DEVICE_PARTITION_EQUALLY, self.info.compute_units // 2)
+        return parts[:2], self.info
+
+    def _split(self, how: Value, value: int) -> list[SubDevice]:
+        properties = Numbers("cl_device_partition_property", how, value, 0)
+        count = Numbers("cl_uint", 0)
+        self.api.call("clCreateSubDevices", self.device, properties, 0, None, count)
+        parts = [SubDevice(self._lasting, Fate()) for _ in range(count[0])]
+        out = Out(parts, "cl_device_id")
+        self.api.call("clCreateSubDevices", self.device, properties, len(parts), out, None)
+        out.deliver()
+        self._lasting.items.extend(parts)
+        return parts
+
+
+def _common(first: DeviceInfo, second: DeviceInfo) -> DeviceInfo:
+    """The features and limits that hold on both devices."""
+    limits = ("level", "language", "global_memory", "max_allocation", "max_group_size")
+    return replace(
+        first,
+        features=[feature for feature in first.features if feature in second.features],
+        alignment=max(first.alignment, second.alignment),
+        **{name: min(getattr(first, name), getattr(second, name)) for name in limits},
+    )

@@ -1,0 +1,129 @@
+"""Suites and the tests in them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from fnmatch import fnmatchcase
+from typing import TypeVar
+
+from .cl.device import is_feature
+from .values.matrix import Matrix, axes, check_name, labelled
+
+_Function = TypeVar("_Function", bound=Callable[..., None])
+
+
+class Tag(str, Enum):
+    KHRONOS = "khronos"
+    EXTENDED = "extended"
+    VALIDATION = "validation"
+
+
+@dataclass(frozen=True)
+class Test:
+    suite: str
+    name: str
+    tag: Tag
+    summary: str
+    function: Callable[..., None]
+    fixed: tuple[object, ...]
+    matrix: Matrix
+    needs: tuple[str, ...]
+    throwaway: bool
+    large: bool
+    family: str
+    effort: int
+    passes_unrun_upstream: bool
+
+    @property
+    def id(self) -> str:
+        return f"{self.suite}/{self.name}"
+
+
+def needs_of(values: Iterable[object]) -> list[str]:
+    """The features that parameter values ask for through a `needs` attribute."""
+    return [need for value in values for need in getattr(value, "needs", ())]
+
+
+class Suite:
+    """A named set of tests.
+
+    Every test in it has these `needs`. `passes_unrun_upstream` holds globs for the tests that
+    upstream records as passed when it skips them.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        needs: Sequence[str] = ("opencl_1_2",),
+        passes_unrun_upstream: Sequence[str] = (),
+    ) -> None:
+        self.name = check_name(name)
+        self.tests: dict[str, Test] = {}
+        self._needs = tuple(needs)
+        self._unrun = passes_unrun_upstream
+
+    def test(
+        self,
+        tag: Tag = Tag.EXTENDED,
+        *,
+        each: Iterable[object] | None = None,
+        name: str = "",
+        cases: Matrix | None = None,
+        needs: Sequence[str] = (),
+        throwaway: bool = False,
+        large: bool = False,
+        family: str = "",
+        effort: int = 1,
+    ) -> Callable[[_Function], _Function]:
+        """Registers a function of a `Fixture`. Its docstring's first line is the summary.
+
+        each: one test for each value, which follows the fixture as an argument. Its label ends the
+            test's name, or replaces `{}` in `name` and `family`.
+        cases: the matrix, from `axes`.
+        needs: features without which the test skips.
+        throwaway: each case gets a process of its own, as it may damage it.
+        large: runs only with `--large`, and alone.
+        family: tests that share kernels, and so had best share a worker; by default, the module.
+        effort: a case's cost in ordinary cases, roughly, so that long tests can start first.
+        """
+
+        def register(function: _Function) -> _Function:
+            summary = (function.__doc__ or "").strip().partition("\n")[0]
+            pattern = name or function.__name__ + ("" if each is None else "_{}")
+            variants = {"": None} if each is None else labelled(each)
+            for label, value in variants.items():
+                fixed = () if each is None else (value,)
+                full_name = check_name(pattern.format(label))
+                self._add(
+                    Test(
+                        suite=self.name,
+                        name=full_name,
+                        tag=Tag(tag),
+                        summary=summary,
+                        function=function,
+                        fixed=fixed,
+                        matrix=cases or axes(),
+                        needs=(*self._needs, *needs, *needs_of(fixed)),
+                        throwaway=throwaway,
+                        large=large,
+                        family=family.format(label) or function.__module__,
+                        effort=effort,
+                        passes_unrun_upstream=any(fnmatchcase(full_name, g) for g in self._unrun),
+                    )
+                )
+            return function
+
+        return register
+
+    def _add(self, test: Test) -> None:
+        if not test.name.startswith("test_"):
+            raise ValueError(f"{test.id}: a test's name starts with test_")
+        if test.name in self.tests:
+            raise ValueError(f"{test.id} is defined twice")
+        for need in test.needs:
+            if not is_feature(need):
+                raise ValueError(f"{test.id} needs {need!r}, which is not a feature")
+        self.tests[test.name] = test

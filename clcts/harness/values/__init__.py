@@ -1,0 +1,1 @@
+"""Types, seeded data and models, in numpy. No OpenCL call is made here."""

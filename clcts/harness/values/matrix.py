@@ -1,0 +1,73 @@
+"""A test's cases, declared as the product of named axes."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from clcts.harness.cl.constants import MemFlags
+
+_LABEL = re.compile(r"[a-z0-9_]+")
+
+# The flags with which creation takes a host pointer.
+TAKES_HOST = MemFlags.USE_HOST_PTR | MemFlags.COPY_HOST_PTR
+
+# The five ways in which upstream's buffer tests give a buffer its storage.
+HOST_FLAGS = {
+    "alloc_host_ptr": MemFlags.ALLOC_HOST_PTR,
+    "alloc_copy_host_ptr": MemFlags.ALLOC_HOST_PTR | MemFlags.COPY_HOST_PTR,
+    "use_host_ptr": MemFlags.USE_HOST_PTR,
+    "copy_host_ptr": MemFlags.COPY_HOST_PTR,
+    "none": MemFlags.NONE,
+}
+
+
+def check_name(name: str) -> str:
+    """Ids must be safe in a shell, a CSV file and a glob."""
+    if not _LABEL.fullmatch(name):
+        raise ValueError(f"{name!r} cannot be part of an id: use a-z, 0-9 and _")
+    return name
+
+
+def labelled(values: Iterable[object]) -> dict[str, object]:
+    """Names values: a mapping by its keys, anything else by its `label` or as it prints."""
+    if isinstance(values, Mapping):
+        pairs = list(values.items())
+    else:
+        pairs = [(getattr(value, "label", value), value) for value in values]
+    named = {check_name(str(label).lower()): value for label, value in pairs}
+    if not named or len(named) != len(pairs):
+        raise ValueError("an axis needs at least one value, and a different label for each")
+    return named
+
+
+@dataclass(frozen=True)
+class Matrix:
+    axes: dict[str, dict[str, object]]
+
+    def __len__(self) -> int:
+        return math.prod(map(len, self.axes.values()))
+
+    def labels(self) -> Iterator[str]:
+        """Each case's part of its id, such as `/width=4/flags=none`; empty without axes."""
+        parts = [[f"/{name}={label}" for label in axis] for name, axis in self.axes.items()]
+        return map("".join, itertools.product(*parts))
+
+    def has(self, label: str) -> bool:
+        parts = [part.partition("=") for part in label.split("/")[1:]]
+        names = [name for name, _, _ in parts]
+        return names == list(self.axes) and all(
+            value in self.axes[name] for name, _, value in parts
+        )
+
+    def arguments(self, label: str) -> dict[str, object]:
+        pairs = (part.split("=") for part in label.split("/")[1:])
+        return {name: self.axes[name][value] for name, value in pairs}
+
+
+def axes(**values: Iterable[object]) -> Matrix:
+    """One case for each combination. The test gets each value under its axis's name."""
+    return Matrix({check_name(name): labelled(axis) for name, axis in values.items()})

@@ -1,0 +1,1 @@
+"""Runs tests on the workers of a Dask cluster."""

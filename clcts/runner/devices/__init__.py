@@ -1,0 +1,1 @@
+"""Finds drivers, and chooses a device."""

@@ -1,0 +1,1 @@
+"""What is expected of a run, and the verdicts that follow."""

@@ -1,0 +1,1 @@
+"""From what the user names to the tests and cases to run."""

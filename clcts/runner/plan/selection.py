@@ -1,0 +1,185 @@
+"""From selectors and tags to the tests and cases to run."""
+
+from __future__ import annotations
+
+import difflib
+import fnmatch
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from clcts.errors import UsageProblem
+from clcts.harness import Tag
+from clcts.harness.suite import Test
+from clcts.records import Planned, Request, clean, suite_of, test_of
+
+from .catalog import Catalog, catalog
+
+DEFAULT_TAGS = (Tag.KHRONOS.value, Tag.EXTENDED.value)
+
+# Stands for every case of a test, so that thousands of labels need not be spelled out.
+_WHOLE = "*"
+
+
+@dataclass
+class Selection:
+    """`left_out` counts the validation tests that only `--strict` would add."""
+
+    plan: list[Planned]
+    left_out: int
+    whole_suites: set[str]
+
+
+def spellings(test: Test) -> list[str]:
+    short = test.name.removeprefix("test_")
+    return [test.id, test.name, short, f"{test.suite}/{short}"]
+
+
+def _is_glob(text: str) -> bool:
+    return any(mark in text for mark in "*?[")
+
+
+class _Selector:
+    def __init__(self, given: str) -> None:
+        self.given = given
+        self.text = given.strip().lower().rstrip("/")
+        self.is_glob = _is_glob(self.text)
+        self._pattern = re.compile(fnmatch.translate(self.text))
+        # Leaving out the last axes selects every case that begins so.
+        self._start = re.compile(fnmatch.translate(self.text + "/*"))
+
+    def covers_suite(self, suite: str) -> bool:
+        return bool(self._pattern.match(suite)) or self.text == f"{suite}/*"
+
+    def could_reach(self, suite: str) -> bool:
+        """Whether it might match in a suite whose tests are unknown."""
+        head = suite_of(self.text)
+        return fnmatch.fnmatchcase(suite, head) or _is_glob(head)
+
+    def names(self, test: Test) -> bool:
+        return any(f"{self.text}/".startswith(f"{name}/") for name in spellings(test))
+
+    def labels(self, test: Test) -> set[str]:
+        names = spellings(test)
+        if self.covers_suite(test.suite) or any(map(self._pattern.match, names)):
+            return {_WHOLE}
+        if not self.is_glob and not self.names(test):
+            return set()
+        return {
+            label
+            for label in test.matrix.labels()
+            for name in names
+            if self._pattern.match(name + label)
+            or ("=" in self.text and self._start.match(name + label))
+        }
+
+    def match(self, catalog: Catalog) -> dict[str, set[str]]:
+        # A list may hold thousands of whole case ids, so those are looked up directly.
+        test = catalog.tests.get(test_of(self.text))
+        if test and test.matrix.has(label := self.text.removeprefix(test.id)):
+            return {test.id: {label}}
+        found = {
+            test.id: labels for test in catalog.tests.values() if (labels := self.labels(test))
+        }
+        if found or any(map(self.could_reach, catalog.broken)):
+            return found
+        raise UsageProblem(self._no_match(catalog))
+
+    def _no_match(self, catalog: Catalog) -> str:
+        tests = list(catalog.tests.values())
+        if named := [test for test in tests if self.names(test)]:
+            names = {test.id + label: "" for test in named for label in test.matrix.labels()}
+        else:
+            names = {name: test.id for test in tests for name in spellings(test)}
+            names |= dict.fromkeys(catalog.suites, "")
+        near = difflib.get_close_matches(self.text[:200], names, n=6, cutoff=0.5)
+        hints = list(dict.fromkeys(names[name] or name for name in near))[:3]
+        advice = f"Did you mean {', '.join(hints)}?" if hints else "`clcts list` shows the names."
+        message = f"nothing matches '{clean(self.given[:200], one_line=True)}'. {advice}"
+        return "\n".join([message, *catalog.broken.values()])
+
+
+def select(
+    catalog: Catalog,
+    selectors: Sequence[str],
+    *,
+    tags: Collection[str] = (),
+    strict: bool = False,
+    exclude: Sequence[str] = (),
+) -> Selection:
+    """Raises if a selector matches nothing, or nothing is left."""
+    wanted = [_Selector(text) for text in dict.fromkeys(selectors or ["*"])]
+    unwanted = [_Selector(text) for text in exclude]
+    allowed = {*(tags or DEFAULT_TAGS), *([Tag.VALIDATION.value] if strict else [])}
+    chosen: dict[str, set[str]] = {}
+    passed_over = set()
+    for selector in wanted:
+        for test_id, labels in selector.match(catalog).items():
+            test = catalog.tests[test_id]
+            if test.tag.value in allowed or (not tags and selector.names(test)):
+                chosen.setdefault(test_id, set()).update(labels)
+            elif test.tag is Tag.VALIDATION:
+                passed_over.add(test_id)
+    for selector in unwanted:
+        for test_id, labels in selector.match(catalog).items():
+            kept = chosen.get(test_id, set())
+            if _WHOLE in kept:
+                kept = set(catalog.tests[test_id].matrix.labels())
+            chosen[test_id] = set() if _WHOLE in labels else kept - labels
+
+    plan = [
+        _planned(test, chosen[test.id]) for test in catalog.tests.values() if chosen.get(test.id)
+    ]
+    plan += [
+        Planned(f"{suite}/import", broken=why)
+        for suite, why in catalog.broken.items()
+        if any(s.could_reach(suite) for s in wanted)
+        and not any(s.covers_suite(suite) for s in unwanted)
+    ]
+    left_out = len(passed_over - {planned.id for planned in plan})
+    if not plan:
+        hint = " Validation tests need --strict." if left_out else ""
+        raise UsageProblem(f"the selection is empty: --tag or --exclude left nothing.{hint}")
+    if selectors:  # suites in the order asked for
+        order = [s.text for s in wanted]
+        plan.sort(key=lambda p: order.index(suite_of(p.id)) if suite_of(p.id) in order else 0)
+    whole = {
+        suite
+        for suite in catalog.modules
+        if any(s.covers_suite(suite) for s in wanted)
+        and not any(s.covers_suite(suite) for s in unwanted)
+    }
+    return Selection(plan, left_out, whole)
+
+
+def _planned(test: Test, labels: set[str]) -> Planned:
+    if _WHOLE in labels or len(labels) == len(test.matrix):
+        return Planned(test.id, test.tag.value)
+    return Planned(test.id, test.tag.value, [x for x in test.matrix.labels() if x in labels])
+
+
+def check_not_empty(request: Request) -> None:
+    """Sharding and `--skips` can leave nothing to run, which must not pass for a green run."""
+    share = request.share()
+    if not share:
+        raise UsageProblem("the selection is empty: this shard has no tests; use fewer shards")
+    patterns = [re.compile(text, re.IGNORECASE) for text in request.expectations.skips]
+    tests = catalog().tests
+    if patterns and all(
+        planned.id in tests
+        and all(
+            is_listed(patterns, planned.id + label)
+            for label in planned.only or tests[planned.id].matrix.labels()
+        )
+        for planned in request.plan
+    ):
+        raise UsageProblem("the selection is empty: --skips matches every case")
+
+
+def check_selector(catalog: Catalog, text: str) -> None:
+    """Raises if it matches nothing."""
+    _Selector(text).match(catalog)
+
+
+def is_listed(patterns: list[re.Pattern[str]], case_id: str) -> bool:
+    return any(p.search(case_id) or p.search(test_of(case_id)) for p in patterns)

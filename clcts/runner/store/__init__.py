@@ -1,0 +1,1 @@
+"""A run's folder: the journal, and the files made from it."""

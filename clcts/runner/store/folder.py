@@ -1,0 +1,97 @@
+"""A folder of results: its lock, its journal and the files made from that."""
+
+from __future__ import annotations
+
+import fcntl
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from clcts.errors import JobProblem, UsageProblem
+from clcts.records import Run
+from clcts.report import csv_files, html, junit, khronos, log, results_json
+from clcts.runner.files import write_whole
+
+from . import journal
+
+FILES = {
+    "results.csv": csv_files.results,
+    "failures.csv": csv_files.failures,
+    "junit.xml": junit.render,
+    "log.txt": log.render,
+    "report.html": lambda run: html.render([("", run)]),
+    results_json.NAME: results_json.render,
+}
+
+
+class Folder:
+    """Locks the folder, making it if need be, until the process ends."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            fcntl.flock(os.open(path, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageProblem(f"another clcts is using {path}") from None
+        except FileExistsError:
+            raise JobProblem(f"cannot write results to {path}: it is not a folder") from None
+        except OSError as error:
+            raise JobProblem(f"cannot write results to {path}: {error.strerror}") from None
+
+    def _reports(self) -> list[Path]:
+        ours = [self.path / name for name in FILES] + list(self.path.glob("khronos/test_*.json"))
+        return [path for path in ours if path.exists()]
+
+    def holds_run(self) -> bool:
+        return (self.path / journal.NAME).exists() or bool(self._reports())
+
+    def refuse_if_used(self, force: bool) -> None:
+        if self.holds_run() and not force:
+            raise UsageProblem(
+                f"{self.path} already holds a run. Use --force to replace it,"
+                f" or `clcts resume {self.path}` to finish it."
+            )
+
+    def remove_reports(self) -> None:
+        """Removes only files of ours, so that none can be taken for the result of a newer run."""
+        try:
+            for path in [*self._reports(), *self.path.glob(".*.part")]:
+                path.unlink()
+        except OSError as error:
+            raise JobProblem(f"cannot remove {error.filename}: {error.strerror}") from None
+
+    def remove_journal(self) -> None:
+        with suppress(OSError):
+            (self.path / journal.NAME).unlink()
+
+    def write_reports(self, run: Run) -> None:
+        for suite, results in khronos.by_suite(run).items():
+            text = khronos.render(f"test_{suite}", "", results)
+            write_whole(self.path / "khronos" / f"test_{suite}.json", text)
+        for name, render in FILES.items():
+            write_whole(self.path / name, render(run))
+
+
+def load_run(path: Path) -> Run:
+    """From a run's folder, by its journal or else its results.json; or from either file."""
+    if path.name == journal.NAME:
+        return journal.read(path.parent).run
+    file = path if path.is_file() else path / results_json.NAME
+    if not file.exists() or (path / journal.NAME).exists():
+        return journal.read(path).run
+    try:
+        return parse_results(json.loads(file.read_bytes()), file)
+    except OSError as error:
+        raise UsageProblem(f"cannot read {file}: {error.strerror}") from None
+    except (ValueError, RecursionError):
+        raise UsageProblem(f"{file} is not a file of clcts results") from None
+
+
+def parse_results(document: object, path: Path) -> Run:
+    journal.check_format(document, path)
+    try:
+        return results_json.parse(document)
+    except (ValueError, KeyError, TypeError) as error:
+        raise UsageProblem(f"{path} is damaged: {error}") from None

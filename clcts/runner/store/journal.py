@@ -1,0 +1,143 @@
+"""The journal: one line of JSON for each thing that happens, on disk before the run goes on."""
+
+from __future__ import annotations
+
+import json
+import os
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from clcts.errors import JobProblem, UsageProblem
+from clcts.records import FORMAT_VERSION, DeviceRecord, Request, Run, TestResult, decode, encode
+from clcts.runner.files import write_whole
+
+NAME = "journal.jsonl"
+
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+
+
+def boot_id() -> str:
+    """Changes when the machine restarts. Empty where the system does not say."""
+    try:
+        return _BOOT_ID.read_text().strip()
+    except OSError:
+        return ""
+
+
+@dataclass
+class History:
+    """`boots` has, for each test without a result, the boots in which it was cut off by the
+    machine's end. `length` is where the last whole line ends."""
+
+    run: Run
+    boots: dict[str, list[str]] = field(default_factory=dict)
+    length: int = 0
+
+
+def check_format(record: Any, path: Path) -> None:
+    version = record.get("format_version") if isinstance(record, dict) else None
+    if not isinstance(version, int):
+        raise UsageProblem(f"{path} is not a file of clcts results")
+    if version > FORMAT_VERSION:
+        raise UsageProblem(f"{path} has format {version}, which needs a newer clcts")
+
+
+def read(folder: Path) -> History:
+    """A torn last line is ignored. Damage anywhere else is an error."""
+    path = folder / NAME
+    try:
+        *lines, _ = path.read_bytes().split(b"\n")
+    except OSError as error:
+        raise UsageProblem(f"{folder} holds no run: cannot read {NAME}: {error.strerror}") from None
+    history = None
+    started: dict[str, list[str]] = {}
+    for number, line in enumerate(lines, 1):
+        try:
+            record = json.loads(line) if line.strip() else {}
+        except (ValueError, RecursionError):
+            if history and number == len(lines):
+                break
+            raise UsageProblem(f"{path}:{number}: the journal is damaged") from None
+        try:
+            if history is None:
+                check_format(record, path)
+                request = decode(Request, record["request"])
+                history = History(Run(request, started=decode(str, record["started"])))
+            else:
+                _apply(record, history.run, started)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise UsageProblem(f"{path}:{number}: the journal is damaged: {error}") from None
+        history.length += len(line) + 1
+    if history is None:
+        raise UsageProblem(f"{path} is empty")
+    history.boots = {key: boots for key, boots in started.items() if key not in history.run.results}
+    return history
+
+
+def _apply(record: dict[str, Any], run: Run, started: dict[str, list[str]]) -> None:
+    if "device" in record:
+        run.device = decode(DeviceRecord, record["device"])
+    elif "result" in record:
+        run.add(decode(TestResult, record["result"]))
+    elif "start" in record:
+        started.setdefault(Run.key(record["start"], record["round"]), []).append(record["boot"])
+    elif "alive" in record:  # this boot outlived the tests that were started in it
+        for boots in started.values():
+            boots[:] = [boot for boot in boots if boot != record["alive"]]
+
+
+class Journal:
+    """Appends from any thread. After a failed write it writes no more, as the line may be torn."""
+
+    def __init__(self, folder: Path, length: int) -> None:
+        self._path = folder / NAME
+        self._lock = threading.Lock()
+        self._problem: JobProblem | None = None
+        self._boot = boot_id()
+        try:
+            self._descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND)
+            os.ftruncate(self._descriptor, length)
+        except OSError as error:
+            raise JobProblem(f"cannot write {self._path}: {error.strerror}") from None
+
+    @classmethod
+    def create(cls, folder: Path, run: Run) -> Journal:
+        """Writes all that `run` holds so far, whole or not at all."""
+        header = {"format_version": FORMAT_VERSION, "started": run.started}
+        records: list[dict[str, Any]] = [header | {"request": run.request}]
+        records += [{"device": run.device}] if run.device else []
+        records += [{"result": result} for result in run.in_order()]
+        text = "".join(json.dumps(encode(record)) + "\n" for record in records)
+        write_whole(folder / NAME, text)
+        return cls(folder, len(text))
+
+    def _append(self, record: dict[str, Any]) -> None:
+        data = (json.dumps(encode(record)) + "\n").encode()
+        with self._lock:
+            if self._problem:
+                raise self._problem
+            try:
+                while data:
+                    data = data[os.write(self._descriptor, data) :]
+                os.fsync(self._descriptor)
+            except OSError as error:
+                self._problem = JobProblem(
+                    f"cannot write {self._path}: {error.strerror}. What finished is kept;"
+                    f" `clcts resume {self._path.parent}` goes on from there."
+                )
+                raise self._problem from None
+
+    def device(self, device: DeviceRecord) -> None:
+        self._append({"device": device})
+
+    def start(self, test_id: str, round: int) -> None:
+        self._append({"start": test_id, "round": round, "boot": self._boot})
+
+    def result(self, result: TestResult) -> None:
+        self._append({"result": result})
+
+    def alive(self) -> None:
+        """Notes that no test started so far has taken this boot down."""
+        self._append({"alive": self._boot})

@@ -1,0 +1,1 @@
+"""The process that loads a driver and runs cases, and the way to it."""
