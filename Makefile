@@ -23,14 +23,17 @@ RUN_system := OCL_ICD_VENDORS="$${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}" $(BIN)/
 DEVELOPMENT := $(VENV)/has-$(DRIVER) $(VENV)/has-dev
 PEER := $(if $(KHRONOS),--khronos '$(KHRONOS)')
 
-.PHONY: run test lint mutants bench footprint
+.PHONY: run test test-slow lint mutants bench footprint
 .PRECIOUS: $(VENV)/has-%
 
 run: $(VENV)/has-$(DRIVER)
 	$(RUN_$(DRIVER)) pipes buffers --known-bugs $(ARGS)
 
 test: $(DEVELOPMENT)
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 2 -m 'not slow' $(ARGS)
+
+test-slow: $(DEVELOPMENT)
+	$(BIN)/pytest -n 2 -m slow $(ARGS)
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .

@@ -7,28 +7,28 @@ state=${1:?usage: nightly.sh STATE [options of clcts run]}
 shift
 mkdir -p "$state" || exit 3
 tonight=$state/tonight previous=$state/previous baseline=$state/baseline.csv
+rm -f "$state/changes.html" || exit 3
 
-# The marker outlives a run that was killed, or that the machine did not survive.
-if [ -e "$state/running" ] && [ -e "$tonight/journal.jsonl" ]; then
-    clcts resume "$tonight"
-    status=$?
-fi
-# Resume refuses a changed driver with 2, and a new run is then what is wanted.
-if [ "${status:-2}" = 2 ]; then
-    if [ -e "$tonight/results.json" ]; then
-        rm -rf "$previous" && mv "$tonight" "$previous"
+# The last run makes way first, so that nothing of it can be collected as tonight's.
+if [ -e "$tonight/journal.jsonl" ]; then
+    rm -rf "$previous" && mv "$tonight" "$previous" || exit 3
+    # One that was cut off is finished for the record. It says nothing about tonight.
+    if [ -e "$state/running" ]; then
+        clcts resume -q "$previous" >/dev/null
+        [ $? -lt 128 ] || exit 130
     fi
-    [ -e "$baseline" ] && set -- --baseline "$baseline" "$@"
-    touch "$state/running"
-    clcts run --out "$tonight" --force "$@"
-    status=$?
 fi
-[ "$status" -lt 128 ] && [ -e "$tonight/results.json" ] && rm -f "$state/running"
+
+[ -e "$baseline" ] && set -- --baseline "$baseline" "$@"
+touch "$state/running"
+clcts run --out "$tonight" --force "$@"
+status=$?
+[ "$status" -lt 128 ] && rm -f "$state/running"
 [ "$status" -le 1 ] || exit "$status"
 
 if [ -e "$previous" ]; then
     clcts diff "$previous" "$tonight"
     clcts report "$previous" "$tonight" --out "$state/changes.html"
 fi
-[ -e "$baseline" ] || clcts baseline "$tonight" --out "$baseline"
+[ -e "$baseline" ] || clcts baseline "$tonight" --out "$baseline" || exit 3
 exit "$status"

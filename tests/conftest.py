@@ -63,6 +63,7 @@ def clcts(tmp_path, driver):
 
 
 @pytest.fixture
-def toy(tmp_path, driver):
-    """The same with the toy suite installed."""
+def toy(tmp_path, devices, driver):
+    """The same with the toy suite installed, on PoCL if it is there, which starts sooner."""
+    driver = _library(devices, "Portable") or driver
     return Clcts(tmp_path, OCL_ICD_VENDORS=driver, PYTHONPATH=TOY, TOY_LOG=tmp_path / "toy.log")

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from clcts.runner.plan.catalog import Catalog
+
+CATALOG = Catalog()
 ROOT = Path(__file__).parent.parent
 TOY = Path(__file__).parent / "toy"
 DATA = Path(__file__).parent / "data"
@@ -36,6 +39,9 @@ class Clcts:
         self.variables = {k: v for k, v in os.environ.items() if not k.startswith(foreign)}
         self.variables["PATH"] = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
         self.variables |= variables
+
+    def shell(self, command, **options):
+        return self(command, program=["sh", "-c"], **options)
 
     def start(self, *words, program=("clcts",), **variables):
         return subprocess.Popen(
@@ -66,9 +72,16 @@ class Clcts:
     def read(self, name):
         return (self.folder / name).read_text()
 
+    def rows(self, name):
+        """The status of each id in a CSV file."""
+        return dict(line.split(",")[:2] for line in self.read(name).splitlines())
+
+    def results(self, out):
+        return json.loads(self.read(f"{out}/results.json"))
+
     def tests(self, out):
         """By name, without the suite and `test_`."""
-        tests = json.loads(self.read(f"{out}/results.json"))["tests"]
+        tests = self.results(out)["tests"]
         return {test["id"].partition("/")[2].removeprefix("test_"): test for test in tests}
 
     def verdicts(self, out):

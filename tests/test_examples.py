@@ -3,6 +3,8 @@
 import sys
 from functools import partial
 
+import pytest
+
 from tests.support import ROOT, wait_until
 
 INSTALL = (
@@ -16,6 +18,7 @@ INSTALL = (
 )
 
 
+@pytest.mark.slow
 def test_the_example_suite_runs_from_its_own_package(clcts, quirks):
     clcts("--target", "site", ROOT / "examples" / "clcts-example", program=INSTALL)
     assert "example/test_shift" in clcts("list", PYTHONPATH="site")
@@ -32,6 +35,7 @@ def test_a_suite_that_cannot_import_is_never_green(toy):
     toy("run", "buffers/array_info_size", TOY="unimportable")
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_all_that_it_needs(clcts):
     clcts("--target", "site", ROOT, program=INSTALL)
     installed = partial(clcts, PYTHONPATH="site", program=[sys.executable])
@@ -41,19 +45,21 @@ def test_the_wheel_holds_all_that_it_needs(clcts):
     installed("-m", "clcts", "repro", "array_info_size/size=1", "--out", "bug.c")
 
 
+@pytest.mark.slow
 def test_the_nightly_script(toy):
-    words, script = ("state", "one", "two", "-j", 1), [ROOT / "examples" / "nightly.sh"]
+    words, script = ("state", "grid", "one", "two", "-j", 1), [ROOT / "examples" / "nightly.sh"]
     toy(*words, program=script, code=1, TOY="one:fail")
     assert "No change." in toy(*words, program=script, TOY="one:fail")
 
     with toy.start(*words, program=["setsid", *script], TOY="one:fail two:hang") as night:
         wait_until(lambda: [name for name, *_ in toy.toy_log()].count("two") == 3)
-        toy(f"kill -KILL -{night.pid}", program=["sh", "-c"])
-    before = len(toy.toy_log())
-    output = toy(*words, program=script, code=1, TOY="two:fail")
-    assert {name for name, *_ in toy.toy_log()[before:]} == {"two"}
-    assert "toy/test_two: Pass -> Fail" in output
+        toy.shell(f"kill -KILL -{night.pid}")
+    output = toy(*words, program=script, code=1, TOY="one:fail grid/a=1/b=x:fail")
+    assert "toy/test_grid/a=1/b=x: Pass -> Fail" in output
+    assert toy.rows("state/previous/results.csv")["toy/test_two"] == "Pass"
     assert "regression" in toy.read("state/changes.html")
+
+    toy(*words, program=script, code=1, status=0, TOY="one:fail grid/a=2/*:skip")
 
 
 def test_a_night_that_ends_in_an_error_is_not_replayed(toy):

@@ -109,25 +109,25 @@ def _run(suite: str, program: str, words: list[str]) -> int:
     from clcts.report import khronos
     from clcts.report.console import Console
     from clcts.runner.files import write_whole
-    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.selection import select
     from clcts.runner.run import Conductor
 
     from .run import new_request, new_run
 
-    arguments = parse(words)
-    if suite in catalog().broken:
-        raise JobProblem(catalog().broken[suite])
-    plan = select(catalog(), [suite], tags=["khronos"]).plan
+    path = _results_file()
+    if path and path.is_file() and not {"-h", "--help", "-list", "--list"} & set(words):
+        path.unlink()  # if this run cannot start, the last one's results must not be taken for it
+    arguments, catalog = parse(words), Catalog()
+    if not catalog.tests_of(suite):
+        raise JobProblem(catalog.broken.get(suite, f"this clcts has no suite {suite}"))
+    plan = select(catalog, [suite], tags=["khronos"]).plan
     by_name = {test.id.partition("/")[2].removeprefix("test_"): test for test in plan}
     if "--list" in arguments.options or "--help" in arguments.options:
         if "--list" not in arguments.options:
             print(USAGE.format(program=program))
         print("".join(f"\t{name}\n" for name in sorted(by_name)), end="")
         return 0
-    path = _results_file()
-    if path and path.is_file():
-        path.unlink()  # if this run cannot start, the last one's results must not be taken for it
     chosen = _chosen(arguments.names, list(by_name))
     os.environ.update(arguments.variables)
     request = new_request(
@@ -138,10 +138,9 @@ def _run(suite: str, program: str, words: list[str]) -> int:
         jobs=arguments.jobs,
     )
     run = new_run(request)
-    code = Conductor(run, Console(as_upstream=True), None).conduct()
+    code = Conductor(catalog, run, Console(as_upstream=True), None).conduct()
     if path:
-        results = khronos.by_suite(run).get(suite, {})
-        write_whole(path, khronos.render(program, " ".join(sorted(arguments.options)), results))
+        write_whole(path, khronos.render(run, suite, program, arguments.options))
         print(f"Saving results to {path}: success!")
     return code
 

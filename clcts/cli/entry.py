@@ -8,11 +8,11 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import NoReturn
 
 import click
 
+from clcts import system
 from clcts.errors import Problem
 
 
@@ -48,12 +48,12 @@ def guarded(
 ) -> NoReturn:
     """Runs a command and exits with its code, or with what `codes` has for it."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy starts sooner without its threads
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in system.stop_signals()[1:]:
+        signal.signal(number, signal.default_int_handler)
+    system.open_standard_streams()
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    sys.stderr = system.unfailing(sys.stderr)
     code = _outcome(command)
-    with suppress(OSError):
-        sys.stdout.flush()
-        sys.exit(codes.get(code, code))
-    os._exit(codes.get(code, code))  # stdout is broken, and Python would complain of it again
+    system.leave(codes.get(code, code))

@@ -9,6 +9,8 @@ import click
 
 from . import options
 
+FORMAT_VERSION = 1  # of what --json prints
+
 
 @click.command("list")
 @options.selectors
@@ -19,17 +21,17 @@ def list_tests(
     selectors: tuple[str, ...], cases: bool, tags: tuple[str, ...], as_json: bool
 ) -> int:
     """Show tests, with their tags and summaries. Needs no driver."""
-    from clcts.records import FORMAT_VERSION
-    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.selection import select
 
-    plan = select(catalog(), selectors, tags=tags or options.TAGS).plan
+    catalog = Catalog()
+    plan = select(catalog, selectors, tags=tags or options.TAGS).plan
     rows = []
     for planned in plan:
         if planned.broken:
             click.echo(f"error: {planned.broken}", err=True)
             continue
-        test = catalog().tests[planned.id]
+        test = catalog[planned.id]
         row = {"id": test.id, "tag": test.tag.value, "summary": test.summary}
         counted = {"needs": test.needs, "case_count": len(planned.only or test.matrix)}
         ids = [test.id + label for label in planned.only or test.matrix.labels()] if cases else []
@@ -52,7 +54,7 @@ def list_tests(
 def devices(icd: str | None, timeout: float, as_json: bool) -> int:
     """Show each device, and why any driver did not load."""
     from clcts.harness.cl.device import FEATURES
-    from clcts.records import FORMAT_VERSION, encode
+    from clcts.records import encode
     from clcts.runner.devices.discovery import discover
     from clcts.runner.devices.drivers import checked_icd, loader_variables, with_variables
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -26,6 +27,40 @@ class _File(click.Path):
 
 
 FILE = _File(path_type=Path)
+
+
+class Replacing(click.Command):
+    """A command with `--out DIR --force`. However it fails, the run that it was to replace is set
+    aside, so that nobody collects yesterday's files as tonight's."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, list(args))
+        except click.UsageError:
+            lenient = click.Context(self, resilient_parsing=True, ignore_unknown_options=True)
+            super().parse_args(lenient, args)
+            _set_aside(lenient.params)
+            raise
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BaseException:
+            _set_aside(ctx.params)
+            raise
+
+
+def _set_aside(given: dict[str, Any]) -> None:
+    from clcts.errors import Problem
+    from clcts.runner.store.folder import Folder
+
+    out, shards = given.get("out"), given.get("folders")
+    if not (given.get("force") is True and isinstance(out, Path) and out.is_dir()):
+        return
+    # A folder is locked once the new run has it, and a shard is never replaced.
+    if not (isinstance(shards, tuple) and out.resolve() in map(Path.resolve, shards)):
+        with suppress(Problem, OSError):
+            Folder(out).set_aside()
 
 
 def _parsed(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, Any], Any]:
@@ -75,13 +110,14 @@ def _not_blank(context: click.Context, parameter: click.Parameter, text: str | N
 
 
 def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.catalog import Catalog
 
-    names = [*catalog().suites, *(catalog().tests if "/" in typed else ())]
+    catalog = Catalog()
+    names = [*catalog.suites, *catalog.tests_of(typed.partition("/")[0] if "/" in typed else "")]
     if typed and "/" not in typed:
-        tests = [test.name for test in catalog().tests.values()]
+        tests = [test.name for test in catalog.all_tests().values()]
         names += tests + [name.removeprefix("test_") for name in tests]
-    if test := catalog().tests.get("/".join(typed.split("/")[:2])):
+    if test := catalog.test("/".join(typed.split("/")[:2])):
         names += [test.id + label for label in test.matrix.labels() if label]
     return [name for name in names if name.startswith(typed)]
 
@@ -116,6 +152,12 @@ timeout = click.option(
     default="60",
     callback=_parsed(_seconds),
     help="Seconds for one case, or for a driver to list its devices; 0 for none. [default: 60]",
+)
+max_time = click.option(
+    "--max-time",
+    metavar="S",
+    callback=_parsed(_seconds),
+    help="Stop after this many seconds; 0 for never. `clcts resume` goes on from there.",
 )
 shard = click.option(
     "--shard", metavar="I/N", callback=_parsed(_shard), help="Run part I of N, counting from 1."

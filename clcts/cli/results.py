@@ -24,30 +24,26 @@ def diff(old: Path, new: Path) -> int:
     """
     from clcts.errors import UsageProblem
     from clcts.records import suite_of
-    from clcts.report.compare import KINDS, WORSE, compare
+    from clcts.report.compare import KINDS, WORSE, compare, is_about_the_run
     from clcts.report.console import warn
-    from clcts.runner.expectations.baseline import foreign_warning, read_baseline
-    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.expectations.baseline import foreign_warning, maybe_unrun, read_baseline
+    from clcts.runner.plan.catalog import Catalog
 
-    before, after = read_baseline(old), read_baseline(new)
+    catalog = Catalog()
+    before, after = read_baseline(old, catalog), read_baseline(new, catalog)
     if before.device and after.device and before.device != after.device:
         warn(f"the results came from different devices or drivers: {before.device}; {after.device}")
-    known = {*catalog().suites, *map(suite_of, after.entries)}
-    if foreign := [name for name in before.entries if suite_of(name) not in known]:
-        if before.from_upstream and len(foreign) == len(before.entries):
+    known = {*catalog.suites, *map(suite_of, after.entries)}
+    foreign = [n for n in before.entries if suite_of(n) not in known and not is_about_the_run(n)]
+    if foreign and before.from_upstream:
+        if len(foreign) == len(before.entries):
             raise UsageProblem(f"{old} has no entry about a test that clcts or {new} has")
-        if before.from_upstream:
-            warn(foreign_warning(old, foreign))
-            before.entries = {k: v for k, v in before.entries.items() if suite_of(k) in known}
-    unrun = [test.id for test in catalog().tests.values() if test.passes_unrun_upstream]
-    changes = compare(
-        before.entries,
-        after.entries,
-        before.unrun,
-        after.unrun,
-        only_failures=after.only_failures and (before.only_failures or new.name == "failures.csv"),
-        maybe_unrun=unrun if before.from_upstream else (),
-    )
+        warn(foreign_warning(old, foreign))
+        before.entries = {k: v for k, v in before.entries.items() if suite_of(k) in known}
+    # Any other file without a pass, an empty one above all, may be one that was cut short.
+    is_list = new.name == "failures.csv" or bool(before.only_failures and after.entries)
+    after.only_failures &= is_list
+    changes = compare(before, after, maybe_unrun(before, catalog))
     for kind in KINDS:
         mine = [change for change in changes if change.kind == kind]
         if mine:
@@ -62,7 +58,7 @@ def diff(old: Path, new: Path) -> int:
     return int(bool(worse))
 
 
-@click.command()
+@click.command(cls=options.Replacing)
 @_folders
 @click.option("--out", metavar="DIR", required=True, type=options.FILE, help="The merged run.")
 @options.force
@@ -79,13 +75,14 @@ def merge(folders: tuple[Path, ...], out: Path, force: bool) -> int:
     run, missing = merging.merge([(folder, load_run(folder)) for folder in folders])
     target = Folder(out)
     target.refuse_if_used(force)
-    target.remove_reports()
+    target.set_aside()
     Journal.create(out, run)
+    target.forget_replaced()
     target.write_reports(run)
     console = Console(verbosity=-1)
     if missing:
         console.warn(f"missing shards: {', '.join(missing)}")
-    console.end(run, interrupted=False)
+    console.end(run)
     return run.exit_code()
 
 
@@ -115,11 +112,12 @@ def baseline(folder: Path, out: Path) -> int:
     from clcts.report.console import warn
     from clcts.runner.expectations.baseline_writer import updated
     from clcts.runner.files import write_whole
+    from clcts.runner.plan.catalog import Catalog
     from clcts.runner.store.folder import load_run
 
-    text, unknown = updated(out, load_run(folder))
+    text, warnings = updated(out, load_run(folder), Catalog())
     write_whole(out, text)
-    if unknown:
-        warn(f"{unknown} tests have no result in {folder}, so their entries are as they were")
+    for warning in warnings:
+        warn(warning)
     print(f"Wrote {out}.")
     return 0

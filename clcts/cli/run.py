@@ -60,7 +60,7 @@ def _features(names: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(features))
 
 
-@click.command()
+@click.command(cls=options.Replacing)
 @options.selectors
 @options.one_case
 @options.tags
@@ -86,6 +86,7 @@ def _features(names: tuple[str, ...]) -> list[str]:
 @click.option("--known-bugs", is_flag=True, help="Expect this driver version's confirmed bugs.")
 @click.option("--out", metavar="DIR", type=options.FILE, help="Keep the results here.")
 @options.force
+@options.max_time
 @options.cluster
 @options.verbosity
 def run(
@@ -112,9 +113,9 @@ def run(
     from clcts.records import Expectations
     from clcts.report.console import Console
     from clcts.runner.expectations.baseline import apply_baselines
-    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.lists import read_patterns, read_test_list
-    from clcts.runner.plan.selection import check_not_empty, select
+    from clcts.runner.plan.selection import Selection, check_not_empty, select
     from clcts.runner.run import Conductor
     from clcts.runner.store.folder import Folder
 
@@ -123,14 +124,19 @@ def run(
         raise UsageProblem(
             "--in-process cannot be used with --isolate, --cluster or several --jobs"
         )
-    listed = [selector for path in test_lists for selector in read_test_list(path, catalog())]
-    selection = select(catalog(), [*selectors, *listed], tags=tags, strict=strict, exclude=exclude)
+    catalog = Catalog()
+    listed = [selector for path in test_lists for selector in read_test_list(path, catalog)]
+    selection = Selection([], 0, set())  # a list of yesterday's failures may well be empty
+    if selectors or listed or not test_lists:
+        selection = select(
+            catalog, [*selectors, *listed], tags=tags, strict=strict, exclude=exclude
+        )
     expectations = Expectations(
         flakes=[pattern for path in flakes for pattern in read_patterns(path)],
         skips=[pattern for path in skips for pattern in read_patterns(path)],
         known_bugs=known_bugs,
     )
-    for warning in apply_baselines(baselines, selection, expectations):
+    for warning in apply_baselines(baselines, catalog, selection, expectations):
         console.warn(warning)
     request = new_request(
         selection.plan,
@@ -139,20 +145,28 @@ def run(
         expectations=expectations,
         **given,
     )
-    check_not_empty(request)
+    check_not_empty(catalog, request)
     folder = None
     if out:
         folder = Folder(out)
         folder.refuse_if_used(force)
-    return Conductor(new_run(request), console, folder).conduct()
+    return Conductor(catalog, new_run(request), console, folder).conduct()
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.FILE)
+@options.max_time
+@options.cluster
 @options.verbosity
-def resume(folder: Path, verbose: bool, quiet: bool) -> int:
-    """Finish an interrupted run, with the options that it had."""
+def resume(
+    folder: Path, max_time: float | None, cluster: str | None, verbose: bool, quiet: bool
+) -> int:
+    """Finish an interrupted run, with the options that it had.
+
+    --max-time replaces its limit, and --cluster its scheduler's address.
+    """
     from clcts.report.console import Console
+    from clcts.runner.plan.catalog import Catalog
     from clcts.runner.run import Conductor
     from clcts.runner.store import journal
     from clcts.runner.store.folder import Folder
@@ -162,9 +176,14 @@ def resume(folder: Path, verbose: bool, quiet: bool) -> int:
         raise UsageProblem(f"{folder} holds no run: it has no {journal.NAME}")
     locked = Folder(folder)
     history = journal.read(folder)
-    if (version := history.run.request.clcts_version) != __version__:
+    request = history.run.request
+    if cluster and not request.cluster:
+        raise UsageProblem("--cluster: the run was not begun on a cluster")
+    request.cluster = cluster or request.cluster
+    request.max_time = request.max_time if max_time is None else max_time
+    if (version := request.clcts_version) != __version__:
         raise UsageProblem(f"the run was begun by clcts {version}, and this is {__version__}")
-    return Conductor(history.run, console, locked, history).conduct()
+    return Conductor(Catalog(), history.run, console, locked, history).conduct()
 
 
 @click.command()
@@ -181,17 +200,18 @@ def repro(case: str, out: Path, **given: Any) -> int:
     from clcts.records import Status
     from clcts.report.console import warn
     from clcts.runner.files import write_whole
-    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.selection import select
     from clcts.runner.reproduce import reproduce
 
-    plan = select(catalog(), [case], strict=True).plan
+    catalog = Catalog()
+    plan = select(catalog, [case], strict=True).plan
     if broken := [planned.broken for planned in plan if planned.broken]:
         raise UsageProblem(broken[0])
-    ids = [p.id + x for p in plan for x in p.only or catalog().tests[p.id].matrix.labels()]
+    ids = [p.id + x for p in plan for x in p.only or catalog[p.id].matrix.labels()]
     if len(ids) > 1:
         raise UsageProblem(f"'{case}' is {len(ids)} cases; name one, such as {ids[0]}")
-    text, result = reproduce(new_request(plan, jobs=1, **given), warn)
+    text, result = reproduce(catalog, new_request(plan, jobs=1, **given), warn)
     write_whole(out, text)
     outcome = f"ends here in {result.status.value}: {result.message}"
     print(f"Wrote {out}. The case {'passes here.' if result.status is Status.PASS else outcome}")

@@ -26,9 +26,10 @@ _START = (
 def shims(folder: Path, force: bool) -> int:
     """Write DIR/<suite>/test_<suite>, which take the Khronos binaries' arguments."""
     from clcts.runner.files import write_whole
-    from clcts.runner.plan.catalog import catalog
+    from clcts.runner.plan.catalog import Catalog
 
-    suites = dict.fromkeys(t.suite for t in catalog().tests.values() if t.tag.value == "khronos")
+    catalog = Catalog()
+    suites = dict.fromkeys(t.suite for t in catalog.all_tests().values() if t.tag == "khronos")
     paths = {suite: folder / suite / f"test_{suite}" for suite in suites}
     for path in paths.values():
         if path.is_file() and not force:
@@ -39,6 +40,6 @@ def shims(folder: Path, force: bool) -> int:
         command = shlex.join([sys.executable, "-c", _START, suite])
         write_whole(path, f'#!/bin/sh\n{MARK}\nexec {command} "$0" "$@"\n', mode=0o777)
         print(path)
-    if catalog().broken:
-        raise JobProblem("\n".join(catalog().broken.values()))
+    if catalog.broken:
+        raise JobProblem("\n".join(catalog.broken.values()))
     return 0

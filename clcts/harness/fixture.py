@@ -11,6 +11,8 @@ from typing import NoReturn
 
 import numpy as np
 
+from clcts.system import host_memory
+
 from .checks import Checks
 from .cl.constants import Error, MemFlags
 from .cl.outcomes import Skip
@@ -21,7 +23,7 @@ from .objects.ownership import Resource
 from .objects.program import Kernel, Source
 from .objects.queue import Mapping as Mapped
 from .objects.queue import Queue, Waits
-from .objects.session import Session, host_memory
+from .objects.session import Session
 from .values import data
 from .values.data import Bytes
 from .values.elements import UCHAR, Element
@@ -94,8 +96,7 @@ class Fixture(Checks):
         print(f"note: {text}", flush=True)
 
     def need(self, *features: str) -> None:
-        if reason := self.context.info.lacks(features):
-            raise Skip(reason)
+        self.context.info.need(features)
 
     def _fit_host(self, size: int) -> None:
         if size * COPIES > host_memory():

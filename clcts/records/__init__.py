@@ -5,15 +5,16 @@ a default, but any other change needs a new `FORMAT_VERSION` and a way to read t
 """
 
 from .codec import decode, encode
-from .request import Expectations, Planned, Request, suite_of, test_of
-from .results import FAILING, FAILURES, SKIPPED_ON_REQUEST, CaseResult, Status, TestResult, Verdict
-from .run import NOT_RUN, DeviceRecord, Run
+from .request import DEVICE_VARIABLES, Expectations, Planned, Request, suite_of, test_of
+from .results import FAILING, FAILURES, CaseResult, Cause, Status, TestResult, Verdict
+from .run import EXIT_ID, FORMAT_VERSION, REQUIRE, DeviceRecord, Run, Stop
+from .stored import from_ranges, pack, to_ranges, unpack
 from .text import clean
 
-FORMAT_VERSION = 1
-
 __all__ = [
-    "FAILING", "FAILURES", "FORMAT_VERSION", "NOT_RUN", "SKIPPED_ON_REQUEST", "CaseResult",
-    "DeviceRecord", "Expectations", "Planned", "Request", "Run", "Status", "TestResult", "Verdict",
-    "clean", "decode", "encode", "suite_of", "test_of",
+    "DEVICE_VARIABLES", "EXIT_ID", "FAILING", "FAILURES", "FORMAT_VERSION", "REQUIRE", "CaseResult",
+    "Cause",
+    "DeviceRecord", "Expectations", "Planned", "Request", "Run", "Status", "Stop", "TestResult",
+    "Verdict", "clean", "decode", "encode", "from_ranges", "pack", "suite_of", "test_of",
+    "to_ranges", "unpack",
 ]  # fmt: skip

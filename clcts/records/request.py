@@ -5,8 +5,12 @@ from __future__ import annotations
 import hashlib
 import zlib
 from dataclasses import dataclass, field
+from functools import cache
 
 from .results import Verdict
+
+# With these, upstream's binaries choose a device.
+DEVICE_VARIABLES = ("CL_DEVICE_TYPE", "CL_PLATFORM_INDEX", "CL_DEVICE_INDEX")
 
 
 def suite_of(any_id: str) -> str:
@@ -32,7 +36,8 @@ class Planned:
 @dataclass
 class Expectations:
     """`entries` has the baseline by test or case id. The tests in `maybe_unrun` passed according to
-    a file that also says so of tests that skipped themselves."""
+    a file that also says so of tests that skipped themselves. Of the tests in `complete`, every
+    case without an entry passed."""
 
     entries: dict[str, Verdict] = field(default_factory=dict)
     maybe_unrun: list[str] = field(default_factory=list)
@@ -40,6 +45,7 @@ class Expectations:
     flakes: list[str] = field(default_factory=list)
     skips: list[str] = field(default_factory=list)
     known_bugs: bool = False
+    complete: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -68,6 +74,7 @@ class Request:
     fail_fast: bool = False
     cluster: str | None = None
     expectations: Expectations = field(default_factory=Expectations)
+    max_time: float | None = None
 
     def share(self) -> list[Planned]:
         """The tests of this shard. A test's shard depends on its id alone."""
@@ -75,6 +82,9 @@ class Request:
         return [test for test in self.plan if zlib.crc32(test.id.encode()) % count == index - 1]
 
     def seed_of(self, round: int) -> int:
-        if not self.reseed or round == 0:
-            return self.seed
-        return int.from_bytes(hashlib.sha256(f"{self.seed} {round}".encode()).digest()[:4], "big")
+        return _later_seed(self.seed, round) if self.reseed and round else self.seed
+
+
+@cache  # with --in-process, OpenSSL's exit handler has run by the time that the log is written
+def _later_seed(seed: int, round: int) -> int:
+    return int.from_bytes(hashlib.sha256(f"{seed} {round}".encode()).digest()[:4], "big")

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import re
 from dataclasses import dataclass, field, replace
 from enum import Enum
-
-SKIPPED_ON_REQUEST = "listed in --skips"
 
 
 class Status(str, Enum):
@@ -26,6 +25,18 @@ class Status(str, Enum):
 
 
 FAILURES = (Status.FAIL, Status.TIMEOUT, Status.CRASH)
+
+
+class Cause(str, Enum):
+    """Why a result has its status, where that decides anything. Messages are only for people."""
+
+    NONE = ""
+    LACKING = "lacking"  # skipped, as the device lacks a feature
+    LISTED = "listed"  # skipped, as --skips lists it
+    NOT_RUN = "not_run"  # missing, as the run ended first
+    GAVE_UP = "gave_up"  # missing, after too many crashes or hangs
+    OVERDUE = "overdue"  # failed, after waiting for the whole of --timeout
+    EXIT = "exit"  # went wrong while the worker closed, after this case
 
 
 class Verdict(str, Enum):
@@ -51,12 +62,27 @@ class Verdict(str, Enum):
         """A fault in clcts is no verdict on the driver, so it counts as a missing result."""
         return Verdict.MISSING if status is Status.ERROR else Verdict[status.name]
 
+    @staticmethod
+    def from_word(word: str) -> Verdict | None:
+        """What happened, according to a word in a file of ours, deqp-runner's or upstream's."""
+        improved = re.fullmatch(r"unexpectedimprovement\((\w+)\)", word := word.strip().lower())
+        return _WORDS.get(improved[1] if improved else word)
+
+
+_WORDS = {verdict.value.lower(): verdict for verdict in Verdict} | {
+    "knownflake": Verdict.FLAKE,
+    "unexpectedpass": Verdict.PASS,
+    "warn": Verdict.PASS,
+}
 
 FAILING = frozenset({Verdict.EXPECTED_FAIL, *map(Verdict.of, FAILURES)})
 
 
 @dataclass
 class CaseResult:
+    """`lacking` has the features that a skipped case needs. `package` is whose test it is, for an
+    `error` in a suite that is not ours."""
+
     id: str
     status: Status
     message: str = ""
@@ -66,12 +92,20 @@ class CaseResult:
     known_bug: str = ""
     seed: int = 0
     steps: list[int] | None = None
+    cause: Cause = Cause.NONE
+    lacking: list[str] = field(default_factory=list)
+    package: str = ""
+
+    @property
+    def is_hang(self) -> bool:
+        return self.status is Status.TIMEOUT or self.cause is Cause.OVERDUE
 
 
 @dataclass
 class TestResult:
     """`cases` holds those that did not simply pass. `only` lists the cases that were selected,
-    without the test's id, unless all were. `reason` explains a result that no case does."""
+    without the test's id, unless all were. `reason` and `cause` explain a result that no case does.
+    """
 
     id: str
     tag: str
@@ -87,11 +121,21 @@ class TestResult:
     output: str = ""
     seconds: float = 0.0
     costs: dict[str, float] = field(default_factory=dict)
+    cause: Cause = Cause.NONE
 
     @property
     def short_name(self) -> str:
         """As upstream names it."""
         return self.id.partition("/")[2].removeprefix("test_")
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether the user left out some of its cases, but not all."""
+        return self.only is not None or any(case.cause is Cause.LISTED for case in self.cases)
+
+    def passed_ids(self) -> list[str]:
+        others = {case.id for case in self.cases if case.status is not Status.PASS}
+        return [name for name in self.case_ids() if name not in others] if self.passed else []
 
     def case_ids(self) -> list[str]:
         if self.only is not None:
@@ -105,12 +149,14 @@ class TestResult:
         def badness(result: CaseResult | TestResult) -> tuple[bool, int, int]:
             return result.unexpected, result.status.rank, result.verdict.rank
 
-        cases = {case.id: case for case in sorted(later.cases + self.cases, key=badness)}
+        ranked = sorted(later.cases + self.cases, key=badness)
+        cases = {(case.id, case.cause is Cause.EXIT): case for case in ranked}
         worst = max(self, later, key=badness)
         return replace(
             worst,
             status=max(self.status, later.status, key=lambda status: status.rank),
             passed=min(self.passed, later.passed),
+            only=None if None in (self.only, later.only) else worst.only,
             cases=list(cases.values()),
             seconds=self.seconds + later.seconds,
         )

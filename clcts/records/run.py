@@ -2,12 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
+from enum import Enum
 
 from .request import Request
-from .results import Status, TestResult, Verdict
+from .results import Cause, Status, TestResult, Verdict
 
-NOT_RUN = "not run"
+FORMAT_VERSION = 2
+
+# Ids for what is no test: a worker's orderly exit, and each --require that is not met.
+EXIT_ID = "driver/exit"
+REQUIRE = "require"
+
+
+class Stop(str, Enum):
+    """Why a run ended before its time."""
+
+    NONE = ""
+    SIGNAL = "signal"
+    MAX_TIME = "max_time"
+    HANGS = "hangs"
+    DRIVER_EXIT = "driver_exit"
 
 
 @dataclass
@@ -34,10 +50,15 @@ class DeviceRecord:
 
 @dataclass
 class Run:
+    """`stored_as` is the format that it was read from."""
+
     request: Request
     device: DeviceRecord | None = None
     started: str = ""
     results: dict[str, TestResult] = field(default_factory=dict)
+    stopped: Stop = Stop.NONE
+    stored_as: int = FORMAT_VERSION
+    withheld: dict[str, TestResult] = field(default_factory=dict)
 
     @staticmethod
     def key(test_id: str, round: int) -> str:
@@ -46,6 +67,15 @@ class Run:
     def add(self, result: TestResult) -> None:
         """A later result for the same test and round replaces an earlier one."""
         self.results[self.key(result.id, result.round)] = result
+
+    def withhold(self, key: str) -> None:
+        """Takes a result back until it is restored or replaced. A red one stands."""
+        if not self.results[key].unexpected:
+            self.withheld[key] = self.results.pop(key)
+
+    def restore(self, key: str) -> None:
+        if result := self.withheld.pop(key, None):
+            self.results.setdefault(key, result)
 
     def in_order(self) -> list[TestResult]:
         place = {test.id: index for index, test in enumerate(self.request.plan)}
@@ -71,15 +101,21 @@ class Run:
                     status=Status.MISSING,
                     verdict=Verdict.MISSING,
                     unexpected=True,
-                    reason=NOT_RUN,
+                    reason="not run",
+                    cause=Cause.NOT_RUN,
                 )
             tests.append(test)
         return tests
 
+    def unmet(self) -> dict[str, str]:
+        """The reason for each --require that is not met, by an id made from it."""
+        reasons = self.device.unmet if self.device else []
+        return {f"{REQUIRE}/{re.sub(r'[^a-z0-9]+', '_', why.lower())}": why for why in reasons}
+
     def exit_code(self) -> int:
+        if self.stopped is Stop.SIGNAL:
+            return 130
         tests = self.tests()
         if any(test.status is Status.ERROR for test in tests):
             return 3
-        return int(
-            any(test.unexpected for test in tests) or bool(self.device and self.device.unmet)
-        )
+        return int(any(test.unexpected for test in tests) or bool(self.unmet()))

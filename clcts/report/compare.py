@@ -2,17 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 
-from clcts.records import FAILING, FAILURES, Run, Status, Verdict, test_of
+from clcts.records import (
+    EXIT_ID,
+    FAILING,
+    FAILURES,
+    REQUIRE,
+    CaseResult,
+    Cause,
+    Run,
+    Status,
+    TestResult,
+    Verdict,
+    suite_of,
+    test_of,
+)
 
 Verdicts = Mapping[str, Verdict]
 
 WORSE = ("regression", "vanished", "newly skipped")
-KINDS = (*WORSE, "fix", "changed", "new")
+UNLISTED = "no longer listed, so passing, expected or not run"
+KINDS = (*WORSE, "fix", UNLISTED, "changed", "new")
 
 _FINE = (Verdict.PASS, Verdict.SKIP)
+
+
+@dataclass
+class ResultSet:
+    """What a run or a file says happened, whatever was expected, by test id or case id.
+
+    A case without an entry passed, unless its test is in `partial`, and it did not run; or the set
+    does not have `lists_skips`, and it may have skipped. `only_failures` marks a list that says
+    nothing of other tests. In a file `from_upstream`, a test that passed may have skipped itself.
+    """
+
+    entries: dict[str, Verdict] = field(default_factory=dict)
+    partial: set[str] = field(default_factory=set)
+    lists_skips: bool = False
+    only_failures: bool = False
+    from_upstream: bool = False
+    device: str = ""
+
+    def by_test(self) -> dict[str, dict[str, Verdict]]:
+        tests: dict[str, dict[str, Verdict]] = {}
+        for name, verdict in self.entries.items():
+            tests.setdefault(test_of(name), {})[name] = verdict
+        return tests
 
 
 @dataclass(frozen=True)
@@ -23,98 +60,119 @@ class Change:
     after: Verdict | None
 
 
-def verdicts_of(run: Run) -> dict[str, Verdict]:
-    """What happened, whatever was expected: failures by case id, and the rest by test."""
-    found = {}
+def is_about_the_run(name: str) -> bool:
+    """Whether an id stands for something that is no test."""
+    return name == EXIT_ID or suite_of(name) == REQUIRE
+
+
+def happened(case: CaseResult) -> Verdict:
+    flaky = case.verdict in (Verdict.FLAKE, Verdict.KNOWN_FLAKE) and case.status in FAILURES
+    return Verdict.FLAKE if flaky else Verdict.of(case.status)
+
+
+def results_of(run: Run) -> ResultSet:
+    found = ResultSet(lists_skips=True, device=run.device.identity if run.device else "")
+    found.entries = dict.fromkeys(run.unmet(), Verdict.FAIL)
     for test in run.tests():
-        cases = [case for case in test.cases if case.status not in (Status.PASS, Status.SKIP)]
-        for case in cases:
-            flaky = case.verdict in (Verdict.FLAKE, Verdict.KNOWN_FLAKE) and case.status in FAILURES
-            found[case.id] = Verdict.FLAKE if flaky else Verdict.of(case.status)
-        if not cases:
-            found[test.id] = Verdict.of(test.status)
+        found.entries |= _entries(test)
+        if test.only is not None and test.cause is not Cause.NOT_RUN:
+            found.partial.add(test.id)
     return found
 
 
-def unrun_cases(run: Run) -> dict[str, Verdict]:
-    """Of the tests that ran in part: the cases that skipped, and as missing those not chosen."""
-    found: dict[str, Verdict] = {}
-    for test in run.tests():
-        if test.only is not None:
-            unchosen = set(replace(test, only=None).case_ids()) - set(test.case_ids())
-            found |= dict.fromkeys(unchosen, Verdict.MISSING)
-        if test.status is not Status.SKIP:
-            found |= {case.id: Verdict.SKIP for case in test.cases if case.status is Status.SKIP}
-    return found
+def _entries(test: TestResult) -> dict[str, Verdict]:
+    if test.cause is Cause.NOT_RUN or not (test.cases or test.passed or test.status is Status.SKIP):
+        return {test.id: Verdict.of(test.status)}
+    closing = next((case for case in test.cases if case.cause is Cause.EXIT), None)
+    exits = {EXIT_ID: happened(closing)} if closing else {}
+    cases = {
+        case.id: happened(case)
+        for case in test.cases
+        if case.cause is not Cause.EXIT and case.status is not Status.PASS
+    }
+    if test.only is not None:
+        rest = Verdict.PASS if test.passed else Verdict.SKIP
+        return dict.fromkeys(test.case_ids(), rest) | cases | exits
+    if any(verdict is not Verdict.SKIP for verdict in cases.values()):
+        return cases | exits
+    return ({test.id: Verdict.PASS} | cases if test.passed else {test.id: Verdict.SKIP}) | exits
 
 
-def compare_runs(old: Run, new: Run) -> list[Change]:
-    return compare(verdicts_of(old), verdicts_of(new), unrun_cases(old), unrun_cases(new))
-
-
-def _by_test(verdicts: Verdicts) -> dict[str, dict[str, Verdict]]:
-    tests: dict[str, dict[str, Verdict]] = {}
-    for name, verdict in verdicts.items():
-        tests.setdefault(test_of(name), {})[name] = verdict
-    return tests
-
-
-def compare(
-    old: Verdicts,
-    new: Verdicts,
-    old_unrun: Verdicts | None,
-    new_unrun: Verdicts | None,
-    *,
-    only_failures: bool = False,
-    maybe_unrun: Collection[str] = (),
-) -> list[Change]:
-    """The `unrun_cases` of each side are None if it does not say. `only_failures` says that `new`
-    leaves passes out. An old pass in `maybe_unrun` may have been a skip."""
-    before, after, gaps = _by_test(old), _by_test(new), _by_test(new_unrun or {})
-    changes = []
+def compare(old: ResultSet, new: ResultSet, maybe_unrun: Collection[str] = ()) -> list[Change]:
+    """An old pass of a test in `maybe_unrun` may have been a skip."""
+    before, after = old.by_test(), new.by_test()
+    changes: list[Change] = []
     for test in sorted(before.keys() | after.keys()):
-        was, now, unrun = before.get(test, {}), after.get(test, {}), gaps.get(test, {})
-        if not now and only_failures:
-            now = {test: Verdict.PASS} if set(was.values()) != {Verdict.SKIP} else was
-        if not now:
-            changes.append(Change("vanished", test, _worst(was), None))
-        elif not was and _worst(now) in _FINE:
-            changes.append(Change("new", test, None, _worst(now)))
-        elif was.get(test, Verdict.PASS) not in _FINE or now.get(test) not in (None, Verdict.PASS):
+        was, now = before.get(test, {}), after.get(test, {})
+        if new.only_failures:
+            pairs = _with_failures(test, was, now)
+        elif not (was and now):
+            pairs = _with_nothing(test, was, now)
+        elif any(side.get(test, Verdict.PASS) is not Verdict.PASS for side in (was, now)):
             # One side speaks only of the whole test, so a part that passes is no fix.
-            is_part = _worst(now) is Verdict.PASS and Verdict.MISSING in unrun.values()
-            worst = Verdict.MISSING if is_part else _worst(now)
-            changes += _change(test, _worst(was), worst, test in maybe_unrun)
+            is_part = _worst(now) is Verdict.PASS and test in new.partial
+            pairs = iter([(test, _worst(was), Verdict.MISSING if is_part else _worst(now))])
         else:
-            default = was.get(test, Verdict.PASS) if was else None
-            names = (was.keys() | now.keys()) - {test}
-            if old_unrun is not None and default is Verdict.PASS:
-                names |= unrun.keys() - old_unrun.keys()
-            for name in sorted(names) or [test]:
-                later = now.get(name) or unrun.get(name, Verdict.PASS)
-                changes += _change(name, was.get(name, default), later, False)
+            pairs = _by_case(test, was, now, old, new)
+        for name, first, second in pairs:
+            kind = _kind(first, second)
+            if second is None and (new.only_failures or is_about_the_run(name)):
+                kind = UNLISTED
+            if kind and not (second is Verdict.SKIP and first in _FINE and name in maybe_unrun):
+                changes.append(Change(kind, name, first, second))
     return changes
+
+
+Pairs = Iterator[tuple[str, Verdict | None, Verdict | None]]
+
+
+def _with_nothing(test: str, was: Verdicts, now: Verdicts) -> Pairs:
+    if was or _worst(now) in _FINE:
+        yield test, _worst(was), _worst(now)
+    else:
+        yield from ((name, None, now[name]) for name in sorted(now) if now[name] not in _FINE)
+
+
+def _with_failures(test: str, was: Verdicts, now: Verdicts) -> Pairs:
+    """What such a list leaves out has not been shown to pass."""
+    for name, verdict in sorted(now.items()):
+        wider = _worst(was) if name == test else was.get(test, Verdict.PASS if was else None)
+        yield name, was.get(name, wider), verdict
+    for name, verdict in sorted(was.items()):
+        if verdict not in _FINE and not now.keys() & ({name, test} if name != test else now.keys()):
+            yield name, verdict, None
+
+
+def _by_case(test: str, was: Verdicts, now: Verdicts, old: ResultSet, new: ResultSet) -> Pairs:
+    rests = [Verdict.MISSING if test in side.partial else Verdict.PASS for side in (old, new)]
+    if rests == [Verdict.PASS, Verdict.MISSING]:
+        yield test, Verdict.PASS, Verdict.MISSING
+    for name in sorted((was.keys() | now.keys()) - {test}):
+        first, second = was.get(name, rests[0]), now.get(name, rests[1])
+        unsaid = (name not in was and not old.lists_skips) or (
+            name not in now and not new.lists_skips
+        )
+        if not (unsaid and {first, second} == set(_FINE)):
+            yield name, first, second
 
 
 def _worst(verdicts: Verdicts) -> Verdict | None:
     return max(verdicts.values(), key=lambda verdict: verdict.rank, default=None)
 
 
-def _change(
-    name: str, before: Verdict | None, after: Verdict | None, maybe_unrun: bool
-) -> list[Change]:
+def _kind(before: Verdict | None, after: Verdict | None) -> str:
     # ExpectedFail, from a results.csv, does not say how the test failed.
     alike = Verdict.EXPECTED_FAIL in (before, after) and {before, after} <= FAILING
-    if after is None or alike or (before is after and after is not Verdict.MISSING):
-        return []
+    if before is after or alike:
+        return ""
+    if before is Verdict.MISSING:  # nothing was known, so nothing can have got worse
+        return "new" if after is Verdict.PASS else "changed"
+    if after is None or after is Verdict.MISSING:
+        return "vanished"
+    if before is None:
+        return "new" if after in _FINE else "regression"
     if after is Verdict.SKIP:
-        kind = "" if maybe_unrun and before is Verdict.PASS else "newly skipped"
-    elif after is Verdict.PASS:
-        kind = "new" if before in (None, Verdict.SKIP, Verdict.MISSING) else "fix"
-    elif after is Verdict.MISSING:
-        kind = "vanished"
-    elif before is None or before is Verdict.MISSING or after.rank > before.rank:
-        kind = "regression"
-    else:
-        kind = "changed"
-    return [Change(kind, name, before, after)] if kind else []
+        return "newly skipped"
+    if after is Verdict.PASS:
+        return "new" if before is Verdict.SKIP else "fix"
+    return "regression" if after.rank > before.rank else "changed"

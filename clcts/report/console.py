@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections import deque
 from typing import TYPE_CHECKING
 
+from clcts import system
 from clcts.records import Run, TestResult
 
 from .log import Log
@@ -23,6 +23,8 @@ class Console:
     """`as_upstream` is for the drop-in executables: ASCII, and upstream's closing lines."""
 
     def __init__(self, verbosity: int = 0, *, as_upstream: bool = False) -> None:
+        # If the reader goes, the run, its files and its exit code still matter.
+        sys.stdout = system.unfailing(sys.stdout)
         self._log = Log(self._write, verbosity, as_upstream=as_upstream)
         self._is_terminal = sys.stdout.isatty() and verbosity >= 0 and not as_upstream
         self._bar: Progress | None = None
@@ -39,17 +41,13 @@ class Console:
 
     def _flush(self) -> None:
         lines, self._lines = self._lines, []
-        try:
-            if self._bar and lines:
-                from rich.text import Text
+        if self._bar and lines:
+            from rich.text import Text
 
-                text = Text("\n").join(Text(line, style) for line, style in lines)
-                self._bar.console.print(text, soft_wrap=True)
-            else:
-                sys.stdout.write("".join(f"{line}\n" for line, _ in lines))
-                sys.stdout.flush()
-        except OSError:  # the reader has gone; the run, its files and its exit code still matter
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            text = Text("\n").join(Text(line, style) for line, style in lines)
+            self._bar.console.print(text, soft_wrap=True)
+        else:
+            sys.stdout.write("".join(f"{line}\n" for line, _ in lines))
 
     def begin(self, run: Run) -> None:
         self._run = run
@@ -84,11 +82,11 @@ class Console:
                 return
             self._log.test(self._early.pop(self._due.popleft()))
 
-    def end(self, run: Run, interrupted: bool) -> None:
+    def end(self, run: Run) -> None:
         if self._bar:
             self._bar.stop()
         for result in run.in_order():
             if Run.key(result.id, result.round) in self._early:
                 self._log.test(result)
-        self._log.end(run, interrupted)
+        self._log.end(run)
         self._flush()

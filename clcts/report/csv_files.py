@@ -2,17 +2,32 @@
 
 from __future__ import annotations
 
-from clcts.records import Run
+from clcts.records import EXIT_ID, Cause, Run, TestResult, Verdict
+
+
+def _by_case(test: TestResult) -> dict[str, Verdict]:
+    return dict.fromkeys(test.passed_ids(), Verdict.PASS) | {c.id: c.verdict for c in test.cases}
 
 
 def results(run: Run) -> str:
-    tests = sorted(run.tests(), key=lambda test: test.id)
-    return "".join(f"{test.id},{test.verdict.value},{test.seconds:.3f}\n" for test in tests)
+    """A row for each test; for one that ran in part, a row for each case that was chosen."""
+    rows = [(name, Verdict.FAIL, 0.0) for name in run.unmet()]
+    for test in run.tests():
+        cases = _by_case(test) if test.is_partial else {}
+        if not cases or test.verdict not in cases.values():
+            cases[test.id] = test.verdict
+        rows += [(name, verdict, test.seconds / len(cases)) for name, verdict in cases.items()]
+    return "".join(f"{name},{v.value},{seconds:.3f}\n" for name, v, seconds in sorted(rows))
 
 
 def failures(run: Run) -> str:
-    rows = []
+    rows = dict.fromkeys(run.unmet(), Verdict.FAIL)
     for test in run.tests():
-        cases = [(case.id, case.verdict) for case in test.cases if case.unexpected]
-        rows += cases or ([(test.id, test.verdict)] if test.unexpected else [])
-    return "".join(f"{name},{verdict.value}\n" for name, verdict in sorted(rows))
+        own = {case.id for case in test.cases if case.cause is not Cause.EXIT}
+        cases = {
+            EXIT_ID if case.cause is Cause.EXIT and case.id in own else case.id: case.verdict
+            for case in test.cases
+            if case.unexpected
+        }
+        rows |= cases or ({test.id: test.verdict} if test.unexpected else {})
+    return "".join(f"{name},{verdict.value}\n" for name, verdict in sorted(rows.items()))

@@ -8,6 +8,7 @@ from clcts.records import CaseResult, Run, Status, TestResult, Verdict
 
 from .rerun import rerun_command
 
+_NAMED = 5
 _VERBS = {
     Status.SKIP: "skipped",
     Status.PASS: "passed unexpectedly",
@@ -23,8 +24,19 @@ def label(test: TestResult, case_id: str) -> str:
     return case_id.removeprefix(test.id).removeprefix("/")
 
 
+def part(test: TestResult) -> str:
+    """Which cases passed, of a test that the user ran only in part."""
+    names = [label(test, name) for name in test.passed_ids()] if test.is_partial else []
+    more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+    return (
+        f"only part of the test was run; passed: {' '.join(names[:_NAMED])}{more}" if names else ""
+    )
+
+
 def case_line(test: TestResult, case: CaseResult) -> str:
     verb = _VERBS[case.status]
+    if case.package:
+        verb = f"hit a fault in the test, which is from the package {case.package}"
     if case.verdict is Verdict.EXPECTED_FAIL:
         verb += " as expected"
     elif case.verdict is Verdict.FLAKE:
@@ -75,7 +87,7 @@ def story(run: Run, test: TestResult, shown: int) -> list[str]:
     for case in cases[:shown]:
         rerun = f"rerun: {rerun_command(run.request, run.device, case)}"
         lines += [f" {case_line(test, case)}", *(f"  {n}" for n in (*case_notes(case), rerun))]
-    group = [case for case in cases if case.unexpected == cases[0].unexpected]
+    group = list({c.id: c for c in cases if c.unexpected == cases[0].unexpected}.values())
     if len(group) > 1:
         traits = shared_traits(test, group)
         lines.append(f" {len(group)} of {len(test.case_ids())} cases went wrong: {traits}")

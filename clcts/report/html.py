@@ -10,7 +10,7 @@ from pathlib import Path
 
 from clcts.records import CaseResult, Run, Status, TestResult, clean, test_of
 
-from .compare import WORSE, compare_runs
+from .compare import WORSE, compare, results_of
 from .explain import case_line, case_notes, shared_traits, troubled
 from .log import category
 from .rerun import rerun_command
@@ -37,7 +37,7 @@ def render(runs: Sequence[tuple[str, Run]]) -> str:
     tables = [{test.id: test for test in run.tests()} for _, run in runs]
     marks: list[dict[str, str]] = [{}]
     for (_, old), (_, new) in itertools.pairwise(runs):
-        changes = compare_runs(old, new)
+        changes = compare(results_of(old), results_of(new))
         changes.sort(key=lambda change: change.kind in WORSE)
         marks.append({test_of(change.id): change.kind for change in changes})
 
@@ -93,6 +93,7 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
         "Driver": device and f"{device.platform} {device.driver_version}",
         "Seed": f"{request.seed}, with {request.elements} elements",
         "Run": f"{run.started}, clcts {request.clcts_version}",
+        "Shard": request.shard and "{} of {}".format(*request.shard),
         "Unmet": device and "; ".join(device.unmet),
     }
     items = "".join(f"<dt>{k}</dt><dd>{_text(value)}</dd>" for k, value in facts.items() if value)
@@ -112,7 +113,7 @@ def _row(
         css = _CLASSES[category(test)] if test else "missing"
         states |= {css, "worse"} if mark in WORSE else {css}
         note = f'<b class="{"worse" if mark in WORSE else "better"}">{mark}</b>' if mark else ""
-        word = test.verdict.value if test else "absent"
+        word = test.verdict.value + " in part" * test.is_partial if test else "absent"
         cells.append(f'<span class="cell"><span class="badge {css}">{word}</span>{note}</span>')
         if test:
             heading = f"<h3>{_text(title)}</h3>" if len(runs) > 1 else ""

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from clcts.records import Run, Status, TestResult, clean, suite_of
 
-from .explain import story
+from .explain import part, story
 from .log import SHOWN_CASES, category
 
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -23,6 +23,8 @@ def render(run: Run) -> str:
     root = Element("testsuites", name="clcts")
     suites: dict[str, Element] = {}
     properties = {"seed": str(run.request.seed), "device": run.device and run.device.identity}
+    if run.request.shard:
+        properties["shard"] = "{}/{}".format(*run.request.shard)
     for test in run.tests():
         name = suite_of(test.id)
         if name not in suites:
@@ -37,8 +39,8 @@ def render(run: Run) -> str:
             message = clean(lines[0].strip() if lines else test.reason)
             detail = SubElement(case, kind, message=message, type=test.verdict.value)
             detail.text = clean("\n".join(lines))
-        if test.output:
-            SubElement(case, "system-out").text = clean(test.output)
+        if said := "\n".join(filter(None, (part(test), test.output))):
+            SubElement(case, "system-out").text = clean(said)
     for reason in run.device.unmet if run.device else ():
         if "require" not in suites:
             suites["require"] = SubElement(root, "testsuite", name="require")

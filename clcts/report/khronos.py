@@ -3,20 +3,38 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 
-from clcts.records import Run, Status, suite_of
+from clcts.records import Run, Status, TestResult, suite_of
 
-
-def by_suite(run: Run) -> dict[str, dict[str, str]]:
-    """The `khronos` tests. Anything red is `fail`, and so is a failure that was expected."""
-    suites: dict[str, dict[str, str]] = {}
-    for test in run.tests():
-        if test.tag == "khronos":
-            fine = test.status in (Status.PASS, Status.SKIP) and not test.unexpected
-            word = test.status.value if fine else "fail"
-            suites.setdefault(suite_of(test.id), {})[test.short_name] = word
-    return suites
+from .explain import label
 
 
-def render(command: str, arguments: str, results: dict[str, str]) -> str:
-    return json.dumps({"cmd": command, "args": arguments, "results": results}, indent="\t") + "\n"
+def _tests(run: Run) -> list[TestResult]:
+    return [test for test in run.tests() if test.tag == "khronos"]
+
+
+def suites(run: Run) -> list[str]:
+    return list(dict.fromkeys(suite_of(test.id) for test in _tests(run)))
+
+
+def _word(test: TestResult) -> str:
+    """Anything red is `fail`, and so is a failure that was expected. A part is no `pass`."""
+    if test.unexpected or test.status not in (Status.PASS, Status.SKIP):
+        return "fail"
+    return "skip" if test.is_partial else test.status.value
+
+
+def render(run: Run, suite: str, command: str, arguments: Sequence[str] = ()) -> str:
+    tests = [test for test in _tests(run) if suite_of(test.id) == suite]
+    results = {test.short_name: _word(test) for test in tests}
+    results |= {name.replace("/", "_"): "fail" for name in run.unmet()}
+    if run.request.shard and run.request.shard[1] > 1:
+        arguments = [*arguments, "--shard {}/{}".format(*run.request.shard)]
+    document = {"cmd": command, "args": " ".join(sorted(arguments)), "results": results}
+    parts = {
+        test.short_name: [label(test, name) for name in test.passed_ids()]
+        for test in tests
+        if test.is_partial and test.passed
+    }
+    return json.dumps(document | ({"passed_in_part": parts} if parts else {}), indent="\t") + "\n"

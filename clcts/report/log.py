@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from clcts.records import NOT_RUN, Run, Status, TestResult, Verdict
+from clcts.records import Cause, Run, Status, Stop, TestResult, Verdict
 
-from .explain import case_line, label, story, troubled
+from .explain import case_line, label, part, story, troubled
 from .rerun import rerun_command
 
 Write = Callable[[str, str], None]
@@ -15,11 +15,16 @@ Write = Callable[[str, str], None]
 SHOWN_CASES = 3
 FULLY_SHOWN_TESTS = 10
 OUTPUT_LINES = 20
+_STOPS = {
+    Stop.MAX_TIME: "--max-time has passed",
+    Stop.HANGS: "gave up, as the driver has hung too often; --skips can leave out what hangs",
+    Stop.DRIVER_EXIT: "the driver called exit(), and --in-process has no other process",
+}
 _EXCUSED = (Verdict.EXPECTED_FAIL, Verdict.KNOWN_FLAKE)
 
 
 def category(test: TestResult) -> str:
-    if test.reason == NOT_RUN:
+    if test.cause is Cause.NOT_RUN:
         return "not run"
     if test.unexpected:
         return "failed"
@@ -106,13 +111,15 @@ class Log:
         elif test.status is not Status.SKIP:
             skips = Counter(case.message for case in test.cases if case.status is Status.SKIP)
             lines += [f" {n} skipped: {why}" for why, n in skips.most_common(SHOWN_CASES)]
+        if self._verbosity == 0 and not test.unexpected and not self._as_upstream and part(test):
+            lines.append(f" {part(test)}")
         printed = test.output.splitlines()
         if len(printed) > OUTPUT_LINES and self._verbosity == 0:
             half = OUTPUT_LINES // 2
             printed[half:-half] = [f"[{len(printed) - 2 * half} lines left out]"]
         return [*lines, *(f" | {line}" for line in printed), *story(self._run, test, shown)]
 
-    def end(self, run: Run, interrupted: bool) -> None:
+    def end(self, run: Run) -> None:
         tests = run.tests()
         counts = Counter(map(category, tests))
         if self._held and (len(tests) == 1 or counts["skipped"] < len(tests)):
@@ -126,14 +133,16 @@ class Log:
             left_out = run.request.left_out
             self._write(f"{left_out} validation tests were left out; --strict runs them.", "dim")
         unmet = run.device.unmet if run.device else []
-        if counts["skipped"] == len(tests):
+        if not tests:
+            self._write("The test list is empty, so nothing was run.", "yellow")
+        elif counts["skipped"] == len(tests):
             reasons = list(dict.fromkeys(test.reason for test in tests))
             self._write(_calm(f"Every test was skipped: {'; '.join(reasons[:3])}."), "yellow")
         if counts["skipped"]:
             self._write(f"SKIPPED {counts['skipped']} of {len(tests)} tests.", "yellow")
         for reason in unmet:
             self._write(f"FAILED --require: {reason}.", "bold red")
-        self._close(counts, len(tests), interrupted, bool(unmet))
+        self._close(counts, len(tests), run.stopped, bool(unmet))
 
     def _tell_findings(self, run: Run, tests: Sequence[TestResult]) -> None:
         bugs = [case.known_bug for test in tests for case in test.cases if case.known_bug]
@@ -147,22 +156,26 @@ class Log:
         if self._verbosity < 0 and (cases := [c for test in failed for c in troubled(test)]):
             self._write(f"rerun: {rerun_command(run.request, run.device, cases[0])}", "")
 
-    def _close(self, counts: Counter[str], total: int, interrupted: bool, unmet: bool) -> None:
+    def _close(self, counts: Counter[str], total: int, stopped: Stop, unmet: bool) -> None:
         failed, missing = counts["failed"], counts["not run"]
         if excused := counts["failed as expected"]:
             self._write(f"{excused} of {total} tests failed as expected.", "magenta")
-        if missing and not interrupted:
+        if missing and not stopped:
             self._write(f"MISSING {missing} of {total} tests, which were not run.", "red")
         ran = counts["passed"] + failed
         lone = self._as_upstream and ran == 1
         if failed:
             self._write("FAILED test." if lone else f"FAILED {failed} of {ran} tests.", "bold red")
-        if interrupted:
-            self._write(f"INTERRUPTED after {total - missing} of {total} tests.", "bold red")
+        progress = f"after {total - missing} of {total} tests"
+        if stopped in _STOPS:
+            self._write(f"STOPPED {progress}: {_STOPS[stopped]}.", "bold red")
+        elif stopped:
+            self._write(f"INTERRUPTED {progress}.", "bold red")
         elif missing and not failed:
             self._write(f"FAILED {missing} of {ran + missing} tests.", "bold red")
         elif not failed and not unmet and counts["skipped"] < total:
-            self._write("PASSED test." if lone else f"PASSED {ran} of {ran} tests.", "bold green")
+            passed = "PASSED test." if lone else f"PASSED {ran} of {ran} tests."
+            self._write(passed if ran else "Nothing unexpected happened.", "bold green")
 
 
 _CATEGORIES = ("passed", "failed", "failed as expected", "skipped", "not run")
@@ -179,5 +192,5 @@ def render(run: Run) -> str:
     log.begin(run)
     for result in run.in_order():
         log.test(result)
-    log.end(run, interrupted=False)
+    log.end(run)
     return "\n".join(lines) + "\n"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 
-from clcts.records import CaseResult, DeviceRecord, Request, clean
+from clcts.records import DEVICE_VARIABLES, CaseResult, DeviceRecord, Request, clean
 
 
 def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResult) -> str:
@@ -24,5 +24,5 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
         words += [option, str(value)] if value else []
     words += ["--large"] if request.large else []
     words += [word for feature in request.require for word in ("--require", feature)]
-    prefix = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if not k.startswith("CL_")]
+    prefix = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if k not in DEVICE_VARIABLES]
     return clean(" ".join([*prefix, shlex.join([*words, case.id])]), one_line=True)

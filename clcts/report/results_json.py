@@ -6,7 +6,17 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from clcts.records import FORMAT_VERSION, DeviceRecord, Request, Run, TestResult, decode, encode
+from clcts.records import (
+    FORMAT_VERSION,
+    DeviceRecord,
+    Request,
+    Run,
+    Stop,
+    decode,
+    encode,
+    pack,
+    unpack,
+)
 
 NAME = "results.json"
 
@@ -20,7 +30,8 @@ def render(run: Run) -> str:
         "started": run.started,
         "exit_code": run.exit_code(),
         "device": run.device,
-        "tests": run.tests(),
+        "stopped": run.stopped,
+        "tests": [pack(test) for test in run.tests()],
         "request": run.request,
     }
     return json.dumps(encode(document), separators=(",", ":")) + "\n"
@@ -31,6 +42,7 @@ def parse(document: Any) -> Run:
     request = replace(decode(Request, document["request"]), repeat=1)
     device = document["device"] and decode(DeviceRecord, document["device"])
     run = Run(request, device, decode(str, document["started"]))
-    for test in decode(list[TestResult], document["tests"]):
-        run.add(replace(test, round=0))
+    run.stored_as, run.stopped = document["format_version"], Stop(document.get("stopped", ""))
+    for test in document["tests"]:
+        run.add(replace(unpack(test, run.stored_as), round=0))
     return run

@@ -117,7 +117,7 @@ static cl_device_id second_device(void)
     return devices[devices[0] == device];
 }
 
-/* helper: CALL EXPECT CREATE BUILD */
+/* helper: CALL EXPECT CREATE BUILD expect_status */
 static const char *error_name(cl_int code)
 {
 #define NAMED(error) case error: return #error;
@@ -393,12 +393,14 @@ static cl_int status_of(cl_event event)
 }
 
 /* helper: expect_reaches */
-static void expect_reaches(cl_event event, cl_int state, int seconds)
+static void expect_reaches(cl_event event, cl_int state)
 {
-    for (int i = 0; i < 1000 * seconds && status_of(event) > state; i++)
-        pause_for(1);
-    if (status_of(event) > state || status_of(event) < 0)
-        fail("a flushed command has status %d, and did not reach %d", status_of(event), state);
+    cl_int found = CL_QUEUED + 1;
+    watch("waiting for a flushed command to get further");
+    for (; found > state; pause_for(1))
+        expect_status(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, &found, NULL), 0);
+    if (found < 0)
+        fail("a flushed command ended with error %d", found);
 }
 
 /* helper: expect_not_queued */
@@ -433,9 +435,10 @@ static void CL_CALLBACK on_event(cl_event event, cl_int state, void *calls)
 static void CL_CALLBACK on_destroy(cl_mem memory, void *calls) { note_call(calls, memory, 0); }
 
 /* helper: expect_called */
-static void expect_called(struct calls *calls, void *subject, cl_int state, int seconds)
+static void expect_called(struct calls *calls, void *subject, cl_int state)
 {
-    for (int i = 0; i < 1000 * seconds && !calls->count; i++)
+    watch("waiting for a callback");
+    while (!calls->count)
         pause_for(1);
     if (calls->count != 1)
         fail("a callback was called %d times, expected once", calls->count);

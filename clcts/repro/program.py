@@ -33,6 +33,7 @@ class Subject:
     library: str
     index: int
     timeout: float
+    variables: dict[str, str]
 
 
 def assemble(subject: Subject, recording: str) -> str:
@@ -54,6 +55,10 @@ def assemble(subject: Subject, recording: str) -> str:
         [
             *parts["top"],
             "int main(int argc, char **argv)\n{",
+            *(
+                f"    setenv({literals.string(name)}, {literals.string(value)}, 0);"
+                for name, value in subject.variables.items()
+            ),
             "    start(argc > 1 ? argv[1] : NULL);",
             "",
             *body,

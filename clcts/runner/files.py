@@ -21,6 +21,8 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+# How results.json, a baseline and the CSV files start. What clcts can write it can read.
+_OURS = re.compile(rb'(\xef\xbb\xbf)?(\s*\{\s*"format_version"|# device: |\w+/[\w/=]+,[A-Z])')
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 
 
@@ -54,10 +56,11 @@ def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(SIZE_LIMIT + 1)
+            if len(data) > SIZE_LIMIT and not _OURS.match(data):
+                raise UsageProblem(f"{path} is larger than the limit of {SIZE_LIMIT >> 20} MiB")
+            data += file.read()
     except OSError as error:
         raise UsageProblem(f"cannot read {path}: {error.strerror}") from None
-    if len(data) > SIZE_LIMIT:
-        raise UsageProblem(f"{path} is larger than the limit of {SIZE_LIMIT >> 20} MiB")
     encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
     if encoding is None and b"\0" in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
@@ -76,14 +79,14 @@ def bad_line(path: Path, number: int, problem: str) -> UsageProblem:
 
 def split_comment(line: str) -> tuple[str, str]:
     """A comment starts a line, perhaps in a spreadsheet's quotes, or follows white space."""
-    found = re.search(r"""^\s*["']?#|\s#|(?<=[,;])"?#""", line)
+    found = "#" in line and re.search(r"""^\s*["']?#|\s#|(?<=[,;])"?#""", line)
     return (line[: found.start()], line[found.start() :].strip()) if found else (line, "")
 
 
 def cells(line: str) -> list[str]:
     """The cells of a line, whichever separator and quotes a spreadsheet gave it."""
     text = re.sub("[\u201c\u201d]", '"', split_comment(line)[0]).strip()
-    if re.fullmatch(r"sep=.?", text, re.IGNORECASE):
+    if re.fullmatch(r"sep=.?", text := text.rstrip(",;\t "), re.IGNORECASE):
         return []
     try:
         parts = next(csv.reader([re.sub("[;\t|]", ",", text)], skipinitialspace=True), [])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import tempfile
-import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -13,20 +12,24 @@ from clcts.records import FAILURES, CaseResult, Request, Status
 from clcts.report.rerun import rerun_command
 from clcts.repro.program import Subject, assemble
 
-from .plan.catalog import catalog
-from .supervisor import local_supervisors, needs_no_worker
+from .devices.drivers import driver_variables
+from .plan.catalog import Catalog
+from .supervisor import local_supervisors, whole_skip
+from .worker.halt import Halt
 
 
-def reproduce(request: Request, warn: Callable[[str], None]) -> tuple[str, CaseResult]:
+def reproduce(
+    catalog: Catalog, request: Request, warn: Callable[[str], None]
+) -> tuple[str, CaseResult]:
     """The C program for the request's one case, and how the case went."""
     planned = request.plan[0]
-    test = catalog().tests[planned.id]
+    test = catalog[planned.id]
     label = (planned.only or list(test.matrix.labels()))[0]
     case_id, seed = test.id + label, request.seed
-    device, (supervisor,) = local_supervisors(request, threading.Event(), warn)
+    device, (supervisor,) = local_supervisors(catalog, request, Halt(), warn)
     try:
-        if reason := needs_no_worker(planned, request, device):
-            raise JobProblem(f"{case_id} does not run here: {reason}")
+        if skip := whole_skip(test, request, device):
+            raise JobProblem(f"{case_id} does not run here: {skip.message}")
         # A first run shows whether there is a sequence to shrink.
         outcome = supervisor.attempt(test, [label], seed, close=True)
         supervisor.retire()
@@ -58,5 +61,6 @@ def reproduce(request: Request, warn: Callable[[str], None]) -> tuple[str, CaseR
         library=device.library,
         index=device.index,
         timeout=request.timeout,
+        variables=driver_variables(request.environment),
     )
     return assemble(subject, recorded), case

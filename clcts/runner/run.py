@@ -5,83 +5,84 @@ from __future__ import annotations
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, suppress
 from typing import Protocol
 
+from clcts import system
 from clcts.errors import Problem, UsageProblem
-from clcts.records import DeviceRecord, Run, TestResult
+from clcts.records import DeviceRecord, Run, Stop, TestResult
 
-from .plan.catalog import catalog
-from .scheduler import AnySupervisor, Phase, execute, took_machine_down
+from .plan.catalog import Catalog
+from .scheduler import AnySupervisor, Phase, Schedule, execute, took_machine_down
 from .store.folder import Folder
-from .store.journal import History, Journal, boot_id
+from .store.journal import History, Journal
 from .supervisor import Job, local_supervisors
+from .worker.halt import Halt
 from .worker.process import Stopped
-
-INTERRUPTED = 130
 
 
 class Watcher(Protocol):
     def warn(self, text: str) -> None: ...
     def begin(self, run: Run) -> None: ...
     def result(self, result: TestResult) -> None: ...
-    def end(self, run: Run, interrupted: bool) -> None: ...
-
-
-@contextmanager
-def _signals_set(event: threading.Event, also: threading.Event) -> Iterator[None]:
-    def handle(number: int, frame: object) -> None:
-        event.set()
-        also.set()
-
-    numbers = signal.SIGINT, signal.SIGTERM
-    before = [signal.signal(number, handle) for number in numbers]
-    try:
-        yield
-    finally:
-        for number, handler in zip(numbers, before, strict=True):
-            signal.signal(number, handler)
+    def end(self, run: Run) -> None: ...
 
 
 class Conductor:
     """Give `history` to finish the run that `folder` holds."""
 
     def __init__(
-        self, run: Run, watcher: Watcher, folder: Folder | None, history: History | None = None
+        self,
+        catalog: Catalog,
+        run: Run,
+        watcher: Watcher,
+        folder: Folder | None,
+        history: History | None = None,
     ) -> None:
+        self._catalog = catalog
         self._run = run
         self._request = run.request
         self._watcher = watcher
         self._folder = folder
         self._history = history
         self._journal: Journal | None = None
-        self._stop = threading.Event()
-        self._interrupted = threading.Event()
+        self._halt = Halt()
 
     def conduct(self) -> int:
         """Returns the exit code."""
-        with _signals_set(self._stop, self._interrupted), ExitStack() as stack:
-            try:
-                supervisors = self._prepare(stack)
-            except Stopped:
-                self._watcher.end(self._run, interrupted=True)
-                return INTERRUPTED
-            self._watcher.begin(self._run)
-            try:
-                self._execute(supervisors)
-            except Problem:
-                self._watcher.end(self._run, interrupted=True)
-                raise
-            self._watcher.end(self._run, self._interrupted.is_set())
+        self._run.stopped = Stop.NONE
+        with ExitStack() as stack:
+            self._arm(stack)
+            with suppress(Stopped):
+                self._execute(self._prepare(stack))
+            if self._halt.why is Stop.SIGNAL or self._is_unfinished():
+                self._run.stopped = self._halt.why
+            if self._journal:
+                self._journal.stopped(self._run.stopped)
+            self._watcher.end(self._run)
             if self._folder:
                 self._folder.write_reports(self._run)
-        return INTERRUPTED if self._interrupted.is_set() else self._run.exit_code()
+        return self._run.exit_code()
+
+    def _is_unfinished(self) -> bool:
+        return len(self._run.results) < len(self._request.share()) * self._request.repeat
+
+    def _arm(self, stack: ExitStack) -> None:
+        """Has signals and --max-time halt the run."""
+        for number in system.stop_signals():
+            before = signal.signal(number, lambda *_: self._halt.because(Stop.SIGNAL))
+            stack.callback(signal.signal, number, before)
+        if self._request.max_time:
+            timer = threading.Timer(self._request.max_time, self._halt.because, [Stop.MAX_TIME])
+            timer.start()
+            stack.callback(timer.cancel)
 
     def _prepare(self, stack: ExitStack) -> Sequence[AnySupervisor]:
         """A new run's journal starts before any driver is loaded, so that it can be resumed from
-        then on; but an old run is not replaced until there is a device."""
-        folder, request = self._folder, self._request
-        if folder and not self._history and not folder.holds_run():
+        then on; but the run that it replaces is not forgotten until there is a device."""
+        folder, request, warn = self._folder, self._request, self._watcher.warn
+        if folder and not self._history:
+            folder.set_aside()
             self._journal = Journal.create(folder.path, self._run)
         supervisors: Sequence[AnySupervisor]
         try:
@@ -89,10 +90,10 @@ class Conductor:
                 from .cluster.client import cluster_supervisors
 
                 record, supervisors = stack.enter_context(
-                    cluster_supervisors(request, self._run.device, self._stop, self._watcher.warn)
+                    cluster_supervisors(request, self._run.device, self._halt, warn)
                 )
             else:
-                device, supervisors = local_supervisors(request, self._stop, self._watcher.warn)
+                device, supervisors = local_supervisors(self._catalog, request, self._halt, warn)
                 hashed = bool(folder or request.expectations.devices)
                 record = device.record(request.require, hashed=hashed)
         except Problem:
@@ -102,11 +103,12 @@ class Conductor:
         self._check(record)
         if folder:
             folder.remove_reports()
+            folder.forget_replaced()
             if self._history:
                 self._journal = Journal(folder.path, self._history.length)
                 self._journal.alive()
-            self._journal = self._journal or Journal.create(folder.path, self._run)
-            self._journal.device(record)
+        if self._journal:
+            self._journal.device(record, request.cluster)
         self._run.device = record
         return supervisors
 
@@ -125,12 +127,21 @@ class Conductor:
                 )
 
     def _execute(self, supervisors: Sequence[AnySupervisor]) -> None:
+        self._watcher.begin(self._run)
         if self._request.fail_fast and any(r.unexpected for r in self._run.results.values()):
             return
-        for job in self._jobs():
-            if self._outages(job) > 1:
-                self._record(took_machine_down(job, "the machine went down twice while it ran"))
-        execute(self._phases(), supervisors, self._stop, self._started, self._record)
+        try:
+            for job in self._jobs():
+                if self._outages(job) > 1:
+                    self.finished(
+                        took_machine_down(job, "the machine went down twice while it ran")
+                    )
+            schedule = Schedule(self._catalog, self._phases(), len(supervisors) == 1, self._halt)
+            execute(schedule, supervisors, self, self._halt)
+        except Problem:
+            self._run.stopped = Stop.SIGNAL
+            self._watcher.end(self._run)
+            raise
         if self._journal:
             self._journal.alive()
 
@@ -147,11 +158,11 @@ class Conductor:
         if not self._history or self._request.cluster:
             return 0
         boots = self._history.boots.get(Run.key(job.planned.id, job.round), [])
-        return len(set(boots) - {boot_id()}) if boots else 0
+        return len(set(boots) - {system.boot_id()}) if boots else 0
 
     def _phases(self) -> Iterator[Phase]:
         def is_alone(job: Job) -> bool:
-            test = catalog().tests.get(job.planned.id)
+            test = self._catalog.test(job.planned.id)
             return bool(self._outages(job) or (test and test.large and self._request.large))
 
         for round in range(self._request.repeat):
@@ -159,14 +170,27 @@ class Conductor:
             yield Phase([job for job in jobs if not is_alone(job)])
             yield Phase([job for job in jobs if is_alone(job)], alone=True)
 
-    def _started(self, job: Job) -> None:
+    def started(self, job: Job) -> None:
         if self._journal:
             self._journal.start(job.planned.id, job.round)
 
-    def _record(self, result: TestResult) -> None:
+    def finished(self, result: TestResult) -> None:
         if self._journal:
             self._journal.result(result)
         self._run.add(result)
         self._watcher.result(result)
         if result.unexpected and self._request.fail_fast:
-            self._stop.set()
+            self._halt.set()
+
+    def closing(self, latest: TestResult) -> None:
+        """Its result does not count until its worker has exited, so a resumed run repeats it."""
+        key = Run.key(latest.id, latest.round)
+        if self._journal:
+            self._journal.closing(key)
+        self._run.withhold(key)
+
+    def closed(self, latest: TestResult) -> None:
+        key = Run.key(latest.id, latest.round)
+        if self._journal:
+            self._journal.closed(key)
+        self._run.restore(key)

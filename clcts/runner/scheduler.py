@@ -6,17 +6,20 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from clcts.errors import JobProblem
 from clcts.records import Status, TestResult, Verdict
 
-from .plan.catalog import catalog
+from .plan.catalog import Catalog
 from .supervisor import Job
-from .worker.process import Stopped
+from .worker.process import POLL_SECONDS, Stopped
 
 MACHINES_PER_TEST = 3
+
+_Subject = TypeVar("_Subject")
 
 
 class MachineLost(Exception):
@@ -37,24 +40,14 @@ class Phase:
     alone: bool = False
 
 
-def _family(job: Job) -> str:
-    test = catalog().tests.get(job.planned.id)
-    return test.family if test else ""
-
-
-def _weight(job: Job) -> int:
-    """A guess at the cost, in ordinary cases."""
-    test = catalog().tests.get(job.planned.id)
-    if test is None:
-        return 0
-    return 100 + len(job.planned.only or test.matrix) * (test.effort + 1000 * test.throwaway)
-
-
 class Schedule:
     """A supervisor keeps to one family of tests, so that its programs are built once. It then takes
     the heaviest family that nobody has, and at the end helps with the others."""
 
-    def __init__(self, phases: Iterator[Phase], in_order: bool, stop: threading.Event) -> None:
+    def __init__(
+        self, catalog: Catalog, phases: Iterator[Phase], in_order: bool, stop: threading.Event
+    ) -> None:
+        self._catalog = catalog
         self._phases = phases
         self._in_order = in_order
         self._stop = stop
@@ -81,13 +74,22 @@ class Schedule:
             return None
 
     def _add(self, job: Job) -> None:
-        self._families.setdefault("" if self._in_order else _family(job), deque()).append(job)
+        test = None if self._in_order else self._catalog.test(job.planned.id)
+        self._families.setdefault(test.family if test else "", deque()).append(job)
+
+    def _weight(self, family: str) -> int:
+        """A guess at the cost, in ordinary cases."""
+        return sum(
+            100 + len(job.planned.only or test.matrix) * (test.effort + 1000 * test.throwaway)
+            for job in self._families[family]
+            if (test := self._catalog.test(job.planned.id))
+        )
 
     def _pick(self, supervisor: int) -> Job:
         name = self._held.get(supervisor)
         if name not in self._families:
             free = [name for name in self._families if name not in self._held.values()]
-            name = max(free or self._families, key=lambda n: sum(map(_weight, self._families[n])))
+            name = max(free or self._families, key=self._weight)
             self._held[supervisor] = name
         job = self._families[name].popleft()
         if not self._families[name]:
@@ -107,75 +109,72 @@ def took_machine_down(job: Job, reason: str) -> TestResult:
     return TestResult(planned.id, planned.tag, Status.CRASH, Verdict.CRASH, True, reason, job.round)
 
 
+class Recorder(Protocol):
+    """Told of each thing as it happens, on the supervisor's thread, one call at a time."""
+
+    def started(self, job: Job) -> None: ...
+    def finished(self, result: TestResult) -> None: ...
+    def closing(self, latest: TestResult) -> None: ...
+    def closed(self, latest: TestResult) -> None: ...
+
+
 def execute(
-    phases: Iterator[Phase],
+    schedule: Schedule,
     supervisors: Sequence[AnySupervisor],
+    recorder: Recorder,
     stop: threading.Event,
-    on_start: Callable[[Job], None],
-    on_result: Callable[[TestResult], None],
 ) -> None:
-    """Runs until all is done or `stop` is set. `on_start` is called on the supervisor's thread."""
-    schedule = Schedule(phases, len(supervisors) == 1, stop)
-    events: queue.SimpleQueue[TestResult | Exception | None] = queue.SimpleQueue()
+    """Runs until all is done or `stop` is set."""
     lost_jobs: list[Job] = []
+    endings: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
+    telling = threading.Lock()
+
+    def tell(method: Callable[[_Subject], None], subject: _Subject) -> None:
+        with telling:
+            method(subject)
 
     def serve(number: int, supervisor: AnySupervisor) -> None:
+        latest = None
+        while job := schedule.take(number):
+            tell(recorder.started, job)
+            try:
+                result = supervisor.run(job)
+            except MachineLost:
+                lost_jobs.append(job)
+                if not (again := lost_jobs.count(job) < MACHINES_PER_TEST):
+                    why = f"{MACHINES_PER_TEST} workers were lost while running it"
+                    tell(recorder.finished, took_machine_down(job, why))
+                schedule.done(job if again else None)
+                raise
+            tell(recorder.finished, result)
+            latest = result if result.costs else latest  # only a worker has costs
+            schedule.done()
+        if latest and not stop.is_set():
+            tell(recorder.closing, latest)
+            if amended := supervisor.close():
+                tell(recorder.finished, amended)
+            tell(recorder.closed, latest)
+
+    def guarded(number: int, supervisor: AnySupervisor) -> None:
+        ending = None
         try:
-            while job := schedule.take(number):
-                try:
-                    on_start(job)
-                    events.put(supervisor.run(job))
-                except MachineLost:
-                    lost_jobs.append(job)
-                    if lost_jobs.count(job) < MACHINES_PER_TEST:
-                        schedule.done(again=job)
-                    else:
-                        why = f"{MACHINES_PER_TEST} workers were lost while running it"
-                        events.put(took_machine_down(job, why))
-                        schedule.done()
-                    raise
-                schedule.done()
-            if not stop.is_set() and (amended := supervisor.close()):
-                events.put(amended)
-        except Stopped:
-            pass
+            serve(number, supervisor)
         except Exception as error:
-            events.put(error)
+            ending = error
+            if not isinstance(error, MachineLost):
+                stop.set()
         finally:
             supervisor.retire()
-            events.put(None)
+            endings.put(ending)
 
     for numbered in enumerate(supervisors):
-        threading.Thread(target=serve, args=numbered, daemon=True).start()
-    try:
-        _collect(events, len(supervisors), stop, on_result)
-    except BaseException:
-        stop.set()
-        raise
-
-
-def _collect(
-    events: queue.SimpleQueue[TestResult | Exception | None],
-    supervisors: int,
-    stop: threading.Event,
-    on_result: Callable[[TestResult], None],
-) -> None:
-    ended = lost = 0
-    while ended < supervisors:
-        stopping = stop.is_set()
-        try:
-            event = events.get(timeout=3 if stopping else 0.1)
-        except queue.Empty:
-            if stopping:
-                return  # with --in-process, a thread may be stuck in the driver
-            continue
-        if isinstance(event, TestResult):
-            on_result(event)
-        elif isinstance(event, MachineLost):
-            lost += 1
-        elif event:
-            raise event
-        else:
-            ended += 1
-    if lost == supervisors:
+        threading.Thread(target=guarded, args=numbered, daemon=True).start()
+    ended: list[Exception | None] = []
+    while len(ended) < len(supervisors):
+        with suppress(queue.Empty):  # Python handles a signal only between waits
+            ended.append(endings.get(timeout=POLL_SECONDS))
+    for error in ended:
+        if error and not isinstance(error, Stopped | MachineLost):
+            raise error
+    if all(isinstance(error, MachineLost) for error in ended):
         raise JobProblem("every cluster worker that has the device was lost")

@@ -2,42 +2,51 @@
 
 from __future__ import annotations
 
-import os
-import threading
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 
+from clcts import system
 from clcts.harness import Tag
 from clcts.harness.fixture import COPIES
-from clcts.harness.objects.session import host_memory
 from clcts.harness.suite import Test
 from clcts.records import (
     FAILURES,
-    SKIPPED_ON_REQUEST,
     CaseResult,
+    Cause,
     Planned,
     Request,
     Status,
+    Stop,
     TestResult,
     Verdict,
+    to_ranges,
 )
 
 from .devices.discovery import Device, Discovery, choose, discover
 from .devices.drivers import with_variables
 from .expectations.verdicts import Judge
-from .plan.catalog import catalog
+from .plan.catalog import Catalog
 from .shrink import shrink
-from .worker.client import InProcess, Outcome, Worker
-from .worker.executor import Batch
-from .worker.process import OUTPUT_LIMIT
+from .worker.client import Outcome, Worker
+from .worker.halt import Halt
+from .worker.in_process import InProcess
+from .worker.process import OUTPUT_LIMIT, Stopped
+from .worker.protocol import Batch
 
 # For each test. Beyond these a new process for every failure would turn seconds into hours.
 RERUNS = 2
 REPLACEMENTS = 3
-LOSSES = 3
 WITH_DETAILS = 10
+UNEXPECTED_CRASHES = 20
+UNEXPECTED_HANGS = 3
+HANGS = 20
+
+# Measured: see docs/performance.md.
+MOST_JOBS = 6
+WORKER_MEMORY = 512 * 2**20
+LARGEST_ELEMENT = 128
 
 
 @dataclass(frozen=True)
@@ -46,12 +55,31 @@ class Job:
     round: int = 0
 
 
-def needs_no_worker(planned: Planned, request: Request, device: Device) -> str:
-    """Why the whole test skips, if it does."""
-    test = catalog().tests[planned.id]
-    return device.info.lacks(test.needs) or (
-        "it needs gigabytes of memory: add --large" if test.large and not request.large else ""
-    )
+@dataclass
+class _Running:
+    """A test under way. `result` is not judged as a whole yet, and `label` is its latest case."""
+
+    test: Test
+    result: TestResult
+    seed: int
+    label: str = ""
+    failures: int = 0
+    reruns: int = 0
+    unexpected: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def exit_failed(self) -> bool:
+        return any(case.cause is Cause.EXIT for case in self.result.cases)
+
+
+def whole_skip(test: Test, request: Request, device: Device) -> CaseResult | None:
+    """How each case skips, if the test needs no worker to know that."""
+    if lacking := [need for need in test.needs if not device.info.has(need)]:
+        why = device.info.lacks(lacking)
+        return CaseResult("", Status.SKIP, why, cause=Cause.LACKING, lacking=lacking)
+    if test.large and not request.large:
+        return CaseResult("", Status.SKIP, "it needs gigabytes of memory: add --large")
+    return None
 
 
 class Supervisor:
@@ -59,17 +87,21 @@ class Supervisor:
 
     def __init__(
         self,
+        catalog: Catalog,
         request: Request,
         device: Device,
-        stop: threading.Event,
+        halt: Halt,
         worker: Worker | None = None,
     ) -> None:
+        self._catalog = catalog
         self._request = request
         self._device = device
-        self._stop = stop
+        self._halt = halt
         self._worker: Worker | InProcess | None = worker
-        self._judge = Judge(request.expectations, device.record(request.require))
-        self._latest: tuple[TestResult, str] | None = None
+        self._judge = Judge(request, device.record())
+        self._latest: _Running | None = None
+        self._latest_pass: tuple[Test, list[str], int] | None = None
+        self._exit_checked = False
         self._costs: Counter[str] = Counter()
         self._output = ""
 
@@ -77,84 +109,110 @@ class Supervisor:
         planned, start = job.planned, perf_counter()
         result = TestResult(planned.id, planned.tag, Status.MISSING, Verdict.MISSING, True)
         result.round, result.only = job.round, planned.only
-        test = catalog().tests.get(planned.id)
+        test = self._catalog.test(planned.id)
         if planned.absent or planned.broken or test is None:
             result.status = Status.ERROR if planned.broken else Status.MISSING
             result.reason = planned.broken or planned.absent or "this clcts has no such test"
             return result
-        result.unexpected = False
         result.axes = {name: list(axis) for name, axis in test.matrix.axes.items()}
         self._costs, self._output = Counter(), ""
-        seed = self._request.seed_of(job.round)
-        reason = needs_no_worker(planned, self._request, self._device)
-        result.reason, labels = reason, []
+        running = _Running(test, result, self._request.seed_of(job.round))
+        listed = CaseResult("", Status.SKIP, "listed in --skips", cause=Cause.LISTED)
+        unfit, labels = whole_skip(test, self._request, self._device), []
         for label in planned.only or test.matrix.labels():
-            why = SKIPPED_ON_REQUEST if self._judge.skips(test.id + label) else reason
-            if why:
-                result.cases.append(self._judge.case(CaseResult(test.id + label, Status.SKIP, why)))
+            if skip := listed if self._judge.skips(test.id + label) else unfit:
+                result.cases.append(self._judge.case(replace(skip, id=test.id + label)))
             else:
                 labels.append(label)
-        self._run_cases(test, labels, seed, result)
+        result.reason = unfit.message if unfit else ""
+        self._run_cases(running, labels)
         result.output, result.costs = self._output[:OUTPUT_LIMIT], dict(self._costs)
         result.seconds = perf_counter() - start
-        return self._judged(result, seed)
+        return self._judged(running)
 
-    def _judged(self, result: TestResult, seed: int) -> TestResult:
-        for case in self._judge.test(result).cases:
-            case.seed = seed
+    def _judged(self, running: _Running) -> TestResult:
+        result = self._judge.test(running.result)
+        for case in result.cases:
+            case.seed = running.seed
         return result
 
-    def _run_cases(self, test: Test, labels: list[str], seed: int, result: TestResult) -> None:
-        request = self._request
-        failures = reruns = losses = 0
-        damaged = False
-        while labels:
-            careful = failures < REPLACEMENTS or test.tag is Tag.VALIDATION or request.fail_fast
-            some = labels[:1] if test.throwaway else labels
-            outcome = self.attempt(test, some, seed, stop=careful, close=request.isolate)
-            self._latest = result, labels[outcome.ran - 1]
-            result.passed += outcome.ran - len(outcome.cases)
-            damaged = outcome.went_wrong
-            if damaged and careful:
-                self.retire()
-            for index, case in outcome.cases.items():
-                case.id = test.id + labels[index]
-                result.cases.append(self._judge.case(case))
-                failures += case.status is not Status.SKIP
-                if failures > WITH_DETAILS:
-                    case.details = []
-                if not case.unexpected or case.status not in FAILURES:
-                    continue
-                losses += case.status is not Status.FAIL
-                if reruns < RERUNS and not request.in_process:
-                    reruns += 1
-                    self._rerun(test, labels[index], seed, case, outcome.steps.get(index))
-            labels = labels[outcome.ran :]
-            if request.fail_fast and any(case.unexpected for case in result.cases):
-                left = {test.id + label for label in labels}
-                ran = [case_id for case_id in result.case_ids() if case_id not in left]
-                result.only = [case_id.removeprefix(test.id) for case_id in ran]
-                break
-            if losses >= LOSSES:
-                why = f"not run after {LOSSES} crashes or timeouts"
-                missing = (CaseResult(test.id + label, Status.MISSING, why) for label in labels)
-                result.cases += map(self._judge.case, missing)
-                break
-        if damaged or failures > REPLACEMENTS:
-            self.retire()
+    def _run_cases(self, running: _Running, labels: list[str]) -> None:
+        test, result, damaged = running.test, running.result, False
+        try:
+            while labels and not self._reason_to_give_up(running):
+                careful = running.failures < REPLACEMENTS or test.tag is Tag.VALIDATION
+                careful |= self._request.fail_fast
+                some = labels[:1] if test.throwaway else labels
+                outcome = self.attempt(test, some, running.seed, stop=careful)
+                ran, labels = labels[: outcome.ran], labels[outcome.ran :]
+                new = self._note(running, outcome, ran)
+                damaged = outcome.went_wrong and not test.throwaway
+                if damaged and careful:
+                    self._replace_worker(running)
+                for index in new:
+                    self._rerun(running, ran[index], outcome.cases[index], outcome.steps.get(index))
+                if self._request.fail_fast and any(case.unexpected for case in result.cases):
+                    left, labels = set(labels), []
+                    chosen = result.only or test.matrix.labels()
+                    result.only = [x for x in chosen if x not in left] if left else result.only
+            if damaged or running.failures > REPLACEMENTS or self._request.isolate:
+                self._replace_worker(running)
+        except Stopped:
+            # A test that has hung is kept, or a resumed run would only hang there again.
+            if not (self._halt.why is Stop.HANGS and self._costs["hangs"]):
+                raise
+        why = f"not run, as clcts gave up after {self._reason_to_give_up(running)}"
+        missing = (
+            CaseResult(test.id + x, Status.MISSING, why, cause=Cause.GAVE_UP) for x in labels
+        )
+        result.cases += map(self._judge.case, missing)
+
+    def _note(self, running: _Running, outcome: Outcome, ran: list[str]) -> list[int]:
+        """Judges the cases of a batch, and returns the indices of the unexpected failures."""
+        test, new = running.test, []
+        running.label, self._latest = ran[-1], running
+        running.result.passed += outcome.ran - len(outcome.cases)
+        passed = next((n for n in reversed(range(len(ran))) if n not in outcome.cases), None)
+        if passed is not None and not test.throwaway:
+            self._latest_pass = test, [ran[passed]], running.seed
+        for index, case in outcome.cases.items():
+            case.id = test.id + ran[index]
+            if case.status is Status.ERROR:
+                case.package = self._catalog.package_of(test.suite)
+            running.result.cases.append(self._judge.case(case))
+            running.failures += case.status is not Status.SKIP
+            if running.failures > WITH_DETAILS:
+                case.details = []
+            if case.unexpected and case.status in FAILURES:
+                running.unexpected.update(hangs=case.is_hang, crashes=case.status is Status.CRASH)
+                new.append(index)
+        return new
+
+    def _reason_to_give_up(self, running: _Running) -> str:
+        if running.unexpected["crashes"] >= UNEXPECTED_CRASHES:
+            return f"{UNEXPECTED_CRASHES} unexpected crashes in this test"
+        if running.unexpected["hangs"] >= UNEXPECTED_HANGS:
+            return f"{UNEXPECTED_HANGS} unexpected hangs in this test"
+        if self._costs["hangs"] >= HANGS:
+            return f"{HANGS} hangs in this test; --skips can leave out what hangs"
+        stops = {Stop.HANGS: "too many hangs in this run", Stop.DRIVER_EXIT: "the driver's exit"}
+        return stops.get(self._halt.why, "")
 
     def _rerun(
-        self, test: Test, label: str, seed: int, case: CaseResult, steps: list[str] | None
+        self, running: _Running, label: str, case: CaseResult, steps: list[str] | None
     ) -> None:
         """Runs a failed case again in a fresh process, and shrinks it if it is a sequence."""
+        if running.reruns >= RERUNS or self._request.in_process or self._costs["hangs"] >= HANGS:
+            return
+        running.reruns += 1
         self.retire()
         output = self._output
-        again = self.attempt(test, [label], seed, close=True)
+        again = self.attempt(running.test, [label], running.seed)
         self.retire()
         if not again.cases:
             self._judge.flake(case)
-        elif steps and self._request.steps is None and case.status is not Status.TIMEOUT:
-            self.shrink(test, label, seed, case, steps)
+        elif steps and self._request.steps is None and not case.is_hang:
+            self.shrink(running.test, label, running.seed, case, steps)
         self._output = output
 
     def shrink(self, test: Test, label: str, seed: int, case: CaseResult, steps: list[str]) -> None:
@@ -184,88 +242,121 @@ class Supervisor:
         steps: list[int] | None = None,
         trace: str | None = None,
     ) -> Outcome:
-        """One batch. A throwaway test gets a process of its own, and the usual one is kept."""
-        request = self._request
-        location = catalog().modules[test.suite]
-        steps = request.steps if steps is None else steps
-        close = (close or test.throwaway) and not request.in_process
+        """One batch, whose `labels` are in the matrix's order. With `close` the worker's exit is
+        part of the last case. A throwaway test gets that too, in a process of its own."""
+        request, start = self._request, perf_counter()
         batch = Batch(
-            location, test.name, labels, seed, request.elements, steps, stop, close, trace
+            self._device.index,
+            self._catalog.location(test.suite),
+            test.name,
+            to_ranges(map(test.matrix.place, labels)),
+            seed,
+            request.elements,
+            request.timeout,
+            request.steps if steps is None else steps,
+            stop,
+            trace,
         )
-        start = perf_counter()
-        if test.throwaway and not request.in_process:
-            worker: Worker | InProcess = self._start()
+        if apart := test.throwaway and not request.in_process:
+            worker = self._start()
         else:
             worker = self._worker = self._worker or self._start()
+            self._exit_checked = False
         try:
             worker.listing()
-            self._costs["starting"] += perf_counter() - start  # type: ignore[assignment]
-            outcome = worker.run(self._device.index, batch)
+            self._costs.update({"starting": perf_counter() - start})
+            outcome = worker.run(batch)
+            if (close or apart) and not outcome.went_wrong:
+                closing = worker.close()
+                outcome.output += closing.output
+                for trouble in closing.cases.values():
+                    outcome.add(outcome.ran - 1, trouble)
         finally:
-            if worker is not self._worker:
+            if apart:
                 worker.kill()
-        if self._worker and not self._worker.alive:
+        if not worker.alive and request.in_process:
+            self._halt.because(Stop.DRIVER_EXIT)
+        elif not worker.alive and not apart:
             self.retire()
-        peak = max(outcome.costs.get("peak_memory", 0), self._costs["peak_memory"])
-        self._costs.update(outcome.costs)
-        self._costs["peak_memory"] = int(peak)
-        self._output = (self._output + outcome.output)[: 2 * OUTPUT_LIMIT]
+        self._count(outcome)
         return outcome
 
+    def _count(self, outcome: Outcome) -> None:
+        peak = max(outcome.costs.get("peak_memory", 0), self._costs["peak_memory"])
+        hangs = sum(case.is_hang for case in outcome.cases.values())
+        self._costs.update(outcome.costs, hangs=hangs)
+        self._costs["peak_memory"] = int(peak)
+        self._output = (self._output + outcome.output)[: 2 * OUTPUT_LIMIT]
+        self._halt.note_hangs(hangs)
+
     def _start(self) -> Worker | InProcess:
-        request = self._request
-        environment, library = with_variables(request.environment), self._device.driver.library
+        request, load = self._request, self._device.driver.load
+        environment = with_variables(request.environment)
         if request.in_process:
-            return InProcess(environment, library)
-        return Worker(environment, request.timeout, self._stop).load(library)
+            return InProcess(environment, load, self._halt)
+        return Worker(environment, request.timeout, self._halt).load(load)
 
     def retire(self) -> None:
         """Ends the worker at once."""
         if self._worker and not self._request.in_process:
             self._worker.kill()
-            self._worker = self._latest = None
+            self._worker = None
+
+    def _replace_worker(self, running: _Running) -> None:
+        """Its exit is checked first, since a failure that was expected excuses nothing more."""
+        had_error = any(case.status is Status.ERROR for case in running.result.cases)
+        if self._latest is running and not (self._request.in_process or had_error):
+            self._check_exit(running)
+        self.retire()
+
+    def _check_exit(self, running: _Running) -> bool:
+        """Ends the worker in good order. If that goes wrong, its latest case takes the blame."""
+        if not self._worker or running.exit_failed or self._costs["hangs"] >= HANGS:
+            return False
+        outcome, self._exit_checked = self._worker.close(), True
+        self._count(Outcome(cases=outcome.cases, output=outcome.output * outcome.went_wrong))
+        for case in outcome.cases.values():
+            case.id, case.cause = running.test.id + running.label, Cause.EXIT
+            case.message += ", while the worker closed"
+            has_own = any(other.id == case.id for other in running.result.cases)
+            running.result.cases.append(self._judge.exit(case, has_own))
+        return outcome.went_wrong
 
     def close(self) -> TestResult | None:
-        """Ends the worker in good order. If that goes wrong, the last case that it ran takes the
-        blame, and that test's corrected result is returned."""
-        worker, latest = self._worker, self._latest
-        case = worker.close().cases.get(0) if worker and latest else None
-        self.retire()
-        if not case or not latest:
+        """Ends the last worker. If that goes wrong, returns its last test's corrected result."""
+        running, self._costs = self._latest, Counter()
+        if running is None:
             return None
-        result, label = latest
-        case.id, case.message = result.id + label, f"{case.message}, while the worker closed"
-        others = [other for other in result.cases if other.id != case.id]
-        passed = max(result.passed - (len(others) == len(result.cases)), 0)
-        amended = replace(result, passed=passed, reason="", cases=[*others, self._judge.case(case)])
-        return self._judged(amended, self._request.seed_of(result.round))
-
-
-# Measured: see docs/performance.md.
-MOST_JOBS = 6
-WORKER_MEMORY = 512 * 2**20
-LARGEST_ELEMENT = 128
+        if not (self._worker or self._exit_checked or self._judged(running).unexpected):
+            # The worker was lost as expected, so another shows whether the driver can exit.
+            if self._latest_pass:
+                self.attempt(*self._latest_pass)
+            self._worker = self._worker or self._start()
+        self._output = ""
+        went_wrong = self._check_exit(running)
+        self.retire()
+        running.result.output = (running.result.output + self._output)[:OUTPUT_LIMIT]
+        return self._judged(running) if went_wrong else None
 
 
 def job_count(request: Request) -> int:
     """As asked, or by the cores; but never more than the host's memory allows."""
     if request.in_process:
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    wanted = request.jobs or min(cores or 1, MOST_JOBS)
+    wanted = request.jobs or min(system.cores(), MOST_JOBS)
     each = WORKER_MEMORY + request.elements * LARGEST_ELEMENT * COPIES
-    return max(1, min(wanted, len(request.share()), host_memory() // each))
+    return max(1, min(wanted, len(request.share()), system.host_memory() // each))
 
 
 def local_supervisors(
-    request: Request, stop: threading.Event, warn: Callable[[str], None]
+    catalog: Catalog, request: Request, halt: Halt, warn: Callable[[str], None]
 ) -> tuple[Device, list[Supervisor]]:
     environment = with_variables(request.environment)
     # These start while the devices are listed, and are told of their driver once it is chosen.
-    spares = [Worker(environment, request.timeout, stop) for _ in range(job_count(request) - 1)]
+    spares = [Worker(environment, request.timeout, halt) for _ in range(job_count(request) - 1)]
     found, device = Discovery(), None
     try:
-        found = discover(request.icd, environment, request.timeout, stop)
+        found = discover(request.icd, environment, request.timeout, halt)
         device = choose(found, request.device, environment)
     finally:
         first = found.keep_only(None if request.in_process else device)
@@ -273,5 +364,5 @@ def local_supervisors(
             spares.pop().kill()
     for line in found.problem_lines():
         warn(line)
-    workers = [first, *(spare.load(device.driver.library) for spare in spares)]
-    return device, [Supervisor(request, device, stop, worker) for worker in workers]
+    workers = [first, *(spare.load(device.driver.load) for spare in spares)]
+    return device, [Supervisor(catalog, request, device, halt, worker) for worker in workers]

@@ -60,3 +60,13 @@ def test_list_needs_no_driver(bare):
 def test_the_shell_completes_names(bare):
     typed = {"COMP_WORDS": "clcts run pipe_max_a", "COMP_CWORD": 2}
     assert "plain,pipe_max_args" in bare(_CLCTS_COMPLETE="bash_complete", **typed)
+
+
+def test_the_rerun_command_has_the_drivers_own_variables(toy):
+    output = toy("run", "one", code=1, TOY="one:fail", RUSTICL_ENABLE="a b", LP_CL=1)
+    assert re.search(r"rerun: .*LP_CL=1 .*RUSTICL_ENABLE='a b' clcts run", output)
+
+
+def test_a_lone_expected_failure_is_no_pass(toy):
+    output = toy("run", "one", "--baseline", toy.write("b", "one,Fail"), TOY="one:fail")
+    assert output.endswith("1 of 1 tests failed as expected.\nNothing unexpected happened.\n")

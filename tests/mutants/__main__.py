@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import click
 
-from clcts.runner.plan.catalog import catalog
 from clcts.runner.plan.selection import select
 from tests import layer
+from tests.support import CATALOG
 
 from . import upstream
 from .trial import Driver
@@ -48,8 +48,8 @@ QUICK_TESTS = [
 
 def _tests(selectors):
     """The chosen tests, each narrowed to the chosen cases."""
-    plan = select(catalog(), selectors, strict=True).plan
-    tests = [catalog().tests[planned.id] for planned in plan]
+    plan = select(CATALOG, selectors, strict=True).plan
+    tests = [CATALOG[planned.id] for planned in plan]
     left_out = {
         test.id + label
         for test, planned in zip(tests, plan, strict=True)

@@ -1,16 +1,18 @@
 """Runs tests on a driver that has some quirks, and notes the first case of each that fails."""
 
+import math
 import threading
 from dataclasses import dataclass, field
 
 from clcts import __version__
-from clcts.records import Planned, Request, Status
+from clcts.records import Request, Status
 from clcts.runner.devices.discovery import choose, discover
 from clcts.runner.devices.drivers import with_variables
 from clcts.runner.expectations.known_bugs import bugs_of
-from clcts.runner.plan.catalog import catalog
-from clcts.runner.supervisor import Supervisor, needs_no_worker
+from clcts.runner.supervisor import Supervisor, whole_skip
+from clcts.runner.worker.halt import Halt
 from tests import layer
+from tests.support import CATALOG
 
 SUPPLIES = [quirk.name for quirk in layer.quirks("SUPPLY")]
 TIMEOUT_SECONDS = 20
@@ -71,12 +73,12 @@ class Driver:
         request.environment = variables
         device = self._find(variables)  # a quirk may change what the device offers
         supervisor, found, is_fresh = (
-            Supervisor(request, device, threading.Event()),
+            Supervisor(CATALOG, request, device, Halt(math.inf)),
             Findings(),
             True,
         )
         for test in tests:
-            if needs_no_worker(Planned(test.id), request, device):
+            if whole_skip(test, request, device):
                 continue
             labels = [x for x in only or test.matrix.labels() if test.id + x not in self.excused]
             while labels:
@@ -95,4 +97,4 @@ class Driver:
         return found
 
     def fails_alone(self, quirk, test_id, label):
-        return bool(self.run([quirk], [catalog().tests[test_id]], only=[label]).catches)
+        return bool(self.run([quirk], [CATALOG[test_id]], only=[label]).catches)

@@ -39,6 +39,7 @@ def expect_shows(clcts, variables):
     assert clcts(program=["./a.out"], OCL_ICD_VENDORS=None).endswith("PASS\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", CASES)
 def test_the_program_shows_the_bug_and_its_fix(clcts, quirks, request, fault):
     if CASES[fault].startswith("pipe"):

@@ -113,4 +113,4 @@ def test_a_runs_own_csv_files_agree_with_it(toy):
     assert toy("diff", "a/results.csv", "a") == "No change.\n"
     toy.write("old.csv", "toy/test_one,Fail,0.1\ntoy/test_two,Fail,0.1\n")
     assert "Vanished" in toy("diff", "old.csv", toy.write("new.csv", "one,Fail,0.1\n"), code=1)
-    toy("diff", toy.write("gap.csv", "one,Missing,0.0\n"), "gap.csv", code=1)
+    toy("diff", toy.write("gap.csv", "one,Missing,0.0\n"), "gap.csv")

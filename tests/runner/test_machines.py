@@ -11,6 +11,7 @@ from tests.support import wait_until
 MIXED = "grid/a=2/*:fail one:crash two:skip"
 
 
+@pytest.mark.slow
 def test_three_shards_merge_into_the_plain_run(toy):
     toy("run", "toy", "--out", "plain", code=1, TOY=MIXED)
     for index in 1, 2, 3:
@@ -44,35 +45,62 @@ def test_shards_of_unlike_drivers_are_refused(toy, intel, pocl):
     assert "different drivers" in toy("merge", "a", "b", "--out", "m", code=2)
 
 
+class Cluster:
+    """A Dask scheduler on loopback, and its workers."""
+
+    def __init__(self, toy, stack, name):
+        self.toy, self.stack, self.log = toy, stack, f"{name}.log"
+        self.start("scheduler", "--port", 0, "--scheduler-file", f"{name}.json")
+        path = toy.folder / f"{name}.json"
+        wait_until(lambda: path.exists() and path.read_text().rstrip().endswith("}"))
+        self.address = json.loads(path.read_text())["address"]
+
+    def start(self, *words, **variables):
+        local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        command = ("sh", "-c", f'exec dask "$@" >>{self.log} 2>&1', "sh")
+        process = self.toy.start(*words, *local, program=command, **variables)
+        self.stack.enter_context(process)
+        self.stack.callback(process.kill)
+        return process
+
+    def worker(self, **variables):
+        before = self.toy.read(self.log).count("Registered to")
+        process = self.start("worker", self.address, "--no-nanny", "--nthreads", 1, **variables)
+        wait_until(lambda: self.toy.read(self.log).count("Registered to") > before)
+        return process
+
+
+@pytest.mark.slow
 def test_a_cluster_survives_a_lost_worker_and_passes_over_an_unfit_one(toy):
     toy("run", "toy", "--out", "plain", code=1, TOY=MIXED)
     with ExitStack() as stack:
+        cluster = Cluster(toy, stack, "only")
+        doomed = cluster.worker(TOY="*:hang", TOY_LOG=toy.folder / "doomed.log")
+        cluster.worker(TOY=MIXED)
+        cluster.worker(OCL_ICD_VENDORS=toy.folder)
 
-        def dask(*words, **variables):
-            local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-            command = ("sh", "-c", 'exec dask "$@" >>dask.log 2>&1', "sh")
-            process = stack.enter_context(toy.start(*words, *local, program=command, **variables))
-            stack.callback(process.kill)
-            return process
-
-        dask("scheduler", "--port", 0, "--scheduler-file", "s.json")
-        path = toy.folder / "s.json"
-        wait_until(lambda: path.exists() and path.read_text().rstrip().endswith("}"))
-        address = json.loads(path.read_text())["address"]
-        worker = ("worker", address, "--no-nanny", "--nthreads", 1)
-        doomed = dask(*worker, TOY="*:hang", TOY_LOG=toy.folder / "doomed.log")
-        dask(*worker, TOY=MIXED)
-        dask(*worker, OCL_ICD_VENDORS=toy.folder)
-        wait_until(lambda: toy.read("dask.log").count("Registered to") == 3)
-
-        run = stack.enter_context(toy.start("run", "toy", "--cluster", address, "--out", "o"))
-        stack.callback(run.kill)
+        run = toy.start("run", "toy", "--cluster", cluster.address, "--out", "o")
+        stack.callback(stack.enter_context(run).kill)
         wait_until((toy.folder / "doomed.log").exists)
         doomed.kill()
         output, _ = run.communicate(timeout=120)
     assert "not using worker" in output
     assert "lost worker" in output
     assert toy.verdicts("o") == toy.verdicts("plain")
+
+
+@pytest.mark.slow
+def test_a_cluster_run_resumes_at_a_new_address(toy):
+    with ExitStack() as stack:
+        first = Cluster(toy, stack, "first")
+        first.worker(TOY="two:hang")
+        with toy.start("run", "one", "two", "--cluster", first.address, "--out", "o") as run:
+            wait_until(lambda: len(toy.toy_log()) == 2)
+            run.kill()
+        second = Cluster(toy, stack, "second")
+        second.worker(TOY="two:fail")
+        assert second.address in toy("resume", "o", "--cluster", second.address, code=1)
+    assert toy.rows("o/results.csv") == {"toy/test_one": "Pass", "toy/test_two": "Fail"}
 
 
 def test_an_unreachable_scheduler_is_exit_3(bare):

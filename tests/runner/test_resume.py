@@ -7,8 +7,10 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 from clcts.runner.store import journal
-from tests.support import DATA, wait_until
+from tests.support import wait_until
 
 MIXED = "grid/a=2/*:fail one:crash two:skip"
 
@@ -22,6 +24,7 @@ def rewrite(toy, kept):
     toy.write("o/journal.jsonl", "".join(json.dumps(record) + "\n" for record in kept))
 
 
+@pytest.mark.slow
 def test_twenty_kills_change_no_verdict_and_repeat_no_finished_test(toy):
     toy("run", "toy", "--out", "plain", code=1, TOY=MIXED)
     rng, words = random.Random(5), ("run", "toy", "--out", "o", "-j", 1)
@@ -54,8 +57,9 @@ def test_a_journal_cut_at_any_byte_reads(toy, tmp_path):
     for size in range(whole.index(b"\n") + 1, len(whole), 7):
         (tmp_path / journal.NAME).write_bytes(whole[:size])
         lines = whole[:size].split(b"\n")[:-1]
+        run = journal.read(tmp_path).run
         finished = sum(line.startswith(b'{"result"') for line in lines)
-        assert len(journal.read(tmp_path).run.results) == finished
+        assert len(run.results) + len(run.withheld) == finished
 
 
 def test_a_full_disk_loses_nothing(toy):
@@ -106,17 +110,3 @@ def test_two_runs_cannot_share_a_folder(toy):
     assert "already holds a run" in toy("run", "two", "--out", "o", code=2)
     toy("run", "two", "--out", "o", "--force")
     assert list(toy.tests("o")) == ["two"]
-
-
-def test_results_of_format_1_open_whole(bare):
-    for name in "journal.jsonl", "results.json":
-        stored = DATA / "format-1" / name
-        bare("baseline", stored, "--out", f"{name}.csv")
-        assert bare.read(f"{name}.csv") == (DATA / "format-1" / "baseline.csv").read_text()
-        bare("report", stored, "--out", "page.html")
-        assert "bytes written outside the range" in bare.read("page.html")
-
-
-def test_a_newer_format_is_refused_by_name(bare):
-    bare.write("results.json", '{"format_version": 99}')
-    assert "needs a newer clcts" in bare("report", ".", "--out", "page.html", code=2)

@@ -1,35 +1,37 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.errors import UsageProblem
 from clcts.records import Planned
-from clcts.runner.plan.catalog import catalog
 from clcts.runner.plan.selection import select, spellings
 from clcts.runner.shrink import shrink
+from tests.support import CATALOG
 
-TESTS = list(catalog().tests.values())
+TESTS = list(CATALOG.all_tests().values())
 
 
 def ids(*selectors, **options):
-    return [planned.id for planned in select(catalog(), selectors, **options).plan]
+    return [planned.id for planned in select(CATALOG, selectors, **options).plan]
 
 
 @given(st.sampled_from(TESTS), st.data())
 def test_any_spelling_selects_a_test_or_a_case(test, draw):
     name = draw.draw(st.sampled_from(spellings(test)))
     name = draw.draw(st.sampled_from([name, name.upper(), f" {name} "]))
-    assert select(catalog(), [name]).plan == [Planned(test.id, test.tag.value)]
+    assert select(CATALOG, [name]).plan == [Planned(test.id, test.tag.value)]
     labels = list(test.matrix.labels())
     if len(labels) > 1:
         label = draw.draw(st.sampled_from(labels))
-        assert select(catalog(), [name.strip() + label]).plan[0].only == [label]
-        rest = select(catalog(), [name], exclude=[test.id + label]).plan[0].only
+        assert select(CATALOG, [name.strip() + label]).plan[0].only == [label]
+        rest = select(CATALOG, [name], exclude=[test.id + label]).plan[0].only
         assert rest == [other for other in labels if other != label]
 
 
 def test_globs_reach_cases():
-    (planned,) = select(catalog(), ["buffer_read_int/*/flags=none"]).plan
+    (planned,) = select(CATALOG, ["buffer_read_int/*/flags=none"]).plan
     assert planned.only == [f"/width={width}/flags=none" for width in (1, 2, 4, 8, 16)]
 
 
@@ -39,6 +41,24 @@ def test_validation_is_opt_in():
     assert name in ids("buffers", strict=True)
     assert name in ids(tags=["validation"])
     assert ids("map_errors") == [name]
+
+
+def test_a_tag_does_not_drop_a_test_that_is_named():
+    assert ids("buffer_copy", "buffer_copy_within", "buffer_map_tw*", tags=["khronos"]) == [
+        "buffers/test_buffer_copy",
+        "buffers/test_buffer_copy_within",
+    ]
+
+
+@given(st.sampled_from(TESTS), st.data())
+def test_a_case_is_known_by_its_place(test, draw):
+    place, label = draw.draw(st.sampled_from(list(enumerate(test.matrix.labels()))))
+    assert (test.matrix.place(label), test.matrix.label(place)) == (place, label)
+
+
+def test_naming_a_suite_imports_no_other(bare):
+    output = bare("list", "buffers", PYTHONVERBOSE=1)
+    assert set(re.findall(r"import 'clcts\.suites\.(\w+)'", output)) == {"buffers"}
 
 
 def test_nothing_selected_is_an_error():

@@ -36,13 +36,9 @@ def test_a_driver_may_die_while_listing(bare, quirks, intel, pocl, quirk):
     assert "while listing devices" in output
 
 
-def test_other_cases_go_on_until_three_are_lost(toy):
-    toy("run", "grid", "--out", "a", code=1, TOY="grid/a=1/b=y:crash")
-    assert toy.tests("a")["grid"]["passed"] == 5
-    toy("run", "grid", "--out", "b", code=1, TOY="grid/*:crash")
-    assert [c["verdict"] for c in toy.tests("b")["grid"]["cases"]] == ["Crash"] * 3 + [
-        "Missing"
-    ] * 3
+def test_the_other_cases_go_on(toy):
+    toy("run", "grid", "--out", "a", code=1, TOY="grid/*/b=y:crash")
+    assert toy.tests("a")["grid"]["passed"] == 3
 
 
 def test_processes_are_shared_unless_there_is_a_reason(toy):
@@ -64,10 +60,10 @@ def test_a_crash_at_exit_has_an_owner(toy, case):
     assert toy.read("o/failures.csv") == f"toy/test_{case},Crash\n"
 
 
-@pytest.mark.parametrize("action", ["error", "check_nothing"])
-def test_our_own_fault_is_not_the_drivers(toy, action):
+@pytest.mark.parametrize("action", ["error", "check_nothing", "leak"])
+def test_a_fault_in_a_test_is_its_packages(toy, action):
     output = toy("run", "one", "two", "--out", "o", code=3, TOY=f"one:{action} two:fail")
-    assert "fault in clcts" in output
+    assert "a fault in the test, which is from the package clcts-toy" in output
     assert toy.tests("o")["one"]["status"] == "error"
 
 
@@ -90,7 +86,9 @@ def test_no_worker_outlives_a_signal(toy, number):
     wait_until(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
     if number != signal.SIGKILL:
         assert process.returncode == 130
-        assert "INTERRUPTED after 1 of 2 tests." in output
+        for log in output, toy.read("o/log.txt"):
+            assert "INTERRUPTED after 1 of 2 tests." in log
+            assert "FAILED" not in log
         assert toy.verdicts("o") == {"toy/test_one": "Pass", "toy/test_two": "Missing"}
 
 

@@ -8,12 +8,11 @@ import subprocess
 import pytest
 
 from clcts.runner.expectations.known_bugs import all_findings
-from clcts.runner.plan.catalog import catalog
 from clcts.suites.pipes.opencl_cxx import MODES
 from clcts.suites.pipes.spirv import pipe_module
-from tests.support import DATA, ROOT, lacking
+from tests.support import CATALOG, DATA, ROOT, lacking
 
-TESTS = catalog().tests
+TESTS = CATALOG.all_tests()
 
 
 def case_ids():
@@ -37,6 +36,7 @@ def test_every_known_bug_has_cases_and_is_in_the_docs():
         assert bug.title.lower() in page
 
 
+@pytest.mark.slow
 def test_intel_has_its_known_bugs_and_no_others(bare, intel):
     output = bare("run", "--icd", intel, "--strict", "--known-bugs", "--seed", 42, "--out", "o")
     assert "FAILED" not in output
@@ -53,6 +53,7 @@ def test_a_known_bug_fails_unless_expected(bare, intel):
     assert "confirmed driver bug: a refused write_pipe" in output
 
 
+@pytest.mark.slow
 def test_pocl_has_its_known_bugs_and_no_others(bare, pocl, devices):
     versions = {findings.driver_version for findings in all_findings()}
     if not any(d["library"] == pocl and d["driver_version"] in versions for d in devices):
@@ -64,6 +65,7 @@ def test_pocl_has_its_known_bugs_and_no_others(bare, pocl, devices):
     assert unrun == {"buffer_read_half", "buffer_write_half"}
 
 
+@pytest.mark.slow
 def test_one_element_is_enough(clcts):
     chosen = ("buffer_*_int", "buffer_*copy", "mem_*_flags", "pipe*", "--exclude", "pipe_*[re]")
     assert "PASSED" in clcts(
@@ -71,6 +73,7 @@ def test_one_element_is_enough(clcts):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("supply", "selectors", "count"),
     [("subgroups", ["pipe_subgroup*"], 14), ("immutable", ["*immutable*"], 12)],

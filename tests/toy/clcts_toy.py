@@ -5,13 +5,15 @@ Each case that runs adds a line to the file TOY_LOG: its name, its process and s
 
 import ctypes
 import os
+import subprocess
 import time
 from fnmatch import fnmatch
 from pathlib import Path
 
-from clcts.harness import Failure, Suite, Tag, axes
+from clcts.harness import Execution, Failure, Suite, Tag, axes
 
 suite = Suite("toy")
+wide = Suite("wide")
 
 if os.environ.get("TOY") == "unimportable":
     raise ImportError("no such toy")
@@ -26,11 +28,20 @@ def _act(t, name):
         file.write(f"{name} {os.getpid()} {t.random(8).tobytes().hex()}\n")
     rules = (rule.split(":") for rule in os.environ.get("TOY", "").split())
     action = next((action for pattern, action in rules if fnmatch(name, pattern)), "")
+    libc = ctypes.CDLL(None)
     if action == "crash":
         ctypes.string_at(0)
-    elif action == "crash_at_exit":
-        libc = ctypes.CDLL(None)
-        libc.on_exit(libc.abort, None)
+    elif action.endswith("_at_exit"):
+        libc.on_exit(libc.pause if "hang" in action else libc.abort, None)
+    elif action == "exit":
+        libc.exit(0)
+    elif action == "leak":
+        raise MemoryError
+    elif action == "helper":
+        log.with_name("helper").write_text(f"{subprocess.Popen(['sleep', '600']).pid}\n")
+        time.sleep(3600)
+    elif action == "overdue":
+        t.expect_called(t.context.user_event().on(Execution.COMPLETE), t.context)
     elif action in ("hang", "slow"):
         time.sleep(3600 if action == "hang" else 0.15)
     elif action == "skip":
@@ -41,7 +52,8 @@ def _act(t, name):
         os.write(1, HOSTILE.encode(errors="surrogateescape"))
         raise Failure(HOSTILE, [HOSTILE])
     if action != "check_nothing":
-        t.expect_that(action != "fail" and not (action == "flake" and is_first), "told to fail")
+        fails = action.startswith("fail") or (action == "flake" and is_first)
+        t.expect_that(not fails, "told to fail")
 
 
 @suite.test(Tag.KHRONOS, cases=axes(a=(1, 2, 3), b="xy"))
@@ -60,3 +72,9 @@ def _lone(t, name):
 def test_apart(t, n):
     """A process for each case."""
     _act(t, f"apart/n={n}")
+
+
+@wide.test(each="abcd", name="test_row_{}", cases=axes(n=range(24)))
+def _row(t, name, n):
+    """More cases than may crash or hang."""
+    _act(t, f"row_{name}/n={n}")

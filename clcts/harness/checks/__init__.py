@@ -19,16 +19,14 @@ from clcts.harness.objects.event import Event
 from clcts.harness.objects.host import HostBlock, HostMemory
 from clcts.harness.values.data import Bytes
 from clcts.harness.values.elements import Element
+from clcts.system import memcmp
 
 from . import diagnosis, packets
 
 Answer: TypeAlias = int | Handle | None
 
-CALLBACK_SECONDS = 5
 HOLD_MILLISECONDS = 2
 
-_memcmp = ctypes.CDLL(None).memcmp
-_memcmp.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t]
 
 _QUERIES = {
     "DEVICE": "clGetDeviceInfo",
@@ -81,7 +79,7 @@ class Checks:
             raise ValueError(f"{len(got)} bytes cannot be compared with {expected.nbytes}")
         expected = np.ascontiguousarray(expected)
         self._check("expect_equal", what, got, expected)
-        if _memcmp(got, expected.__array_interface__["data"][0], len(got)):
+        if memcmp()(got, expected.__array_interface__["data"][0], len(got)):
             seen = got.data.copy()  # a driver that is late may still be writing
             if np.array_equal(seen, expected):
                 raise Failure(f"{what}: the bytes arrived late, while they were being compared")
@@ -193,15 +191,15 @@ class Checks:
 
     def expect_reaches(self, event: Event, status: Execution) -> None:
         """The command gets at least this far, without error, while the host only polls."""
-        self._check("expect_reaches", event, status, CALLBACK_SECONDS)
-        deadline = time.monotonic() + CALLBACK_SECONDS
-        while (found := self._status(event)) > status and time.monotonic() < deadline:
-            time.sleep(0.001)
-        if not 0 <= found <= status:
-            raise Failure(
-                f"a flushed command is {name_like(found, status)}; it did not reach"
-                f" {c_name(status)} within {CALLBACK_SECONDS} s"
-            )
+        self._check("expect_reaches", event, status)
+
+        def has_reached(seconds: float) -> bool:
+            if (found := self._status(event)) < 0:
+                raise Failure(f"a flushed command ended with {error_name(found)}")
+            time.sleep(0.001 * (found > status))
+            return found <= status
+
+        self._api.watchdog.wait(has_reached, f"a flushed command did not reach {c_name(status)}")
 
     def expect_not_queued(self, *events: Event) -> None:
         """For terminated commands, whose exact status is up to the driver."""
@@ -212,9 +210,8 @@ class Checks:
 
     def expect_called(self, callback: Callback, subject: Handle, status: int = 0) -> None:
         """It comes once, for `subject`, with `status`; any negative one if that is negative."""
-        self._check("expect_called", callback, subject, status, CALLBACK_SECONDS)
-        if not callback.called.wait(CALLBACK_SECONDS):
-            raise Failure(f"a callback was not called within {CALLBACK_SECONDS} s")
+        self._check("expect_called", callback, subject, status)
+        self._api.watchdog.wait(callback.called.wait, "a callback was not called")
         got, *more = callback.statuses
         if more:
             raise Failure(f"a callback was called {1 + len(more)} times")

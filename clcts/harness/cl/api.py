@@ -14,6 +14,7 @@ from typing import Any
 from .arguments import Handle
 from .outcomes import DriverError, Failure
 from .trace import Trace
+from .watchdog import Watchdog
 
 # One letter for each parameter: pointer, size_t, cl_uint, cl_int, or a 64-bit bit field.
 _LETTERS = {
@@ -96,6 +97,7 @@ class Api:
         from pyopencl import _cl
 
         self.trace = Trace()
+        self.watchdog = Watchdog()
         self.seconds = 0.0
         self.build_seconds = 0.0
         self._loader = ctypes.CDLL(_cl.__file__)

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from .outcomes import Skip
+
 # The features that are not an extension's name, with what to say when one is absent.
 FEATURES = {
     "pipes": "the device does not support pipes",
@@ -62,6 +64,11 @@ class DeviceInfo:
         if version := _VERSION.fullmatch(feature):
             return self.level >= [int(version[1]), int(version[2])]
         return feature in self.features
+
+    def need(self, features: Iterable[str]) -> None:
+        """Skips the case unless the device has them all."""
+        if lacking := [feature for feature in features if not self.has(feature)]:
+            raise Skip(self.lacks(lacking), lacking)
 
     def lacks(self, features: Iterable[str]) -> str:
         """Why the device cannot run something that needs these; empty if it can."""

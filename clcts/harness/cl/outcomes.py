@@ -23,5 +23,13 @@ class DriverError(Failure):
         self.code = code
 
 
+class Overdue(Failure):
+    """Something that has no deadline did not happen in the whole of --timeout."""
+
+
 class Skip(Exception):
-    """The case does not apply here. The argument says why."""
+    """The case does not apply here. `lacking` has the features that it needs in vain."""
+
+    def __init__(self, reason: str, lacking: Sequence[str] = ()) -> None:
+        super().__init__(reason)
+        self.lacking = list(lacking)

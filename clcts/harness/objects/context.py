@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from clcts.harness.cl.arguments import Handle, Handles, Numbers, Text
 from clcts.harness.cl.constants import MemFlags, Value
 from clcts.harness.cl.device import DeviceInfo
-from clcts.harness.cl.outcomes import Failure, Skip
+from clcts.harness.cl.outcomes import Failure
 
 from .event import UserEvent
 from .host import HostMemory
@@ -41,8 +41,8 @@ class Context(Resource):
         self.queue = self.queues[0]
 
     def new_queue(self, device: int = 0, *, out_of_order: bool = False) -> Queue:
-        if out_of_order and (reason := self.info.lacks(["out_of_order"])):
-            raise Skip(reason)
+        if out_of_order:
+            self.info.need(["out_of_order"])
         return self._queue(self.case, self.devices[device], out_of_order)
 
     def _queue(self, owner: Owner, device: Handle, out_of_order: bool) -> Queue:
@@ -82,8 +82,7 @@ class Context(Resource):
         return self._program(self.case, text)
 
     def _program(self, owner: Owner, text: str) -> Program:
-        if reason := self.info.lacks(["compiler"]):
-            raise Skip(reason)
+        self.info.need(["compiler"])
         program = Program(owner, self.fate)
         program.create("clCreateProgramWithSource", self, 1, Text(text), None)
         return program

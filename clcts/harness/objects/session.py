@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import os
-import resource
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.arguments import Handle, Numbers, Out, Symbol
@@ -21,19 +17,6 @@ from .context import Context
 from .ownership import Fate, Owner, Resource
 
 AFFINITY_DOMAINS = {"numa": 1, "l4_cache": 2, "l3_cache": 4, "l2_cache": 8, "l1_cache": 16}
-
-_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-
-
-@cache
-def host_memory() -> int:
-    """The bytes that this process may hope to use."""
-    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
-    limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
-    for path in map(Path, _MEMORY_LIMITS):
-        if path.exists() and (text := path.read_text().strip()).isdigit():
-            limits.append(int(text))
-    return min(limit for limit in limits if limit > 0)
 
 
 class SubDevice(Resource):

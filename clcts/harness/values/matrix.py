@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from clcts.harness.cl.constants import MemFlags
 
@@ -55,6 +56,24 @@ class Matrix:
         """Each case's part of its id, such as `/width=4/flags=none`; empty without axes."""
         parts = [[f"/{name}={label}" for label in axis] for name, axis in self.axes.items()]
         return map("".join, itertools.product(*parts))
+
+    def label(self, place: int) -> str:
+        """That of the case at this place in `labels`."""
+        label = ""
+        for name, values in reversed(self._values.items()):
+            place, index = divmod(place, len(values))
+            label = f"/{name}={values[index]}{label}"
+        return label
+
+    def place(self, label: str) -> int:
+        place = 0
+        for values, part in zip(self._values.values(), label.split("/")[1:], strict=True):
+            place = place * len(values) + values.index(part.partition("=")[2])
+        return place
+
+    @cached_property
+    def _values(self) -> dict[str, list[str]]:
+        return {name: list(axis) for name, axis in self.axes.items()}
 
     def has(self, label: str) -> bool:
         parts = [part.partition("=") for part in label.split("/")[1:]]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import logging
-import threading
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -17,6 +16,7 @@ from clcts.errors import JobProblem, UsageProblem
 from clcts.records import DeviceRecord, Request, TestResult, clean, decode, encode
 from clcts.runner.scheduler import MachineLost
 from clcts.runner.supervisor import Job
+from clcts.runner.worker.halt import Halt
 from clcts.runner.worker.process import Stopped
 
 CONNECT_SECONDS = 5
@@ -44,10 +44,10 @@ def _remote_call() -> Callable[..., str]:
 
 
 class _Cluster:
-    def __init__(self, client: Any, stop: threading.Event) -> None:
+    def __init__(self, client: Any, stop: Halt) -> None:
         self.client = client
         self.run_id = uuid.uuid4().hex
-        self._stop = stop
+        self.halt = stop
         self._call = _remote_call()
 
     def workers(self) -> dict[str, int]:
@@ -66,7 +66,7 @@ class _Cluster:
         """A task pinned to a lost worker would wait for ever, so the worker is watched too."""
         from distributed import KilledWorker
 
-        while not self._stop.is_set():
+        while not self.halt.is_set():
             try:
                 return json.loads(future.result(timeout=0.5))
             except (KilledWorker, CancelledError):
@@ -78,7 +78,7 @@ class _Cluster:
                     break
         with suppress(Exception):
             future.cancel()
-        raise Stopped if self._stop.is_set() else MachineLost
+        raise Stopped if self.halt.is_set() else MachineLost
 
     def release(self) -> None:
         with suppress(Exception):
@@ -106,6 +106,7 @@ class RemoteSupervisor:
     def run(self, job: Job) -> TestResult:
         result = self._ask("run", json.dumps(encode(job)))
         assert result
+        self._cluster.halt.note_hangs(int(result.costs.get("hangs", 0)))
         return result
 
     def close(self) -> TestResult | None:
@@ -135,7 +136,7 @@ def _connect(address: str) -> Any:
 def cluster_supervisors(
     request: Request,
     wanted: DeviceRecord | None,
-    stop: threading.Event,
+    stop: Halt,
     warn: Callable[[str], None],
 ) -> Iterator[tuple[DeviceRecord, list[RemoteSupervisor]]]:
     """Each worker chooses its device as `run` would. Those that agree with `wanted`, or else with

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
+import math
 import threading
 from dataclasses import dataclass, field
 from typing import Any
 
 from clcts.errors import Problem
-from clcts.records import Request, decode, encode
+from clcts.records import DEVICE_VARIABLES, Request, decode, encode
 from clcts.runner.devices.drivers import loader_variables
-from clcts.runner.plan.catalog import catalog
+from clcts.runner.plan.catalog import Catalog
 from clcts.runner.supervisor import Job, Supervisor, local_supervisors
+from clcts.runner.worker.halt import Halt
 
 IDLE_SECONDS = 600
 
@@ -21,7 +23,7 @@ class _Guest:
     """One client's run. If the client vanishes, its processes end after `IDLE_SECONDS`."""
 
     supervisors: list[Supervisor]
-    stop: threading.Event
+    stop: Halt
     busy: set[int] = field(default_factory=set)
     timer: threading.Timer | None = None
 
@@ -61,13 +63,14 @@ def answer(name: str, run_id: str, *arguments: str) -> str:
 
 def _open(run_id: str, request: Request) -> dict[str, Any]:
     """The worker's own loader variables apply, since the client's name the client's files."""
+    catalog = Catalog()
     for planned in request.share():
-        if planned.id not in catalog().tests and not (planned.absent or planned.broken):
+        if not catalog.test(planned.id) and not (planned.absent or planned.broken):
             return {"problem": f"it lacks the test {planned.id}"}
-    chosen = {k: v for k, v in request.environment.items() if k.startswith("CL_")}
+    chosen = {k: v for k, v in request.environment.items() if k in DEVICE_VARIABLES}
     request.environment = loader_variables() | chosen
-    stop = threading.Event()
-    device, supervisors = local_supervisors(request, stop, lambda warning: None)
+    stop = Halt(most_hangs=math.inf)  # the client counts them
+    device, supervisors = local_supervisors(catalog, request, stop, lambda warning: None)
     _guests[run_id] = _Guest(supervisors, stop)
     _guests[run_id].mark(0, busy=False)
     return {"device": device.record(request.require, hashed=True), "supervisors": len(supervisors)}

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 
 from clcts.errors import JobProblem, UsageProblem
 from clcts.harness import DeviceInfo
-from clcts.records import DeviceRecord, clean, decode
+from clcts.records import DEVICE_VARIABLES, DeviceRecord, clean
 from clcts.runner.worker.client import Worker
 
-from .drivers import DEVICE_VARIABLES, Driver, find_drivers
+from .drivers import Driver, find_drivers
 
 KINDS = ("gpu", "accelerator", "cpu", "custom")
 
@@ -114,20 +114,20 @@ def discover(
         if driver.problem:
             found.problems[driver] = driver.problem
         else:
-            found.workers[driver] = Worker(environment, timeout, stop).load(driver.library)
+            found.workers[driver] = Worker(environment, timeout, stop).load(driver.load)
     libraries = set()
     for driver, worker in found.workers.items():
         listing = worker.listing()
-        if "problem" in listing:
+        if listing.problem:
             said = worker.output().strip().rpartition("\n")[2][:200]
-            found.problems[driver] = listing["problem"] + (f" (it printed: {said})" if said else "")
-        elif listing["library"] not in libraries:
-            libraries.add(listing["library"])
+            found.problems[driver] = listing.problem + (f" (it printed: {said})" if said else "")
+        elif listing.library not in libraries:
+            libraries.add(listing.library)
             devices = [
-                Device("", driver, listing["library"], platform, index, decode(DeviceInfo, info))
-                for index, (platform, info) in enumerate(listing["devices"])
+                Device("", driver, listing.library, listed.platform, index, listed.info)
+                for index, listed in enumerate(listing.devices)
             ]
-            for platform in range(listing["platforms"]):
+            for platform in range(listing.platforms):
                 found.platforms.append((driver, [d for d in devices if d.platform == platform]))
     for kind in KINDS:
         for number, device in enumerate(d for d in found.devices if d.info.kind == kind):

@@ -10,12 +10,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clcts.errors import UsageProblem
+from clcts.records import DEVICE_VARIABLES
+from clcts.runner.worker.protocol import Load
 
 SYSTEM_FOLDER = "/etc/OpenCL/vendors"
 
-# A case may need these to fail again, so rerun commands and `resume` carry them.
+# A case may need these to fail again, so rerun commands, C files and `resume` carry them.
 _LOADER_PREFIXES = ("OCL_ICD_", "OPENCL_LAYER", "OPENCL_VENDOR_PATH", "CLCTS_")
-DEVICE_VARIABLES = ("CL_DEVICE_TYPE", "CL_PLATFORM_INDEX", "CL_DEVICE_INDEX")
+# And these decide which devices a driver has, and how it compiles and runs.
+_DRIVER_PREFIXES = (
+    "LD_LIBRARY_PATH", "LD_PRELOAD",
+    "RUSTICL_", "LP_", "GALLIUM_", "MESA_", "DRI_PRIME",
+    "CLVK_", "VK_ICD_FILENAMES", "VK_DRIVER_FILES",
+    "POCL_", "OCLGRIND_",
+    "CL_CONFIG_", "IGC_", "NEOReadDebugKeys", "OverrideDefaultFP64Settings", "ZE_AFFINITY_MASK",
+    "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
+    "AMD_OCL_", "HSA_", "GPU_DEVICE_ORDINAL", "GPU_MAX_", "ROCR_VISIBLE_DEVICES", "ROC_ENABLE_",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -28,17 +39,31 @@ class Driver:
     order: int = 0
     problem: str = ""
 
+    @property
+    def load(self) -> Load:
+        return Load(self.library)
+
 
 def _is_ours(name: str) -> bool:
     return name.startswith(_LOADER_PREFIXES) or name in DEVICE_VARIABLES
 
 
 def loader_variables() -> dict[str, str]:
-    return {name: value for name, value in sorted(os.environ.items()) if value and _is_ours(name)}
+    """Those of this process that choose or configure a driver."""
+    return {
+        name: value
+        for name, value in sorted(os.environ.items())
+        if value and (_is_ours(name) or name.startswith(_DRIVER_PREFIXES))
+    }
+
+
+def driver_variables(variables: Mapping[str, str]) -> dict[str, str]:
+    """Those that a driver reads itself, once it is loaded."""
+    return {k: v for k, v in variables.items() if not (_is_ours(k) or k.startswith("LD_"))}
 
 
 def with_variables(variables: Mapping[str, str]) -> dict[str, str]:
-    """This process's environment, with its loader variables replaced."""
+    """This process's environment, with `variables` and no other for the loader."""
     return {**{k: v for k, v in os.environ.items() if not _is_ours(k)}, **variables}
 
 

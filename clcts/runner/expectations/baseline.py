@@ -5,48 +5,36 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from clcts.errors import UsageProblem
-from clcts.records import Expectations, Planned, Run, Verdict, clean, suite_of, test_of
-from clcts.report.compare import unrun_cases, verdicts_of
+from clcts.records import EXIT_ID, Expectations, Planned, Verdict, clean, suite_of, test_of
+from clcts.report.compare import ResultSet, is_about_the_run, results_of
 from clcts.runner.files import bad_line, cells, numbered_lines, read_text
-from clcts.runner.plan.catalog import catalog
+from clcts.runner.plan.catalog import Catalog
 from clcts.runner.plan.lists import is_heading
 from clcts.runner.plan.selection import Selection, spellings
 from clcts.runner.store import journal
 from clcts.runner.store.folder import load_run, parse_results
 
-WORDS = {verdict.value.lower(): verdict for verdict in Verdict} | {
-    "knownflake": Verdict.FLAKE,
-    "unexpectedimprovement(pass)": Verdict.PASS,
-    "unexpectedpass": Verdict.PASS,
-}
+from .upstream_files import from_upstream
+
+# From format 2 on, a baseline lists the cases that skipped.
+FORMAT_VERSION = 2
+DEVICE_LINE = "# device: "
+VERSION_MARK = "; baseline format "
+
 _ID = re.compile(r"[a-z0-9_][a-z0-9_./=@:-]*")
 _STATUS_HEADINGS = re.compile(r"(expected[ _]?)?(status|result|verdict|outcome)|expect(ed|ation)")
 
 
-@dataclass
-class Baseline:
-    """`from_upstream` marks a file in which `pass` includes tests that skipped themselves.
-    `only_failures` marks a list that says nothing of what passed. Only a run has `unrun`."""
-
-    entries: dict[str, Verdict] = field(default_factory=dict)
-    from_upstream: bool = False
-    only_failures: bool = False
-    device: str = ""
-    unrun: dict[str, Verdict] | None = None
-
-
-def read_baseline(path: Path) -> Baseline:
+def read_baseline(path: Path, catalog: Catalog) -> ResultSet:
     if path.is_dir() or path.name == journal.NAME:
-        return _of_run(load_run(path))
+        return results_of(load_run(path))
     text = read_text(path)
     if text.lstrip()[:1] not in ("{", "["):
-        return _from_lines(text, path)
+        return from_lines(text, path, catalog)
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
@@ -54,43 +42,34 @@ def read_baseline(path: Path) -> Baseline:
     except (ValueError, RecursionError):
         raise UsageProblem(f"{path} is not valid JSON") from None
     if isinstance(document, dict) and "format_version" in document:
-        return _of_run(parse_results(document, path))
-    try:
-        return _from_upstream(document, path)
-    except (AttributeError, KeyError, TypeError):
-        raise UsageProblem(
-            f"{path} is JSON, but not a Khronos result file, golden.json or a clvk reference file"
-        ) from None
-
-
-def _of_run(run: Run) -> Baseline:
-    device = run.device.identity if run.device else ""
-    return Baseline(verdicts_of(run), device=device, unrun=unrun_cases(run))
+        return results_of(parse_results(document, path))
+    return from_upstream(document, path, catalog)
 
 
 @cache
-def _ids_by_spelling() -> dict[str, str]:
+def _ids_by_spelling(catalog: Catalog) -> dict[str, str]:
     """A short name that two suites have means the first's."""
-    return {
-        name: test.id for test in reversed(catalog().tests.values()) for name in spellings(test)
-    }
+    tests = reversed(catalog.all_tests().values())
+    return {name: test.id for test in tests for name in spellings(test)}
 
 
-def full_id(name: str) -> str:
+def full_id(name: str, catalog: Catalog) -> str:
     """An id however it is spelled, as far as it can be told."""
     name = name.lower().rstrip("/")
+    if catalog.test(test_of(name)) or is_about_the_run(name):
+        return name
     for head in test_of(name), suite_of(name):
-        if head in _ids_by_spelling():
-            return _ids_by_spelling()[head] + name.removeprefix(head)
+        if found := _ids_by_spelling(catalog).get(head):
+            return found + name.removeprefix(head)
     return name
 
 
-def parse_line(line: str, path: Path, number: int) -> tuple[str, Verdict] | None:
+def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> tuple[str, Verdict] | None:
     """None for a blank line, a comment or a header."""
     row = cells(line)
     if len(row) == 1 and len(words := row[0].split()) == 2:
         row = words
-    if len(row) > 1 and (row[0].lower() in WORDS or _STATUS_HEADINGS.fullmatch(row[0].lower())):
+    if len(row) > 1 and (Verdict.from_word(row[0]) or _STATUS_HEADINGS.fullmatch(row[0].lower())):
         row = [row[1], row[0]]
     if not row or (len(row) > 1 and _STATUS_HEADINGS.fullmatch(row[1].lower())):
         return None
@@ -98,65 +77,56 @@ def parse_line(line: str, path: Path, number: int) -> tuple[str, Verdict] | None
         return None
     if len(row) < 2:
         raise bad_line(path, number, f"expected `name,Status`, found '{line.strip()}'")
-    if row[1].lower() not in WORDS:
+    if not (verdict := Verdict.from_word(row[1])):
         known = "Pass, Fail, Crash, Timeout, Skip or Flake"
         raise bad_line(path, number, f"'{row[1][:40]}' is not a status; use {known}")
-    name = full_id(row[0])
-    if not _ID.fullmatch(name) or name in catalog().suites:
+    if (
+        len(row) > 3
+        and Verdict.from_word(row[3])
+        and catalog.test(test_of(full_id(row[2], catalog)))
+    ):
+        raise bad_line(path, number, "two entries are on one line")
+    name = full_id(row[0], catalog)
+    if not _ID.fullmatch(name) or name in catalog.suites:
         raise bad_line(path, number, f"'{row[0]}' is not the id of a test or a case")
-    return name, WORDS[row[1].lower()]
+    return name, verdict
 
 
-def _from_lines(text: str, path: Path) -> Baseline:
-    found = Baseline()
+def device_line(line: str) -> str | None:
+    """What follows the mark, if this is the line that `clcts baseline` starts a file with."""
+    before, mark, rest = line.partition(DEVICE_LINE)
+    return rest.rstrip('",; \t') if mark and not before.strip("\"' \t,;") else None
+
+
+def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
+    found = ResultSet()
     lines: dict[str, int] = {}
+    has_times = has_passes = False
     for number, line in numbered_lines(text):
-        if device := re.match(r'\W*# device: (.*?)[",;\s]*$', line):
-            found.device = clean(device[1])
-        if entry := parse_line(line, path, number):
+        if (device := device_line(line)) is not None:
+            device, _, version = device.partition(VERSION_MARK)
+            found.device, found.lists_skips = clean(device), bool(version)
+            if version not in ("", str(FORMAT_VERSION)):
+                raise bad_line(path, number, f"format {version} needs a newer clcts")
+        if entry := parse_line(line, path, number, catalog):
             name, verdict = entry
             if found.entries.setdefault(name, verdict) is not verdict:
                 raise bad_line(path, number, f"{name} has another status on line {lines[name]}")
             lines.setdefault(name, number)
-    has_times = re.search(r"[,;\t]\W*\d+[.,]\d+\W*$", text, re.MULTILINE)  # as results.csv has
-    found.only_failures = Verdict.PASS not in found.entries.values() and not has_times
+            has_times = has_times or bool(re.fullmatch(r"\d+\.?\d*", cells(line)[-1]))
+            has_passes |= verdict is Verdict.PASS and "unexpected" not in line.lower()
+    found.only_failures = not (has_passes or has_times or found.lists_skips)
+    for test, entries in found.by_test().items():
+        # A results.csv has cases only for a test that ran in part. A baseline says `test,Missing`.
+        rest = entries.pop(test, Verdict.MISSING if has_times else None)
+        if entries and rest is Verdict.MISSING:
+            found.partial.add(test)
+            found.entries.pop(test, None)
     return found
 
 
-def _lowered(document: Any) -> dict[str, Any]:
-    return {key.strip().lower(): value for key, value in document.items()}
-
-
-def _from_upstream(document: Any, path: Path) -> Baseline:
-    document, found = _lowered(document), Baseline(from_upstream=True)
-    if "results" in document:
-        suites = [(re.split(r"[/\\]", document["cmd"])[-1], document["results"])]
-    elif "test-results" in document:
-        parts = document["test-results"].items()
-        suites = [(name, _lowered(part).get("results") or {}) for name, part in parts]
-        found.device = clean(str(document.get("system-info", {}).get("deviceName", "")))
-    else:  # by arguments; the run without any goes last, so that it wins
-        suites = [
-            (name, runs[arguments])
-            for name, runs in document.items()
-            for arguments in sorted(runs.keys(), reverse=True)
-        ]
-    for title, results in suites:
-        suite = _slug(title.strip().lower().removeprefix("test_").removesuffix(".exe"))
-        for name, word in results.items():
-            if not isinstance(word, str) or word.strip().lower() not in WORDS:
-                raise UsageProblem(clean(f"{path}: {name} has the unknown status {word!r:.40}"))
-            test_id = f"{suite}/test_{_slug(name).removeprefix('test_')}"
-            found.entries[test_id] = WORDS[word.strip().lower()]
-    return found
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
-
-
-def _exists(any_id: str) -> bool:
-    test = catalog().tests.get(test_of(any_id))
+def _exists(any_id: str, catalog: Catalog) -> bool:
+    test = catalog.test(test_of(any_id))
     return bool(test and (any_id == test.id or test.matrix.has(any_id.removeprefix(test.id))))
 
 
@@ -166,30 +136,40 @@ def foreign_warning(path: Path, ids: Sequence[str]) -> str:
     return f"{path}: ignoring {len(ids)} entries for suites that clcts lacks ({shown})"
 
 
+def maybe_unrun(results: ResultSet, catalog: Catalog) -> list[str]:
+    """The tests that upstream records as passed even when it skips them."""
+    tests = map(catalog.test, results.entries) if results.from_upstream else ()
+    return [test.id for test in tests if test and test.passes_unrun_upstream]
+
+
 def apply_baselines(
-    paths: Sequence[Path], selection: Selection, expectations: Expectations
+    paths: Sequence[Path], catalog: Catalog, selection: Selection, expectations: Expectations
 ) -> list[str]:
     """Fills in `expectations`, plans a missing result for each vanished id, and returns warnings.
     A later file overrides an earlier one."""
-    warnings, tests = [], catalog().tests
+    warnings, complete = [], set[str]()
     for path in paths:
-        baseline = read_baseline(path)
-        entries = baseline.entries
-        if entries and not any(test_of(name) in tests for name in entries):
+        baseline = read_baseline(path, catalog)
+        names = [name for name in baseline.entries if not is_about_the_run(name)]
+        if names and not any(catalog.test(test_of(name)) for name in names):
             raise UsageProblem(
-                f"{path} has {len(entries)} entries, but none is about a test that clcts has"
+                f"{path} has {len(names)} entries, but none is about a test that clcts has"
             )
-        if foreign := [name for name in entries if suite_of(name) not in catalog().suites]:
+        if foreign := [name for name in names if suite_of(name) not in catalog.suites]:
             warnings.append(foreign_warning(path, foreign))
-        ours = {n: verdict for n, verdict in entries.items() if suite_of(n) in catalog().modules}
+        suites = set(catalog.suites)
+        ours = {n: v for n, v in baseline.entries.items() if suite_of(n) in suites or n == EXIT_ID}
         expectations.entries |= ours
         expectations.devices += filter(None, [baseline.device])
-        if baseline.from_upstream:
-            unrun = (name for name in ours if name in tests and tests[name].passes_unrun_upstream)
-            expectations.maybe_unrun += unrun
+        expectations.maybe_unrun += maybe_unrun(baseline, catalog)
+        complete -= ours.keys()
+        if baseline.lists_skips:
+            tests = set(map(test_of, ours)) - baseline.partial
+            complete |= {test for test in tests if ours.get(test, Verdict.PASS) is Verdict.PASS}
+    expectations.complete = sorted(complete)
     selection.plan += [
         Planned(name, absent="the baseline lists it, but clcts has no such test or case")
         for name in expectations.entries
-        if suite_of(name) in selection.whole_suites and not _exists(name)
+        if suite_of(name) in selection.whole_suites and not _exists(name, catalog)
     ]
     return warnings

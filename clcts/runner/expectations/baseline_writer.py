@@ -5,52 +5,104 @@ from __future__ import annotations
 from pathlib import Path
 
 from clcts.errors import UsageProblem
-from clcts.records import SKIPPED_ON_REQUEST, Run, Status, Verdict, test_of
-from clcts.report.compare import verdicts_of
+from clcts.records import (
+    EXIT_ID,
+    REQUIRE,
+    Cause,
+    Run,
+    Status,
+    TestResult,
+    Verdict,
+    suite_of,
+    test_of,
+)
+from clcts.report.compare import ResultSet, results_of
 from clcts.runner.files import numbered_lines, read_text, split_comment
+from clcts.runner.plan.catalog import Catalog
 
-from .baseline import parse_line
+from .baseline import DEVICE_LINE, FORMAT_VERSION, VERSION_MARK, device_line, from_lines, parse_line
 
-_DEVICE = "# device: "
+Entries = dict[str, Verdict]
 
 
-def updated(path: Path, run: Run) -> tuple[str, int]:
-    """The file's new text, and the number of tests that it leaves alone for want of a result."""
-    old = read_text(path) if path.is_file() else ""
-    if old.lstrip()[:1] in ("{", "["):
+def updated(path: Path, run: Run, catalog: Catalog) -> tuple[str, list[str]]:
+    """The file's new text, and warnings."""
+    text = read_text(path) if path.is_file() else ""
+    if text.lstrip()[:1] in ("{", "["):
         raise UsageProblem(f"{path} is JSON; `clcts baseline` writes `name,Status` lines")
-    tests = run.tests()
-    new = {name: v for name, v in verdicts_of(run).items() if v is not Verdict.MISSING}
+    old, results = from_lines(text, path, catalog), results_of(run)
+    old.entries |= dict.fromkeys(old.partial, Verdict.MISSING)
+    wanted, found = old.by_test(), results.by_test()
     gone = {planned.id for planned in run.request.plan if planned.absent}
-    unknown = [t for t in tests if t.status in (Status.MISSING, Status.ERROR) and t.id not in gone]
-    unrun = {
-        case.id
-        for test in tests
-        for case in test.cases
-        if case.verdict is Verdict.MISSING or case.message == SKIPPED_ON_REQUEST
+    unknown, stale = 0, wanted.keys() - {EXIT_ID}
+    for test in run.tests():
+        if test.id in gone:
+            wanted.get(test_of(test.id), {}).pop(test.id, None)
+        elif test.cause is Cause.NOT_RUN or test.status is Status.ERROR:
+            unknown += 1
+        elif test.cause is not Cause.LISTED:
+            wanted[test.id] = _entries(run, test, wanted.get(test.id, {}), found[test.id])
+            stale -= set() if test.is_partial else {test.id}
+    if EXIT_ID in found or not unknown:
+        wanted[EXIT_ID] = found.get(EXIT_ID, {})
+    new = {
+        name: v
+        for entries in wanted.values()
+        for name, v in entries.items()
+        if suite_of(name) != REQUIRE
     }
-    partial = {test.id for test in tests if test.only or test.reason == SKIPPED_ON_REQUEST}
-    partial |= {*map(test_of, unrun), *(test.id for test in unknown)}
-    whole = {test.id for test in tests} - partial
-    ran = {i for test in tests if test.id in partial and test.passed for i in test.case_ids()}
-    ran = (ran | gone) - unrun
 
-    lines = [f"{_DEVICE}{run.device.identity}"] if run.device else []
-    for number, line in numbered_lines(old.rstrip("\n")) if old.strip() else ():
-        entry = parse_line(line, path, number)
-        comment = split_comment(line)[1]
-        if line.lstrip('"').startswith(_DEVICE):
+    warnings = (
+        [f"{unknown} tests have no result, so their entries are as they were"] if unknown else []
+    )
+    # Of a test that an older file keeps, it is not known which cases skipped.
+    stale = {name for name in stale if (known := catalog.test(name)) and len(known.matrix) > 1}
+    lists_skips = run.stored_as > 1 and (old.lists_skips or not stale)
+    if stale and not lists_skips:
+        warnings.append(
+            f"{path} does not say which cases of {min(stale)} skip, so a case that begins to skip"
+            " is not red until the file is updated from a run of all its tests"
+        )
+    version = f"{VERSION_MARK}{FORMAT_VERSION}" if lists_skips else ""
+    lines = [f"{DEVICE_LINE}{results.device or old.device}{version}"]
+    return "\n".join([*lines, *_merged(text, path, catalog, old, new)]) + "\n", warnings
+
+
+def _entries(run: Run, test: TestResult, old: Entries, found: Entries) -> Entries:
+    """All that the file is to say of one test."""
+    listed = {case.id for case in test.cases if case.cause is Cause.LISTED}
+    found = {name: verdict for name, verdict in found.items() if name not in listed}
+    if run.stored_as == 1 and not old:  # as the release that stored it wrote them
+        fine = (Verdict.PASS, Verdict.SKIP)
+        return {n: v for n, v in found.items() if v not in fine} or {
+            test.id: Verdict.of(test.status)
+        }
+    unreached = {n: old[n] for n, v in found.items() if v is Verdict.MISSING and n in old}
+    if not test.is_partial:
+        return found | unreached
+    # Some of its cases say nothing of the whole. `test,Missing` marks the rest as never run.
+    passed = dict.fromkeys(test.passed_ids(), Verdict.PASS)
+    found.pop(test.id, None)
+    entries = (old or {test.id: Verdict.MISSING}) | passed | found | unreached
+    if entries.get(test.id) in (Verdict.MISSING, Verdict.SKIP):
+        return entries
+    return {
+        n: v for n, v in entries.items() if n == test.id or v is not Verdict.PASS or old.get(n) is v
+    }
+
+
+def _merged(text: str, path: Path, catalog: Catalog, old: ResultSet, new: Entries) -> list[str]:
+    """The old lines, in their order and with their comments, and then the added entries."""
+    lines = []
+    for number, line in numbered_lines(text.rstrip("\n")) if text.strip() else ():
+        if device_line(line) is not None:
             continue
-        if entry is None:
-            lines.append(line)
-        elif entry[0] in partial - gone:  # some of its cases say nothing of the whole
-            new.pop(entry[0], None)
+        entry, comment = parse_line(line, path, number, catalog), split_comment(line)[1]
+        if entry is None or new.get(entry[0]) is entry[1]:
             lines.append(line)
         elif entry[0] in new:
-            lines.append(f"{entry[0]},{new.pop(entry[0]).value}  {comment}".rstrip())
-        elif not (test_of(entry[0]) in whole or entry[0] in ran):
-            lines.append(line)
+            lines.append(f"{entry[0]},{new[entry[0]].value}  {comment}".rstrip())
         elif comment:
             lines.append(comment)
-    lines += [f"{name},{verdict.value}" for name, verdict in sorted(new.items())]
-    return "\n".join(lines) + "\n", len(unknown)
+    added = sorted(new.keys() - old.entries.keys())
+    return lines + [f"{name},{new[name].value}" for name in added]

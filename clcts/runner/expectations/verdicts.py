@@ -2,68 +2,89 @@
 
 from __future__ import annotations
 
-import re
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from clcts.records import (
+    EXIT_ID,
     FAILING,
     FAILURES,
-    SKIPPED_ON_REQUEST,
     CaseResult,
+    Cause,
     DeviceRecord,
-    Expectations,
+    Request,
     Status,
     TestResult,
     Verdict,
     test_of,
 )
-from clcts.runner.plan.selection import is_listed
+from clcts.runner.plan.patterns import Patterns
 
 from .known_bugs import Bug, bugs_of
 
 
 class Judge:
-    def __init__(self, expectations: Expectations, device: DeviceRecord) -> None:
-        self._expected = expectations
-        self._entries = expectations.entries
-        self._unmet = device.unmet
+    def __init__(self, request: Request, device: DeviceRecord) -> None:
+        self._expected = expected = request.expectations
+        self._entries = expected.entries
+        self._complete = set(expected.complete)
+        self._failing = {test_of(name) for name, v in expected.entries.items() if v in FAILING}
+        self._required = request.require
         self._bugs = bugs_of(device.platform, device.driver_version)
-        self._flakes = [re.compile(text, re.IGNORECASE) for text in expectations.flakes]
-        self._skips = [re.compile(text, re.IGNORECASE) for text in expectations.skips]
-
-    def skips(self, case_id: str) -> bool:
-        return is_listed(self._skips, case_id)
+        self._flakes = Patterns(expected.flakes)
+        self.skips = Patterns(expected.skips).match
 
     def _bug(self, case_id: str) -> Bug | None:
         return next((bug for bug in self._bugs if bug.covers(case_id)), None)
 
+    def _own_entry(self, case_id: str) -> Verdict | None:
+        """The case's entry, unless that is also its test's."""
+        return self._entries.get(case_id) if case_id != test_of(case_id) else None
+
     def case(self, case: CaseResult) -> CaseResult:
         """Judges a case that did not pass."""
         case.verdict = Verdict.of(case.status)
-        if case.status is Status.SKIP and case.message in self._unmet:
+        if required := [feature for feature in case.lacking if feature in self._required]:
             case.status, case.verdict, case.unexpected = Status.FAIL, Verdict.FAIL, True
-            case.message += ", which --require asks for"
+            case.message += f", and --require asks for {required[0]}"
         elif case.status is Status.SKIP:
-            listed = self._entries.get(case.id) if case.id != test_of(case.id) else None
-            if listed in (Verdict.PASS, *FAILING) and case.message != SKIPPED_ON_REQUEST:
-                case.unexpected = True
-                case.message += f" (the baseline says {listed.value})"
+            self._skip(case, self._own_entry(case.id))
         elif case.status not in FAILURES:
             case.unexpected = True
         else:
-            self._failure(case)
+            listed = self._entries.get(case.id) or self._entries.get(test_of(case.id))
+            # The baseline's run gave up before this case, for the crashes or hangs beside it.
+            unreached = (
+                self._own_entry(case.id) is Verdict.MISSING and test_of(case.id) in self._failing
+            )
+            if unreached and (case.is_hang or case.status is Status.CRASH):
+                listed = case.verdict
+            self._failure(case, listed, self._flakes.match(case.id))
         return case
 
-    def _failure(self, case: CaseResult) -> None:
+    def exit(self, case: CaseResult, has_own_result: bool) -> CaseResult:
+        """Judges a worker's exit. Nothing that excuses the case that it follows excuses this."""
+        case.verdict = Verdict.of(case.status)
+        listed = self._entries.get(EXIT_ID)
+        if not has_own_result and self._entries.get(case.id) is case.verdict:
+            listed = case.verdict  # as failures.csv names it
+        self._failure(case, listed, listed is Verdict.FLAKE or self._flakes.match(EXIT_ID))
+        return case
+
+    def _skip(self, case: CaseResult, listed: Verdict | None) -> None:
+        if listed in (Verdict.PASS, *FAILING) and case.cause is not Cause.LISTED:
+            case.unexpected = True
+            case.message += f" (the baseline says {listed.value})"
+
+    def _failure(self, case: CaseResult, listed: Verdict | None, is_flaky: bool) -> None:
         bug = self._bug(case.id)
         if bug and case.status in bug.ends:
             case.known_bug = bug.title
-        listed = self._entries.get(case.id) or self._entries.get(test_of(case.id))
         if listed in (case.verdict, Verdict.EXPECTED_FAIL) or (
             case.known_bug and self._expected.known_bugs
         ):
             case.verdict = Verdict.EXPECTED_FAIL
-        elif is_listed(self._flakes, case.id):
+        elif is_flaky:
             case.verdict = Verdict.KNOWN_FLAKE
         else:
             case.unexpected = True
@@ -78,11 +99,8 @@ class Judge:
         """The cases that passed though they were listed as failing."""
         bugs = self._bugs if self._expected.known_bugs else []
         bugs = [b for b in bugs if any(fnmatchcase(result.id, test_of(glob)) for glob in b.cases)]
-        if not result.passed or not (bugs or self._entries):
-            return []
-        recorded = {case.id for case in result.cases}
         found = []
-        for case_id in result.case_ids():
+        for case_id in result.passed_ids() if bugs or result.id in self._failing else ():
             bug = next((bug for bug in bugs if bug.covers(case_id)), None)
             why = ""
             if bug and Status.PASS in bug.ends:
@@ -91,20 +109,27 @@ class Judge:
                 why = f"the baseline says {self._entries[case_id].value}"
             elif bug:
                 why = f"a known bug should fail it: {bug.title}"
-            if why and case_id not in recorded and not is_listed(self._flakes, case_id):
+            if why and not self._flakes.match(case_id):
                 verdict = Verdict.UNEXPECTED_PASS
                 found.append(CaseResult(case_id, Status.PASS, why, [], verdict, unexpected=True))
         return found
 
-    def test(self, result: TestResult) -> TestResult:
-        """Gives a test whose cases are judged its own status and verdict.
+    def test(self, unjudged: TestResult) -> TestResult:
+        """A test whose cases are judged, with its own status and verdict.
 
         A `reason` that it already has says why none of its cases could run.
         """
-        result.cases = [case for case in result.cases if case.status is not Status.PASS]
-        result.cases += self._unexpected_passes(result)
+        result = replace(unjudged, cases=[*unjudged.cases, *self._unexpected_passes(unjudged)])
         best = Status.PASS if result.passed else Status.SKIP
         result.status = max([best, *(c.status for c in result.cases)], key=lambda s: s.rank)
+        left_out = sum(case.cause is Cause.LISTED for case in result.cases)
+        cannot_run = bool(result.reason) and left_out < len(result.cases)
+        is_whole = cannot_run or not result.is_partial
+        if result.id in self._complete and not (is_whole and result.status is Status.SKIP):
+            for place, case in enumerate(result.cases):
+                if case.status is Status.SKIP and case.id not in self._entries:
+                    result.cases[place] = replace(case)
+                    self._skip(result.cases[place], Verdict.PASS)
         red = [case for case in result.cases if case.unexpected]
         verdicts = [c.verdict for c in red] or [
             Verdict.of(best),
@@ -112,19 +137,18 @@ class Judge:
         ]
         result.verdict = max(verdicts, key=lambda verdict: verdict.rank)
         result.unexpected = bool(red)
-        left_out = sum(case.message == SKIPPED_ON_REQUEST for case in result.cases)
-        cannot_run = bool(result.reason) and left_out < len(result.cases)
         if not cannot_run:
             result.reason = result.cases[0].message if result.status is Status.SKIP else ""
-        if not red and (cannot_run or (result.only is None and not left_out)):
+        if not red and is_whole:
             self._whole_test(result)
-        if not result.passed and result.status is Status.SKIP and not red:
-            same = all(case.message == result.cases[0].message for case in result.cases)
-            result.cases = [] if same else result.cases
+        if result.status is Status.SKIP and not red:
+            first = result.cases[0]
+            if all((c.message, c.cause) == (first.message, first.cause) for c in result.cases):
+                result.cases, result.cause = [], first.cause
         return result
 
     def _whole_test(self, result: TestResult) -> None:
-        listed = self._entries.get(result.id)
+        listed = self._entries.get(result.id, Verdict.PASS if result.id in self._complete else None)
         if listed not in (Verdict.PASS, *FAILING):
             return
         if result.status is Status.SKIP:
@@ -133,7 +157,7 @@ class Judge:
                 result.unexpected = True
                 result.reason += f" (the baseline says {listed.value})"
         elif listed in FAILING and result.status is Status.PASS:
-            result.unexpected = not is_listed(self._flakes, result.id)
+            result.unexpected = not self._flakes.match(result.id)
             if result.unexpected:
                 result.verdict = Verdict.UNEXPECTED_PASS
                 result.reason = f"the baseline says {listed.value}"

@@ -6,29 +6,16 @@ import importlib
 import pkgutil
 import sys
 from contextlib import redirect_stdout
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
 
 import clcts.suites
 from clcts.harness import Suite
 from clcts.harness.suite import Test
-from clcts.records import clean
+from clcts.records import clean, suite_of
 
 ENTRY_POINT_GROUP = "clcts.suites"
-
-
-@dataclass
-class Catalog:
-    """`broken` says, by suite name, why a suite could not be imported."""
-
-    tests: dict[str, Test] = field(default_factory=dict)
-    modules: dict[str, str] = field(default_factory=dict)
-    broken: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def suites(self) -> list[str]:
-        return [*self.modules, *self.broken]
 
 
 @cache
@@ -45,28 +32,71 @@ def load_suite(location: str) -> Suite:
     return suite
 
 
-@cache
-def catalog() -> Catalog:
-    found = Catalog()
-    ours = pkgutil.iter_modules(clcts.suites.__path__)
-    places = [(module.name, f"clcts.suites.{module.name}") for module in ours]
-    places += sorted({(point.name, point.value) for point in entry_points(group=ENTRY_POINT_GROUP)})
-    for name, location in places:
+@dataclass(frozen=True)
+class _Place:
+    """`package` is empty for a suite of ours."""
+
+    location: str
+    package: str = ""
+
+
+class Catalog:
+    """Knows every suite's name, and imports a suite only when asked for its tests.
+
+    `broken` says, of the suites asked for so far, why any could not be imported.
+    """
+
+    def __init__(self) -> None:
+        ours = pkgutil.iter_modules(clcts.suites.__path__)
+        self._places = {module.name: _Place(f"clcts.suites.{module.name}") for module in ours}
+        self._tests: dict[str, dict[str, Test]] = {}
+        self.broken: dict[str, str] = {}
+        for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda p: (p.name, p.value)):
+            place = _Place(point.value, point.dist.name if point.dist else point.module)
+            first = self._places.setdefault(point.name, place)
+            if first.location != place.location:
+                self._fail(point.name, place, ValueError(f"{first.location} already has that name"))
+
+    @property
+    def suites(self) -> list[str]:
+        return list(self._places)
+
+    def location(self, suite: str) -> str:
+        return self._places[suite].location
+
+    def package_of(self, suite: str) -> str:
+        return self._places[suite].package
+
+    def tests_of(self, suite: str) -> dict[str, Test]:
+        """By id. An unknown or broken suite has none."""
+        if suite in self._places and suite not in self._tests:
+            self._tests[suite] = self._load(suite)
+        return self._tests.get(suite, {})
+
+    def all_tests(self) -> dict[str, Test]:
+        return {name: test for suite in self.suites for name, test in self.tests_of(suite).items()}
+
+    def test(self, test_id: str) -> Test | None:
+        return self.tests_of(suite_of(test_id)).get(test_id)
+
+    def __getitem__(self, test_id: str) -> Test:
+        return self.tests_of(suite_of(test_id))[test_id]
+
+    def _load(self, name: str) -> dict[str, Test]:
         try:
-            if name in found.modules:
-                raise ValueError(f"{found.modules[name]} already has that name")
             with redirect_stdout(sys.stderr):
-                suite = load_suite(location)
+                suite = load_suite(self.location(name))
             if suite.name != name:
                 raise ValueError(f"its Suite is named {suite.name}, unlike its entry point")
             if not suite.tests:
                 raise ValueError("it has no tests")
         except (Exception, SystemExit) as error:
-            why = f"{location}: {type(error).__name__}: {error}"
-            found.broken[name] = clean(f"suite {name} failed to import ({why})", one_line=True)
-            continue
-        found.modules[name] = location
+            self._fail(name, self._places[name], error)
+            return {}
         # By module, so that the order does not depend on which module imported which.
-        for test in sorted(suite.tests.values(), key=lambda test: test.function.__module__):
-            found.tests[test.id] = test
-    return found
+        tests = sorted(suite.tests.values(), key=lambda test: test.function.__module__)
+        return {test.id: test for test in tests}
+
+    def _fail(self, name: str, place: _Place, error: BaseException) -> None:
+        why = f"{place.location}: {type(error).__name__}: {error}"
+        self.broken[name] = clean(f"suite {name} failed to import ({why})", one_line=True)

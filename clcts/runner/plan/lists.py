@@ -6,9 +6,12 @@ import re
 from pathlib import Path
 
 from clcts.errors import UsageProblem
+from clcts.records import Verdict
+from clcts.report.compare import is_about_the_run
 from clcts.runner.files import bad_line, cells, numbered_lines, read_text, split_comment
 
 from .catalog import Catalog
+from .patterns import fault_of
 from .selection import check_selector
 
 HEADINGS = ("id", "name", "test", "tests", "case", "selector", "pattern", "regex")
@@ -20,19 +23,29 @@ def is_heading(cell: str) -> bool:
 
 
 def read_test_list(path: Path, catalog: Catalog) -> list[str]:
-    """One selector a line. Further columns are ignored, so failures.csv serves as a list."""
+    """Each cell is a selector, but a row with a status is about one test, so that failures.csv
+    serves as a list. Under a header only the first column counts."""
     selectors: dict[str, None] = {}
+    columns = None
     for number, line in numbered_lines(read_text(path)):
-        row = cells(line)
-        if not row or row[0] in selectors or (not selectors and is_heading(row[0])):
+        row = cells(line)[:columns]
+        if row and not selectors and is_heading(row[0]):
+            columns = 1
             continue
-        try:
-            check_selector(catalog, row[0])
-        except UsageProblem as problem:
-            raise bad_line(path, number, str(problem)) from None
-        selectors[row[0]] = None
-    if not selectors:
-        raise UsageProblem(f"the selection is empty: {path} names no tests")
+        statuses = [place for place, cell in enumerate(row) if Verdict.from_word(cell)]
+        if statuses and len(row) > 1:
+            row = (
+                row[1:2]
+                if statuses[0] == 0
+                else row[: statuses[0]] + [row[p - 1] for p in statuses]
+            )
+        for text in row:
+            if text not in selectors and not is_about_the_run(text.lower()):
+                try:
+                    check_selector(catalog, text)
+                except UsageProblem as problem:
+                    raise bad_line(path, number, str(problem)) from None
+                selectors[text] = None
     return list(selectors)
 
 
@@ -44,9 +57,7 @@ def read_patterns(path: Path) -> list[str]:
         text = split_comment(line)[0].strip().strip(",;\t").strip("\"'\u201c\u201d").strip()
         if not text or text.lower().startswith("sep=") or (not patterns and is_heading(text)):
             continue
-        try:
-            re.compile(text)
-        except (re.error, RecursionError, OverflowError) as error:
-            raise bad_line(path, number, f"not a regular expression ({error}): {text}") from None
+        if fault := fault_of(text):
+            raise bad_line(path, number, f"{fault}: {text}")
         patterns.append(text)
     return patterns

@@ -13,7 +13,8 @@ from clcts.harness import Tag
 from clcts.harness.suite import Test
 from clcts.records import Planned, Request, clean, suite_of, test_of
 
-from .catalog import Catalog, catalog
+from .catalog import Catalog
+from .patterns import Patterns
 
 DEFAULT_TAGS = (Tag.KHRONOS.value, Tag.EXTENDED.value)
 
@@ -57,7 +58,9 @@ class _Selector:
         return fnmatch.fnmatchcase(suite, head) or _is_glob(head)
 
     def names(self, test: Test) -> bool:
-        return any(f"{self.text}/".startswith(f"{name}/") for name in spellings(test))
+        """Whether it is the test's very name, or one of its cases."""
+        named = any(f"{self.text}/".startswith(f"{name}/") for name in spellings(test))
+        return named and self.text != test.suite
 
     def labels(self, test: Test) -> set[str]:
         names = spellings(test)
@@ -75,18 +78,18 @@ class _Selector:
 
     def match(self, catalog: Catalog) -> dict[str, set[str]]:
         # A list may hold thousands of whole case ids, so those are looked up directly.
-        test = catalog.tests.get(test_of(self.text))
+        test = catalog.test(test_of(self.text))
         if test and test.matrix.has(label := self.text.removeprefix(test.id)):
             return {test.id: {label}}
-        found = {
-            test.id: labels for test in catalog.tests.values() if (labels := self.labels(test))
-        }
+        # What starts with a suite's name stays in that suite, so no other is imported.
+        tests = catalog.tests_of(suite_of(self.text)) or catalog.all_tests()
+        found = {test.id: labels for test in tests.values() if (labels := self.labels(test))}
         if found or any(map(self.could_reach, catalog.broken)):
             return found
         raise UsageProblem(self._no_match(catalog))
 
     def _no_match(self, catalog: Catalog) -> str:
-        tests = list(catalog.tests.values())
+        tests = list(catalog.all_tests().values())
         if named := [test for test in tests if self.names(test)]:
             names = {test.id + label: "" for test in named for label in test.matrix.labels()}
         else:
@@ -115,8 +118,8 @@ def select(
     passed_over = set()
     for selector in wanted:
         for test_id, labels in selector.match(catalog).items():
-            test = catalog.tests[test_id]
-            if test.tag.value in allowed or (not tags and selector.names(test)):
+            test = catalog[test_id]
+            if test.tag.value in allowed or selector.names(test):
                 chosen.setdefault(test_id, set()).update(labels)
             elif test.tag is Tag.VALIDATION:
                 passed_over.add(test_id)
@@ -124,11 +127,14 @@ def select(
         for test_id, labels in selector.match(catalog).items():
             kept = chosen.get(test_id, set())
             if _WHOLE in kept:
-                kept = set(catalog.tests[test_id].matrix.labels())
+                kept = set(catalog[test_id].matrix.labels())
             chosen[test_id] = set() if _WHOLE in labels else kept - labels
 
     plan = [
-        _planned(test, chosen[test.id]) for test in catalog.tests.values() if chosen.get(test.id)
+        _planned(test, chosen[test.id])
+        for suite in sorted(set(map(suite_of, chosen)), key=catalog.suites.index)
+        for test in catalog.tests_of(suite).values()
+        if chosen.get(test.id)
     ]
     plan += [
         Planned(f"{suite}/import", broken=why)
@@ -145,8 +151,9 @@ def select(
         plan.sort(key=lambda p: order.index(suite_of(p.id)) if suite_of(p.id) in order else 0)
     whole = {
         suite
-        for suite in catalog.modules
-        if any(s.covers_suite(suite) for s in wanted)
+        for suite in catalog.suites
+        if suite not in catalog.broken
+        and any(s.covers_suite(suite) for s in wanted)
         and not any(s.covers_suite(suite) for s in unwanted)
     }
     return Selection(plan, left_out, whole)
@@ -158,19 +165,16 @@ def _planned(test: Test, labels: set[str]) -> Planned:
     return Planned(test.id, test.tag.value, [x for x in test.matrix.labels() if x in labels])
 
 
-def check_not_empty(request: Request) -> None:
+def check_not_empty(catalog: Catalog, request: Request) -> None:
     """Sharding and `--skips` can leave nothing to run, which must not pass for a green run."""
-    share = request.share()
-    if not share:
+    if not request.plan:
+        return  # an empty --test-list
+    if not request.share():
         raise UsageProblem("the selection is empty: this shard has no tests; use fewer shards")
-    patterns = [re.compile(text, re.IGNORECASE) for text in request.expectations.skips]
-    tests = catalog().tests
-    if patterns and all(
-        planned.id in tests
-        and all(
-            is_listed(patterns, planned.id + label)
-            for label in planned.only or tests[planned.id].matrix.labels()
-        )
+    skips = Patterns(request.expectations.skips)
+    if all(
+        (test := catalog.test(planned.id))
+        and all(skips.match(test.id + label) for label in planned.only or test.matrix.labels())
         for planned in request.plan
     ):
         raise UsageProblem("the selection is empty: --skips matches every case")
@@ -179,7 +183,3 @@ def check_not_empty(request: Request) -> None:
 def check_selector(catalog: Catalog, text: str) -> None:
     """Raises if it matches nothing."""
     _Selector(text).match(catalog)
-
-
-def is_listed(patterns: list[re.Pattern[str]], case_id: str) -> bool:
-    return any(p.search(case_id) or p.search(test_of(case_id)) for p in patterns)

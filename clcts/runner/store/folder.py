@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
-import os
 from contextlib import suppress
 from pathlib import Path
 
+from clcts import system
 from clcts.errors import JobProblem, UsageProblem
 from clcts.records import Run
 from clcts.report import csv_files, html, junit, khronos, log, results_json
@@ -15,6 +14,7 @@ from clcts.runner.files import write_whole
 
 from . import journal
 
+REPLACED = ".replaced"
 FILES = {
     "results.csv": csv_files.results,
     "failures.csv": csv_files.failures,
@@ -32,7 +32,7 @@ class Folder:
         self.path = path
         try:
             path.mkdir(parents=True, exist_ok=True)
-            fcntl.flock(os.open(path, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
+            system.lock(path)
         except BlockingIOError:
             raise UsageProblem(f"another clcts is using {path}") from None
         except FileExistsError:
@@ -62,13 +62,26 @@ class Folder:
         except OSError as error:
             raise JobProblem(f"cannot remove {error.filename}: {error.strerror}") from None
 
+    def set_aside(self) -> None:
+        """Leaves nothing that could be taken for a result. The file that holds the whole run is
+        only renamed, and lasts until `forget_replaced`."""
+        for path in self.path / journal.NAME, self.path / results_json.NAME:
+            if path.exists():
+                path.replace(path.with_name(path.name + REPLACED))
+                break
+        self.remove_reports()
+
+    def forget_replaced(self) -> None:
+        for name in journal.NAME, results_json.NAME:
+            (self.path / (name + REPLACED)).unlink(missing_ok=True)
+
     def remove_journal(self) -> None:
         with suppress(OSError):
             (self.path / journal.NAME).unlink()
 
     def write_reports(self, run: Run) -> None:
-        for suite, results in khronos.by_suite(run).items():
-            text = khronos.render(f"test_{suite}", "", results)
+        for suite in khronos.suites(run):
+            text = khronos.render(run, suite, f"test_{suite}")
             write_whole(self.path / "khronos" / f"test_{suite}.json", text)
         for name, render in FILES.items():
             write_whole(self.path / name, render(run))

@@ -10,20 +10,22 @@ from pathlib import Path
 from typing import Any
 
 from clcts.errors import JobProblem, UsageProblem
-from clcts.records import FORMAT_VERSION, DeviceRecord, Request, Run, TestResult, decode, encode
+from clcts.records import (
+    FORMAT_VERSION,
+    DeviceRecord,
+    Request,
+    Run,
+    Stop,
+    TestResult,
+    decode,
+    encode,
+    pack,
+    unpack,
+)
 from clcts.runner.files import write_whole
+from clcts.system import boot_id
 
 NAME = "journal.jsonl"
-
-_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
-
-
-def boot_id() -> str:
-    """Changes when the machine restarts. Empty where the system does not say."""
-    try:
-        return _BOOT_ID.read_text().strip()
-    except OSError:
-        return ""
 
 
 @dataclass
@@ -65,6 +67,7 @@ def read(folder: Path) -> History:
                 check_format(record, path)
                 request = decode(Request, record["request"])
                 history = History(Run(request, started=decode(str, record["started"])))
+                history.run.stored_as = record["format_version"]
             else:
                 _apply(record, history.run, started)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -79,8 +82,18 @@ def read(folder: Path) -> History:
 def _apply(record: dict[str, Any], run: Run, started: dict[str, list[str]]) -> None:
     if "device" in record:
         run.device = decode(DeviceRecord, record["device"])
+        run.request.cluster = (
+            decode(str, record.get("cluster") or run.request.cluster or "") or None
+        )
+        run.stopped = Stop.NONE
+    elif "closing" in record:
+        run.withhold(record["closing"])
+    elif "closed" in record:
+        run.restore(record["closed"])
+    elif "stopped" in record:
+        run.stopped = Stop(record["stopped"])
     elif "result" in record:
-        run.add(decode(TestResult, record["result"]))
+        run.add(unpack(record["result"], run.stored_as))
     elif "start" in record:
         started.setdefault(Run.key(record["start"], record["round"]), []).append(record["boot"])
     elif "alive" in record:  # this boot outlived the tests that were started in it
@@ -108,7 +121,7 @@ class Journal:
         header = {"format_version": FORMAT_VERSION, "started": run.started}
         records: list[dict[str, Any]] = [header | {"request": run.request}]
         records += [{"device": run.device}] if run.device else []
-        records += [{"result": result} for result in run.in_order()]
+        records += [{"result": pack(result)} for result in run.in_order()]
         text = "".join(json.dumps(encode(record)) + "\n" for record in records)
         write_whole(folder / NAME, text)
         return cls(folder, len(text))
@@ -129,14 +142,25 @@ class Journal:
                 )
                 raise self._problem from None
 
-    def device(self, device: DeviceRecord) -> None:
-        self._append({"device": device})
+    def device(self, device: DeviceRecord, cluster: str | None) -> None:
+        """Begins the run, or a later part of it."""
+        self._append({"device": device, "cluster": cluster})
+
+    def closing(self, key: str) -> None:
+        self._append({"closing": key})
+
+    def closed(self, key: str) -> None:
+        self._append({"closed": key})
+
+    def stopped(self, why: Stop) -> None:
+        if why:
+            self._append({"stopped": why})
 
     def start(self, test_id: str, round: int) -> None:
         self._append({"start": test_id, "round": round, "boot": self._boot})
 
     def result(self, result: TestResult) -> None:
-        self._append({"result": result})
+        self._append({"result": pack(result)})
 
     def alive(self) -> None:
         """Notes that no test started so far has taken this boot down."""

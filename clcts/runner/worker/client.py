@@ -1,17 +1,16 @@
-"""Something that runs batches: a worker process, or with `--in-process` this one."""
+"""The parent's way to run batches in a worker process."""
 
 from __future__ import annotations
 
-import os
 import threading
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem
 from clcts.records import CaseResult, Status, clean
 
-from .executor import Batch, Executor, Message
 from .process import Lost, Process
+from .protocol import Batch, Close, Done, Ended, Listing, Load, Message, Steps
 
 START_SECONDS = 120
 LEAST_LISTING_SECONDS = 5
@@ -36,28 +35,35 @@ class Outcome:
 
     def take(self, message: Message) -> bool:
         """Notes a message, and says whether it was the last."""
-        if "steps" in message:
-            self.steps[message["case"]] = message["steps"]
-        elif "case" in message:
-            status = Status(message["status"])
-            self.add(message["case"], status, message["message"], message["details"])
-        else:
-            self.ran, self.costs = message["ran"], message["costs"]
-        return "ran" in message
+        if isinstance(message, Steps):
+            self.steps[message.case] = message.texts
+        elif isinstance(message, Ended):
+            self.add(message.case, message.result)
+        elif isinstance(message, Done):
+            self.ran, self.costs = message.ran, message.costs
+        return isinstance(message, Done)
 
-    def add(self, index: int, status: Status, message: str, details: list[str]) -> None:
+    def lose(self, index: int, lost: Lost) -> None:
+        """The process ended during this case."""
+        self.ran = index + 1
+        self.add(index, CaseResult("", lost.status, str(lost)))
+
+    def add(self, index: int, case: CaseResult) -> None:
         """If the case has gone wrong before, it takes the worse status and both messages."""
+        details = case.details
         if len(details) > DETAIL_LINES:
             half = DETAIL_LINES // 2
             details = [*details[:half], f"[{len(details) - 2 * half} lines]", *details[-half:]]
-        message, *details = (clean(x[:LINE_LENGTH], one_line=True) for x in (message, *details))
+        message, *details = (
+            clean(x[:LINE_LENGTH], one_line=True) for x in (case.message, *details)
+        )
         earlier = self.cases.get(index)
         if earlier is None or earlier.status is Status.SKIP:
-            self.cases[index] = CaseResult("", status, message, details)
-        elif status is not Status.SKIP and message != earlier.message:
+            self.cases[index] = replace(case, message=message, details=details)
+        elif case.status is not Status.SKIP and message != earlier.message:
             earlier.message += f"; then, in clean-up: {message}"
             earlier.details += details
-            earlier.status = max(earlier.status, status, key=lambda status: status.rank)
+            earlier.status = max(earlier.status, case.status, key=lambda status: status.rank)
 
 
 class Worker:
@@ -69,101 +75,59 @@ class Worker:
         except OSError as error:
             raise JobProblem(f"could not start a worker process: {error}") from error
         self._timeout = timeout
-        self._listing: Message | None = None
+        self._listing: Listing | None = None
         self.alive = True
 
-    def load(self, library: str) -> Worker:
+    def load(self, load: Load) -> Worker:
         """Does not wait, so that several workers can start at once."""
-        self._process.send({"library": library})
+        self._process.send(load)
         return self
 
-    def listing(self) -> Message:
-        """The driver's devices, or a `problem`."""
+    def listing(self) -> Listing:
         if self._listing is None:
             try:
                 self._process.receive(START_SECONDS)
             except Lost as lost:
-                said = clean(self._process.take_output()).strip().rpartition("\n")[2]
+                said = self.output().strip().rpartition("\n")[2]
                 raise JobProblem(f"a worker process did not start ({lost}): {said}") from None
             try:
                 limit = self._timeout and max(self._timeout, LEAST_LISTING_SECONDS)
-                self._listing = self._process.receive(limit)
+                reply = self._process.receive(limit)
             except Lost as lost:
-                problem = f"{lost} while listing devices"
-                self._listing = {"problem": problem, "status": lost.status.value}
+                reply = Listing(problem=f"{lost} while listing devices", status=lost.status)
+            assert isinstance(reply, Listing)
+            self._listing = reply
         return self._listing
 
     def output(self) -> str:
         return clean(self._process.take_output())
 
-    def run(self, device: int, batch: Batch) -> Outcome:
-        listing = self.listing()
-        if device < len(listing.get("devices", ())):
-            return self._command({"device": device, "batch": vars(batch)}, batch.close)
-        self.kill()
-        outcome = Outcome(1, output=self.output())
-        problem = listing.get("problem", "the driver no longer lists the device")
-        outcome.add(0, Status(listing.get("status", "crash")), problem, [])
-        return outcome
+    def run(self, batch: Batch) -> Outcome:
+        return self._command(batch, batch.device)
 
     def close(self) -> Outcome:
         """Releases the contexts and ends the process. Whatever goes wrong is case 0's."""
-        return self._command({}, True)
+        return self._command(Close(), 0)
 
-    def _command(self, command: Message, exits: bool) -> Outcome:
-        outcome = Outcome()
+    def _command(self, command: Batch | Close, device: int) -> Outcome:
+        outcome, listing = Outcome(), self.listing()
         try:
+            if device >= len(listing.devices):
+                raise Lost(
+                    listing.status, listing.problem or "the driver no longer lists the device"
+                )
             self._process.send(command)
             while not outcome.take(self._process.receive(self._timeout)):
                 pass
-            if exits and not outcome.went_wrong:
+            if isinstance(command, Close):
                 self.alive = False
-                if command:
-                    self._process.send({})
                 self._process.wait_for_exit(self._timeout)
         except Lost as lost:
-            self.alive = False
-            outcome.ran = outcome.ran or self._process.progress + 1
-            outcome.add(outcome.ran - 1, lost.status, str(lost), [])
+            self.kill()
+            outcome.lose(self._process.progress, lost)
         outcome.output = self.output()
         return outcome
 
     def kill(self) -> None:
         self.alive = False
         self._process.kill()
-
-
-class InProcess:
-    """The same with no process between: nothing is survived, and `kill` replaces nothing."""
-
-    alive = True
-
-    def __init__(self, environment: Mapping[str, str], library: str) -> None:
-        for name in os.environ.keys() - environment.keys():
-            del os.environ[name]
-        os.environ.update(environment)
-        self._outcome = Outcome()
-        self._executor = Executor(self._take, lambda index: None)
-        self._listing = self._executor.load(library)
-        if "problem" in self._listing:
-            raise JobProblem(f"the driver did not load: {self._listing['problem']}")
-
-    def _take(self, message: Message) -> None:
-        self._outcome.take(message)
-
-    def _command(self, action: Callable[[], Message]) -> Outcome:
-        self._outcome = Outcome()
-        self._take(action())
-        return self._outcome
-
-    def listing(self) -> Message:
-        return self._listing
-
-    def run(self, device: int, batch: Batch) -> Outcome:
-        return self._command(lambda: self._executor.run(device, batch))
-
-    def close(self) -> Outcome:
-        return self._command(self._executor.close)
-
-    def kill(self) -> None:
-        """Does nothing."""

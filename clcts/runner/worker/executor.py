@@ -2,158 +2,123 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
-import resource
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
+from clcts import system
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.describe import list_devices
-from clcts.harness.cl.outcomes import Failure, Skip
+from clcts.harness.cl.outcomes import Failure, Overdue, Skip
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.session import Session
 from clcts.harness.suite import Test, needs_of
-from clcts.records import Status, encode
+from clcts.records import CaseResult, Cause, Status, from_ranges
 from clcts.runner.plan.catalog import load_suite
 
-Message = dict[str, Any]
+from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Steps
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-
-
-@dataclass
-class Batch:
-    """Cases of one test, for one process.
-
-    `stop` ends the batch at its first failure. `close` releases the contexts as part of the last
-    case. `trace` is a file to which `clcts repro` wants the calls written.
-    """
-
-    location: str
-    test: str
-    labels: list[str]
-    seed: int
-    elements: int
-    steps: list[int] | None = None
-    stop: bool = True
-    close: bool = False
-    trace: str | None = None
-
-
-def _keep_freed_memory() -> None:
-    """By default glibc returns each large block to the kernel, and the next case pays to fault it
-    in again. That was most of the time of a buffer case."""
-    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_MMAP_THRESHOLD, 16 << 20)
-        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
-
-
-def _resolved(library: str) -> str:
-    """The file that the dynamic linker finds for a name. Raises OSError with its reason."""
-    handle = ctypes.c_void_p(ctypes.CDLL(library)._handle)
-    link_map = ctypes.POINTER(ctypes.c_char_p)()
-    dlinfo = getattr(ctypes.CDLL(None), "dlinfo", None)
-    if dlinfo and dlinfo(handle, 2, ctypes.byref(link_map)) == 0:
-        library = os.fsdecode(link_map[1])
-    return os.path.realpath(library)
+# The two numbers that a worker shares with its parent.
+CASE, BEATS = range(2)
 
 
 class Executor:
-    """`send` gets a message for each case that does not pass; `progress` the index of each case."""
+    """`send` gets a message for each case that does not pass."""
 
-    def __init__(self, send: Callable[[Message], None], progress: Callable[[int], None]) -> None:
-        _keep_freed_memory()
+    def __init__(self, send: Callable[[Message], None], progress: memoryview) -> None:
+        system.keep_freed_memory()
         self._send = send
         self._progress = progress
         os.environ["PYOPENCL_NO_CACHE"] = "1"  # an unusable cache folder would be fatal
         self._api = Api()
+        self._api.watchdog.beat = self._beat
         self._session: Session | None = None
 
-    def load(self, library: str) -> Message:
-        """Has the loader load this driver and no other, and lists its devices."""
+    def _beat(self) -> None:
+        self._progress[BEATS] += 1
+
+    def load(self, load: Load) -> Listing:
         os.environ.pop("OCL_ICD_FILENAMES", None)
-        os.environ["OCL_ICD_VENDORS"] = library
+        os.environ["OCL_ICD_VENDORS"] = load.library
         try:
             self._devices, platforms = list_devices(self._api)
-            path = _resolved(library)
+            path = system.library_path(load.library)
         except Exception as error:
-            return {"problem": str(error)}
+            return Listing(problem=str(error))
         if not platforms:
-            return {"problem": "the library loads, but offers no OpenCL platform"}
-        devices = [[found.platform_index, encode(found.info)] for found in self._devices]
-        return {"library": path, "platforms": platforms, "devices": devices}
+            return Listing(problem="the library loads, but offers no OpenCL platform")
+        return Listing(
+            path, platforms, [ListedDevice(d.platform_index, d.info) for d in self._devices]
+        )
 
-    def run(self, device: int, batch: Batch) -> Message:
+    def run(self, batch: Batch) -> Done:
         test = load_suite(batch.location).tests[batch.test]
         if batch.trace:
             from clcts.repro.recorder import Recorder
 
             self._api.trace = Recorder(Path(batch.trace))
-        self._session = self._session or Session(self._api, self._devices, device)
+        self._session = self._session or Session(self._api, self._devices, batch.device)
         self._api.seconds = self._api.build_seconds = 0.0
+        self._api.watchdog.seconds = batch.timeout
         start, ran = perf_counter(), 0
-        for index, label in enumerate(batch.labels):
-            self._progress(index)
+        for index, place in enumerate(from_ranges(batch.cases)):
+            self._progress[CASE] = index
             ran += 1
-            if not self._case(self._session, test, batch, index, label) and batch.stop:
+            troubles = self._case(self._session, test, batch, index, test.matrix.label(place))
+            # The parent must hear of each hang at once, so that it can give up.
+            if any(batch.stop or trouble.is_hang for trouble in troubles):
                 break
-        else:
-            if batch.close:
-                self._guarded(ran - 1, self._session.close)
         costs = {
             "building": self._api.build_seconds,
             "driver": self._api.seconds - self._api.build_seconds,
             "python": perf_counter() - start - self._api.seconds,
-            "peak_memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024,
+            "peak_memory": system.peak_memory(),
         }
-        return {"ran": ran, "costs": costs}
+        return Done(ran, costs)
 
-    def _case(self, session: Session, test: Test, batch: Batch, index: int, label: str) -> bool:
-        """False if it went wrong. That is reported before clean-up, which may crash."""
+    def _case(
+        self, session: Session, test: Test, batch: Batch, index: int, label: str
+    ) -> list[CaseResult]:
+        """What went wrong. That is reported before clean-up, which may crash."""
         t = Fixture(
             session,
             test.id + label,
             batch.seed,
             batch.elements,
             batch.steps,
-            lambda texts: self._send({"case": index, "steps": texts}),
+            lambda texts: self._send(Steps(index, texts)),
         )
 
         def body() -> None:
             arguments = test.matrix.arguments(label)
-            if reason := session.info.lacks(needs_of(arguments.values())):
-                raise Skip(reason)
+            session.info.need(needs_of(arguments.values()))
             test.function(t, *test.fixed, **arguments)
             if not t.count:
                 raise RuntimeError("the test checked nothing")
 
-        fine = self._guarded(index, body)
-        return self._guarded(index, lambda: t.close(failed=not fine)) and fine
+        troubles = self._guarded(index, body)
+        return troubles + self._guarded(index, lambda: t.close(failed=bool(troubles)))
 
-    def _guarded(self, index: int, action: Callable[[], None]) -> bool:
-        details: list[str] = []
+    def _guarded(self, index: int, action: Callable[[], None]) -> list[CaseResult]:
         try:
             action()
-            return True
+            return []
         except Skip as skip:
-            status, message = Status.SKIP, str(skip) or "the test gave no reason"
-        except MemoryError:
-            status, message = Status.SKIP, "the host has too little memory"
+            case = CaseResult("", Status.SKIP, str(skip) or "the test gave no reason")
+            case.cause, case.lacking = Cause.LACKING if skip.lacking else Cause.NONE, skip.lacking
         except Failure as failure:
-            status, message, details = Status.FAIL, failure.message, failure.details
+            case = CaseResult("", Status.FAIL, failure.message, failure.details)
+            case.cause = Cause.OVERDUE if isinstance(failure, Overdue) else Cause.NONE
         except (Exception, SystemExit) as error:
-            status, message = Status.ERROR, f"{type(error).__name__}: {error}"
-            details = traceback.format_exc().splitlines()
+            case = CaseResult("", Status.ERROR, f"{type(error).__name__}: {error}")
+            case.details = traceback.format_exc().splitlines()
         self._api.trace.stop()
-        self._send({"case": index, "status": status.value, "message": message, "details": details})
-        return status is Status.SKIP
+        self._send(Ended(index, case))
+        return [] if case.status is Status.SKIP else [case]
 
-    def close(self) -> Message:
+    def close(self) -> Done:
         if self._session:
             self._guarded(0, self._session.close)
-        return {"ran": 1, "costs": {}}
+        return Done(1)

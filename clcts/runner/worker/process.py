@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import mmap
 import os
 import selectors
 import signal
-import struct
 import subprocess
 import sys
 import tempfile
@@ -16,9 +14,12 @@ import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
+from clcts import system
 from clcts.records import Status
+
+from .executor import BEATS, CASE
+from .protocol import Message, dumps, loads
 
 OUTPUT_LIMIT = 8192
 POLL_SECONDS = 0.05
@@ -39,25 +40,27 @@ class Lost(Exception):
 
 
 class Process:
-    """It is killed when the thread that made it ends, so that thread must outlive its use."""
+    """It dies with this process, however that ends, and so does whatever the driver started."""
 
     def __init__(self, environment: Mapping[str, str], stop: threading.Event) -> None:
         self._stop = stop
-        self._messages: deque[dict[str, Any]] = deque()
+        self._messages: deque[Message] = deque()
+        self._unsent = b""
         self._partial = b""
         self._output = bytearray()
         self._dropped = 0
+        their_lifeline, self._lifeline = os.pipe()
         their_commands, self._commands = os.pipe()
         self._replies, their_replies = os.pipe()
         self._printed, their_output = os.pipe()
         with tempfile.TemporaryFile() as shared:
-            shared.write(bytes(8))
+            shared.write(bytes(16))
             shared.flush()
-            self._counter = mmap.mmap(shared.fileno(), 8)
-            passed = their_commands, their_replies, shared.fileno()
+            self._counter = memoryview(mmap.mmap(shared.fileno(), 0)).cast("q")
+            passed = their_lifeline, their_commands, their_replies, shared.fileno()
             launch = _LAUNCH.format([os.path.abspath(entry) for entry in sys.path])
             self._child = subprocess.Popen(
-                [sys.executable, "-u", "-c", launch, *map(str, (os.getpid(), *passed))],
+                [sys.executable, "-u", "-c", launch, *map(str, passed)],
                 env={"OPENBLAS_NUM_THREADS": "1", **environment},
                 stdin=subprocess.DEVNULL,
                 stdout=their_output,
@@ -66,7 +69,8 @@ class Process:
                 start_new_session=True,
             )
         self._selector = selectors.PollSelector()
-        for theirs in their_commands, their_replies, their_output:
+        os.set_blocking(self._commands, False)
+        for theirs in their_lifeline, their_commands, their_replies, their_output:
             os.close(theirs)
         for ours in self._replies, self._printed:
             os.set_blocking(ours, False)
@@ -75,18 +79,27 @@ class Process:
 
     @property
     def progress(self) -> int:
-        return int(struct.unpack_from("q", self._counter)[0])
+        """The index of the case that is running."""
+        return self._counter[CASE]
 
-    def send(self, message: Mapping[str, Any]) -> None:
-        struct.pack_into("q", self._counter, 0, 0)
-        data = (json.dumps(message) + "\n").encode()
-        with suppress(BrokenPipeError):  # `receive` will say how it died
-            while data:
-                data = data[os.write(self._commands, data) :]
+    def send(self, message: Message) -> None:
+        """Never waits: what the pipe cannot take goes out during `receive`, under its watchdog."""
+        self._counter[CASE] = self._counter[BEATS] = 0
+        self._unsent += dumps(message)
+        self._write()
 
-    def receive(self, timeout: float) -> dict[str, Any]:
-        """The next message. Raises `Lost` if the worker dies, or stays on one case too long."""
-        seen, since = self.progress, time.monotonic()
+    def _write(self) -> None:
+        try:
+            while self._unsent:
+                self._unsent = self._unsent[os.write(self._commands, self._unsent) :]
+        except BlockingIOError:
+            return
+        except BrokenPipeError:  # `receive` will say how it died
+            self._unsent = b""
+
+    def receive(self, timeout: float) -> Message:
+        """The next message. Raises `Lost` if the worker dies, or is silent for too long."""
+        seen, since = self._counter.tolist(), time.monotonic()
         while not self._messages:
             exited = self._child.poll() is not None
             self._read(0 if exited else POLL_SECONDS)
@@ -94,8 +107,8 @@ class Process:
                 break
             if exited:
                 raise self._death()
-            if self.progress != seen:
-                seen, since = self.progress, time.monotonic()
+            if self._counter.tolist() != seen:
+                seen, since = self._counter.tolist(), time.monotonic()
             self._check(since, timeout)
         return self._messages.popleft()
 
@@ -127,9 +140,11 @@ class Process:
 
     def _read(self, wait: float) -> None:
         """Takes replies, then output, so that all that was printed before a reply is in hand."""
-        self._selector.select(wait if self._selector.get_map() else min(wait, 0.002))
+        self._write()
+        is_calm = self._selector.get_map() and not self._unsent
+        self._selector.select(wait if is_calm else min(wait, 0.002))
         *lines, self._partial = (self._partial + self._take(self._replies)).split(b"\n")
-        self._messages.extend(map(json.loads, lines))
+        self._messages.extend(map(loads, lines))
         self._output += self._take(self._printed)
         if (excess := len(self._output) - OUTPUT_LIMIT) > 0:
             del self._output[OUTPUT_LIMIT // 2 : OUTPUT_LIMIT // 2 + excess]
@@ -161,10 +176,9 @@ class Process:
         if not self._open:
             return
         self._open = False
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._child.pid, signal.SIGKILL)
+        system.kill_group(self._child.pid)
         with suppress(subprocess.TimeoutExpired):  # a process stuck in a kernel driver cannot die
             self._child.wait(2)
         self._output += self._take(self._printed)[-OUTPUT_LIMIT:]
-        for descriptor in self._commands, self._replies, self._printed:
+        for descriptor in self._lifeline, self._commands, self._replies, self._printed:
             os.close(descriptor)

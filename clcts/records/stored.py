@@ -1,0 +1,79 @@
+"""A test's result as the journal and results.json hold it, in this format and the earlier one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .codec import decode, encode
+from .results import CaseResult, Cause, Status, TestResult, Verdict
+
+
+def to_ranges(numbers: Iterable[int]) -> list[list[int]]:
+    """Runs of consecutive numbers, each as its first and one past its last."""
+    ranges: list[list[int]] = []
+    for number in numbers:
+        if ranges and ranges[-1][1] == number:
+            ranges[-1][1] += 1
+        else:
+            ranges.append([number, number + 1])
+    return ranges
+
+
+def from_ranges(ranges: Iterable[list[int]]) -> Iterator[int]:
+    return (number for first, end in ranges for number in range(first, end))
+
+
+@dataclass
+class Skipped:
+    """The cases that skipped for one reason, by their places among the test's selected cases."""
+
+    message: str
+    cause: Cause = Cause.NONE
+    lacking: list[str] = field(default_factory=list)
+    seed: int = 0
+    ranges: list[list[int]] = field(default_factory=list)
+
+
+def pack(result: TestResult) -> dict[str, Any]:
+    """A skip that makes the run red keeps a record of its own."""
+    kept, groups = [], dict[tuple[Any, ...], list[str]]()
+    for case in result.cases:
+        if case.status is Status.SKIP and not case.unexpected:
+            key = case.message, case.cause, tuple(case.lacking), case.seed
+            groups.setdefault(key, []).append(case.id)
+        else:
+            kept.append(case)
+    places = {name: place for place, name in enumerate(result.case_ids())} if groups else {}
+    skipped = [
+        Skipped(message, cause, [*lacking], seed, to_ranges(sorted(places[n] for n in names)))
+        for (message, cause, lacking, seed), names in groups.items()
+    ]
+    return {**encode(replace(result, cases=kept)), "skipped": encode(skipped)}
+
+
+def unpack(record: Any, version: int) -> TestResult:
+    """Raises ValueError if it is damaged."""
+    result = decode(TestResult, record)
+    if version == 1:
+        return _with_causes(result)
+    groups = decode(list[Skipped], record.get("skipped", []))
+    names = result.case_ids() if groups else []
+    for group in groups:
+        if not all(0 <= first < end <= len(names) for first, end in group.ranges):
+            raise ValueError(f"{result.id} has no such cases as {group.ranges}")
+        alike = CaseResult("", Status.SKIP, group.message, verdict=Verdict.SKIP, seed=group.seed)
+        alike.cause, alike.lacking = group.cause, group.lacking
+        result.cases += [replace(alike, id=names[place]) for place in from_ranges(group.ranges)]
+    return result
+
+
+def _with_causes(result: TestResult) -> TestResult:
+    """Format 1 has causes only as these fixed words."""
+    causes = {"listed in --skips": Cause.LISTED, "not run": Cause.NOT_RUN}
+    result.cause = causes.get(result.reason, Cause.NONE)
+    for case in result.cases:
+        missing = case.status is Status.MISSING
+        case.cause = Cause.GAVE_UP if missing else causes.get(case.message, Cause.NONE)
+    return result

@@ -1,0 +1,56 @@
+"""Reads the result files of the Khronos binaries, upstream's golden.json, and clvk's."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+from clcts.errors import UsageProblem
+from clcts.records import REQUIRE, Verdict, clean
+from clcts.report.compare import ResultSet
+from clcts.runner.plan.catalog import Catalog
+
+
+def from_upstream(document: Any, path: Path, catalog: Catalog) -> ResultSet:
+    found = ResultSet(from_upstream=True)
+    try:
+        document = _lowered(document)
+        found.device = clean(str(document.pop("system-info", {}).get("deviceName", "")))
+        for title, results in _by_binary(document, path):
+            suite = _slug(title.strip().lower().removeprefix("test_").removesuffix(".exe"))
+            for name, word in results.items():
+                if not (verdict := isinstance(word, str) and Verdict.from_word(word)):
+                    raise UsageProblem(clean(f"{path}: {name} has the unknown status {word!r:.40}"))
+                test_id = f"{suite}/test_{_slug(name).removeprefix('test_')}"
+                if name.startswith(f"{REQUIRE}_the_device_"):
+                    test_id = name.replace("_", "/", 1)
+                found.entries[test_id] = verdict
+    except (AttributeError, KeyError, TypeError):
+        raise UsageProblem(
+            f"{path} is JSON, but not a Khronos result file, golden.json or a clvk reference file"
+        ) from None
+    return found
+
+
+def _by_binary(document: dict[str, Any], path: Path) -> list[tuple[str, Any]]:
+    if "results" in document:
+        return [(re.split(r"[/\\]", document["cmd"])[-1], document["results"])]
+    # clvk's older files have the suites at the top, where golden.json has its binaries.
+    parts = {name: _lowered(part) for name, part in document.get("test-results", document).items()}
+    if any("total" in part for part in parts.values()):
+        raise UsageProblem(f"{path} has only a count for each suite, and names no test")
+    if "test-results" in document or any(
+        part.keys() & {"results", "retcode"} for part in parts.values()
+    ):
+        return [(name, part.get("results") or {}) for name, part in parts.items()]
+    # By arguments; the run without any goes last, so that it wins.
+    return [(name, runs[key]) for name, runs in parts.items() for key in sorted(runs, reverse=True)]
+
+
+def _lowered(document: Any) -> dict[str, Any]:
+    return {key.strip().lower(): value for key, value in document.items()}
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")

@@ -1,0 +1,100 @@
+"""The messages between a worker and its parent: lines of JSON, each tagged with its kind."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from typing import TypeAlias, get_args
+
+from clcts.harness import DeviceInfo
+from clcts.records import CaseResult, Status, decode, encode
+
+
+@dataclass
+class Load:
+    """Load this driver and no other. The reply is a `Listing`."""
+
+    library: str
+
+
+@dataclass
+class Batch:
+    """Run cases of one test. The replies are `Steps` and `Ended`, then one `Done`.
+
+    `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
+    `stop` ends the batch at its first failure. `trace` is a file to which `clcts repro` wants the
+    calls written.
+    """
+
+    device: int
+    location: str
+    test: str
+    cases: list[list[int]]
+    seed: int
+    elements: int
+    timeout: float
+    steps: list[int] | None = None
+    stop: bool = True
+    trace: str | None = None
+
+
+@dataclass
+class Close:
+    """Release the contexts, reply as to a batch of one case, and exit."""
+
+
+@dataclass
+class Ready:
+    """The worker has started, and has loaded no driver yet."""
+
+
+@dataclass
+class ListedDevice:
+    platform: int
+    info: DeviceInfo
+
+
+@dataclass
+class Listing:
+    """The driver's file and devices; or else a `problem`, which gives a case that `status`."""
+
+    library: str = ""
+    platforms: int = 0
+    devices: list[ListedDevice] = field(default_factory=list)
+    problem: str = ""
+    status: Status = Status.CRASH
+
+
+@dataclass
+class Steps:
+    """The case is a sequence of these steps."""
+
+    case: int
+    texts: list[str]
+
+
+@dataclass
+class Ended:
+    """The case did not pass. A case that passes sends nothing."""
+
+    case: int
+    result: CaseResult
+
+
+@dataclass
+class Done:
+    ran: int
+    costs: dict[str, float] = field(default_factory=dict)
+
+
+Message: TypeAlias = Load | Batch | Close | Ready | Listing | Steps | Ended | Done
+_KINDS: dict[str, type[Message]] = {kind.__name__: kind for kind in get_args(Message)}
+
+
+def dumps(message: Message) -> bytes:
+    return json.dumps([type(message).__name__, encode(message)]).encode() + b"\n"
+
+
+def loads(line: bytes) -> Message:
+    kind, fields = json.loads(line)
+    return decode(_KINDS[kind], fields)

@@ -1,0 +1,192 @@
+"""Every call to the operating system that is not portable. Each is made only when asked for."""
+
+from __future__ import annotations
+
+import ctypes
+import io
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, NoReturn, TextIO
+
+_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_UNBUFFERED = 2
+_RTLD_DI_LINKMAP = 2
+
+
+@cache
+def _libc() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
+
+
+# The machine
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def host_memory() -> int:
+    """The bytes that this process may hope to use."""
+    import resource
+
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    for path in map(Path, _MEMORY_LIMITS):
+        if path.exists() and (text := path.read_text().strip()).isdigit():
+            limits.append(int(text))
+    return min(limit for limit in limits if limit > 0)
+
+
+def peak_memory() -> int:
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+
+
+def boot_id() -> str:
+    """Changes when the machine restarts. Empty where the system does not say."""
+    try:
+        return _BOOT_ID.read_text().strip()
+    except OSError:
+        return ""
+
+
+def lock(path: Path) -> None:
+    """Holds a file or folder until the process ends. Raises BlockingIOError if another does."""
+    import fcntl
+
+    fcntl.flock(os.open(path, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+# The C library
+
+
+@cache
+def memcmp() -> Any:
+    function = _libc().memcmp
+    function.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_size_t]
+    return function
+
+
+def keep_freed_memory() -> None:
+    """By default glibc returns each large block to the kernel, and the next case pays to fault it
+    in again. That was most of the time of a buffer case."""
+    if mallopt := getattr(_libc(), "mallopt", None):
+        mallopt(_M_MMAP_THRESHOLD, 16 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
+
+
+def library_path(library: str) -> str:
+    """The file that the dynamic linker finds for a name. Raises OSError with its reason."""
+    handle = ctypes.c_void_p(ctypes.CDLL(library)._handle)
+    link_map = ctypes.POINTER(ctypes.c_char_p)()
+    dlinfo = getattr(_libc(), "dlinfo", None)
+    if dlinfo and dlinfo(handle, _RTLD_DI_LINKMAP, ctypes.byref(link_map)) == 0:
+        library = os.fsdecode(link_map[1])
+    return os.path.realpath(library)
+
+
+# Standard streams
+
+
+class _Unfailing(io.FileIO):
+    """Drops what cannot be written."""
+
+    def write(self, data: Any) -> int:
+        with suppress(OSError):
+            return super().write(data) or len(data)
+        return len(data)
+
+
+def unfailing(stream: TextIO) -> TextIO:
+    """The same stream, for which a full disk or a reader that has left is no error."""
+    raw = io.BufferedWriter(_Unfailing(stream.fileno(), "w", closefd=False))
+    return io.TextIOWrapper(raw, stream.encoding, stream.errors, line_buffering=True)
+
+
+def open_standard_streams() -> None:
+    """A closed one gets the null device, so that no pipe or file of ours is given its number."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        os.set_inheritable(descriptor, True)
+    os.close(descriptor)
+    sys.stdout = sys.stdout or os.fdopen(1, "w", closefd=False)
+    sys.stderr = sys.stderr or os.fdopen(2, "w", closefd=False)
+
+
+# Processes
+
+
+def stop_signals() -> list[signal.Signals]:
+    """Those that ask a run to stop. Under nohup a hang-up does not."""
+    hang_up = getattr(signal, "SIGHUP", None)
+    heard = [hang_up] if hang_up and signal.getsignal(hang_up) is not signal.SIG_IGN else []
+    return [signal.SIGINT, signal.SIGTERM, *heard]
+
+
+def become_worker(lifeline: int) -> None:
+    """Readies the leader of a new process group to load a driver.
+
+    When the other end of the pipe `lifeline` closes, however its holder died, the kernel kills this
+    whole group: the worker, and whatever the driver has started.
+    """
+    import fcntl
+    import resource
+    import select
+
+    fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+    poll = select.poll()
+    poll.register(lifeline)
+    if poll.poll(0):
+        os._exit(1)
+    # What the driver prints must reach the parent even if the next thing it does is crash.
+    _libc().setvbuf(ctypes.c_void_p.in_dll(_libc(), "stdout"), None, _UNBUFFERED, 0)
+    # A core dump takes seconds and gigabytes. --in-process is the way to get one.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
+
+
+def kill_group(leader: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(leader, signal.SIGKILL)
+
+
+def exit_as_c_does() -> None:
+    """Runs the driver's exit handlers, and not Python's slow shutdown."""
+    _libc().exit(0)
+
+
+_exit_traps: list[Any] = []
+
+
+def trap_exit(on_exit: Callable[[], None]) -> None:
+    """From now on C's exit() runs every exit handler and destructor, calls `on_exit`, and leaves
+    its thread waiting for ever. The process lives until `leave` is called."""
+
+    def trap(argument: int) -> None:
+        _libc()["__cxa_finalize"](None)
+        on_exit()
+        threading.Event().wait()
+
+    _exit_traps.append(ctypes.CFUNCTYPE(None, ctypes.c_void_p)(trap))
+    _libc()["__cxa_atexit"](_exit_traps[-1], None, None)
+
+
+def leave(code: int) -> NoReturn:
+    """Ends the process with this code, whatever has become of its streams or its exit()."""
+    with suppress(OSError):
+        sys.stderr.flush()
+        sys.stdout.flush()
+        if not _exit_traps:
+            sys.exit(code)
+    _libc().fflush(None)
+    os._exit(code)

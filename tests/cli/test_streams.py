@@ -1,0 +1,18 @@
+"""A run does not depend on anybody reading what it says."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "redirection",
+    ["2>/dev/full", ">/dev/full", ">&-", "<&-", "2>&-", "<&- >&- 2>&-", "2>&1 | true"],
+)
+def test_any_state_of_the_standard_streams(toy, redirection):
+    toy.write("b.csv", "one,Pass\nother/test_x,Pass")  # for a warning
+    toy.shell(f"{{ clcts run one --baseline b.csv --out o; echo $? >code; }} {redirection}")
+    assert toy.read("code") == "0\n"
+    assert toy.rows("o/results.csv") == {"toy/test_one": "Pass"}
+
+
+def test_an_error_keeps_its_code_without_stderr(bare):
+    bare.shell("clcts run nothing 2>/dev/full", code=2)

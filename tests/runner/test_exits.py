@@ -1,0 +1,68 @@
+"""A driver's exit is checked like any other call, and nothing else excuses it."""
+
+import signal
+
+import psutil
+import pytest
+
+from tests.support import wait_until
+
+
+def has_ended(process):
+    return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_run_stopped_in_the_drivers_exit_is_not_finished(toy, number):
+    words = ("run", "one", "--out", "o", "--timeout", 3)
+    with toy.start(*words, TOY="one:hang_at_exit") as process:
+        wait_until(lambda: toy.toy_log() and '"closing"' in toy.read("o/journal.jsonl"))
+        process.send_signal(number)
+    if number == signal.SIGTERM:
+        assert toy.results("o")["exit_code"] == process.returncode == 130
+    assert "while the worker closed" in toy("resume", "o", code=1, TOY="one:hang_at_exit")
+
+
+@pytest.mark.parametrize(
+    ("option", "text", "behaviour"),
+    [
+        ("--baseline", "two,Fail", "one:crash_at_exit two:fail"),
+        ("--baseline", "two,Crash", "one:crash_at_exit two:crash"),
+        ("--baseline", "two,ExpectedFail", "two:fail_and_crash_at_exit"),
+        ("--flakes", "two", "two:crash_at_exit"),
+    ],
+)
+def test_what_excuses_a_case_does_not_excuse_the_exit(toy, option, text, behaviour):
+    words = ("run", "one", "two", "-j", 1, option, toy.write("file", text))
+    assert "while the worker closed" in toy(*words, code=1, TOY=behaviour)
+
+
+def test_a_crash_at_exit_can_be_expected_whichever_test_is_last(toy):
+    toy("run", "one", "--out", "o", code=1, TOY="*:crash_at_exit")
+    toy("baseline", "o", "--out", "b.csv")
+    assert toy.read("b.csv").splitlines()[1:] == ["driver/exit,Crash", "toy/test_one,Pass"]
+    toy("run", "one", "two", "-j", 1, "--baseline", "b.csv", TOY="*:crash_at_exit")
+    toy("run", "one", "--baseline", "o/failures.csv", TOY="*:crash_at_exit")
+
+
+def test_in_process_a_driver_that_exits_is_a_crash(toy):
+    output = toy("run", "one", "two", "--in-process", "--out", "o", code=1, TOY="one:exit")
+    assert "the driver called exit()" in output
+    assert toy.rows("o/results.csv") == {"toy/test_one": "Crash", "toy/test_two": "Missing"}
+
+
+def test_in_process_no_pass_is_stored_ahead_of_a_crash_at_exit(toy):
+    toy("run", "one", "--in-process", "--out", "o", code=-signal.SIGABRT, TOY="one:crash_at_exit")
+    assert not (toy.folder / "o" / "results.csv").exists()
+    assert "Pass -> Missing" in toy("diff", toy.write("old.csv", "one,Pass"), "o", code=1)
+
+
+@pytest.mark.parametrize("kill", ["-HUP {}", "-KILL -{}", "-KILL {}"])
+def test_a_drivers_helper_ends_with_clcts(toy, kill):
+    path = toy.folder / "helper"
+    with toy.start("run", "one", program=["setsid", "clcts"], TOY="one:helper") as process:
+        helper = psutil.Process(int(wait_until(lambda: path.exists() and path.read_text())))
+        toy.shell(f"kill {kill.format(process.pid)}")
+        process.communicate(timeout=30)
+    wait_until(lambda: has_ended(helper))
+    assert process.returncode == (130 if "HUP" in kill else -signal.SIGKILL)
