@@ -7,9 +7,10 @@ import io
 import os
 import signal
 import sys
+import tempfile
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
@@ -120,6 +121,25 @@ def open_standard_streams() -> None:
     os.close(descriptor)
     sys.stdout = sys.stdout or os.fdopen(1, "w", closefd=False)
     sys.stderr = sys.stderr or os.fdopen(2, "w", closefd=False)
+
+
+@contextmanager
+def captured_stdout() -> Iterator[bytearray]:
+    """Points descriptor 1 at a file for the block. The bytes are there once it has ended."""
+    data = bytearray()
+    sys.stdout.flush()
+    _libc().fflush(None)
+    with tempfile.TemporaryFile() as file:
+        kept = os.dup(1)
+        os.dup2(file.fileno(), 1)
+        try:
+            yield data
+        finally:
+            _libc().fflush(None)
+            os.dup2(kept, 1)
+            os.close(kept)
+        file.seek(0)
+        data += file.read()
 
 
 # Processes

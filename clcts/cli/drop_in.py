@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from clcts.errors import JobProblem, UsageProblem
@@ -45,16 +47,21 @@ class Arguments:
     names: list[str] = field(default_factory=list)
     options: list[str] = field(default_factory=list)
     variables: dict[str, str] = field(default_factory=dict)
+    narrowings: list[Sequence[str]] = field(default_factory=list)
     jobs: int | None = None
     elements: int = 16384
     randomize: bool = False
 
 
-def parse(words: list[str]) -> Arguments:
+def parse(words: list[str], extra: Mapping[str, Sequence[str]] = {}) -> Arguments:
+    """`extra` has the suite's own words."""
     found, rest = Arguments(), iter(words)
     spellings = {"-h": "--help", "-list": "--list", "-w": "--wimpy"}
     for word in rest:
-        if spellings.get(word, word) in spellings.values():
+        if own := next((key for key in extra if fnmatchcase(word, key.split()[0])), None):
+            found.options.append(f"{word} {next(rest, '')}" if " " in own else word)
+            found.narrowings += filter(None, [extra[own]])
+        elif spellings.get(word, word) in spellings.values():
             found.options.append(spellings.get(word, word))
         elif word in ("--num-worker-threads", "--compilation-mode"):
             value = next(rest, "")
@@ -110,7 +117,7 @@ def _run(suite: str, program: str, words: list[str]) -> int:
     from clcts.report.console import Console
     from clcts.runner.files import write_whole
     from clcts.runner.plan.catalog import Catalog
-    from clcts.runner.plan.selection import select
+    from clcts.runner.plan.selection import narrowed, select
     from clcts.runner.run import Conductor
 
     from .run import new_request, new_run
@@ -118,22 +125,27 @@ def _run(suite: str, program: str, words: list[str]) -> int:
     path = _results_file()
     if path and path.is_file() and not {"-h", "--help", "-list", "--list"} & set(words):
         path.unlink()  # if this run cannot start, the last one's results must not be taken for it
-    arguments, catalog = parse(words), Catalog()
+    catalog = Catalog()
     if not catalog.tests_of(suite):
         raise JobProblem(catalog.broken.get(suite, f"this clcts has no suite {suite}"))
+    arguments = parse(words, catalog.suite(suite).words)
     plan = select(catalog, [suite], tags=["khronos"]).plan
-    by_name = {test.id.partition("/")[2].removeprefix("test_"): test for test in plan}
+    by_name = {catalog[test.id].upstream: test for test in plan}
     if "--list" in arguments.options or "--help" in arguments.options:
         if "--list" not in arguments.options:
             print(USAGE.format(program=program))
         print("".join(f"\t{name}\n" for name in sorted(by_name)), end="")
         return 0
     chosen = _chosen(arguments.names, list(by_name))
+    plan = [test for name, test in by_name.items() if name in chosen]
+    for selectors in arguments.narrowings:
+        plan = narrowed(catalog, plan, selectors)
+    if not plan:
+        raise UsageProblem("these arguments leave no test to run")
     os.environ.update(arguments.variables)
     request = new_request(
-        [test for name, test in by_name.items() if name in chosen],
+        plan,
         seed=None if arguments.randomize else 0,
-        icd=None,
         elements=arguments.elements,
         jobs=arguments.jobs,
     )

@@ -49,17 +49,22 @@ def list_tests(
 
 @click.command()
 @options.icd
+@options.loader
 @options.timeout
 @options.as_json
-def devices(icd: str | None, timeout: float, as_json: bool) -> int:
+def devices(icd: str | None, loader: str | None, timeout: float, as_json: bool) -> int:
     """Show each device, and why any driver did not load."""
     from clcts.harness.cl.device import FEATURES
     from clcts.records import encode
     from clcts.runner.devices.discovery import discover
-    from clcts.runner.devices.drivers import checked_icd, loader_variables, with_variables
+    from clcts.runner.devices.drivers import checked_library, loader_variables, with_variables
 
     found = discover(
-        checked_icd(icd), with_variables(loader_variables()), timeout, threading.Event()
+        checked_library("--icd", icd),
+        checked_library("--loader", loader),
+        with_variables(loader_variables()),
+        timeout,
+        threading.Event(),
     )
     found.keep_only(None)
     if as_json:

@@ -146,6 +146,13 @@ force = click.option("--force", is_flag=True, help="Replace the run that --out a
 icd = click.option(
     "--icd", metavar="LIBRARY", callback=_not_blank, help="Use this driver library alone."
 )
+loader = click.option(
+    "--loader",
+    metavar="system|LIBRARY",
+    callback=_not_blank,
+    help="Take the cl* functions from the system's loader, or from this library, which may be a"
+    " driver itself. [default: pyopencl's loader]",
+)
 timeout = click.option(
     "--timeout",
     metavar="S",
@@ -177,6 +184,7 @@ _one_case = (
         help="gpu:0, cpu, accelerator:1, or part of a name. See `clcts devices`.",
     ),
     icd,
+    loader,
     click.option(
         "--seed",
         metavar="N|random",

@@ -24,22 +24,31 @@ def diff(old: Path, new: Path) -> int:
     """
     from clcts.errors import UsageProblem
     from clcts.records import suite_of
-    from clcts.report.compare import KINDS, WORSE, compare, is_about_the_run
+    from clcts.report.compare import KINDS, WORSE, compare
     from clcts.report.console import warn
-    from clcts.runner.expectations.baseline import foreign_warning, maybe_unrun, read_baseline
+    from clcts.runner.expectations.baseline import (
+        foreign_warning,
+        is_foreign,
+        maybe_unrun,
+        read_baseline,
+    )
     from clcts.runner.plan.catalog import Catalog
 
     catalog = Catalog()
     before, after = read_baseline(old, catalog), read_baseline(new, catalog)
     if before.device and after.device and before.device != after.device:
         warn(f"the results came from different devices or drivers: {before.device}; {after.device}")
-    known = {*catalog.suites, *map(suite_of, after.entries)}
-    foreign = [n for n in before.entries if suite_of(n) not in known and not is_about_the_run(n)]
+    tested = set(map(suite_of, after.entries)) - set(catalog.suites)
+    foreign = {
+        n: None
+        for n in before.entries
+        if is_foreign(n, catalog) and suite_of(n) not in tested and n not in after.entries
+    }
     if foreign and before.from_upstream:
         if len(foreign) == len(before.entries):
             raise UsageProblem(f"{old} has no entry about a test that clcts or {new} has")
-        warn(foreign_warning(old, foreign))
-        before.entries = {k: v for k, v in before.entries.items() if suite_of(k) in known}
+        warn(foreign_warning(old, list(foreign)))
+        before.entries = {k: v for k, v in before.entries.items() if k not in foreign}
     # Any other file without a pass, an empty one above all, may be one that was cut short.
     is_list = new.name == "failures.csv" or bool(before.only_failures and after.entries)
     after.only_failures &= is_list

@@ -19,10 +19,16 @@ if TYPE_CHECKING:
     from clcts.records import Planned, Request, Run
 
 
-def new_request(plan: list[Planned], seed: int | None, icd: str | None, **given: Any) -> Request:
+def new_request(
+    plan: list[Planned],
+    seed: int | None,
+    icd: str | None = None,
+    loader: str | None = None,
+    **given: Any,
+) -> Request:
     """A seed of None is drawn at random."""
     from clcts.records import Request
-    from clcts.runner.devices.drivers import checked_icd, loader_variables
+    from clcts.runner.devices.drivers import checked_library, loader_variables
 
     return Request(
         plan,
@@ -30,7 +36,8 @@ def new_request(plan: list[Planned], seed: int | None, icd: str | None, **given:
         arguments=sys.argv[1:],
         seed=random.getrandbits(32) if seed is None else seed,
         reseed=seed is None,
-        icd=icd if given.get("cluster") else checked_icd(icd),
+        icd=icd if given.get("cluster") else checked_library("--icd", icd),
+        loader=loader if given.get("cluster") else checked_library("--loader", loader),
         environment=loader_variables(),
         **given,
     )

@@ -24,13 +24,13 @@ _START = (
 @click.argument("folder", metavar="DIR", type=options.FILE)
 @click.option("--force", is_flag=True, help="Replace files that are not shims.")
 def shims(folder: Path, force: bool) -> int:
-    """Write DIR/<suite>/test_<suite>, which take the Khronos binaries' arguments."""
+    """Write programs at the paths of the Khronos binaries under DIR, which take their arguments."""
     from clcts.runner.files import write_whole
     from clcts.runner.plan.catalog import Catalog
 
     catalog = Catalog()
     suites = dict.fromkeys(t.suite for t in catalog.all_tests().values() if t.tag == "khronos")
-    paths = {suite: folder / suite / f"test_{suite}" for suite in suites}
+    paths = {s.name: folder / s.binary for s in map(catalog.suite, suites) if not s.unfinished}
     for path in paths.values():
         if path.is_file() and not force:
             with path.open("rb") as file:

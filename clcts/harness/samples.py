@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .cl.constants import Command, MapFlags, MemType, MigrationFlags
+from .cl.enums import Command, MapFlags, MemType, MigrationFlags
 from .fixture import Fixture
 from .objects.event import Event
 from .objects.host import HostMemory
-from .objects.memory import PIXEL_SIZE, Buffer, Image, Shape
+from .objects.image import Image
+from .objects.memory import Buffer
 from .objects.program import Source
 from .objects.queue import Mapping, Queue, Waits
 from .values.data import Bytes, repeated
 from .values.rect import Layout
+from .values.shape import PIXEL_SIZE, Shape
 
 _FLAT = Shape(MemType.IMAGE2D, 33, 17)
 _DEEP = Shape(MemType.IMAGE3D, 33, 17, 3)
@@ -24,17 +26,25 @@ kernel void move(global const uchar *from, global uchar *to)
 {
     to[get_global_id(0)] = from[get_global_id(0)];
 }
+
+kernel void move_all(global const uchar *from, global uchar *to, uint size)
+{
+    for (uint i = 0; i < size; i++)
+        to[i] = from[i];
+}
 """)
 
 
 class Trial:
     """A command made ready, with a result that is right only if `feed` ran before `run`."""
 
-    def __init__(self, t: Fixture, sample: Sample) -> None:
+    def __init__(self, t: Fixture, sample: Sample, size: int = 0) -> None:
         self._t = t
         self._sample = sample
-        size = (sample.source or sample.target or _FLAT).size
-        self.data = repeated(t.random(16), size) if sample.label == "fill" else t.random(size)
+        size = size or (sample.source or sample.target or _FLAT).size
+        self.data = (
+            repeated(t.random(16), size) if sample.label.startswith("fill") else t.random(size)
+        )
         self.host: HostMemory = t.poisoned(self.data)
         self.mapping: Mapping | None = None
         # A command that reads an object is fed the data. One that writes is fed the opposite.
@@ -43,7 +53,7 @@ class Trial:
         self.target = self.subject
         self.expected = self.data
         if sample.copies:
-            old = t.random((sample.target or sample.source or _FLAT).size)
+            old = t.random(sample.target.size if sample.target else size)
             shared = min(len(old), size)
             old[:shared] = ~self.data[:shared]
             self.target = self._make(sample.target, old)
@@ -51,11 +61,15 @@ class Trial:
             self.expected[:shared] = self.data[:shared]
         if sample.writes:
             self.host.store(self.data)
-        if sample.command is Command.UNMAP_MEM_OBJECT:
+        if sample.command is Command.UNMAP_MEM_OBJECT and sample.source:
+            self.mapping = t.queue.map_image(self.image, MapFlags.WRITE)
+            for row, place in self.mapping.rows:
+                row.store(self.data[place])
+        elif sample.command is Command.UNMAP_MEM_OBJECT:
             self.mapping = t.queue.map(self.buffer, MapFlags.WRITE)
             self.mapping.memory.store(self.data)
-        if sample.command is Command.NDRANGE_KERNEL:
-            self.kernel = t.kernel(_KERNEL, "move")
+        if sample.command in (Command.NDRANGE_KERNEL, Command.TASK):
+            self.kernel = t.kernel(_KERNEL, "move" if sample.label == "kernel" else "move_all")
         t.queue.finish()
 
     def _make(self, shape: Shape | None, holding: Bytes) -> Buffer | Image:
@@ -115,11 +129,20 @@ class Sample:
     target: Shape | None = None
 
     @property
+    def call(self) -> str:
+        """The name of the call that enqueues it."""
+        name = self.command.name.title().replace("_", "").replace("Ndrange", "NDRange")
+        return f"clEnqueue{name}{'WithWaitList' * (name in ('Marker', 'Barrier'))}"
+
+    @property
     def needs(self) -> tuple[str, ...]:
+        if _DEEP in (self.source, self.target):
+            return ("images", "images_3d")
         return ("images",) if self.source or self.target else ()
 
-    def prepare(self, t: Fixture) -> Trial:
-        return Trial(t, self)
+    def prepare(self, t: Fixture, size: int = 0) -> Trial:
+        """`size` is for a read, write, map or copy of a buffer."""
+        return Trial(t, self, size)
 
 
 def _read(trial: Trial, queue: Queue, blocking: bool, after: Waits) -> Event:
@@ -223,3 +246,37 @@ def _image_samples() -> list[Sample]:
 
 
 IMAGE_SAMPLES = {sample.label: sample for sample in _image_samples()}
+
+
+def _task(trial: Trial, queue: Queue, blocking: bool, after: Waits) -> Event:
+    return queue.task(trial.kernel, [*trial.buffers, len(trial.data)], after=after, event=True)
+
+
+def _fill_image(trial: Trial, queue: Queue, blocking: bool, after: Waits) -> Event:
+    return queue.fill_image(trial.image, trial.host[:16], after=after, event=True)
+
+
+def _marker(trial: Trial, queue: Queue, blocking: bool, after: Waits) -> Event:
+    return queue.marker(after=after)
+
+
+def _barrier(trial: Trial, queue: Queue, blocking: bool, after: Waits) -> Event:
+    return queue.barrier(after=after)
+
+
+# Every kind of command on buffers and images.
+ALL_SAMPLES = (
+    BUFFER_SAMPLES
+    | IMAGE_SAMPLES
+    | {
+        sample.label: sample
+        for sample in (
+            Sample("task", Command.TASK, _task, copies=True),
+            Sample("fill_2d", Command.FILL_IMAGE, _fill_image, writes=True, source=_FLAT),
+            Sample("map_3d", Command.MAP_IMAGE, _map, can_block=True, source=_DEEP),
+            Sample("unmap_2d", Command.UNMAP_MEM_OBJECT, _unmap, source=_FLAT),
+            Sample("marker", Command.MARKER, _marker),
+            Sample("barrier", Command.BARRIER, _barrier),
+        )
+    }
+)

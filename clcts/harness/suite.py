@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fnmatch import fnmatchcase
 from typing import TypeVar
 
 from .cl.device import is_feature
-from .values.matrix import Matrix, axes, check_name, labelled
+from .values.matrix import Matrix, axes, check_name, labelled, needs_of
 
 _Function = TypeVar("_Function", bound=Callable[..., None])
 
@@ -35,15 +36,11 @@ class Test:
     family: str
     effort: int
     passes_unrun_upstream: bool
+    upstream: str
 
     @property
     def id(self) -> str:
         return f"{self.suite}/{self.name}"
-
-
-def needs_of(values: Iterable[object]) -> list[str]:
-    """The features that parameter values ask for through a `needs` attribute."""
-    return [need for value in values for need in getattr(value, "needs", ())]
 
 
 class Suite:
@@ -51,6 +48,11 @@ class Suite:
 
     Every test in it has these `needs`. `passes_unrun_upstream` holds globs for the tests that
     upstream records as passed when it skips them.
+
+    `binary` is the path of upstream's program, if not `name/test_name`, and `title` its name in
+    upstream's test lists. `words` has the further arguments that its shim takes, as globs, each
+    with the selectors that it narrows the run to; `--option *` takes a value. A suite that is
+    `unfinished` lacks some of upstream's tests, so it has no shim, and a baseline may name others.
     """
 
     def __init__(
@@ -59,8 +61,18 @@ class Suite:
         *,
         needs: Sequence[str] = ("opencl_1_2",),
         passes_unrun_upstream: Sequence[str] = (),
+        binary: str = "",
+        title: str = "",
+        words: Mapping[str, Sequence[str]] = {},
+        unfinished: bool = False,
     ) -> None:
         self.name = check_name(name)
+        self.binary = binary or f"{name}/test_{name}"
+        if not re.fullmatch(r"(\w+/)*test_\w+", self.binary):
+            raise ValueError(f"{binary!r} is not a path such as folder/test_name")
+        self.title = title
+        self.words = words
+        self.unfinished = unfinished
         self.tests: dict[str, Test] = {}
         self._needs = tuple(needs)
         self._unrun = passes_unrun_upstream
@@ -77,6 +89,7 @@ class Suite:
         large: bool = False,
         family: str = "",
         effort: int = 1,
+        upstream: str = "",
     ) -> Callable[[_Function], _Function]:
         """Registers a function of a `Fixture`. Its docstring's first line is the summary.
 
@@ -88,6 +101,7 @@ class Suite:
         large: runs only with `--large`, and alone.
         family: tests that share kernels, and so had best share a worker; by default, the module.
         effort: a case's cost in ordinary cases, roughly, so that long tests can start first.
+        upstream: upstream's spelling, if that is not the name without `test_`. It may have `{}`.
         """
 
         def register(function: _Function) -> _Function:
@@ -112,6 +126,7 @@ class Suite:
                         family=family.format(label) or function.__module__,
                         effort=effort,
                         passes_unrun_upstream=any(fnmatchcase(full_name, g) for g in self._unrun),
+                        upstream=upstream.format(label) or full_name.removeprefix("test_"),
                     )
                 )
             return function

@@ -24,13 +24,16 @@ def test_of(any_id: str) -> str:
 @dataclass
 class Planned:
     """A test to run, whole or `only` some cases. With `absent` or `broken`, the reason why there
-    is nothing to run: the baseline names a test that is gone, or its suite did not import."""
+    is nothing to run: the baseline names a test that is gone, or its suite did not import.
+    `upstream` and `binary` are upstream's names for the test and its program, where they differ."""
 
     id: str
     tag: str = ""
     only: list[str] | None = None
     absent: str = ""
     broken: str = ""
+    upstream: str = ""
+    binary: str = ""
 
 
 @dataclass
@@ -75,6 +78,7 @@ class Request:
     cluster: str | None = None
     expectations: Expectations = field(default_factory=Expectations)
     max_time: float | None = None
+    loader: str | None = None
 
     def share(self) -> list[Planned]:
         """The tests of this shard. A test's shard depends on its id alone."""

@@ -122,11 +122,12 @@ class TestResult:
     seconds: float = 0.0
     costs: dict[str, float] = field(default_factory=dict)
     cause: Cause = Cause.NONE
+    upstream: str = ""
 
     @property
     def short_name(self) -> str:
         """As upstream names it."""
-        return self.id.partition("/")[2].removeprefix("test_")
+        return self.upstream or self.id.partition("/")[2].removeprefix("test_")
 
     @property
     def is_partial(self) -> bool:

@@ -104,7 +104,7 @@ class Run:
                     reason="not run",
                     cause=Cause.NOT_RUN,
                 )
-            tests.append(test)
+            tests.append(replace(test, upstream=planned.upstream) if planned.upstream else test)
         return tests
 
     def unmet(self) -> dict[str, str]:

@@ -14,27 +14,31 @@ def _tests(run: Run) -> list[TestResult]:
     return [test for test in run.tests() if test.tag == "khronos"]
 
 
-def suites(run: Run) -> list[str]:
-    return list(dict.fromkeys(suite_of(test.id) for test in _tests(run)))
+def binaries(run: Run) -> dict[str, str]:
+    """The name of upstream's program, for each suite with `khronos` tests."""
+    planned = (test for test in run.request.share() if test.tag == "khronos")
+    return {suite_of(test.id): test.binary or f"test_{suite_of(test.id)}" for test in planned}
 
 
-def _word(test: TestResult) -> str:
-    """Anything red is `fail`, and so is a failure that was expected. A part is no `pass`."""
+def _word(test: TestResult, is_named_part: bool) -> str:
+    """Anything red is `fail`, and so is a failure that was expected. A part is no `pass`, unless
+    the arguments say which."""
     if test.unexpected or test.status not in (Status.PASS, Status.SKIP):
         return "fail"
-    return "skip" if test.is_partial else test.status.value
+    return "skip" if test.is_partial and not is_named_part else test.status.value
 
 
 def render(run: Run, suite: str, command: str, arguments: Sequence[str] = ()) -> str:
     tests = [test for test in _tests(run) if suite_of(test.id) == suite]
-    results = {test.short_name: _word(test) for test in tests}
+    results = {test.short_name: _word(test, bool(arguments)) for test in tests}
     results |= {name.replace("/", "_"): "fail" for name in run.unmet()}
+    words = sorted(arguments)
     if run.request.shard and run.request.shard[1] > 1:
-        arguments = [*arguments, "--shard {}/{}".format(*run.request.shard)]
-    document = {"cmd": command, "args": " ".join(sorted(arguments)), "results": results}
+        words.append("--shard {}/{}".format(*run.request.shard))
+    document = {"cmd": command, "args": " ".join(words), "results": results}
     parts = {
         test.short_name: [label(test, name) for name in test.passed_ids()]
         for test in tests
-        if test.is_partial and test.passed
+        if test.is_partial and test.passed and not arguments
     }
     return json.dumps(document | ({"passed_in_part": parts} if parts else {}), indent="\t") + "\n"

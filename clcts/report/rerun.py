@@ -14,6 +14,7 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
         "--cluster": request.cluster,
         "--device": device and device.spec,
         "--icd": request.icd,
+        "--loader": request.loader,
         "--elements": request.elements != Request.elements and request.elements,
         "--timeout": request.timeout != Request.timeout and f"{request.timeout:g}",
     }

@@ -12,11 +12,17 @@ from pathlib import Path
 from clcts import __version__
 from clcts.errors import JobProblem
 from clcts.harness import Error
+from clcts.harness.cl.signatures import provider_of
 from clcts.records import CaseResult, Status
 
 from . import literals
+from .declarations import declarations
 
-_HELPERS = Path(__file__).with_name("helpers.c")
+# In an order in which each uses only those before it.
+_HELPERS = [
+    Path(__file__).with_name("helpers") / f"{name}.c"
+    for name in ("calls", "data", "queries", "events", "programs")
+]
 _MARKER = re.compile(r"^/\* helper: ([\w ]+) \*/\n", re.MULTILINE)
 
 
@@ -34,14 +40,21 @@ class Subject:
     index: int
     timeout: float
     variables: dict[str, str]
+    link: str
 
 
 def assemble(subject: Subject, recording: str) -> str:
     """Raises if the program could not show what the case shows."""
     parts: dict[str, list[str]] = {k: [] for k in ("top", "body", "end", "refusal", "omission")}
+    marks: dict[str, int] = {}
     for line in recording.split("\n")[:-1]:
         kind, text = json.loads(line)
-        parts[kind].append(text)
+        if kind == "mark":
+            marks = {name: len(lines) for name, lines in parts.items()}
+        elif kind == "rewind":
+            parts = {name: lines[: marks[name]] for name, lines in parts.items()}
+        else:
+            parts[kind].append(text)
     case = subject.case
     obstacles = parts["refusal"] or (parts["omission"] if case.status is Status.PASS else [])
     if obstacles or not parts["body"]:
@@ -73,6 +86,7 @@ def assemble(subject: Subject, recording: str) -> str:
         "TIMEOUT_SECONDS": math.ceil(subject.timeout),
     }
     defines = "".join(f"#define {name} {value}\n" for name, value in settings.items())
+    main = declarations(main) + main
     return "\n".join([_header(subject), defines, _helpers(main), main])
 
 
@@ -97,7 +111,7 @@ def _header(subject: Subject) -> str:
         outcome,
         *(f"  {line}" for line in case.details),
         "",
-        "Build: cc bug.c -lOpenCL    (before glibc 2.34, add -pthread)",
+        f"Build: cc bug.c {subject.link}    (before glibc 2.34, add -pthread -ldl)",
         "Run:   ./a.out [part of another platform's or device's name]",
         "It exits 1 if the driver is wrong, crashes or hangs; 0 if not; 2 without the device.",
         "Set OCL_ICD_VENDORS to try another build of the driver.",
@@ -107,12 +121,15 @@ def _header(subject: Subject) -> str:
 
 def _helpers(main: str) -> str:
     """The preamble, and each helper that something after it names."""
-    preamble, *rest = _MARKER.split(_HELPERS.read_text(encoding="utf-8"))
+    preamble, *rest = _MARKER.split(
+        "\n".join(path.read_text(encoding="utf-8") for path in _HELPERS)
+    )
     kept, used = [], main
     for names, text in reversed(list(zip(rest[::2], rest[1::2], strict=True))):
         if any(re.search(rf"\b{name}\b", used) for name in names.split()):
             kept.append(text)
             used += text
-    names = " ".join(f"NAMED(CL_{error.name})" for error in Error)
+    core = (f"CL_{error.name}" for error in Error)
+    names = " ".join(f"NAMED({name})" for name in core if provider_of(name).startswith("opencl_"))
     cases = "\n".join(textwrap.wrap(names, 96, initial_indent="    ", subsequent_indent="    "))
     return "".join([preamble, *reversed(kept)]).replace("    /* every error */", cases)

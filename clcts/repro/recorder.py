@@ -11,9 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from clcts.harness.cl.arguments import Handle, Handles, Numbers, Out, Struct, Symbol, Text
-from clcts.harness.cl.constants import Error, c_name
-from clcts.harness.cl.trace import Trace
+from clcts.harness.cl.arguments import Handle, Handles, Live, Numbers, Out, Struct, Symbol, Text
+from clcts.harness.cl.constants import c_name
+from clcts.harness.cl.enums import Error
+from clcts.harness.cl.signatures import plain_type, signature
+from clcts.harness.cl.trace import Call, Trace
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.data import Bytes
 
@@ -27,7 +29,7 @@ _MOST_PIECES = 24
 
 class Recorder(Trace):
     """Lines of JSON, each `[kind, text]`: `top` for file scope, `body` for main, `end` where the
-    case failed, and `refusal` or `omission` for what C cannot say."""
+    case failed, `mark` and `rewind`, and `refusal` or `omission` for what C cannot say."""
 
     def __init__(self, path: Path) -> None:
         self._file = path.open("w", encoding="utf-8")
@@ -38,7 +40,8 @@ class Recorder(Trace):
         self._afterwards: list[str] = []
         self._expected: int | None = Error.SUCCESS
         self._literal_bytes = 0
-        self._stopped = False
+        self._ignoring = self._stopped = self._was_stopped = False
+        self._kept: tuple[str, list[str]] | None = None
 
     def _emit(self, kind: str, text: str) -> None:
         if not self._stopped:
@@ -51,50 +54,74 @@ class Recorder(Trace):
         self._afterwards.clear()
 
     def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
-        if self._stopped:
-            return
-        parts = [self._expression(argument) for argument in arguments]
-        if name.startswith("clGet") and isinstance(arguments[-1], HostMemory):
-            parts[-1] = f"(size_t *)({parts[-1]})"
-        if result is not None:
-            call = f"CREATE({name}({', '.join(parts)}, &status), {self._wanted()})"
-            self._statement(f"{_declaration(result.c_type, self._name(result))} = {call};")
-        elif self._expected is None:
-            self._statement(f"{name}({', '.join(parts)});")
-        elif name == "clBuildProgram":
-            self._statement(f"BUILD({parts[0]}, {name}({', '.join(parts)}), {self._wanted()});")
-        elif self._expected:
-            self._statement(f"EXPECT({name}({', '.join(parts)}), {self._wanted()});")
-        else:
-            self._statement(f"CALL({name}({', '.join(parts)}));")
+        if not self._stopped:
+            self._statement(self._call(name, arguments, result))
 
-    def _wanted(self) -> str:
-        return c_name(Error(self._expected or 0))
+    def _call(self, name: str, arguments: Sequence[object], result: Handle | None) -> str:
+        facts, parts = signature(name), []
+        asks = facts.has_error_code and len(arguments) == len(facts.parameters)
+        for c_type, argument in zip([*facts.parameters.values(), ""], arguments, strict=False):
+            part = self._expression(argument)
+            needs_cast = isinstance(argument, HostMemory) and not c_type.endswith("void*")
+            parts.append(f"(void *)({part})" if needs_cast else part)
+        call = f"{name}({', '.join(parts + ['&status'] * asks)})"
+        wanted = "ANY_ERROR" if self._expected is None else c_name(Error(self._expected))
+        if result is not None:
+            macro = "LINK" if name == "clLinkProgram" else "CREATE" if asks else "ALLOCATE"
+            return f"{_declaration(result.c_type, self._name(result))} = {macro}({call}, {wanted});"
+        if self._ignoring or facts.result == "void":
+            return f"watch({literals.string(name)}), {call};"
+        if name in ("clBuildProgram", "clCompileProgram"):
+            return f"BUILD({parts[0]}, {call}, {wanted});"
+        return f"CALL({call});" if self._expected == 0 else f"EXPECT({call}, {wanted});"
 
     def returned(self, code: int) -> None:
-        if self._expected not in (None, code):
+        if not self._ignoring and (code == 0 if self._expected is None else code != self._expected):
             self.stop()
-        self._expected = Error.SUCCESS
+        self._expected, self._ignoring = Error.SUCCESS, False
+
+    def inside(self, callback: Handle, calls: Sequence[Call]) -> None:
+        """The function reaches the variables of main through an array."""
+        if self._stopped:
+            return
+        function, array = self._fresh("inside"), self._fresh("kept")
+        self._kept = array, []
+        body = "".join(f"    {self._call(*call, None)}\n" for call in calls)
+        names, self._kept = self._kept[1], None
+        self._emit(
+            "top",
+            f"static void *{array}[{len(names)}];\n\nstatic void {function}(void)\n{{\n{body}}}\n",
+        )
+        for index, name in enumerate(names):
+            self._emit("body", f"{array}[{index}] = {name};")
+        self._emit("body", f"{self._name(callback)}->inside = {function};")
+
+    def mark(self) -> None:
+        self._emit("mark", "")
+        self._was_stopped = self._stopped
+
+    def rewind(self) -> None:
+        self._stopped = self._was_stopped
+        self._emit("rewind", "")
 
     def stop(self) -> None:
         self._emit("end", "")
         self._stopped = True
 
-    def expect_error(self, code: int) -> None:
+    def expect_error(self, code: int | None) -> None:
         self._expected = code
 
     def ignore_error(self) -> None:
-        self._expected = None
+        self._ignoring = True
 
     def step(self, name: str, *arguments: object, result: object = None) -> None:
         if self._stopped:
             return
-        parts = [self._expression(argument) for argument in arguments]
-        if name == "EXPECT_ONE_OF":
-            parts[3:] = [
-                part if isinstance(value, int) else f"(uintptr_t)({part})"
-                for part, value in zip(parts[3:], arguments[3:], strict=True)
-            ]
+        first_number = {"EXPECT_ONE_OF": 3, "EXPECT_IN_ORDER": 1}.get(name, len(arguments))
+        parts = [
+            *map(self._expression, arguments[:first_number]),
+            *map(self._number, arguments[first_number:]),
+        ]
         call = f"{name}({', '.join(parts)});"
         if isinstance(result, Handle):
             call = f"{_declaration(result.c_type, self._name(result))} = {call}"
@@ -119,7 +146,28 @@ class Recorder(Trace):
             kind = type(thing).__name__.replace("HostBlock", "Host")
             stem = stem or re.sub(r"(?<!^)(?=[A-Z])", "_", kind).lower()
             self._names[id(thing)] = thing, self._fresh(stem)
-        return self._names[id(thing)][1]
+        name = self._names[id(thing)][1]
+        if self._kept:
+            array, names = self._kept
+            names += [name] * (name not in names)
+            return f"{array}[{names.index(name)}]"
+        return name
+
+    def _number(self, value: object) -> str:
+        """A handle or an answer as the number that it is when the program runs."""
+        if isinstance(value, Live):
+            terms = (
+                f"{'+-'[sign < 0]} "
+                + (
+                    f"number_at({self._expression(x)}, {len(x)})"
+                    if isinstance(x, HostMemory)
+                    else self._number(x)
+                )
+                for sign, x in value.terms
+            )
+            return " ".join(terms).removeprefix("+ ")
+        text = self._expression(value)
+        return text if isinstance(value, int) else f"(uintptr_t)({text})"
 
     def _expression(self, value: object) -> str:
         match value:
@@ -139,7 +187,7 @@ class Recorder(Trace):
             case Handle():
                 return self._name(value)
             case Numbers():
-                return f"({value.c_type}[]){{{', '.join(map(c_name, value.values))}}}"
+                return f"({value.c_type}[]){{{', '.join(map(self._number, value.values))}}}"
             case Out():
                 return self._outputs(value)
             case Handles():
@@ -149,8 +197,10 @@ class Recorder(Trace):
                 return f"&({value.c_type}){{{', '.join(fields)}}}"
             case Text():
                 name = self._fresh("source")
-                self._emit("top", f"static const char *{name} =\n{literals.lines(value.text)};\n")
-                return f"&{name}"
+                texts = ("    NULL" if t is None else literals.lines(t) for t in value.texts)
+                listed = ",\n".join(texts)
+                self._emit("top", f"static const char *{name}[] = {{\n{listed}\n}};\n")
+                return name
             case np.ndarray():
                 return f"{self._array(value)}, {len(value)}"
         raise TypeError(f"no C for {value!r}")
@@ -161,7 +211,7 @@ class Recorder(Trace):
             self._emit("body", f"{out.c_type} {name} = NULL;")
             return f"&{name}"
         name = self._fresh("parts")
-        self._emit("body", f"{out.c_type} {name}[{len(out.items)}];")
+        self._emit("body", f"{out.c_type} {name}[{len(out.items)}] = {{NULL}};")
         for index, item in enumerate(out.items):
             self._names[id(item)] = item, f"{name}[{index}]"
         return name
@@ -216,4 +266,5 @@ class Recorder(Trace):
 
 
 def _declaration(c_type: str, name: str) -> str:
+    c_type = plain_type(c_type) if c_type.endswith(("_khr", "_intel")) else c_type  # not in cl.h
     return f"{c_type}{name}" if c_type.endswith("*") else f"{c_type} {name}"

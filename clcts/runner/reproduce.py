@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,10 +13,18 @@ from clcts.records import FAILURES, CaseResult, Request, Status
 from clcts.report.rerun import rerun_command
 from clcts.repro.program import Subject, assemble
 
+from .devices.discovery import Device
 from .devices.drivers import driver_variables
 from .plan.catalog import Catalog
 from .supervisor import local_supervisors, whole_skip
 from .worker.halt import Halt
+
+
+def _link_options(device: Device) -> str:
+    """A driver that was loaded directly is linked directly."""
+    if device.driver.library:
+        return "-lOpenCL"
+    return shlex.join([device.library, f"-Wl,-rpath,{Path(device.library).parent}"])
 
 
 def reproduce(
@@ -61,6 +70,7 @@ def reproduce(
         library=device.library,
         index=device.index,
         timeout=request.timeout,
+        link=_link_options(device),
         variables=driver_variables(request.environment),
     )
     return assemble(subject, recorded), case

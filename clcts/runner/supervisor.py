@@ -74,7 +74,8 @@ class _Running:
 
 def whole_skip(test: Test, request: Request, device: Device) -> CaseResult | None:
     """How each case skips, if the test needs no worker to know that."""
-    if lacking := [need for need in test.needs if not device.info.has(need)]:
+    lacking = [need for need in test.needs if not device.info.has(need)]
+    if lacking and not device.info.unanswered:  # if the driver would not say, the case must fail
         why = device.info.lacks(lacking)
         return CaseResult("", Status.SKIP, why, cause=Cause.LACKING, lacking=lacking)
     if test.large and not request.large:
@@ -102,20 +103,21 @@ class Supervisor:
         self._latest: _Running | None = None
         self._latest_pass: tuple[Test, list[str], int] | None = None
         self._exit_checked = False
+        self._apart: list[int] = []
         self._costs: Counter[str] = Counter()
         self._output = ""
 
     def run(self, job: Job) -> TestResult:
         planned, start = job.planned, perf_counter()
         result = TestResult(planned.id, planned.tag, Status.MISSING, Verdict.MISSING, True)
-        result.round, result.only = job.round, planned.only
+        result.round, result.only, result.upstream = job.round, planned.only, planned.upstream
         test = self._catalog.test(planned.id)
         if planned.absent or planned.broken or test is None:
             result.status = Status.ERROR if planned.broken else Status.MISSING
             result.reason = planned.broken or planned.absent or "this clcts has no such test"
             return result
         result.axes = {name: list(axis) for name, axis in test.matrix.axes.items()}
-        self._costs, self._output = Counter(), ""
+        self._costs, self._output, self._apart = Counter(), "", []
         running = _Running(test, result, self._request.seed_of(job.round))
         listed = CaseResult("", Status.SKIP, "listed in --skips", cause=Cause.LISTED)
         unfit, labels = whole_skip(test, self._request, self._device), []
@@ -151,6 +153,8 @@ class Supervisor:
                     self._replace_worker(running)
                 for index in new:
                     self._rerun(running, ran[index], outcome.cases[index], outcome.steps.get(index))
+                if outcome.group:  # this case has taken the blame for its whole group
+                    self._apart.append(outcome.group)
                 if self._request.fail_fast and any(case.unexpected for case in result.cases):
                     left, labels = set(labels), []
                     chosen = result.only or test.matrix.labels()
@@ -244,7 +248,7 @@ class Supervisor:
     ) -> Outcome:
         """One batch, whose `labels` are in the matrix's order. With `close` the worker's exit is
         part of the last case. A throwaway test gets that too, in a process of its own."""
-        request, start = self._request, perf_counter()
+        request = self._request
         batch = Batch(
             self._device.index,
             self._catalog.location(test.suite),
@@ -256,7 +260,25 @@ class Supervisor:
             request.steps if steps is None else steps,
             stop,
             trace,
+            self._apart,
         )
+        outcome = self._send(test, batch, close)
+        last = outcome.ran - 1
+        if outcome.group and outcome.cases[last].status is not Status.FAIL and not self._halt.why:
+            # The compiler died on a group of kernels. If it dies on one alone too, that one is at
+            # fault, and the case gets another try with the group taken apart.
+            again = replace(batch, cases=to_ranges([test.matrix.place(labels[last])]))
+            if self._send(test, replace(again, probing=True, trace=None), False).group:
+                self._apart.append(outcome.group)
+                alone = self._send(test, again, close)
+                outcome.group = alone.group
+                del outcome.cases[last]
+                if alone.cases:
+                    outcome.cases[last] = alone.cases[0]
+        return outcome
+
+    def _send(self, test: Test, batch: Batch, close: bool) -> Outcome:
+        request, start = self._request, perf_counter()
         if apart := test.throwaway and not request.in_process:
             worker = self._start()
         else:
@@ -356,7 +378,7 @@ def local_supervisors(
     spares = [Worker(environment, request.timeout, halt) for _ in range(job_count(request) - 1)]
     found, device = Discovery(), None
     try:
-        found = discover(request.icd, environment, request.timeout, halt)
+        found = discover(request.icd, request.loader, environment, request.timeout, halt)
         device = choose(found, request.device, environment)
     finally:
         first = found.keep_only(None if request.in_process else device)

@@ -62,3 +62,17 @@ def test_pipes_skip_with_a_reason_unless_required(bare, pocl):
 def test_bad_usage_is_exit_2_and_names_the_cause(bare, words):
     output = bare(*words.split(), code=2)
     assert any(word in output for word in words.split()[1:])
+
+
+@pytest.mark.parametrize("directly", [False, True], ids=["system", "the driver itself"])
+def test_another_loader(bare, intel, pocl, directly):
+    loader = intel if directly else "system"
+    words = ("--loader", loader, "--device", "intel")
+    assert "PASSED 2 of 2" in bare(*QUICK, "buffer_read_struct", *words, "--out", "o")
+    assert bare.results("o")["request"]["loader"] == loader
+    assert ("Portable" in bare("devices", "--loader", loader)) is not directly
+
+
+def test_a_loader_that_is_none(bare):
+    assert "libnothing.so" in bare(*QUICK, "--loader", "libnothing.so", code=3)
+    assert "clGetPlatformIDs" in bare(*QUICK, "--loader", "libm.so.6", code=3)

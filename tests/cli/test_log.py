@@ -53,7 +53,9 @@ def test_list_needs_no_driver(bare):
     none = {"OCL_ICD_VENDORS": bare.folder}
     assert re.search(r"buffers/test_buffer_copy +khronos +A whole copy", bare("list", **none))
     assert len(bare("list", "buffer_read_int", "--cases", **none).split()) == 25
-    assert len(json.loads(bare("list", "events", "--json", **none))["tests"]) == 30
+    assert (
+        len(json.loads(bare("list", "events", "--tag", "khronos", "--json", **none))["tests"]) == 30
+    )
     assert bare("--version", program=[sys.executable, "-m", "clcts"]) == f"clcts {__version__}\n"
 
 

@@ -1,5 +1,6 @@
 """The checks fail on any damage, pass on none, and name what they can."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -7,10 +8,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.harness import FLOAT, UINT, DriverError, Error, Failure, Handle, packed_bytes, uints
+from clcts.harness import (
+    FLOAT,
+    SHORT,
+    UCHAR,
+    UINT,
+    Allowed,
+    Failure,
+    Handle,
+    Numbers,
+    packed_bytes,
+    uints,
+)
 from clcts.harness.checks import Checks
 from clcts.harness.cl.trace import Trace
 from clcts.harness.objects.host import GUARD_SIZE, HostBlock, memory_at
+from clcts.harness.objects.ownership import Owner
 from clcts.harness.values.data import mix, stream
 
 KEYS = st.integers(0, 2**64 - 1)
@@ -24,7 +37,7 @@ def host(data):
 
 
 def checks():
-    return Checks(SimpleNamespace(trace=Trace()))
+    return Checks(SimpleNamespace(trace=Trace()), Owner(None))
 
 
 def complaint(check, *arguments, **options):
@@ -103,16 +116,38 @@ def test_padding_and_refused_packets_take_no_part():
     assert "1 lost" in complaint("expect_packets", host(got), sent, packet, received=statuses)
 
 
-@pytest.mark.parametrize(("code", "name"), [(0, "CL_SUCCESS"), (-5, "CL_OUT_OF_RESOURCES")])
-def test_only_the_specified_error_will_do(code, name):
-    expected = f"clX returned {name} .*expected CL_INVALID_VALUE"
-    with (
-        pytest.raises(Failure, match=expected) as caught,
-        checks().expect_error(Error.INVALID_VALUE, "clX", "Some Section"),
-    ):
-        if code:
-            raise DriverError("clX", code)
-    assert "Some Section" in caught.value.details[0]
+def test_a_typed_model_is_compared_as_its_bytes_less_padding():
+    model = DATA.view("i2").reshape(-1, 4)
+    got = model.copy()
+    got[:, 3] = 7
+    checks().expect_equal(host(got.view("u1").ravel()), model, element=SHORT.vector(3))
+    got[5, 2] = model[5, 2] ^ 1
+    with pytest.raises(Failure) as caught:
+        checks().expect_equal(host(got.view("u1").ravel()), model, element=SHORT.vector(3))
+    assert f"element [5, 2] is {got[5, 2]}, expected {model[5, 2]}" in caught.value.details
+
+
+def test_a_pointer_with_its_top_bit_set_is_no_negative_number():
+    checks()._expect_one_of(
+        "a 32-bit pointer", host(uints(2**31)), [Handle(2**31)], is_signed=False
+    )
+
+
+@pytest.mark.parametrize(
+    "make",
+    [lambda: UCHAR(256), lambda: UINT(-1), lambda: Numbers("cl_uint", 2**32), lambda: uints(2**32)],
+)
+def test_a_number_that_is_too_wide_raises(make):
+    with pytest.raises(OverflowError):
+        make()
+
+
+def test_the_host_is_overruled_only_by_the_exact_bounds():
+    values, low = np.array([1, 5, 9], "f4"), np.array([1, 4, 8], "f4")
+    exact = {1: Allowed.between(values[1:2], values[1:2]), 2: Allowed.between(low[2:], low[2:])}
+    allowed = replace(Allowed.between(low, low), exactly=exact.get)
+    message = complaint("_expect_within", host(values.view("u1")), allowed, "it", [values * 2])
+    assert message.startswith("it: lane 2 is 9.0 (0x1.2p+3) for 18.0")
 
 
 @given(KEYS)

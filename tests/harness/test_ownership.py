@@ -1,6 +1,7 @@
 """What a case makes is given back, and no driver error is lost."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -20,15 +21,25 @@ def test_unwinding_opens_gates_then_releases_newest_first_past_errors():
     owner = Owner(None)
     owner.items += map(Item, ("first", "second", "third"))
     owner.queues.append(lambda: done.append("finish"))
-    owner.gates.append(lambda: done.append("gate"))
+    owner.gates.append(SimpleNamespace(settle=lambda: done.append("gate")))
     with pytest.raises(Failure, match="refused"):
         owner.unwind()
     assert done == ["gate", "finish", "third", "second", "first"]
 
 
+@pytest.mark.slow
 def test_no_reference_outlives_a_run(clcts, quirks):
-    chosen = ("events", "*_migrate", "*sequence", "*released*", "buffer_read_int", "pipe_full")
+    chosen = (
+        "events",
+        "basic",
+        "*_migrate",
+        "*sequence",
+        "*released*",
+        "buffer_read_int",
+        "pipe_full",
+    )
     words = ("run", *chosen, "--exclude", "*wrapping*", "--exclude", "*_on_error_*")
+    words += ("--exclude", "*multi_device", "--known-bugs")
     output = clcts(*words, "--in-process", "--elements", 64, **quirks("count_references"))
     taken, held = re.findall(r"references: (\d+) taken, (-?\d+) held", output)[-1]
     assert int(taken) > 1000

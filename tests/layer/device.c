@@ -31,6 +31,8 @@ static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
     if (ON(hostile_name) && name == CL_DEVICE_NAME)
         return TEXT("<script>alert(1)</script> [bold]\"a\",b */ \x1b[31m\x01\xff\xfe]]> $(id)");
     if (ON(pipe_limit_too_low) && name == CL_DEVICE_MAX_PIPE_ARGS) return NUMBER(cl_uint, 8);
+    if (ON(parameter_size_too_low) && name == CL_DEVICE_MAX_PARAMETER_SIZE) return NUMBER(size_t, 512);
+    if (ON(image_support_unanswered) && name == CL_DEVICE_IMAGE_SUPPORT) return CL_INVALID_VALUE;
     if (ON(wide_alignment) && name == CL_DEVICE_MEM_BASE_ADDR_ALIGN)
         return NUMBER(cl_uint, WIDE_ALIGNMENT * 8);
     if (ON(queues_keep_order) && name == CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)
@@ -40,6 +42,9 @@ static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
         case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return NUMBER(cl_ulong, EMBEDDED_ALLOCATION);
         case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return NUMBER(cl_ulong, 1024);
         case CL_DEVICE_MAX_WORK_GROUP_SIZE: return NUMBER(size_t, EMBEDDED_GROUP);
+        case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+        case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+        case CL_DEVICE_IMAGE3D_MAX_DEPTH: return NUMBER(size_t, 0);
     }
     if (ON(opencl_1_2)) {
         if (name == CL_DEVICE_VERSION) return TEXT("OpenCL 1.2 by layer");
@@ -75,6 +80,13 @@ static cl_mem create_sub(cl_mem parent, cl_mem_flags flags, cl_buffer_create_typ
     return refuse(CL_MISALIGNED_SUB_BUFFER_OFFSET, error);
 }
 
+static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                           const cl_image_desc *shape, void *ptr, cl_int *error) {
+    if (ON(embedded_profile) && shape && shape->image_type == CL_MEM_OBJECT_IMAGE3D)
+        return refuse(CL_INVALID_OPERATION, error);
+    return next.clCreateImage(context, flags, format, shape, ptr, error);
+}
+
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      const cl_queue_properties *properties, cl_int *error) {
     if (ON(opencl_1_2)) abort();
@@ -92,6 +104,7 @@ void install_device(cl_icd_dispatch *table) {
     table->clEnqueueNDRangeKernel = launch;
     table->clCreateBuffer = create;
     table->clCreateSubBuffer = create_sub;
+    table->clCreateImage = create_image;
     table->clCreateCommandQueueWithProperties = create_queue;
     if (ON(opencl_1_2)) {
         table->clCreatePipe = (void *)abort;

@@ -21,6 +21,13 @@ static void *blur_created(void *made, cl_int *error) {
 #define OTHERS(X) \
     X(cl_int, GetMemObjectInfo, (cl_mem m, cl_mem_info n, ANSWER_PARAMS), (m, n, ANSWER)) \
     X(cl_int, GetPipeInfo, (cl_mem m, cl_pipe_info n, ANSWER_PARAMS), (m, n, ANSWER)) \
+    X(cl_int, GetEventInfo, (cl_event e, cl_event_info n, ANSWER_PARAMS), (e, n, ANSWER)) \
+    X(cl_int, SetUserEventStatus, (cl_event e, cl_int s), (e, s)) \
+    X(cl_int, SetEventCallback, (cl_event e, cl_int s, void(CL_CALLBACK *f)(cl_event, cl_int, void *), void *u), \
+      (e, s, f, u)) \
+    X(cl_int, EnqueueMarker, (cl_command_queue q, cl_event *e), (q, e)) \
+    X(cl_int, EnqueueMarkerWithWaitList, (cl_command_queue q, SYNC_PARAMS), (q, SYNC)) \
+    X(cl_int, EnqueueBarrierWithWaitList, (cl_command_queue q, SYNC_PARAMS), (q, SYNC)) \
     X(cl_int, WaitForEvents, (cl_uint n, const cl_event *e), (n, e)) \
     X(cl_int, SetMemObjectDestructorCallback, (cl_mem m, void(CL_CALLBACK *f)(cl_mem, void *), void *u), \
       (m, f, u))

@@ -8,7 +8,7 @@ cl_icd_dispatch driver;
 
 static const char *const quirk_names[] = {
 #define FAULT(name, suites, what) #name,
-#define LEGAL(name, what) #name,
+#define SUPPLY(name, what) #name,
 #include "quirks.def"
 };
 
@@ -45,6 +45,8 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_device(&table);
     install_ordering(&table);
     install_events(&table);
+    install_callbacks(&table);
+    install_language(&table);
     install_memory(&table);
     install_transfers(&table);
     install_maps(&table);
@@ -65,7 +67,7 @@ EXPORT cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch *
 
 EXPORT cl_int clDeinitLayer(void) { return CL_SUCCESS; }
 
-struct notes *notes_of(cl_mem mem) {
+struct notes *notes_of(void *mem) {
     static struct notes *buckets[4093];
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
@@ -89,6 +91,12 @@ MEM_QUERY(size_t, size_of, CL_MEM_SIZE)
 MEM_QUERY(cl_mem_flags, flags_of, CL_MEM_FLAGS)
 MEM_QUERY(cl_mem, parent_of, CL_MEM_ASSOCIATED_MEMOBJECT)
 MEM_QUERY(cl_context, context_of, CL_MEM_CONTEXT)
+
+cl_int status_of(cl_event event) {
+    cl_int status = CL_QUEUED;
+    driver.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    return status;
+}
 
 size_t round_up(size_t value, size_t step) { return (value + step - 1) / step * step; }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_layer.h>
 #include <pthread.h>
@@ -18,12 +19,12 @@
 
 enum quirk {
 #define FAULT(name, suites, what) QUIRK_##name,
-#define LEGAL(name, what) QUIRK_##name,
-#define SUPPLY LEGAL
-#define PROBE LEGAL
+#define LEGAL FAULT
+#define SUPPLY(name, what) QUIRK_##name,
+#define PROBE SUPPLY
 #include "quirks.def"
 #undef FAULT
-#undef LEGAL
+#undef SUPPLY
     QUIRK_COUNT
 };
 
@@ -38,23 +39,26 @@ extern cl_icd_dispatch driver; /* the real thing, below every wrapper */
 #define ANSWER room, value, size_ret
 #define HOST_ACCESS (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS)
 
-/* What the layer remembers of a memory object. */
+/* What the layer remembers of a memory object or an event. */
 struct notes {
     cl_mem mem;
     cl_mem_flags immutable_flags; /* the flags it was made with, if immutable */
-    bool has_children, copied_from;
+    bool has_children, copied_from, has_limited_child, mapped_without_event, released;
+    int open_maps, callbacks;
     int stale_steps;
     void(CL_CALLBACK *destructors[8])(cl_mem, void *);
     void *destructor_data[8];
     int destructor_count;
     struct notes *chain;
 };
-struct notes *notes_of(cl_mem mem);
+struct notes *notes_of(void *object);
+void forget(void *object);
 
 size_t size_of(cl_mem mem);
 cl_mem_flags flags_of(cl_mem mem);
 cl_mem parent_of(cl_mem mem);
 cl_context context_of(cl_mem mem);
+cl_int status_of(cl_event event);
 size_t round_up(size_t value, size_t step);
 cl_int answer(const void *data, size_t size, ANSWER_PARAMS);
 void *refuse(cl_int code, cl_int *error);
@@ -67,6 +71,8 @@ void install_immutable(cl_icd_dispatch *table);
 void install_device(cl_icd_dispatch *table);
 void install_ordering(cl_icd_dispatch *table);
 void install_events(cl_icd_dispatch *table);
+void install_callbacks(cl_icd_dispatch *table);
+void install_language(cl_icd_dispatch *table);
 void install_memory(cl_icd_dispatch *table);
 void install_transfers(cl_icd_dispatch *table);
 void install_maps(cl_icd_dispatch *table);

@@ -40,6 +40,9 @@ static void CL_CALLBACK load_when_mapped(cl_event event, cl_int status, void *po
 
 static void *map(cl_command_queue queue, cl_mem mem, cl_bool block, cl_map_flags flags, size_t at,
                  size_t size, SYNC_PARAMS, cl_int *error) {
+    if (ON(maps_limited_to_16) && notes_of(mem)->open_maps == 16) return refuse(CL_MAP_FAILURE, error);
+    notes_of(mem)->open_maps++;
+    notes_of(mem)->mapped_without_event = !event && flags != CL_MAP_READ;
     if (ON(map_ignores_offset)) at = 0;
     if (ON(map_returns_early) && waits) block = CL_FALSE;
     if (ON(map_invalidates_neighbours) && flags & CL_MAP_WRITE_INVALIDATE_REGION && at)
@@ -66,6 +69,8 @@ static void *map(cl_command_queue queue, cl_mem mem, cl_bool block, cl_map_flags
 }
 
 static cl_int unmap(cl_command_queue queue, cl_mem mem, void *ptr, SYNC_PARAMS) {
+    notes_of(mem)->open_maps--;
+    if (ON(unmap_with_event_loses_byte) && event && notes_of(mem)->mapped_without_event) *(char *)ptr ^= 1;
     struct stage **place = &stages;
     while (*place && ((*place)->copy != ptr || (*place)->mem != mem)) place = &(*place)->chain;
     struct stage *stage = *place;

@@ -21,12 +21,21 @@ static cl_mem create(cl_context context, cl_mem_flags flags, size_t size, void *
 
 static cl_mem create_sub(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                          const void *info, cl_int *error) {
+    if (ON(create_needs_error_code)) *(volatile cl_int *)error = 0;
+    if (ON(sub_buffer_of_mapped_refused) && notes_of(parent)->open_maps) return refuse(CL_INVALID_OPERATION, error);
     if (!info) return next.clCreateSubBuffer(parent, flags, type, info, error);
     cl_buffer_region region = *(const cl_buffer_region *)info;
     if (ON(sub_buffer_origin_rounded) && region.origin % 128 == 0) region.origin -= region.origin % 256;
     if (ON(accepts_misaligned_sub_buffer)) region.origin -= region.origin % 128;
+    if (ON(sub_buffer_last_byte_refused) && region.origin + 1 == size_of(parent)) return refuse(CL_INVALID_VALUE, error);
     notes_of(parent)->has_children = true;
+    notes_of(parent)->has_limited_child |= (flags & HOST_ACCESS) != 0;
     return next.clCreateSubBuffer(parent, flags, type, &region, error);
+}
+
+static cl_mem create_with(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                          size_t size, void *ptr, cl_int *error) {
+    return next.clCreateBufferWithProperties(context, properties, flags & ~CL_MEM_ALLOC_HOST_PTR, size, ptr, error);
 }
 
 static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
@@ -49,12 +58,16 @@ static cl_int query(cl_mem mem, cl_mem_info name, ANSWER_PARAMS) {
     cl_int status = next.clGetMemObjectInfo(mem, name, ANSWER);
     if (status) return status;
     if (ON(query_size_ret_wrong) && size_ret && *size_ret == 4) *size_ret = 8;
+    if (ON(query_size_alone_is_zero) && size_ret && !value) *size_ret = 0;
     if (!value) return status;
     if (ON(query_size_rounded) && name == CL_MEM_SIZE) *(size_t *)value = round_up(*(size_t *)value, 4);
     if (ON(query_offset_zero) && name == CL_MEM_OFFSET) *(size_t *)value = 0;
     if (ON(query_map_count_stuck) && name == CL_MEM_MAP_COUNT) *(cl_uint *)value = 0;
     if (ON(query_reference_count_stuck) && name == CL_MEM_REFERENCE_COUNT) *(cl_uint *)value = 1;
     if (ON(query_flags_not_inherited) && name == CL_MEM_FLAGS && parent_of(mem))
+        *(cl_mem_flags *)value &= ~HOST_ACCESS;
+    if (ON(query_own_flags_hide_inherited) && name == CL_MEM_FLAGS && parent_of(mem) &&
+        (flags_of(mem) ^ flags_of(parent_of(mem))) == CL_MEM_READ_ONLY)
         *(cl_mem_flags *)value &= ~HOST_ACCESS;
     if (ON(pipe_type_is_buffer) && name == CL_MEM_TYPE && *(cl_uint *)value == CL_MEM_OBJECT_PIPE)
         *(cl_uint *)value = CL_MEM_OBJECT_BUFFER;
@@ -69,6 +82,7 @@ static cl_int migrate(cl_command_queue queue, cl_uint count, const cl_mem *mems,
         size_t size = size_of(mems[i]);
         if (ON(junk_in_new_memory) && undefined) scribble(queue, mems[i], 0, size, waits, wait_list, NULL);
         if (ON(migrate_list_loses_last) && i && i + 1 == count) scribble(queue, mems[i], 0, 1, waits, wait_list, NULL);
+        if (ON(migrate_list_cut_at_32) && i == 32) scribble(queue, mems[i], 0, 1, waits, wait_list, NULL);
         if (!(flags & CL_MIGRATE_MEM_OBJECT_HOST)) continue;
         if (ON(migrate_to_host_loses_byte)) scribble(queue, mems[i], size - 1, 1, waits, wait_list, NULL);
         if (notes->stale_steps == 1) notes->stale_steps = 2;
@@ -92,6 +106,7 @@ static void CL_CALLBACK run_oldest_first(cl_mem mem, void *pointer) {
 static cl_int set_destructor(cl_mem mem, void(CL_CALLBACK *function)(cl_mem, void *), void *data) {
     struct notes *notes = notes_of(mem);
     if (function && ON(destructors_never_run) && !(flags_of(mem) & CL_MEM_USE_HOST_PTR)) return CL_SUCCESS;
+    if (function && ON(destructors_keep_eight) && ++notes->callbacks > 8) return CL_SUCCESS;
     if (!function || !ON(destructors_oldest_first) || notes->destructor_count == 8)
         return next.clSetMemObjectDestructorCallback(mem, function, data);
     notes->destructors[notes->destructor_count] = function;
@@ -103,6 +118,7 @@ void install_memory(cl_icd_dispatch *table) {
     next = *table;
     table->clCreateBuffer = create;
     table->clCreateSubBuffer = create_sub;
+    if (ON(create_with_properties_drops_flags)) table->clCreateBufferWithProperties = create_with;
     table->clCreateImage = create_image;
     table->clSetKernelArg = set_argument;
     table->clGetMemObjectInfo = query;

@@ -1,7 +1,7 @@
 /* Wait lists, barriers, markers and flushes. */
 #include "layer.h"
 
-#define MAX_WAITS 64
+#define MAX_WAITS 128
 
 static cl_icd_dispatch next;
 
@@ -12,7 +12,9 @@ static pthread_mutex_t held_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void hold(cl_command_queue queue) {
     cl_context context;
-    if (!ON(work_waits_for_flush) && !ON(flush_does_nothing) && !ON(release_wipes_queued_source)) return;
+    if (!ON(work_waits_for_flush) && !ON(flush_does_nothing) && !ON(release_wipes_queued_source) &&
+        !ON(release_queue_drops_flush))
+        return;
     if (next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL)) return;
     pthread_mutex_lock(&held_lock);
     int i = 0;
@@ -28,7 +30,7 @@ static void hold(cl_command_queue queue) {
 static void let_go(cl_command_queue queue) {
     pthread_mutex_lock(&held_lock);
     for (int i = held_count - 1; i >= 0; i--) {
-        if (held[i].queue != queue && ON(work_waits_for_flush)) continue;
+        if (held[i].queue != queue && (ON(work_waits_for_flush) || ON(release_queue_drops_flush))) continue;
         driver.clSetUserEventStatus(held[i].gate, CL_COMPLETE);
         driver.clReleaseEvent(held[i].gate);
         held[i] = held[--held_count];
@@ -61,16 +63,23 @@ static bool ignores_wait_list(const char *call) {
     return false;
 }
 
+static bool latest_waits;
+
 /* Runs before each enqueue. Returns the wait list that the driver gets, built in `kept`. */
 static const cl_event *prepare(const char *call, cl_command_queue queue, bool blocks, cl_uint *waits,
-                               const cl_event *list, cl_event *kept) {
+                               const cl_event *list, cl_event *kept, bool has_event) {
     if (blocks) let_go(queue);
     else hold(queue);
+    if (strcmp(call, "Marker")) latest_waits = *waits;
     if (!list || !*waits || *waits > MAX_WAITS) return list;
     cl_uint count = 0;
     for (cl_uint i = 0; i < *waits; i++) {
         if (ignores_wait_list(call) || (ON(wait_list_keeps_first) && i > 0) ||
             (ON(wait_list_keeps_last) && i + 1 < *waits) ||
+            (ON(wait_list_cut_at_64) && i >= 64) || (ON(wait_list_needs_event) && !has_event) ||
+            (ON(wait_list_twins_cancel) && *waits == 2 && list[0] == list[1]) ||
+            (ON(wait_list_skips_user_events) && !strcmp(call, "FillImage") && !queue_of(list[i])) ||
+            (ON(kernel_skips_other_queues) && !strcmp(call, "NDRangeKernel") && queue_of(list[i]) && queue_of(list[i]) != queue) ||
             (ON(wait_list_skips_other_queues) && queue_of(list[i]) && queue_of(list[i]) != queue))
             continue;
         kept[count++] = list[i];
@@ -81,7 +90,7 @@ static const cl_event *prepare(const char *call, cl_command_queue queue, bool bl
 
 #define PREPARE(call, blocks) \
     cl_event kept[MAX_WAITS]; \
-    wait_list = prepare(call, queue, blocks, &waits, wait_list, kept)
+    wait_list = prepare(call, queue, blocks, &waits, wait_list, kept, event)
 #define WRAP_ENQUEUE(name, blocks, params, args) \
     static cl_int wrap_##name(cl_command_queue queue, LIST params, SYNC_PARAMS) { \
         PREPARE(#name, blocks); \
@@ -95,9 +104,33 @@ static const cl_event *prepare(const char *call, cl_command_queue queue, bool bl
 ENQUEUES(WRAP_ENQUEUE)
 MAPS(WRAP_MAP)
 
+static bool is_unordered(cl_command_queue queue) {
+    cl_command_queue_properties mode = 0;
+    driver.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof mode, &mode, NULL);
+    return mode & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
+/* Stands for the latest command by a complete event, if that command waits for nothing. */
+static cl_event latest_of(cl_command_queue queue) {
+    cl_context context;
+    cl_event event;
+    if (latest_waits) return driver.clEnqueueMarkerWithWaitList(queue, 0, NULL, &event), event;
+    driver.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+    driver.clSetUserEventStatus(event = driver.clCreateUserEvent(context, NULL), CL_COMPLETE);
+    return event;
+}
+
+static cl_int old_barrier(cl_command_queue queue) {
+    hold(queue);
+    return ON(old_barrier_dropped) ? CL_SUCCESS : next.clEnqueueBarrier(queue);
+}
+
 static cl_int marker(cl_command_queue queue, SYNC_PARAMS) {
     PREPARE("Marker", false);
-    if (!ON(marker_completes_at_once) || waits || !event) return next.clEnqueueMarkerWithWaitList(queue, SYNC);
+    if (ON(marker_waits_for_latest) && !waits && is_unordered(queue))
+        return next.clEnqueueMarkerWithWaitList(queue, 1, &(cl_event){latest_of(queue)}, event);
+    bool jumps = ON(marker_with_list_jumps_queue) && waits == 1 && wait_list && status_of(*wait_list) == CL_COMPLETE;
+    if (!event || !(jumps || (ON(marker_completes_at_once) && !waits))) return next.clEnqueueMarkerWithWaitList(queue, SYNC);
     cl_context context;
     next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
     *event = next.clCreateUserEvent(context, NULL);
@@ -106,13 +139,14 @@ static cl_int marker(cl_command_queue queue, SYNC_PARAMS) {
 
 static cl_int barrier(cl_command_queue queue, SYNC_PARAMS) {
     PREPARE("Barrier", false);
+    if (ON(barrier_without_event_dropped) && !waits && !event) return CL_SUCCESS;
     if (ON(barrier_holds_nothing)) return next.clEnqueueMarkerWithWaitList(queue, SYNC);
     return next.clEnqueueBarrierWithWaitList(queue, SYNC);
 }
 
 static cl_int flush(cl_command_queue queue) {
     if (!ON(flush_does_nothing)) let_go(queue);
-    return next.clFlush(queue);
+    return ON(flush_waits) ? next.clFinish(queue) : next.clFlush(queue);
 }
 
 static _Atomic int unset_user_events;
@@ -135,12 +169,14 @@ static cl_int finish(cl_command_queue queue) {
 }
 
 static cl_int release_queue(cl_command_queue queue) {
+    if (ON(release_queue_drops_flush)) return CL_SUCCESS;
     let_go(queue);
     return next.clReleaseCommandQueue(queue);
 }
 
 static cl_int wait_for(cl_uint count, const cl_event *events) {
     for (cl_uint i = 0; events && i < count; i++) let_go(queue_of(events[i]));
+    if (ON(wait_for_skips_last) && count > 16) count--;
     return next.clWaitForEvents(ON(wait_keeps_first) && count ? 1 : count, events);
 }
 
@@ -164,6 +200,7 @@ void install_ordering(cl_icd_dispatch *table) {
     MAPS(INSTALL_ENQUEUE)
     table->clEnqueueMarkerWithWaitList = marker;
     table->clEnqueueBarrierWithWaitList = barrier;
+    table->clEnqueueBarrier = old_barrier;
     table->clFlush = flush;
     table->clFinish = finish;
     table->clCreateUserEvent = create_user_event;

@@ -8,6 +8,7 @@ static int extra_packets(void) { return ON(pipe_one_too_large) - ON(pipe_one_too
 static cl_mem create(cl_context context, cl_mem_flags flags, cl_uint size, cl_uint capacity,
                      const cl_pipe_properties *properties, cl_int *error) {
     if (ON(pipe_refuses_read_write_flag) && flags == CL_MEM_READ_WRITE) return refuse(CL_INVALID_VALUE, error);
+    if (ON(create_needs_error_code)) *(volatile cl_int *)error = 0;
     if (capacity) capacity += extra_packets();
     else if (ON(accepts_empty_pipe)) capacity = 1;
     return next.clCreatePipe(context, flags, size, capacity, properties, error);
@@ -18,6 +19,7 @@ static cl_int query(cl_mem pipe, cl_pipe_info name, ANSWER_PARAMS) {
     cl_uint *number = value;
     if (status) return status;
     if (ON(query_size_ret_wrong) && size_ret && *size_ret == 4) *size_ret = 8;
+    if (ON(query_size_alone_is_zero) && size_ret && !value) *size_ret = 0;
     if (number && name == CL_PIPE_MAX_PACKETS) *number -= extra_packets();
     if (number && name == CL_PIPE_PACKET_SIZE && ON(pipe_info_size_rounded)) *number = round_up(*number, 4);
     return status;

@@ -34,7 +34,7 @@ static void report(void) {
     X(cl_program, Program) X(cl_kernel, Kernel) X(cl_event, Event) X(cl_device_id, Device)
 
 /* A handle may be one that the layer has notes on from an earlier object. */
-static void forget(void *handle) {
+void forget(void *handle) {
     struct notes *notes = notes_of(handle);
     *notes = (struct notes){.mem = handle, .chain = notes->chain};
 }
@@ -76,6 +76,14 @@ static cl_int barrier(cl_command_queue queue, SYNC_PARAMS) {
     return counted(next.clEnqueueBarrierWithWaitList(queue, SYNC), event);
 }
 
+static cl_int task(cl_command_queue queue, cl_kernel kernel, SYNC_PARAMS) {
+    return counted(next.clEnqueueTask(queue, kernel, SYNC), event);
+}
+
+static cl_int old_marker(cl_command_queue queue, cl_event *event) {
+    return counted(next.clEnqueueMarker(queue, event), event);
+}
+
 static cl_int partition(cl_device_id device, const cl_device_partition_property *how, cl_uint room,
                         cl_device_id *parts, cl_uint *count) {
     cl_int status = next.clCreateSubDevices(device, how, room, parts, count);
@@ -95,6 +103,8 @@ void install_references(cl_icd_dispatch *table) {
     MAPS(INSTALL_ENQUEUE)
     table->clEnqueueMarkerWithWaitList = marker;
     table->clEnqueueBarrierWithWaitList = barrier;
+    table->clEnqueueTask = task;
+    table->clEnqueueMarker = old_marker;
     table->clCreateSubDevices = partition;
     atexit(report);
 }

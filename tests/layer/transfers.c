@@ -30,6 +30,7 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, siz
         if (ptr && size_of(mem) && ON(accepts_read_past_end)) return do_nothing(queue, SYNC);
         return next.clEnqueueReadBuffer(queue, mem, block, at, size, ptr, SYNC);
     }
+    if (ON(host_flag_spreads_to_parent) && notes_of(mem)->has_limited_child) return CL_INVALID_OPERATION;
     if (ON(read_skips_first_byte) && size > 1) at++, size--, ptr = (char *)ptr + 1;
     if (ON(read_ignores_offset)) at = 0;
     if (ON(read_loses_tail) && size > 4) size -= size % 4;
@@ -53,6 +54,9 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, si
         return do_nothing(queue, SYNC);
     if (ON(write_reads_host_late) && block && !waits && !event && !(flags_of(mem) & HOST_ACCESS))
         return postpone(queue, mem, ptr, 0, at, size);
+    char *own = NULL;
+    next.clGetMemObjectInfo(mem, CL_MEM_HOST_PTR, sizeof own, &own, NULL);
+    if (ON(write_in_place_spoils) && own && own + at == ptr) own[at + size - 1] ^= 1;
     if (ON(write_ignores_offset)) at = 0;
     if (ON(write_loses_tail) && size > 4) size -= size % 4;
     if (ON(write_overruns) && fits(mem, at, round_up(size, 16))) size = round_up(size, 16);
@@ -96,9 +100,16 @@ static cl_int fill(cl_command_queue queue, cl_mem mem, const void *pattern, size
     return next.clEnqueueFillBuffer(queue, mem, pattern, step, at, size, SYNC);
 }
 
+/* Before OpenCL 3.1 that is no error for a read or write, if the slice is large enough. */
+static bool takes_uneven_slices(RECT_PARAMS) {
+    return ON(opencl_1_2) && region && ((a_row && a_slice % a_row && a_slice >= a_row * region[1]) ||
+                                        (b_row && b_slice % b_row && b_slice >= b_row * region[1]));
+}
+
 static cl_int read_rect(cl_command_queue queue, cl_mem mem, cl_bool block, RECT_PARAMS, void *ptr, SYNC_PARAMS) {
     const size_t start[3] = {0};
     catch_up();
+    if (takes_uneven_slices(RECT)) return do_nothing(queue, SYNC);
     if (ON(rect_read_ignores_host_origin) && b) b = start;
     return next.clEnqueueReadBufferRect(queue, mem, block, RECT, ptr, SYNC);
 }
@@ -108,6 +119,8 @@ static cl_int write_rect(cl_command_queue queue, cl_mem mem, cl_bool block, RECT
     catch_up();
     if (ON(accepts_rect_write_read_only) && flags_of(mem) & CL_MEM_HOST_READ_ONLY) return do_nothing(queue, SYNC);
     if (ON(rect_write_ignores_slice_pitch)) a_slice = 0;
+    if (ON(rect_default_row_from_slice) && region && region[1] && !a_row && a_slice) a_row = a_slice, a_slice *= region[1];
+    if (takes_uneven_slices(RECT)) return do_nothing(queue, SYNC);
     return next.clEnqueueWriteBufferRect(queue, mem, block, RECT, ptr, SYNC);
 }
 
@@ -122,6 +135,7 @@ static const size_t *without_last_row(const size_t *region, size_t shorter[3]) {
 static cl_int copy_rect(cl_command_queue queue, cl_mem from, cl_mem to, RECT_PARAMS, SYNC_PARAMS) {
     size_t shorter[3];
     catch_up();
+    if (ON(refuses_copy_rect_host_flags) && flags_of(to) & CL_MEM_HOST_READ_ONLY) return CL_INVALID_OPERATION;
     if (ON(rect_copy_loses_last_row)) region = without_last_row(region, shorter);
     return next.clEnqueueCopyBufferRect(queue, from, to, RECT, SYNC);
 }
@@ -129,6 +143,7 @@ static cl_int copy_rect(cl_command_queue queue, cl_mem from, cl_mem to, RECT_PAR
 static cl_int read_image(cl_command_queue queue, cl_mem mem, cl_bool block, const size_t *at,
                          const size_t *region, size_t row, size_t slice, void *ptr, SYNC_PARAMS) {
     size_t shorter[3];
+    if (ON(image_read_returns_early) && waits) block = CL_FALSE;
     if (ON(image_read_loses_last_row)) region = without_last_row(region, shorter);
     return next.clEnqueueReadImage(queue, mem, block, at, region, row, slice, ptr, SYNC);
 }
@@ -138,6 +153,9 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, con
     size_t fewer = global ? global[0] - 1 : 0;
     catch_up();
     if (ON(launch_drops_last_item) && dims == 1 && !local && fewer) global = &fewer;
+    size_t shorter[3] = {0};
+    if (ON(launch_drops_last_row) && dims == 2 && global && !local && global[1] > 1)
+        shorter[0] = global[0], shorter[1] = global[1] - 1, global = shorter;
     return next.clEnqueueNDRangeKernel(queue, kernel, dims, at, global, local, SYNC);
 }
 

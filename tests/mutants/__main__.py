@@ -1,121 +1,121 @@
-"""`make mutants`: every fault is caught, every test can fail, and no legal quirk fails anything."""
+"""`make mutants`: every fault is caught, every test can fail, and no legal quirk fails anything.
+
+catches.json records a case for each fault, and a fault for each test. Those are replayed, and the
+suites are searched only where that misses.
+"""
 
 import json
-import os
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
 
 import click
 
+from clcts import system
+from clcts.harness import Tag
+from clcts.records import test_of
 from clcts.runner.plan.selection import select
 from tests import layer
 from tests.support import CATALOG
 
 from . import upstream
-from .trial import Driver
+from .trial import Driver, only
 
-SHOWN_TESTS = 4
-RESULTS = layer.BUILD / "mutants.json"
-
-QUICK_QUIRKS = [
-    "read_overruns",
-    "write_loses_tail",
-    "copy_crashes_on_one_byte",
-    "fill_zeroes_before",
-    "map_invalidates_neighbours",
-    "barrier_holds_nothing",
-    "accepts_odd_pattern",
-    "packet_doubled",
-    "pipe_one_too_large",
-    "callback_runs_twice",
-    "accepts_host_no_access",
-    "junk_in_new_memory",
-    "work_waits_for_flush",
-    "maps_are_staged",
-    "pipe_failures_differ",
-]
-QUICK_TESTS = [
-    "buffer_odd_*/size=?/*",
-    "buffer_command_order",
-    "buffer_fill_edges",
-    "fill_errors",
-    "buffer_sequence",
-    "pipe_full",
-    "pipe_empty",
-    "callbacks",
-    "mem_host_no_access_buffer",
-]
+CATCHES = Path(__file__).with_name("catches.json")
+# With --quick, the legal quirks meet these alone.
+QUICK_TESTS = ["buffer_command_order", "buffer_fill_edges", "pipe_full", "callbacks"]
 
 
-def _tests(selectors):
-    """The chosen tests, each narrowed to the chosen cases."""
-    plan = select(CATALOG, selectors, strict=True).plan
-    tests = [CATALOG[planned.id] for planned in plan]
-    left_out = {
-        test.id + label
-        for test, planned in zip(tests, plan, strict=True)
-        if planned.only
-        for label in set(test.matrix.labels()) - set(planned.only)
-    }
-    return tests, left_out
+def _tests_of(quirk):
+    """`khronos` tests first and `validation` last, so that a catch shows which tag is needed."""
+    tests = [test for suite in quirk.suites for test in CATALOG.tests_of(suite).values()]
+    words = set(quirk.name.split("_"))
 
+    def promise(test):
+        return list(Tag).index(test.tag), -len(words & set(test.name.split("_")))
 
-def _certain(driver, found):
-    """A catch in a case that has a known intermittent bug might be that bug."""
-    return {
-        test: catches[0]
-        for test, catches in found.catches.items()
-        if not driver.is_known_bug(test + catches[0].label)
-    }
+    return [(test, None) for test in sorted(tests, key=promise)]
 
 
 class Campaign:
-    def __init__(self, specs, elements, selectors):
-        self.tests, left_out = _tests(selectors)
-        self.drivers = [Driver(spec, elements) for spec in specs]
-        self.running = {}
-        self.catches = {}
-        self.pool = ThreadPoolExecutor(min(len(os.sched_getaffinity(0)), 8))
-        for driver in self.drivers:
-            driver.excused |= left_out
-        surveys = self.pool.map(lambda driver: driver.survey(self.tests), self.drivers)
-        for driver, found in zip(self.drivers, surveys, strict=True):
-            print(f"{driver.device.record().identity}: {len(found.passed)} tests run.")
-            for test, catch in _certain(driver, found).items():
-                print(f"  left out, as it fails without a fault: {test}: {catch.message}")
-            for test in found.passed:
-                self.running.setdefault(test, driver)
+    """`faults` has `[device, case]` by fault, and `tests` has `[device, case, fault]` by test."""
+
+    def __init__(self, specs, elements):
+        self.drivers = {spec: Driver(spec, elements) for spec in specs}
+        self.pool = ThreadPoolExecutor(min(system.cores(), 8))
+        recorded = json.loads(CATCHES.read_text())
+        names = {quirk.name for quirk in layer.quirks("FAULT")}
+        self.faults = {name: row for name, row in recorded["faults"].items() if name in names}
+        self.tests = {
+            name: row for name, row in recorded["tests"].items() if only(row[1]) and row[2] in names
+        }
+
+    def save(self):
+        def rows(table):
+            return ",\n".join(
+                f"  {json.dumps(k)}: {json.dumps(v)}" for k, v in sorted(table.items())
+            )
+
+        parts = f' "faults": {{\n{rows(self.faults)}\n }},\n "tests": {{\n{rows(self.tests)}\n }}'
+        CATCHES.write_text(f'{{\n "format_version": 1,\n{parts}\n}}\n')
+
+    def check_recorded(self, rows):
+        """Runs the recorded cases without a fault, all in one process for each driver."""
+        for spec, driver in self.drivers.items():
+            driver.passes(filter(None, (only(row[1]) for row in rows if row[0] == spec)))
+
+    def _replay(self, spec, case, fault):
+        selection = [only(case)] if spec in self.drivers and only(case) else []
+        return bool(selection and list(self.drivers[spec].catches(fault, selection)))
 
     def hunt(self, fault):
-        """The tests that catch a fault on the first driver where any does."""
-        tests = [test for test in self.tests if test.suite in fault.suites]
-        caught = {}
-        for driver in self.drivers:
-            mine = [test for test in tests if not caught or self.running.get(test.id) is driver]
-            found = driver.run([fault.name], mine)
-            for test, catches in found.catches.items():
-                self.catches.setdefault(test, []).append((driver, fault.name, catches[0]))
-            caught |= _certain(driver, found)
-        return caught
+        """The case that catches a fault, or None."""
+        row = self.faults.pop(fault.name, None)
+        if row and self._replay(*row, fault.name):
+            self.faults[fault.name] = row
+            return row[1]
+        for spec, driver in self.drivers.items():
+            for catch in driver.catches(fault.name, _tests_of(fault)):
+                self.faults[fault.name] = [spec, catch.case]
+                self.tests.setdefault(test_of(catch.case), [spec, catch.case, fault.name])
+                return catch.case
+        return None
 
-    def can_fail(self, test):
-        """Some fault fails it in a process that nothing else has damaged."""
-        catches = self.catches.get(test, [])
-        return any(catch.is_fresh for *_, catch in catches) or any(
-            driver.fails_alone(fault, test, catch.label) for driver, fault, catch in catches
-        )
+    def blind_tests(self, faults, suites):
+        """The tests that run, and that no fault fails."""
+        tests = [test for suite in suites for test in CATALOG.tests_of(suite).values()]
+        rows = {test.id: self.tests[test.id] for test in tests if test.id in self.tests}
+        for name, holds in zip(
+            rows, self.pool.map(lambda row: self._replay(*row), rows.values()), strict=True
+        ):
+            if not holds:
+                del self.tests[name]
+        running = set()
+        for spec, driver in self.drivers.items():
+            unproved = [(test, None) for test in tests if test.id not in self.tests]
+            mine = set(map(test_of, driver.passes(unproved)))
+            running |= mine
 
-    def false_alarms(self, quirk):
-        return _certain(self.drivers[0], self.drivers[0].run([quirk.name], self.tests))
+            def prove(fault, spec=spec, driver=driver, mine=mine):
+                left = [pair for pair in _tests_of(fault) if pair[0].id in mine - self.tests.keys()]
+                for catch in driver.catches(fault.name, left) if left else ():
+                    self.tests.setdefault(test_of(catch.case), [spec, catch.case, fault.name])
 
+            list(self.pool.map(prove, faults))
+        return sorted(running - self.tests.keys())
 
-def _names(tests):
-    names = [test.partition("/test_")[2] for test in tests]
-    more = f" and {len(names) - SHOWN_TESTS} more" if len(names) > SHOWN_TESTS else ""
-    return ", ".join(names[:SHOWN_TESTS]) + more
+    def false_alarms(self, quirk, quick):
+        selection = _tests_of(quirk)
+        if quick:
+            names = {planned.id for planned in select(CATALOG, QUICK_TESTS).plan}
+            selection = [pair for pair in selection if pair[0].id in names]
+        driver = next(iter(self.drivers.values()))
+        return list(driver.catches(quirk.name, selection)) if selection else []
 
 
 def _score_upstream(campaign, faults, folder):
-    icd = campaign.drivers[0].device.library
+    icd = next(iter(campaign.drivers.values())).device.library
     faults = [fault for fault in faults if fault.name not in upstream.NEED_A_SUPPLY]
     catchers = campaign.pool.map(lambda fault: upstream.catcher(folder, icd, fault), faults)
     score = 0
@@ -126,47 +126,63 @@ def _score_upstream(campaign, faults, folder):
 
 
 @click.command()
-@click.argument("names", metavar="[QUIRK]...", nargs=-1)
-@click.option("--quick", is_flag=True, help="A few quirks against a few tests, for CI.")
+@click.argument("names", metavar="[QUIRK|SUITE]...", nargs=-1)
+@click.option("--quick", is_flag=True, help="For CI: every fault, but not every test.")
 @click.option("--device", "specs", multiple=True, default=["intel", "pocl"], show_default=True)
 @click.option("--elements", default=1024, show_default=True)
 @click.option("--khronos", type=click.Path(exists=True), help="Score the binaries here too.")
 def main(names, quick, specs, elements, khronos):
-    """Runs the suites, validation tests included, against each quirk of the test layer."""
+    """Runs the suites, validation tests included, against the quirks of the test layer."""
     quirks = layer.quirks("FAULT") + layer.quirks("LEGAL")
-    if unknown := set(names) - {quirk.name for quirk in quirks}:
-        raise click.UsageError(f"no fault or legal quirk is named {', '.join(sorted(unknown))}")
-    names = names or (QUICK_QUIRKS if quick else ())
-    quirks = [quirk for quirk in quirks if not names or quirk.name in names]
+    ours = [suite for suite in CATALOG.suites if not CATALOG.package_of(suite)]
+    if unknown := set(names) - {quirk.name for quirk in quirks} - set(ours):
+        raise click.UsageError(
+            f"no fault, legal quirk or suite is named {', '.join(sorted(unknown))}"
+        )
+    suites = [suite for suite in ours if suite in names or not names]
+    quirks = [
+        quirk
+        if quirk.name in names
+        else replace(quirk, suites=[s for s in quirk.suites if s in suites])
+        for quirk in quirks
+        if quirk.name in names or set(quirk.suites) & set(suites)
+    ]
     faults, legal = ([q for q in quirks if q.kind == kind] for kind in ("FAULT", "LEGAL"))
-    campaign = Campaign(specs, elements, QUICK_TESTS if quick else [])
+    campaign = Campaign(specs, elements)
+    rows = [campaign.faults[fault.name] for fault in faults if fault.name in campaign.faults]
+    if quick:  # a catch on a driver that is not here cannot be replayed
+        faults = [f for f in faults if campaign.faults.get(f.name, specs)[0] in specs]
+    else:
+        rows += [row for name, row in campaign.tests.items() if name.partition("/")[0] in suites]
+    campaign.check_recorded(rows)
 
-    table = {}
-    for fault, caught in zip(faults, campaign.pool.map(campaign.hunt, faults), strict=True):
-        table[fault.name] = {test + catch.label: catch.message for test, catch in caught.items()}
-        print(f"{fault.name}: {_names(caught) or 'SURVIVED'}", flush=True)
-    RESULTS.write_text(json.dumps(table, indent=1))
-    survivors = sum(not caught for caught in table.values())
+    tags = Counter()
+    try:
+        for fault, case in zip(faults, campaign.pool.map(campaign.hunt, faults), strict=True):
+            print(f"{fault.name}: {case or 'SURVIVED'}", flush=True)
+            tags[CATALOG[test_of(case)].tag.value if case else "no"] += 1
+        blind = [] if quick else campaign.blind_tests(faults, suites)
+    finally:
+        campaign.save()
+    print("".join(f"NEVER FAILS: {test}\n" for test in blind), end="", flush=True)
 
     alarms = 0
-    for quirk, failed in zip(legal, campaign.pool.map(campaign.false_alarms, legal), strict=True):
+    results = campaign.pool.map(lambda quirk: campaign.false_alarms(quirk, quick), legal)
+    for quirk, failed in zip(legal, results, strict=True):
         print(f"{quirk.name} (legal): {'FAILS' if failed else 'fails nothing'}", flush=True)
         alarms += bool(failed)
-        for test, catch in failed.items():
-            print(f"  {test}{catch.label}: {catch.message}")
+        for catch in failed:
+            print(f"  {catch.case}: {catch.message}", flush=True)
 
-    blind = []
-    if not names:
-        proofs = campaign.pool.map(campaign.can_fail, campaign.running)
-        blind = sorted(t for t, proved in zip(campaign.running, proofs, strict=True) if not proved)
-        print("".join(f"NEVER FAILS: {test}\n" for test in blind), end="")
-        total = len(campaign.running)
-        print(f"{total - len(blind)} of the {total} tests that run are failed by a fault.")
-    print(f"{len(faults) - survivors} of {len(faults)} faults are caught; see {RESULTS}.")
+    by_tag = ", ".join(f"{count} by {tag} tests" for tag, count in tags.items() if tag != "no")
+    print(f"{len(faults) - tags['no']} of {len(faults)} faults are caught: {by_tag}.")
+    if suites and not quick:
+        proved = sum(name.partition("/")[0] in suites for name in campaign.tests)
+        print(f"{proved} of the {proved + len(blind)} tests that run are failed by a fault.")
     print(f"{alarms} of {len(legal)} legal quirks fail a test.")
     if khronos:
         _score_upstream(campaign, faults, khronos)
-    raise SystemExit(bool(survivors or alarms or blind))
+    raise SystemExit(bool(tags["no"] or alarms or blind))
 
 
 if __name__ == "__main__":

@@ -1,100 +1,96 @@
-"""Runs tests on a driver that has some quirks, and notes the first case of each that fails."""
+"""Runs tests on a driver that has some quirks, and finds the cases that fail because of them."""
 
 import math
-import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from clcts import __version__
 from clcts.records import Request, Status
-from clcts.runner.devices.discovery import choose, discover
-from clcts.runner.devices.drivers import with_variables
 from clcts.runner.expectations.known_bugs import bugs_of
-from clcts.runner.supervisor import Supervisor, whole_skip
+from clcts.runner.supervisor import local_supervisors, whole_skip
 from clcts.runner.worker.halt import Halt
 from tests import layer
 from tests.support import CATALOG
 
 SUPPLIES = [quirk.name for quirk in layer.quirks("SUPPLY")]
-TIMEOUT_SECONDS = 20
+TIMEOUT_SECONDS = 15
 
 
 @dataclass
 class Catch:
-    """`is_fresh` says that nothing had failed in the process before, so no damage was left over."""
-
-    label: str
+    case: str
     message: str
-    is_fresh: bool
-
-
-@dataclass
-class Findings:
-    """By test id. `passed` has the tests with a case that passed."""
-
-    catches: dict[str, list[Catch]] = field(default_factory=dict)
-    passed: set[str] = field(default_factory=set)
 
 
 class Driver:
-    """One real driver. Cases that fail on it without any fault take no part in a trial."""
+    """One real driver. Cases that have a known bug there, or fail without a quirk, take no part."""
 
     def __init__(self, spec, elements):
         self.spec = spec
         self._elements = elements
-        self.device = self._find(layer.environment(*SUPPLIES))
-        self._bugs = bugs_of(self.device.info.platform, self.device.info.driver_version)
-        self.excused = set()
-
-    def _find(self, variables):
-        found = discover(None, with_variables(variables), TIMEOUT_SECONDS, threading.Event())
-        found.keep_only(None)
-        return choose(found, self.spec, {})
-
-    def is_known_bug(self, case_id):
-        return any(bug.covers(case_id) for bug in self._bugs)
-
-    def survey(self, tests):
-        """Runs without a fault, and excuses what fails. Known bugs are not run at all."""
-        self.excused |= {
-            test.id + label
-            for bug in self._bugs
-            if Status.PASS not in bug.ends
-            for test in tests
-            for label in test.matrix.labels()
-            if bug.covers(test.id + label)
-        }
-        found = self.run([], tests, every_case=True)
-        self.excused |= {test + c.label for test, catches in found.catches.items() for c in catches}
-        return found
-
-    def run(self, quirks, tests, *, every_case=False, only=None):
-        variables = layer.environment(*SUPPLIES, *quirks)
-        request = Request([], __version__, elements=self._elements, timeout=TIMEOUT_SECONDS)
-        request.environment = variables
-        device = self._find(variables)  # a quirk may change what the device offers
-        supervisor, found, is_fresh = (
-            Supervisor(CATALOG, request, device, Halt(math.inf)),
-            Findings(),
-            True,
-        )
-        for test in tests:
-            if whole_skip(test, request, device):
-                continue
-            labels = [x for x in only or test.matrix.labels() if test.id + x not in self.excused]
-            while labels:
-                outcome = supervisor.attempt(test, labels[:1] if test.throwaway else labels, 0)
-                if outcome.ran > len(outcome.cases):
-                    found.passed.add(test.id)
-                for index, case in outcome.cases.items():
-                    if case.status is Status.ERROR:
-                        raise RuntimeError("\n".join([f"{quirks}: {test.id}", *case.details]))
-                    if case.status is not Status.SKIP:
-                        catch = Catch(labels[index], case.message, is_fresh or test.throwaway)
-                        found.catches.setdefault(test.id, []).append(catch)
-                        is_fresh = is_fresh and test.throwaway
-                labels = labels[outcome.ran :] if every_case or not outcome.went_wrong else []
+        self._sound = {}
+        self.device, supervisor = self._start([], None)
         supervisor.retire()
-        return found
+        self._bugs = bugs_of(self.device.info.platform, self.device.info.driver_version)
 
-    def fails_alone(self, quirk, test_id, label):
-        return bool(self.run([quirk], [CATALOG[test_id]], only=[label]).catches)
+    def _start(self, quirks, library):
+        """The device is found anew, since a quirk may change what it offers."""
+        request = Request([], __version__, elements=self._elements, timeout=TIMEOUT_SECONDS)
+        request.device, request.icd = self.spec, library
+        request.environment = layer.environment(*SUPPLIES, *quirks)
+        self._request = request
+        device, (supervisor,) = local_supervisors(CATALOG, request, Halt(math.inf), print)
+        return device, supervisor
+
+    def outcomes(self, quirks, selection):
+        """For each test and its labels, or None for all: its cases in turn, each with how it went.
+
+        A pass is None. Sending True ends the test.
+        """
+        device, supervisor = self._start(quirks, self.device.library)
+        try:
+            for test, labels in selection:
+                if whole_skip(test, self._request, device):
+                    continue
+                bugs = [bug for bug in self._bugs if bug.touches(test.id)]
+                labels = labels or test.matrix.labels()
+                labels = [x for x in labels if not any(bug.covers(test.id + x) for bug in bugs)]
+                while labels:
+                    outcome = supervisor.attempt(test, labels[:1] if test.throwaway else labels, 0)
+                    ran, labels = labels[: outcome.ran], labels[outcome.ran :]
+                    if outcome.went_wrong:
+                        supervisor.retire()
+                    for index, label in enumerate(ran):
+                        case = outcome.cases.get(index)
+                        if case and case.status is Status.ERROR:
+                            raise RuntimeError("\n".join([f"{quirks}: {test.id}", *case.details]))
+                        if (yield test.id + label, case):
+                            labels = []
+                            yield
+                            break
+        finally:
+            supervisor.retire()
+
+    def passes(self, selection):
+        """The cases that pass without a quirk."""
+        found = {name: case is None for name, case in self.outcomes([], selection)}
+        self._sound |= found
+        return [name for name, is_sound in found.items() if is_sound]
+
+    def catches(self, quirk, selection):
+        """The first case of each test that fails only with the quirk. A process in which a case has
+        failed runs no other."""
+        cases = self.outcomes([quirk], selection)
+        for name, case in cases:
+            if case and case.status is not Status.SKIP:
+                if name not in self._sound:
+                    self.passes([only(name)])
+                if self._sound.get(name):
+                    yield Catch(name, case.message)
+                    cases.send(True)
+
+
+def only(case_id):
+    """A selection's entry for one case, or None if there is no such case."""
+    test = CATALOG.test("/".join(case_id.split("/")[:2]))
+    label = test and case_id.removeprefix(test.id)
+    return (test, [label]) if test and test.matrix.has(label) else None

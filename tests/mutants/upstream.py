@@ -10,6 +10,7 @@ import threading
 from pathlib import Path
 
 from tests import layer
+from tests.support import CATALOG
 
 STALL_SECONDS = 90
 # The binaries run without the features that the layer can supply, so these faults change nothing.
@@ -18,10 +19,11 @@ NEED_A_SUPPLY = ("accepts_immutable_fill", "sub_group_commit_lost")
 
 def binary(folder, suite):
     """Finds a suite's executable under a build folder."""
-    for path in sorted(Path(folder).rglob(f"test_{suite}")):
+    name = CATALOG.suite(suite).binary.rpartition("/")[2]
+    for path in sorted(Path(folder).rglob(name)):
         if path.is_file() and os.access(path, os.X_OK):
             return path.resolve()
-    raise SystemExit(f"no executable test_{suite} under {folder}")
+    raise SystemExit(f"no executable {name} under {folder}")
 
 
 def failures(folder, suite, icd, quirks, excused=None):

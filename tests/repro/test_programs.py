@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from clcts.harness.values.data import stream
 from clcts.repro import literals
 from clcts.repro.arrays import Describer, Draw
+from tests.support import ROOT
 
 CASES = {
     "read_overruns": "buffer_odd_from_read/size=17/at=odd/place=buffer",
@@ -29,6 +30,17 @@ CASES = {
     "accepts_host_no_access": "mem_host_no_access_buffer/use=read/flags=none/blocking=yes",
     "packet_torn": "pipe_readwrite_int/width=4",
     "pipe_one_too_large": "pipe_full/form=reserved/capacity=5",
+    "wait_list_cut_at_64": "wait_list/command=copy/list=last_of_70",
+    "callback_cannot_call": "callback_uses_its_event/on=marker",
+    "callback_release_aborts": "callback_releases_its_event/on=read/registered=before",
+    "query_size_alone_is_zero": "buffer_info_forms/query=mem_size/object=buffer",
+    "create_needs_error_code": "buffer_without_error_codes/flags=none",
+    "parameter_size_too_low": "device_minimums/limit=parameter_size",
+    "vstore3_stores_four": "vload_vstore_rows/scalar=short/width=3",
+    "one_kernel_does_not_build": "vload_vstore_rows/scalar=short/width=3",
+    "sin_is_five_ulps_off": "sin/scalar=float/width=8",
+    "border_is_opaque": "read_nearest/format=rgba_unorm_int8/edge=clamp",
+    "printf_ignores_width": "printf_integers/call=padded",
 }
 COMPILE = ("cc", "-Wall", "-Werror", "-Wno-unused", "bug.c", "-lOpenCL")
 
@@ -42,8 +54,10 @@ def expect_shows(clcts, variables):
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", CASES)
 def test_the_program_shows_the_bug_and_its_fix(clcts, quirks, request, fault):
-    if CASES[fault].startswith("pipe"):
+    if CASES[fault].startswith(("pipe", "sin")):
         request.getfixturevalue("intel")
+    elif CASES[fault].startswith("printf"):  # Intel's returns the wrong number
+        clcts.variables["OCL_ICD_VENDORS"] = request.getfixturevalue("pocl")
     seconds = 4 if fault == "fill_hangs" else 60
     words = ("repro", CASES[fault], "--seed", 9, "--timeout", seconds, "--out", "bug.c")
     assert "ends here" in clcts(*words, **quirks(fault))
@@ -102,3 +116,17 @@ def test_any_bytes_survive_a_literal_and_a_comment(tmp_path, quirks):
     command = ["cc", "-trigraphs", "-Wall", "-Werror", "-xc", "-", "-o", tmp_path / "a"]
     subprocess.run(command, input=source.encode(), check=True)
     assert subprocess.check_output([tmp_path / "a"]) == data
+
+
+def test_every_step_of_the_harness_has_its_twin_in_c():
+    source = "".join(path.read_text() for path in (ROOT / "clcts" / "harness").rglob("*.py"))
+    steps = set(re.findall(r'(?:_check|trace\.step)\(\s*"(\w+)"', source))
+    helpers = "".join(path.read_text() for path in (ROOT / "clcts" / "repro").rglob("*.c"))
+    assert len(steps) > 30
+    assert steps <= set(" ".join(re.findall(r"/\* helper: (.*) \*/", helpers)).split())
+
+
+def test_the_program_of_a_flush_that_waits_passes(clcts, quirks):
+    clcts("repro", "waitlists/command=copy/waits=first_of_two", "--out", "bug.c")
+    clcts(program=COMPILE)
+    assert clcts(program=["./a.out"], **quirks("flush_waits")) == "PASS\n"

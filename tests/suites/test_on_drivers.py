@@ -1,5 +1,6 @@
 """The suites themselves, on real drivers."""
 
+import fnmatch
 import json
 import re
 import shutil
@@ -7,10 +8,12 @@ import subprocess
 
 import pytest
 
+from clcts.harness import uints
 from clcts.runner.expectations.known_bugs import all_findings
 from clcts.suites.pipes.opencl_cxx import MODES
 from clcts.suites.pipes.spirv import pipe_module
-from tests.support import CATALOG, DATA, ROOT, lacking
+from tests.support import CATALOG, DATA, lacking
+from tools import findings as tables
 
 TESTS = CATALOG.all_tests()
 
@@ -21,7 +24,8 @@ def case_ids():
 
 def test_the_khronos_tests_have_upstreams_names():
     names = (DATA / "khronos-names.txt").read_text().splitlines()[1:]
-    assert sorted(name for name, test in TESTS.items() if test.tag == "khronos") == names
+    finished = [test for test in TESTS.values() if not CATALOG.suite(test.suite).unfinished]
+    assert sorted(f"{t.suite}/test_{t.upstream}" for t in finished if t.tag == "khronos") == names
 
 
 def test_ids_are_safe_and_every_test_has_a_summary():
@@ -29,16 +33,22 @@ def test_ids_are_safe_and_every_test_has_a_summary():
     assert all(test.summary.endswith(".") for test in TESTS.values())
 
 
-def test_every_known_bug_has_cases_and_is_in_the_docs():
-    ids, page = case_ids(), (ROOT / "docs" / "findings.md").read_text().replace("`", "").lower()
+def test_every_known_bug_has_a_section_and_no_dead_pattern():
     for bug in (bug for findings in all_findings() for bug in findings.bugs):
-        assert any(map(bug.covers, ids)), bug.title
-        assert bug.title.lower() in page
+        ids = [t.id + x for t in TESTS.values() if bug.touches(t.id) for x in t.matrix.labels()]
+        assert bug.section, bug.title
+        assert all(fnmatch.filter(ids, pattern) for pattern in bug.cases), bug.title
+
+
+@pytest.mark.parametrize("page", tables.PAGES, ids=lambda page: page.name)
+def test_the_tables_in_the_docs_are_up_to_date(page):
+    assert page.read_text() == tables.updated(page, CATALOG), "run `python -m tools.findings`"
 
 
 @pytest.mark.slow
 def test_intel_has_its_known_bugs_and_no_others(bare, intel):
-    output = bare("run", "--icd", intel, "--strict", "--known-bugs", "--seed", 42, "--out", "o")
+    words = ("--strict", "--known-bugs", "--seed", 42, "--out", "o")
+    output = bare("run", "--icd", intel, *words)
     assert "FAILED" not in output
     tests = bare.tests("o")
     for name in "pipe_survives_refused_write", "pipe_wraps_around", "pipe_subgroup_builtins":
@@ -58,7 +68,13 @@ def test_pocl_has_its_known_bugs_and_no_others(bare, pocl, devices):
     versions = {findings.driver_version for findings in all_findings()}
     if not any(d["library"] == pocl and d["driver_version"] in versions for d in devices):
         pytest.skip("no findings are recorded for this version of PoCL")
-    hangs = ("--exclude", "failed_event_errors")
+    # These wait for the whole of --timeout.
+    slow = (
+        "failed_event_errors",
+        "callback_*error*",
+        "callback_status/on=user_event/status=running",
+    )
+    hangs = [word for name in slow for word in ("--exclude", name)]
     bare("run", "--icd", pocl, "--strict", "--known-bugs", "--elements", 1009, *hangs, "--out", "o")
     results = json.loads(bare.read("o/khronos/test_buffers.json"))["results"]
     unrun = {name for name, word in results.items() if word != "pass" and "immutable" not in name}
@@ -94,3 +110,4 @@ def test_the_generated_spirv_is_valid(mode, bits):
     module = pipe_module(mode, bits, None, ("write", "read"), stripped=False)
     done = subprocess.run([validator, "-"], input=module.tobytes(), capture_output=True)
     assert done.returncode == 0, done.stderr
+    assert uints([2 << 16 | 17, 18]).tobytes() not in module.tobytes()  # OpCapability Groups

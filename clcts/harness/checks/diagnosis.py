@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clcts.harness.cl.outcomes import Failure
-from clcts.harness.values.data import Bytes
+from clcts.harness.values.allowed import spelled
+from clcts.harness.values.data import Array, Bytes
 
 _SHOWN = 16
 _PROBE = 12
@@ -101,3 +102,13 @@ def _outside(wrong: NDArray[np.bool_], span: slice | None) -> str:
     if not counts:
         return ""
     return f"bytes written outside the range {span.start}..{span.stop}, {' and '.join(counts)} it"
+
+
+def first_element(got: Bytes, expected: Bytes, typed: Array) -> list[str]:
+    """The first wrong number and its index, if the model has a type or a shape."""
+    if typed.dtype.kind not in "iuf" or (typed.ndim == 1 and typed.dtype == np.uint8):
+        return []
+    place = int((got != expected).argmax()) // typed.itemsize
+    index = [int(number) for number in np.unravel_index(place, typed.shape)]
+    wrong, right = (spelled(side.view(typed.dtype)[place]) for side in (got, expected))
+    return [f"element {index} is {wrong}, expected {right}"]

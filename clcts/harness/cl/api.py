@@ -1,144 +1,158 @@
-"""Every OpenCL call of a test goes through here, to pyopencl's own loader.
+"""Every OpenCL call of a test goes through here.
 
 pyopencl's wrappers retry after some errors, raise errors of their own, edit builds and wait when
 an event is dropped. A conformance test must see exactly what the driver answers, so the calls are
-made with ctypes on the loader that pyopencl is linked to.
+made with ctypes.
 """
 
 from __future__ import annotations
 
 import ctypes
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any
 
-from .arguments import Handle
-from .outcomes import DriverError, Failure
-from .trace import Trace
-from .watchdog import Watchdog
+from .arguments import Handle, ctype_of, range_of
+from .enums import Error
+from .loader import Loader
+from .outcomes import DriverError, Failure, Skip
+from .signatures import signature
+from .trace import Call, Trace
+from .watchdog import CALL, CALL_NUMBERS, Watchdog
 
-# One letter for each parameter: pointer, size_t, cl_uint, cl_int, or a 64-bit bit field.
-_LETTERS = {
-    "p": ctypes.c_void_p,
-    "z": ctypes.c_size_t,
-    "u": ctypes.c_uint32,
-    "i": ctypes.c_int32,
-    "b": ctypes.c_uint64,
-}
-_SYNC = "upp"
-_ANSWER = "uzpp"
-
-# Calls that return a pointer, and end in an error-code parameter that is left out here.
-_CREATING = {
-    "clCreateContext": "puppp",
-    "clCreateCommandQueue": "ppb",
-    "clCreateCommandQueueWithProperties": "ppp",
-    "clCreateBuffer": "pbzp",
-    "clCreateBufferWithProperties": "ppbzp",
-    "clCreateSubBuffer": "pbup",
-    "clCreateImage": "pbppp",
-    "clCreatePipe": "pbuup",
-    "clCreateProgramWithSource": "pupp",
-    "clCreateProgramWithIL": "ppz",
-    "clCreateKernel": "pp",
-    "clCreateUserEvent": "p",
-    "clEnqueueMapBuffer": "ppubzz" + _SYNC,
-    "clEnqueueMapImage": "ppubpppp" + _SYNC,
-}
-_PLAIN = {
-    "clGetPlatformIDs": "upp",
-    "clGetDeviceIDs": "pbupp",
-    "clCreateSubDevices": "ppupp",
-    "clBuildProgram": "pupppp",
-    "clSetKernelArg": "puzp",
-    "clSetUserEventStatus": "pi",
-    "clSetEventCallback": "pipp",
-    "clSetMemObjectDestructorCallback": "ppp",
-    "clWaitForEvents": "up",
-    "clFlush": "p",
-    "clFinish": "p",
-    "clEnqueueReadBuffer": "ppuzzp" + _SYNC,
-    "clEnqueueWriteBuffer": "ppuzzp" + _SYNC,
-    "clEnqueueCopyBuffer": "pppzzz" + _SYNC,
-    "clEnqueueFillBuffer": "pppzzz" + _SYNC,
-    "clEnqueueReadBufferRect": "ppupppzzzzp" + _SYNC,
-    "clEnqueueWriteBufferRect": "ppupppzzzzp" + _SYNC,
-    "clEnqueueCopyBufferRect": "ppppppzzzz" + _SYNC,
-    "clEnqueueReadImage": "ppuppzzp" + _SYNC,
-    "clEnqueueWriteImage": "ppuppzzp" + _SYNC,
-    "clEnqueueFillImage": "ppppp" + _SYNC,
-    "clEnqueueCopyImage": "pppppp" + _SYNC,
-    "clEnqueueCopyImageToBuffer": "pppppz" + _SYNC,
-    "clEnqueueCopyBufferToImage": "pppzpp" + _SYNC,
-    "clEnqueueUnmapMemObject": "ppp" + _SYNC,
-    "clEnqueueMigrateMemObjects": "pupb" + _SYNC,
-    "clEnqueueNDRangeKernel": "ppuppp" + _SYNC,
-    "clEnqueueMarkerWithWaitList": "p" + _SYNC,
-    "clEnqueueBarrierWithWaitList": "p" + _SYNC,
-    **{
-        f"clGet{kind}Info": "p" + _ANSWER
-        for kind in ("Device", "MemObject", "Pipe", "Event", "EventProfiling")
-    },
-    "clGetProgramBuildInfo": "pp" + _ANSWER,
-    "clGetKernelWorkGroupInfo": "pp" + _ANSWER,
-    "clGetKernelArgInfo": "pu" + _ANSWER,
-    **{
-        f"cl{verb}{kind}": "p"
-        for verb in ("Retain", "Release")
-        for kind in ("Device", "Context", "CommandQueue", "MemObject", "Program", "Kernel", "Event")
-    },
-}
 _UNSET = 1  # not an OpenCL status, so a driver that never writes one is found out
 
 
+@dataclass
+class Watch:
+    """A call that is expected to return `code`, or with None any error; and what it has
+    returned."""
+
+    call: str
+    code: int | None
+    answers: list[int] = field(default_factory=list)
+
+
+@dataclass
+class _Bound:
+    """`ranges` has what each integer parameter can hold, by its place."""
+
+    function: Any
+    ranges: list[tuple[int, int, int]]
+    number: int
+
+
 class Api:
-    """Makes calls, raises on any error, and keeps count of the time spent in the driver."""
+    """Makes calls, raises on any error, and keeps count of the time spent in the driver.
 
-    def __init__(self) -> None:
-        from pyopencl import _cl
+    `platform` and `features` are those of the device under test, for extension functions.
+    """
 
+    def __init__(self, loader: Loader, watchdog: Watchdog) -> None:
+        self.loader = loader
+        self.watchdog = watchdog
         self.trace = Trace()
-        self.watchdog = Watchdog()
+        self.watch: Watch | None = None
+        self.deferred: list[Call] | None = None
+        self.platform = 0
+        self.asks_error_codes = True
+        self.features: Sequence[str] = ()
         self.seconds = 0.0
         self.build_seconds = 0.0
-        self._loader = ctypes.CDLL(_cl.__file__)
-        self._functions: dict[str, Any] = {}
+        self._bound: dict[str, _Bound] = {}
+
+    def _bind(self, name: str) -> _Bound:
+        facts = signature(name)
+        if not (function := self.loader.bind(facts, self.platform)):
+            if facts.is_core and not self.loader.is_driver:
+                raise Skip(f"the OpenCL loader is too old to have {name}: use --loader")
+            if not facts.is_core and facts.provider not in self.features:
+                raise Skip(f"the device lacks {facts.provider}", [facts.provider])
+            raise Failure(
+                f"the driver has no entry point {name}, which is part of {facts.provider}"
+            )
+        ranges = [
+            (place, range_of(c_type).start, range_of(c_type).stop)
+            for place, c_type in enumerate(facts.parameters.values())
+            if ctype_of(c_type) is not ctypes.c_void_p
+        ]
+        self._bound[name] = _Bound(function, ranges, CALL_NUMBERS[name])
+        return self._bound[name]
 
     def function(self, name: str) -> Any:
         """The bare function, for the harness's own bookkeeping. Nothing is traced or checked."""
-        if name not in self._functions:
-            function = getattr(self._loader, name)
-            letters = _CREATING[name] + "p" if name in _CREATING else _PLAIN[name]
-            function.argtypes = [_LETTERS[letter] for letter in letters]
-            function.restype = ctypes.c_void_p if name in _CREATING else ctypes.c_int32
-            self._functions[name] = function
-        return self._functions[name]
+        return (self._bound.get(name) or self._bind(name)).function
+
+    def _make(
+        self, name: str, arguments: Sequence[Any], result: Handle | None, *more: object
+    ) -> Any:
+        bound = self._bound.get(name) or self._bind(name)
+        for place, least, end in bound.ranges:
+            if not least <= arguments[place] < end:
+                raise OverflowError(f"{arguments[place]} does not fit argument {place} of {name}")
+        if self.watch and self.watch.call == name and not self.watch.answers:
+            self.trace.expect_error(self.watch.code)
+        self.trace.call(name, arguments, result)
+        shared = self.watchdog.shared
+        shared[CALL] = bound.number
+        start = perf_counter()
+        answer = bound.function(*arguments, *more)
+        self.seconds += perf_counter() - start
+        shared[CALL] = 0
+        return answer
+
+    def _returned(self, name: str, code: int) -> None:
+        self.trace.returned(code)
+        if self.watch and self.watch.call == name:
+            self.watch.answers.append(code)
 
     def call(self, name: str, *arguments: object) -> None:
-        """Makes a call that returns a status."""
-        function = self.function(name)
-        self.trace.call(name, arguments, None)
-        start = perf_counter()
-        code = function(*arguments)
-        self.seconds += perf_counter() - start
-        self.trace.returned(code)
+        """Makes a call that returns a status, or nothing."""
+        if self.deferred is not None:
+            self.deferred.append(Call(name, arguments))
+            return
+        code = self._make(name, arguments, None) or 0
+        self._returned(name, code)
         if code:
             raise DriverError(name, code)
 
     def create(self, result: Handle, name: str, *arguments: object) -> None:
-        """Makes a call that returns a pointer, and stores that in `result`."""
-        function = self.function(name)
+        """Makes a call that returns a pointer, and stores that in `result`.
+
+        clLinkProgram may return a program though it fails, and `result` then has that too.
+        """
+        if self.deferred is not None:
+            raise ValueError(f"{name} makes something, so it cannot be left to a callback")
         code = ctypes.c_int32(_UNSET)
-        self.trace.call(name, arguments, result)
-        start = perf_counter()
-        pointer = function(*arguments, ctypes.byref(code))
-        self.seconds += perf_counter() - start
-        self.trace.returned(code.value)
+        has_code = signature(name).has_error_code
+        if asks := has_code and self.asks_error_codes:
+            pointer = self._make(name, arguments, result, ctypes.byref(code))
+        else:
+            pointer = self._make(name, [*arguments, *[None] * has_code], result)
+            code.value = 0 if pointer else Error.MEM_OBJECT_ALLOCATION_FAILURE
+        self._returned(name, code.value)
         if code.value == _UNSET:
             raise Failure(f"{name} did not set errcode_ret")
-        if code.value and pointer:
-            raise Failure(f"{DriverError(name, code.value).message}, but not NULL")
+        if pointer and (not code.value or name == "clLinkProgram"):
+            result._as_parameter_ = pointer
         if code.value:
-            raise DriverError(name, code.value)
+            error = DriverError(name, code.value)
+            if not asks:
+                error.message = f"{name} returned NULL"
+            is_strict = not (self.watch and self.watch.code is None)
+            if pointer and not int(result) and is_strict:
+                raise Failure(f"{error.message}, but not NULL")
+            raise error
         if not pointer:
             raise Failure(f"{name} returned NULL with CL_SUCCESS")
-        result._as_parameter_ = pointer
+
+    @contextmanager
+    def untraced(self) -> Iterator[None]:
+        """For calls that a helper of the C program makes in its own way."""
+        trace, self.trace = self.trace, Trace()
+        try:
+            yield
+        finally:
+            self.trace = trace

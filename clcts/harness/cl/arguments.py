@@ -4,17 +4,42 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
+
+from .signatures import plain_type
 
 POINTER_SIZE = ctypes.sizeof(ctypes.c_void_p)
 
+SIZE_MAX = 2 ** (8 * POINTER_SIZE) - 1
+
 _CTYPES: dict[str, Any] = {
+    "char": ctypes.c_uint8,
+    "cl_uchar": ctypes.c_uint8,
+    "cl_ushort": ctypes.c_uint16,
+    "int32_t": ctypes.c_int32,
+    "uint32_t": ctypes.c_uint32,
+    "int64_t": ctypes.c_int64,
+    "uint64_t": ctypes.c_uint64,
     "size_t": ctypes.c_size_t,
-    "cl_uint": ctypes.c_uint32,
-    "cl_ulong": ctypes.c_uint64,
-    "cl_device_partition_property": ctypes.c_ssize_t,
-    "cl_pipe_properties": ctypes.c_ssize_t,
+    "intptr_t": ctypes.c_ssize_t,
+    "void *": ctypes.c_void_p,
+    "void": None,
 }
+
+
+@cache
+def ctype_of(c_type: str) -> Any:
+    return _CTYPES[plain_type(c_type)]
+
+
+@cache
+def range_of(c_type: str) -> range:
+    """The numbers that an integer type holds. ctypes cuts any other short in silence."""
+    kind = ctype_of(c_type)
+    count = 2 ** (8 * ctypes.sizeof(kind))
+    return range(-count // 2, count // 2) if kind(-1).value < 0 else range(count)
 
 
 class Handle:
@@ -39,12 +64,20 @@ class Symbol(Handle):
 
 
 class Numbers:
-    """An array of `size_t`, `cl_uint` or `cl_ulong`, which the driver may also write to."""
+    """An array of an integer type, such as `size_t` or `cl_uint`, which the driver may also write
+    to. A list of properties may hold handles too."""
 
-    def __init__(self, c_type: str, *values: int) -> None:
+    def __init__(self, c_type: str, *values: int | Handle) -> None:
         self.c_type = c_type
         self.values = values
-        self._as_parameter_ = (_CTYPES[c_type] * len(values))(*values)
+        numbers, fitting = list(map(int, values)), range_of(c_type)
+        if numbers and not fitting.start <= min(numbers) <= max(numbers) < fitting.stop:
+            raise OverflowError(f"{values} do not all fit in {c_type}")
+        self._as_parameter_ = (ctype_of(c_type) * len(values))(*numbers)
+
+    @property
+    def size(self) -> int:
+        return ctypes.sizeof(self._as_parameter_)
 
     def __getitem__(self, index: int) -> int:
         return int(self._as_parameter_[index])
@@ -83,8 +116,41 @@ class Struct:
 
 
 class Text:
-    """One source string, as the `const char **` that clCreateProgramWithSource takes."""
+    """Strings, as the `const char **` that clCreateProgramWithSource takes. None stands
+    for NULL."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self._as_parameter_ = (ctypes.c_char_p * 1)(text.encode())
+    def __init__(self, *texts: str | None) -> None:
+        self.texts = texts
+        encoded = (None if text is None else text.encode() for text in texts)
+        self._as_parameter_ = (ctypes.c_char_p * len(texts))(*encoded)
+
+
+@dataclass(frozen=True)
+class Local:
+    """A kernel argument: this many bytes of local memory."""
+
+    size: int
+
+
+class Live(int):
+    """A number that differs from run to run, such as a time. A C program reads it anew from the
+    memory in `terms`, each with its sign. Sums and differences stay live."""
+
+    terms: tuple[tuple[int, Handle | int], ...]
+
+    @classmethod
+    def of(cls, value: int, *terms: tuple[int, Handle | int]) -> Live:
+        made = cls(value)
+        made.terms = terms
+        return made
+
+    def _with(self, sign: int, other: int) -> Live:
+        more = other.terms if isinstance(other, Live) else ((1, other),)
+        signed = ((sign * own, term) for own, term in more)
+        return Live.of(int(self) + sign * int(other), *self.terms, *signed)
+
+    def __add__(self, other: int) -> Live:
+        return self._with(1, other)
+
+    def __sub__(self, other: int) -> Live:
+        return self._with(-1, other)

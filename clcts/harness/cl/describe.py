@@ -5,80 +5,106 @@ from __future__ import annotations
 import ctypes
 import re
 import struct
+import sys
 from dataclasses import dataclass
 from typing import Any
 
 from .api import Api
+from .constants import c_name
 from .device import DeviceInfo
+from .enums import DeviceType, Error, FloatFlags, Info, QueueFlags, Value
 from .outcomes import DriverError
 
-_SPIRV_CAPABILITIES = 0x12BB
+ALL_DEVICES = 0xFFFFFFFF
 _PIPE_STORAGE = 60
+# The query that says whether a device has each feature.
+_DECIDING = {
+    "pipes": "PIPE_SUPPORT",
+    "images": "IMAGE_SUPPORT",
+    "images_3d": "IMAGE_SUPPORT",
+    "out_of_order": "QUEUE_PROPERTIES",
+    "compiler": "COMPILER_AVAILABLE",
+    "linker": "LINKER_AVAILABLE",
+    "spirv": "IL_VERSION",
+    "svm": "SVM_CAPABILITIES",
+    "opencl_": "VERSION",
+    "__opencl_c_": "OPENCL_C_FEATURES",
+    **dict.fromkeys(("cl_", "fp16", "fp64", "subgroups"), "EXTENSIONS"),
+}
 _KINDS = {4: "gpu", 8: "accelerator", 2: "cpu", 16: "custom"}
 
 
 @dataclass(frozen=True)
 class Found:
     handle: int
+    platform: int
     platform_index: int
     info: DeviceInfo
 
 
+def _handles(api: Api, call: str, none: Error, *arguments: object) -> list[int]:
+    """`none` is the error that means an empty list."""
+    count = ctypes.c_uint32()
+    status = api.function(call)(*arguments, 0, None, ctypes.byref(count))
+    if status == none or not (status or count.value):
+        return []
+    handles = (ctypes.c_void_p * count.value)()
+    if status := status or api.function(call)(*arguments, count.value, handles, None):
+        raise DriverError(call, status)
+    return list(handles)
+
+
 def list_devices(api: Api) -> tuple[list[Found], int]:
     """Every device, and the number of platforms."""
-    import pyopencl as cl
-
-    try:
-        platforms = cl.get_platforms()
-    except cl.Error as error:
-        if "PLATFORM_NOT_FOUND" in str(error):
-            return [], 0
-        raise
+    platforms = _handles(api, "clGetPlatformIDs", Error.PLATFORM_NOT_FOUND_KHR)
     found = []
     for index, platform in enumerate(platforms):
-        default = _default_device(api, platform.int_ptr)
-        for device in platform.get_devices():
-            answers = _Answers(api, device.int_ptr, cl.device_info)
-            info = _describe(answers, platform.name, device.int_ptr == default)
-            found.append(Found(device.int_ptr, index, info))
+        name = _Answers(api, platform, "PLATFORM").text("NAME")
+        default = (ctypes.c_void_p * 1)()  # some drivers have none
+        api.function("clGetDeviceIDs")(platform, DeviceType.DEFAULT, 1, default, None)
+        for device in _handles(
+            api, "clGetDeviceIDs", Error.DEVICE_NOT_FOUND, platform, ALL_DEVICES
+        ):
+            info = _describe(_Answers(api, device, "DEVICE"), name, device == default[0])
+            found.append(Found(device, platform, index, info))
     return found, len(platforms)
 
 
-def _default_device(api: Api, platform: int) -> int | None:
-    """Some drivers have none."""
-    device = (ctypes.c_void_p * 1)()
-    status = api.function("clGetDeviceIDs")(platform, 1, 1, device, None)
-    return None if status else device[0]
-
-
 class _Answers:
-    """Raw device queries: pyopencl raises on a name that is not UTF-8."""
+    """Queries of a device or a platform. One that fails has an empty answer, and is in
+    `refused`."""
 
-    def __init__(self, api: Api, device: int, names: Any) -> None:
-        self._query = api.function("clGetDeviceInfo")
-        self._device = device
-        self._names = names
+    def __init__(self, api: Api, subject: int, kind: str) -> None:
+        self._call = f"clGet{kind.title()}Info"
+        self._query = api.function(self._call)
+        self._subject = subject
+        self._kind = kind
+        self.refused: dict[str, str] = {}
 
-    def raw(self, name: str | int) -> bytes:
-        number = getattr(self._names, name) if isinstance(name, str) else name
+    def raw(self, name: str) -> bytes:
+        query = Info[name if name == "DRIVER_VERSION" else f"{self._kind}_{name}"]
         size = ctypes.c_size_t()
-        status = self._query(self._device, number, 0, None, ctypes.byref(size))
-        value = ctypes.create_string_buffer(size.value)
-        if not status and size.value:
-            status = self._query(self._device, number, size.value, value, None)
+        status = self._query(self._subject, query, 0, None, ctypes.byref(size))
+        value = ctypes.create_string_buffer(0 if status else size.value)
+        if len(value):
+            status = self._query(self._subject, query, len(value), value, None)
         if status:
-            raise DriverError(f"clGetDeviceInfo(CL_DEVICE_{name})", status)
-        return value.raw
+            self.refused[name] = DriverError(f"{self._call}({c_name(query)})", status).message
+        return b"" if status else value.raw
 
     def text(self, name: str) -> str:
         return self.raw(name).split(b"\0")[0].decode(errors="backslashreplace").strip()
 
-    def number(self, name: str) -> int:
-        value = self.raw(name)
-        return int(struct.unpack("I" if len(value) == 4 else "Q", value)[0])
+    def number(self, name: str, otherwise: int = 0) -> int:
+        """`otherwise` is the least that the specification allows, so that other tests can run."""
+        return int.from_bytes(self.raw(name), sys.byteorder) or otherwise
+
+    def items(self, name: str, form: str) -> list[tuple[Any, ...]]:
+        value, size = self.raw(name), struct.calcsize(form)
+        return list(struct.iter_unpack(form, value[: len(value) // size * size]))
 
     def named_versions(self, name: str) -> list[tuple[int, str]]:
-        pairs = struct.iter_unpack("I64s", self.raw(name))
+        pairs = self.items(name, "I64s")
         return [(n, text.split(b"\0")[0].decode(errors="replace")) for n, text in pairs]
 
 
@@ -95,8 +121,8 @@ def _describe(ask: _Answers, platform: str, is_default: bool) -> DeviceInfo:
         versions = ask.named_versions("OPENCL_C_ALL_VERSIONS")
         language = max([language] + [[n >> 22, n >> 12 & 0x3FF] for n, _ in versions])
     features = _features(ask, level)
-    partitions = ask.raw("PARTITION_PROPERTIES") if level >= [1, 2] else b""
-    ways = [way for (way,) in struct.iter_unpack("n", partitions)]
+    ways = [way for (way,) in ask.items("PARTITION_PROPERTIES", "n")] if level >= [1, 2] else []
+    widest = [size for (size,) in ask.items("MAX_WORK_ITEM_SIZES", "N")] or [1]
     kind = next((name for bit, name in _KINDS.items() if ask.number("TYPE") & bit), "custom")
 
     def pipe_limit(name: str) -> int:
@@ -114,23 +140,25 @@ def _describe(ask: _Answers, platform: str, is_default: bool) -> DeviceInfo:
         level=level,
         language="CL{}.{}".format(*language),
         features=sorted(features),
-        address_bits=ask.number("ADDRESS_BITS"),
-        compute_units=ask.number("MAX_COMPUTE_UNITS"),
-        global_memory=ask.number("GLOBAL_MEM_SIZE"),
-        max_allocation=ask.number("MAX_MEM_ALLOC_SIZE"),
-        max_constant_size=ask.number("MAX_CONSTANT_BUFFER_SIZE"),
-        alignment=max(ask.number("MEM_BASE_ADDR_ALIGN") // 8, 1),
-        max_group_size=min(
-            ask.number("MAX_WORK_GROUP_SIZE"),
-            struct.unpack_from("N", ask.raw("MAX_WORK_ITEM_SIZES"))[0],
-        ),
+        address_bits=ask.number("ADDRESS_BITS", 64),
+        compute_units=ask.number("MAX_COMPUTE_UNITS", 1),
+        global_memory=ask.number("GLOBAL_MEM_SIZE", 128 << 20),
+        max_allocation=ask.number("MAX_MEM_ALLOC_SIZE", 1 << 20),
+        max_constant_size=ask.number("MAX_CONSTANT_BUFFER_SIZE", 1024),
+        alignment=max(ask.number("MEM_BASE_ADDR_ALIGN", 4096 * 8) // 8, 1),
+        max_group_size=max(min(ask.number("MAX_WORK_GROUP_SIZE"), widest[0]), 1),
         shares_host_memory=kind == "cpu",
         max_sub_devices=ask.number("PARTITION_MAX_SUB_DEVICES") if any(ways) else 0,
-        splits_equally=0x1086 in ways,
-        affinity_domains=ask.number("PARTITION_AFFINITY_DOMAIN") if 0x1088 in ways else 0,
+        splits_equally=Value.DEVICE_PARTITION_EQUALLY in ways,
+        affinity_domains=ask.number("PARTITION_AFFINITY_DOMAIN")
+        if Value.DEVICE_PARTITION_BY_AFFINITY_DOMAIN in ways
+        else 0,
         max_pipe_args=pipe_limit("MAX_PIPE_ARGS"),
         max_pipe_reservations=pipe_limit("PIPE_MAX_ACTIVE_RESERVATIONS"),
         max_packet_size=pipe_limit("PIPE_MAX_PACKET_SIZE"),
+        unanswered={
+            k: ask.refused[query] for k, query in _DECIDING.items() if query in ask.refused
+        },
     )
 
 
@@ -141,15 +169,26 @@ def _features(ask: _Answers, level: list[int]) -> set[str]:
     spirv = re.findall(r"SPIR-V_(\d+\.\d+)", ask.text("IL_VERSION")) if level >= [2, 1] else []
     storage = level == [2, 2]
     if spirv and (level >= [3, 1] or "cl_khr_spirv_queries" in names):
-        storage = (_PIPE_STORAGE,) in struct.iter_unpack("I", ask.raw(_SPIRV_CAPABILITIES))
+        storage = (_PIPE_STORAGE,) in ask.items("SPIRV_CAPABILITIES", "I")
+    embedded, images = "EMBEDDED" in ask.text("PROFILE"), ask.number("IMAGE_SUPPORT")
+    single = FloatFlags(ask.number("SINGLE_FP_CONFIG") & 0xFF)
+    half = FloatFlags(ask.number("HALF_FP_CONFIG") & 0xFF if "cl_khr_fp16" in names else 0)
     offered = {
+        "embedded": embedded,
         "pipes": ask.number("PIPE_SUPPORT") if level >= [3, 0] else level >= [2, 0],
-        "images": ask.number("IMAGE_SUPPORT"),
+        "images": images,
+        "images_3d": images and (not embedded or ask.number("IMAGE3D_MAX_WIDTH")),
+        "fp32_denormals": FloatFlags.DENORM in single,
+        "fp16_denormals": FloatFlags.DENORM in half,
+        "fp32_infinities": FloatFlags.INF_NAN in single or not embedded,
+        "fp16_infinities": FloatFlags.INF_NAN in half,
+        "linker": level >= [1, 2] and ask.number("LINKER_AVAILABLE"),
+        "svm": level >= [2, 0] and ask.number("SVM_CAPABILITIES"),
         "fp16": "cl_khr_fp16" in names,
         "fp64": "cl_khr_fp64" in names,
-        "int64": "EMBEDDED" not in ask.text("PROFILE") or "cles_khr_int64" in names,
+        "int64": not embedded or "cles_khr_int64" in names,
         "subgroups": names & {"cl_khr_subgroups", "__opencl_c_subgroups"},
-        "out_of_order": ask.number("QUEUE_PROPERTIES") & 1,
+        "out_of_order": ask.number("QUEUE_PROPERTIES") & QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE,
         "compiler": ask.number("COMPILER_AVAILABLE"),
         "spirv": spirv,
         "pipe_storage": storage and any(_version(version) >= [1, 1] for version in spirv),

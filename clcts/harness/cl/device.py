@@ -4,20 +4,28 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from .outcomes import Skip
+from .outcomes import Failure, Skip
 
 # The features that are not an extension's name, with what to say when one is absent.
 FEATURES = {
     "pipes": "the device does not support pipes",
     "images": "the device does not support images",
+    "images_3d": "the device does not support 3D images",
+    "embedded": "the device has the full profile",
     "fp16": "the device lacks cl_khr_fp16",
     "fp64": "the device lacks cl_khr_fp64",
     "int64": "the device has the embedded profile and lacks cles_khr_int64",
     "subgroups": "the device offers neither cl_khr_subgroups nor __opencl_c_subgroups",
     "out_of_order": "the device has no out-of-order queues",
     "compiler": "the device has no online compiler",
+    "linker": "the device has no linker",
+    "svm": "the device has no shared virtual memory",
+    "fp32_denormals": "the device may flush float denormals",
+    "fp16_denormals": "the device may flush half denormals",
+    "fp32_infinities": "the device has no float infinities or NaNs",
+    "fp16_infinities": "the device has no half infinities or NaNs",
     "spirv": "the device does not accept SPIR-V",
     "pipe_storage": "the device does not declare the SPIR-V capability PipeStorage",
 }
@@ -32,7 +40,11 @@ def is_feature(name: str) -> bool:
 
 @dataclass(frozen=True)
 class DeviceInfo:
-    """A device's identity and limits. Sizes and alignments are in bytes."""
+    """A device's identity and limits. Sizes and alignments are in bytes.
+
+    `unanswered` has the error of each query that should have told of a feature, by how the names of
+    those features start.
+    """
 
     platform: str
     name: str
@@ -59,6 +71,7 @@ class DeviceInfo:
     max_pipe_args: int
     max_pipe_reservations: int
     max_packet_size: int
+    unanswered: dict[str, str] = field(default_factory=dict)
 
     def has(self, feature: str) -> bool:
         if version := _VERSION.fullmatch(feature):
@@ -66,8 +79,11 @@ class DeviceInfo:
         return feature in self.features
 
     def need(self, features: Iterable[str]) -> None:
-        """Skips the case unless the device has them all."""
+        """Skips the case unless the device has them all. Fails it if the driver would not say."""
         if lacking := [feature for feature in features if not self.has(feature)]:
+            for start, error in self.unanswered.items():
+                if any(feature.startswith(start) for feature in lacking):
+                    raise Failure(error)
             raise Skip(self.lacks(lacking), lacking)
 
     def lacks(self, features: Iterable[str]) -> str:

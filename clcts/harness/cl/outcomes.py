@@ -2,7 +2,13 @@
 
 from collections.abc import Sequence
 
-from .constants import error_name
+from .constants import name_like
+from .enums import Error
+
+
+def error_name(code: int) -> str:
+    name = name_like(code, Error.SUCCESS)
+    return f"{name} ({code})" if name.startswith("CL_") else f"error {code}"
 
 
 class Failure(Exception):

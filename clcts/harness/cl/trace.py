@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from .arguments import Handle
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: Sequence[object]
 
 
 class Trace:
@@ -19,11 +25,20 @@ class Trace:
     def stop(self) -> None:
         """The case has failed. What follows would not happen on a driver that is right."""
 
-    def expect_error(self, code: int) -> None:
-        """The next call must return this error."""
+    def expect_error(self, code: int | None) -> None:
+        """The next call must return this error; with None, any."""
 
     def ignore_error(self) -> None:
         """The next call may return anything."""
+
+    def inside(self, callback: Handle, calls: Sequence[Call]) -> None:
+        """The calls that a callback is to make."""
+
+    def mark(self) -> None:
+        """A place that `rewind` may go back to."""
+
+    def rewind(self) -> None:
+        """Forgets all since the mark, a failure included."""
 
     def step(self, name: str, *arguments: object, result: object = None) -> None:
         """Host-side work or a check, by the name of the C function that does the same."""

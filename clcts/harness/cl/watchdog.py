@@ -4,19 +4,34 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
+from . import facts
 from .outcomes import Overdue
+
+# The numbers that a worker shares with its parent, which outlast a crash: the index of its case,
+# a count of heartbeats, the call in flight, and the group of kernels that is being built.
+CASE, BEATS, CALL, GROUP = SHARED = range(4)
+CALL_NAMES = ["", *facts.COMMANDS]
+CALL_NUMBERS = {name: number for number, name in enumerate(CALL_NAMES)}
 
 _SLICE_SECONDS = 0.05
 
 
 class Watchdog:
-    """`seconds` is --timeout, or 0 for none. `beat` tells the parent of progress."""
+    """`seconds` is --timeout, or 0 for none.
 
-    def __init__(self) -> None:
+    The kernels of the groups in `apart` are built one by one. With `probing` all of them are.
+    """
+
+    def __init__(self, shared: memoryview | None = None) -> None:
+        self.shared = shared or memoryview(bytearray(8 * len(SHARED))).cast("q")
         self.seconds = 0.0
-        self.beat: Callable[[], None] = lambda: None
+        self.apart: Collection[int] = ()
+        self.probing = False
+
+    def beat(self) -> None:
+        self.shared[BEATS] += 1
 
     def wait(self, has_happened: Callable[[float], bool], otherwise: str) -> None:
         """Waits for something that the specification gives no deadline. `has_happened` may wait for

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Sequence
 
-from clcts.harness.cl.arguments import Handle, Handles, Numbers, Text
-from clcts.harness.cl.constants import MemFlags, Value
+from clcts.harness.cl.arguments import Handle, Handles, Numbers, Text, sizes
+from clcts.harness.cl.callbacks import Callback
 from clcts.harness.cl.device import DeviceInfo
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.enums import Addressing, Filter, MemFlags, QueueFlags, Value
+from clcts.harness.cl.outcomes import DriverError, Failure, error_name
+from clcts.harness.values.shape import Format, Shape
+from clcts.harness.values.texels import Sampling
 
+from .builds import Builds
 from .event import UserEvent
 from .host import HostMemory
-from .memory import Buffer, Image, Pipe, Shape
+from .image import Image, Sampler
+from .memory import Buffer, Pipe
 from .ownership import Fate, Owner, Resource
-from .program import Kernel, Program, Source
+from .program import NEWEST, Binary, Kernel, Program, Source, for_devices, notify
 from .queue import Queue
 
 
@@ -21,38 +27,59 @@ class Context(Resource):
     """A context with an in-order queue for each device.
 
     `owner` holds the context, those queues and the built `Source`s, which may serve many cases.
-    All else belongs to `case`. `info` has limits that suit every device in it.
+    All else belongs to `case`. `info` has limits that suit every device in it. `made_by` is a call
+    and its arguments, for a context that is not to come from a plain clCreateContext.
     """
 
     c_type = "cl_context"
     release_call = "clReleaseContext"
 
     def __init__(
-        self, owner: Owner, case: Owner, devices: Sequence[Handle], info: DeviceInfo
+        self,
+        owner: Owner,
+        case: Owner,
+        devices: Sequence[Handle],
+        info: DeviceInfo,
+        made_by: tuple[str, Sequence[object]] | None = None,
     ) -> None:
         super().__init__(owner, Fate())
         self.case = case
         self.devices = devices
         self.info = info
-        self._programs: dict[Source, Program | Failure] = {}
-        self._kernels: dict[tuple[Source, str], Kernel] = {}
-        self.create("clCreateContext", None, len(devices), Handles(devices), None, None)
-        self.queues = [self._queue(owner, device, False) for device in devices]
+        plain = "clCreateContext", (None, len(devices), Handles(devices), None, None)
+        call, arguments = made_by or plain
+        self.create(call, *arguments)
+        self.builds = Builds(self.api, info, self._built)
+        owner.items.append(self.builds)
+        self.queues = [self._queue(owner, device, QueueFlags.NONE) for device in devices]
         self.queue = self.queues[0]
 
-    def new_queue(self, device: int = 0, *, out_of_order: bool = False) -> Queue:
+    def new_queue(
+        self,
+        device: int = 0,
+        *,
+        out_of_order: bool = False,
+        profiling: bool = False,
+        properties: Sequence[int] = (),
+    ) -> Queue:
+        """`properties` are further names and values, for OpenCL 2.0 and later."""
+        flags = QueueFlags.PROFILING_ENABLE if profiling else QueueFlags.NONE
         if out_of_order:
             self.info.need(["out_of_order"])
-        return self._queue(self.case, self.devices[device], out_of_order)
+            flags |= QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE
+        return self._queue(self.case, self.devices[device], flags, properties)
 
-    def _queue(self, owner: Owner, device: Handle, out_of_order: bool) -> Queue:
+    def _queue(
+        self, owner: Owner, device: Handle, flags: QueueFlags, more: Sequence[int] = ()
+    ) -> Queue:
         queue = Queue(owner, self.fate, device, self.case)
-        mode = Value.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE if out_of_order else 0
-        if self.info.has("opencl_2_0"):
-            properties = Numbers("cl_ulong", Value.QUEUE_PROPERTIES, mode, 0) if mode else None
+        if more or self.info.has("opencl_2_0"):
+            self.info.need(["opencl_2_0"])
+            listed = [*((Value.QUEUE_PROPERTIES, flags) if flags else ()), *more]
+            properties = Numbers("cl_ulong", *listed, 0) if listed else None
             queue.create("clCreateCommandQueueWithProperties", self, device, properties)
         else:
-            queue.create("clCreateCommandQueue", self, device, mode)
+            queue.create("clCreateCommandQueue", self, device, flags)
         return queue
 
     def buffer(self, flags: MemFlags, size: int, host: HostMemory | None = None) -> Buffer:
@@ -68,6 +95,27 @@ class Context(Resource):
         image.adopt(flags, host)
         return image
 
+    def formats(self, flags: MemFlags, kind: int) -> set[tuple[int, int]]:
+        """The channel orders and types that the driver lists for a kind of image."""
+        call, count = "clGetSupportedImageFormats", ctypes.c_uint32()
+        code = self.api.function(call)(self, flags, kind, 0, None, ctypes.byref(count))
+        pairs = (ctypes.c_uint32 * (2 * count.value))()
+        if not code and count.value:
+            code = self.api.function(call)(self, flags, kind, count.value, pairs, None)
+        if code:
+            raise DriverError(call, code)
+        return set(zip(pairs[::2], pairs[1::2], strict=True))
+
+    def has_format(self, flags: MemFlags, kind: int, pixel: Format) -> bool:
+        return (pixel.order, pixel.type) in self.formats(flags, kind)
+
+    def sampler(self, addressing: Addressing, filter: Filter, *, normalized: bool) -> Sampler:
+        self.info.need(["images"])
+        sampler = Sampler(self.case, self.fate)
+        sampler.create("clCreateSampler", self, normalized, addressing, filter)
+        sampler.settings = Sampling(addressing, filter, normalized)
+        return sampler
+
     def pipe(self, flags: MemFlags, packet_size: int, capacity: int) -> Pipe:
         pipe = Pipe(self.case, self.fate, packet_size * capacity)
         pipe.create("clCreatePipe", self, flags, packet_size, capacity, None)
@@ -77,14 +125,16 @@ class Context(Resource):
     def user_event(self) -> UserEvent:
         return UserEvent(self.case, self.fate, self)
 
-    def program(self, text: str) -> Program:
-        """A program that is not built yet, for this case alone."""
-        return self._program(self.case, text)
+    def program(self, text: str | Sequence[str], lengths: Sequence[int] | None = None) -> Program:
+        """A program that is not built yet, from one string or several, for this case alone."""
+        return self._program(self.case, [text] if isinstance(text, str) else text, lengths)
 
-    def _program(self, owner: Owner, text: str) -> Program:
+    def _program(
+        self, owner: Owner, texts: Sequence[str], lengths: Sequence[int] | None
+    ) -> Program:
         self.info.need(["compiler"])
-        program = Program(owner, self.fate)
-        program.create("clCreateProgramWithSource", self, 1, Text(text), None)
+        program, listed = Program(owner, self.fate), sizes(*lengths) if lengths else None
+        program.create("clCreateProgramWithSource", self, len(texts), Text(*texts), listed)
         return program
 
     def program_from_il(self, module: HostMemory) -> Program:
@@ -94,22 +144,47 @@ class Context(Resource):
         program.build(self.devices, "")
         return program
 
-    def build(self, program: Program, options: str = "") -> None:
-        """Builds source as the newest OpenCL C that the devices offer."""
-        program.build(self.devices, f"-cl-std={self.info.language} {options}".strip())
+    def program_from_binary(self, binary: Binary, *, with_status: bool = True) -> Program:
+        """For the first device, and not built yet. The binary's memory is then overwritten."""
+        program, device = Program(self.case, self.fate), self.devices[0]
+        self.api.trace.step("load_binary", self, device, binary, with_status, result=program)
+        copy = ctypes.create_string_buffer(binary.data, len(binary.data))
+        status = Numbers("cl_int", 1) if with_status else None
+        lists = Handles([device]), sizes(len(copy)), Handles([Handle(ctypes.addressof(copy))])
+        with self.api.untraced():
+            program.create("clCreateProgramWithBinary", self, 1, *lists, status)
+        ctypes.memset(copy, 0xC3, len(copy))
+        if status and status[0]:
+            raise Failure(
+                f"clCreateProgramWithBinary gave the binary's status as {error_name(status[0])}"
+            )
+        return program
+
+    def link(
+        self,
+        programs: Sequence[Program],
+        options: str | None = "",
+        callback: Callback | None = None,
+    ) -> Program:
+        self.info.need(["linker"])
+        linked, inputs = Program(self.case, self.fate), (len(programs), Handles(programs))
+        arguments = *for_devices(self.devices, options), *inputs, *notify(callback)
+        with linked.building(self.devices):
+            linked.create("clLinkProgram", self, *arguments)
+        return linked
+
+    def build(self, program: Program, options: str = "", language: str | None = NEWEST) -> None:
+        """By default as the newest OpenCL C that the devices offer."""
+        language = self.info.language if language == NEWEST else language
+        program.build(
+            self.devices, f"-cl-std={language} {options}".strip() if language else options
+        )
+
+    def _built(self, owner: Owner, source: Source) -> Program:
+        program = self._program(owner, [source.text], None)
+        self.build(program, source.options, source.language)
+        return program
 
     def kernel(self, source: Source, name: str) -> Kernel:
         """A kernel of `source`, which is built the first time, whether or not that succeeds."""
-        if source not in self._programs:
-            built = self._program(self.owner, source.text)
-            try:
-                self.build(built, source.options)
-                self._programs[source] = built
-            except Failure as failure:
-                self._programs[source] = failure
-        program = self._programs[source]
-        if isinstance(program, Failure):
-            raise program.with_traceback(None)
-        if (source, name) not in self._kernels:
-            self._kernels[source, name] = program.kernel(name)
-        return self._kernels[source, name]
+        return self.builds.kernel(source, name)

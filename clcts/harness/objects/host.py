@@ -9,7 +9,7 @@ import numpy as np
 from clcts.harness.cl.arguments import Handle
 from clcts.harness.cl.outcomes import Failure
 from clcts.harness.cl.trace import Trace
-from clcts.harness.values.data import Bytes
+from clcts.harness.values.data import Array, Bytes, as_bytes
 
 GUARD_SIZE = 256
 GUARD_BYTE = 0xC3
@@ -47,12 +47,14 @@ class HostMemory(Handle):
         start, _, _ = span.indices(len(self))
         return HostMemory(self._trace, self._root, int(self) + start, self._array[span])
 
-    def store(self, data: Bytes) -> None:
+    def store(self, data: Array) -> None:
+        data = as_bytes(data)
         self._trace.step("store", self, data)
         self._array[:] = data
 
-    def poison(self, expected: Bytes) -> None:
+    def poison(self, expected: Array) -> None:
         """Makes every byte differ from what should arrive."""
+        expected = as_bytes(expected)
         self._trace.step("store_complement", self, expected)
         np.invert(expected, out=self._array)
 

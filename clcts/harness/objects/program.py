@@ -3,35 +3,74 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TypeAlias
 
-from clcts.harness.cl.arguments import POINTER_SIZE, Handle, Handles, Numbers, sizes
-from clcts.harness.cl.constants import Info
-from clcts.harness.cl.outcomes import DriverError
+import numpy as np
 
+from clcts.harness.cl.arguments import (
+    POINTER_SIZE,
+    Handle,
+    Handles,
+    Local,
+    Numbers,
+    Out,
+    Text,
+    sizes,
+)
+from clcts.harness.cl.callbacks import ON_OBJECT, Callback
+from clcts.harness.cl.enums import Info
+from clcts.harness.cl.outcomes import DriverError, Failure
+from clcts.harness.values.data import Array, as_bytes
+
+from .host import HostMemory
 from .ownership import Resource
 
+Argument: TypeAlias = Handle | int | Numbers | Array | Local | None
 
-@dataclass(frozen=True, eq=False)
+NEWEST = "newest"
+
+
+@dataclass(frozen=True)
 class Source:
-    """OpenCL C for a family of kernels, built once for each context, as the newest OpenCL C."""
+    """OpenCL C for a family of kernels, built once for each context.
+
+    `language` goes to -cl-std, such as `CL1.2`. By default it is the device's newest; None leaves
+    the option out.
+    """
 
     text: str
     options: str = ""
+    language: str | None = NEWEST
 
 
 class Kernel(Resource):
     c_type = "cl_kernel"
     release_call = "clReleaseKernel"
 
-    def set_arguments(self, arguments: Sequence[Handle | int]) -> None:
-        """Memory objects go by handle, and numbers as `uint`."""
+    def set_arguments(self, arguments: Sequence[Argument]) -> None:
         for index, argument in enumerate(arguments):
-            if isinstance(argument, Handle):
-                self.api.call("clSetKernelArg", self, index, POINTER_SIZE, Handles([argument]))
-            else:
-                self.api.call("clSetKernelArg", self, index, 4, Numbers("cl_uint", argument))
+            self.set_argument(index, argument)
+
+    def set_argument(self, index: int, argument: Argument) -> None:
+        """An object goes by its handle, a plain number as a `uint`, and an array as its bytes.
+        `FLOAT(0.5)` gives another type, None a null buffer, and host memory an SVM pointer."""
+        if isinstance(argument, HostMemory):
+            self.api.call("clSetKernelArgSVMPointer", self, index, argument)
+            return
+        value: Handles | Numbers | None
+        if isinstance(argument, Handle):
+            size, value = POINTER_SIZE, Handles([argument])
+        elif argument is None or isinstance(argument, Local):
+            size, value = argument.size if argument else POINTER_SIZE, None
+        else:
+            if isinstance(argument, np.ndarray):
+                argument = Numbers("cl_uchar", *as_bytes(argument).tolist())
+            value = argument if isinstance(argument, Numbers) else Numbers("cl_uint", argument)
+            size = value.size
+        self.api.call("clSetKernelArg", self, index, size, value)
 
     def max_group_size(self, device: Handle) -> int:
         size = sizes(0)
@@ -40,19 +79,48 @@ class Kernel(Resource):
         return size[0]
 
 
+class Binary(Handle):
+    """A program's binary for one device. Its size may differ in the next build of the driver."""
+
+    c_type = "struct binary *"
+    data = b""
+
+
 class Program(Resource):
+    """An empty list of devices is given as NULL, which means all of them."""
+
     c_type = "cl_program"
     release_call = "clReleaseProgram"
 
-    def build(self, devices: Sequence[Handle], options: str) -> None:
+    def build(
+        self, devices: Sequence[Handle], options: str | None, callback: Callback | None = None
+    ) -> None:
         """Raises with the build log if the build fails."""
+        with self.building(devices):
+            self.api.call("clBuildProgram", self, *for_devices(devices, options), *notify(callback))
+
+    def compile(
+        self,
+        devices: Sequence[Handle],
+        options: str | None = "",
+        headers: Mapping[str, Program] = {},
+        callback: Callback | None = None,
+    ) -> None:
+        """`headers` are programs, by the names under which the source includes them."""
+        lists = (Handles([*headers.values()]), Text(*headers)) if headers else (None, None)
+        arguments = *for_devices(devices, options), len(headers), *lists, *notify(callback)
+        with self.building(devices):
+            self.api.call("clCompileProgram", self, *arguments)
+
+    @contextmanager
+    def building(self, devices: Sequence[Handle]) -> Iterator[None]:
+        """Counts the block's time as building, and adds the log to its error."""
         before = self.api.seconds
         try:
-            self.api.call(
-                "clBuildProgram", self, len(devices), Handles(devices), options.encode(), None, None
-            )
+            yield
         except DriverError as error:
-            error.details = ["build log:", *self._log(devices[0]).splitlines()]
+            if int(self) and devices:
+                error.details = ["build log:", *self._log(devices[0]).splitlines()]
             raise
         finally:
             self.api.build_seconds += self.api.seconds - before
@@ -61,6 +129,34 @@ class Program(Resource):
         kernel = Kernel(self.owner, self.fate)
         kernel.create("clCreateKernel", self, name.encode())
         return kernel
+
+    def kernels(self, count: int) -> list[Kernel]:
+        """All of them, in the driver's order, from one clCreateKernelsInProgram call."""
+        kernels = [Kernel(self.owner, self.fate) for _ in range(count)]
+        out = Out(kernels, Kernel.c_type)
+        self.api.call("clCreateKernelsInProgram", self, count, out, None)
+        out.deliver()
+        self.owner.items.extend(kernels)
+        if not all(map(int, kernels)):
+            raise Failure(f"clCreateKernelsInProgram made fewer than {count} kernels")
+        return kernels
+
+    def binary(self) -> Binary:
+        """For a program of one device."""
+        binary, size = Binary(), sizes(0)
+        self.api.trace.step("save_binary", self, result=binary)
+        with self.api.untraced():
+            call = "clGetProgramInfo"
+            self.api.call(call, self, Info.PROGRAM_BINARY_SIZES, POINTER_SIZE, size, None)
+            if not size[0]:
+                raise Failure("CL_PROGRAM_BINARY_SIZES is 0 for a program that has a binary")
+            room = ctypes.create_string_buffer(b"\xc3" * (size[0] + 64), size[0] + 64)
+            pointers = Handles([Handle(ctypes.addressof(room))])
+            self.api.call(call, self, Info.PROGRAM_BINARIES, POINTER_SIZE, pointers, None)
+        binary.data = room.raw[:-64]
+        if room.raw[-64:] != b"\xc3" * 64:
+            raise Failure("CL_PROGRAM_BINARIES wrote more than CL_PROGRAM_BINARY_SIZES said")
+        return binary
 
     def _log(self, device: Handle) -> str:
         query = self.api.function("clGetProgramBuildInfo")
@@ -71,3 +167,12 @@ class Program(Resource):
         if code:
             return DriverError("clGetProgramBuildInfo", code).message
         return log.value.decode(errors="backslashreplace")
+
+
+def for_devices(devices: Sequence[Handle], options: str | None) -> tuple[object, ...]:
+    listed = Handles(devices) if devices else None
+    return len(devices), listed, None if options is None else options.encode()
+
+
+def notify(callback: Callback | None) -> tuple[object, object]:
+    return (None, None) if callback is None else (ON_OBJECT, callback)

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import TypeAlias
 
-from clcts.harness.cl.arguments import Handle, Handles, Out, sizes
-from clcts.harness.cl.constants import MapFlags, MigrationFlags
+from clcts.harness.cl.arguments import Handle, Handles, Numbers, Out, sizes
+from clcts.harness.cl.enums import MapFlags, MigrationFlags
 from clcts.harness.values.rect import Layout, Triple
 
-from .event import Event, wait_list
+from .event import Event, UserEvent, Valve, wait_list
 from .host import HostMemory, memory_at
-from .memory import Buffer, Image, Memory
+from .image import Image
+from .memory import Buffer, Memory
 from .ownership import Fate, Kept, Owner, Resource
-from .program import Kernel
+from .program import Argument, Kernel
 
 Waits: TypeAlias = Sequence[Event]
+Extent: TypeAlias = int | Sequence[int]
 
 _ORIGIN = (0, 0, 0)
 
@@ -60,7 +63,11 @@ class Queue(Resource):
         self.device = device
         self.commands_owner = commands_owner
         self._busy = False
-        commands_owner.queues.append(self._drain)
+        self._gives_events = True
+
+    def create(self, name: str, *arguments: object) -> None:
+        super().create(name, *arguments)
+        self.commands_owner.queues.append(self._drain)
 
     def enqueue(
         self,
@@ -72,7 +79,9 @@ class Queue(Resource):
     ) -> Event:
         """Any enqueue call. `arguments` are those between the queue and the wait list."""
         made = Event(self.commands_owner, self.fate)
-        out = Out([made]) if event else None
+        out = Out([made]) if event and self._gives_events else None
+        if out and self.api.deferred is not None:
+            raise ValueError("a command that a callback enqueues can have no event")
         whole = (self, *arguments, len(after), wait_list(after) if after else None, out)
         self.touch()
         if result is None:
@@ -88,8 +97,25 @@ class Queue(Resource):
         """Notes that there may be work to finish before the case's objects are released."""
         self._busy = True
 
+    @contextmanager
+    def without_events(self) -> Iterator[None]:
+        """In the block the driver is given NULL for every event, even if the command does not
+        block."""
+        self._gives_events = False
+        try:
+            yield
+        finally:
+            self._gives_events = True
+
     def flush(self) -> None:
-        self.api.call("clFlush", self)
+        """Safe behind an unset user event: see `Valve`."""
+        gates = [
+            gate
+            for gate in self.commands_owner.gates
+            if isinstance(gate, UserEvent) and gate.is_closed and gate.fate is self.fate
+        ]
+        with Valve.guarding(gates) if gates and self.api.deferred is None else nullcontext():
+            self.api.call("clFlush", self)
 
     def finish(self) -> None:
         self._busy = False
@@ -177,13 +203,39 @@ class Queue(Resource):
         return self.enqueue("clEnqueueMigrateMemObjects", arguments, after, event)
 
     def launch(
-        self, kernel: Kernel, arguments: Sequence[Memory | int], items: int,
-        *, local: int | None = None, offset: int = 0, after: Waits = (), event: bool = False,
+        self, kernel: Kernel, arguments: Sequence[Argument], items: Extent,
+        *, local: Extent | None = None, offset: Extent = 0, after: Waits = (), event: bool = False,
     ) -> Event:  # fmt: skip
-        """Sets the arguments and runs one dimension. Without `local` the driver chooses."""
+        """Sets the arguments and runs the kernel, in as many dimensions as `items` has. Without
+        `local` the driver chooses."""
         kernel.set_arguments(arguments)
-        shape = (sizes(offset) if offset else None, sizes(items), sizes(local) if local else None)
-        return self.enqueue("clEnqueueNDRangeKernel", (kernel, 1, *shape), after, event)
+        whole = _sizes(items)
+        shape = _sizes(offset) if offset else None, whole, _sizes(local) if local else None
+        if any(part and len(part.values) != len(whole.values) for part in shape):
+            raise ValueError(f"{items}, {local} and {offset} have different dimensions")
+        return self.enqueue(
+            "clEnqueueNDRangeKernel", (kernel, len(whole.values), *shape), after, event
+        )
+
+    def task(
+        self,
+        kernel: Kernel,
+        arguments: Sequence[Argument],
+        *,
+        after: Waits = (),
+        event: bool = False,
+    ) -> Event:
+        kernel.set_arguments(arguments)
+        return self.enqueue("clEnqueueTask", (kernel,), after, event)
+
+    def old_marker(self) -> Event:
+        """clEnqueueMarker, of OpenCL 1.1."""
+        out = Out([made := Event(self.commands_owner, self.fate)])
+        self.touch()
+        self.api.call("clEnqueueMarker", self, out)
+        out.deliver()
+        self.commands_owner.items.append(made)
+        return made
 
     def marker(self, *, after: Waits = (), event: bool = True) -> Event:
         return self.enqueue("clEnqueueMarkerWithWaitList", (), after, event)
@@ -243,6 +295,10 @@ class Queue(Resource):
         mapping.memory = memory_at(self.api.trace, mapping, pieces[-1][0].stop)
         mapping.rows = [(mapping.memory[mapped], packed) for mapped, packed in pieces]
         return mapping
+
+
+def _sizes(extent: Extent) -> Numbers:
+    return sizes(*extent) if isinstance(extent, Sequence) else sizes(extent)
 
 
 def _extent(span: slice | None, buffer: Buffer) -> tuple[int, int]:

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.arguments import Handle, Numbers, Out, Symbol
-from clcts.harness.cl.constants import Value
 from clcts.harness.cl.describe import Found
 from clcts.harness.cl.device import DeviceInfo
+from clcts.harness.cl.enums import Value
 from clcts.harness.cl.outcomes import Skip
 
 from .context import Context
@@ -29,6 +29,8 @@ class Session:
         self.api = api
         self.info = devices[chosen].info
         self.device = Symbol("device", devices[chosen].handle, "cl_device_id")
+        self.platform = Symbol("platform", devices[chosen].platform, "cl_platform_id")
+        api.platform, api.features = int(self.platform), self.info.features
         self.case = Owner(api)
         self.quarantine: deque[object] = deque(maxlen=8)
         self._lasting = Owner(api)
@@ -44,6 +46,10 @@ class Session:
     def close(self) -> None:
         self._contexts.clear()
         self._lasting.unwind()
+
+    def trim(self) -> None:
+        for context in self._contexts.values():
+            context.builds.trim()
 
     def context(self) -> Context:
         return self._shared("main", lambda: ([self.device], self.info))

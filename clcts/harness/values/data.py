@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import hashlib
 from functools import cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 Bytes: TypeAlias = NDArray[np.uint8]
+Array: TypeAlias = NDArray[Any]
 
 BLOCK_WORDS = 1 << 15
 _WORD = (1 << 64) - 1
@@ -60,7 +61,17 @@ def stream(key: int, size: int, keep: int = _WORD, force: int = 0) -> Bytes:
 
 def uints(values: object) -> Bytes:
     """Numbers as the bytes of an array of `uint`."""
-    return np.array(values, np.uint32).reshape(-1).view(np.uint8)
+    numbers = np.asarray(values)
+    if numbers.size and not -(2**31) <= numbers.min() <= numbers.max() < 2**32:
+        raise OverflowError(f"{numbers.min()} to {numbers.max()} do not all fit in 32 bits")
+    return numbers.astype(np.uint32).reshape(-1).view(np.uint8)
+
+
+def as_bytes(array: Array) -> Bytes:
+    """What a driver is given for an array of any type and shape."""
+    if array.ndim == 1 and array.dtype == np.uint8:
+        return array
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8)
 
 
 def repeated(pattern: Bytes, size: int) -> Bytes:

@@ -1,9 +1,15 @@
-"""The OpenCL C types that tests move. To the host an element is only bytes."""
+"""The OpenCL C types that tests move and compute with."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
+
+from clcts.harness.cl.arguments import Numbers
+
+_UNSIGNED = {1: "cl_uchar", 2: "cl_ushort", 4: "cl_uint", 8: "cl_ulong"}
 _ALL_BITS = (1 << 64) - 1
 
 
@@ -13,6 +19,7 @@ class Element:
 
     Seeded data is made in 64-bit words, as `word & keep | force`. That keeps floating-point lanes
     normal, and their complements too: a device need not preserve NaNs or denormals.
+    `code` is numpy's for one lane; a structure's lanes are its bytes.
     """
 
     label: str
@@ -22,6 +29,28 @@ class Element:
     keep: int = _ALL_BITS
     force: int = 0
     padding: tuple[int, ...] = ()
+    code: str = "u1"
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(self.code)
+
+    @property
+    def lanes(self) -> int:
+        """Padding counts."""
+        return self.size // self.dtype.itemsize
+
+    def __call__(self, *values: float) -> Numbers:
+        """A kernel argument of this type: a value for each lane, or one for all."""
+        wanted = (self.size - len(self.padding)) // self.dtype.itemsize
+        if len(values) not in (1, wanted):
+            raise ValueError(f"a {self.c_name} has {wanted} lanes, not {len(values)}")
+        lanes = np.zeros(self.lanes, self.dtype)
+        lanes[:wanted] = np.array(values, object)
+        if self.dtype.kind != "f" and lanes[: len(values)].tolist() != list(values):
+            raise OverflowError(f"{values} do not fit in a {self.c_name}")
+        size = self.dtype.itemsize
+        return Numbers(_UNSIGNED[size], *lanes.view(f"u{size}").tolist())
 
     def vector(self, width: int) -> Element:
         """The vector of this scalar. Width 3 is as large as width 4, and ends in padding."""
@@ -35,7 +64,9 @@ class Element:
 
 def _floating(name: str, size: int, *needs: str) -> Element:
     lanes = sum(1 << bit for bit in range(8 * size - 1, 64, 8 * size))
-    return Element(name, name, size, needs, keep=_ALL_BITS ^ (lanes >> 1), force=lanes >> 2)
+    return Element(
+        name, name, size, needs, keep=_ALL_BITS ^ (lanes >> 1), force=lanes >> 2, code=f"f{size}"
+    )
 
 
 def packed_bytes(size: int) -> Element:
@@ -43,14 +74,14 @@ def packed_bytes(size: int) -> Element:
     return Element(f"bytes{size}", f"bytes{size}", size)
 
 
-CHAR = Element("char", "char", 1)
+CHAR = Element("char", "char", 1, code="i1")
 UCHAR = Element("uchar", "uchar", 1)
-SHORT = Element("short", "short", 2)
-USHORT = Element("ushort", "ushort", 2)
-INT = Element("int", "int", 4)
-UINT = Element("uint", "uint", 4)
-LONG = Element("long", "long", 8, ("int64",))
-ULONG = Element("ulong", "ulong", 8, ("int64",))
+SHORT = Element("short", "short", 2, code="i2")
+USHORT = Element("ushort", "ushort", 2, code="u2")
+INT = Element("int", "int", 4, code="i4")
+UINT = Element("uint", "uint", 4, code="u4")
+LONG = Element("long", "long", 8, ("int64",), code="i8")
+ULONG = Element("ulong", "ulong", 8, ("int64",), code="u8")
 HALF = _floating("half", 2, "fp16")
 FLOAT = _floating("float", 4)
 DOUBLE = _floating("double", 8, "fp64")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from clcts.harness.cl.constants import MemFlags
+from clcts.harness.cl.enums import MemFlags
 
 _LABEL = re.compile(r"[a-z0-9_]+")
 
@@ -90,3 +90,8 @@ class Matrix:
 def axes(**values: Iterable[object]) -> Matrix:
     """One case for each combination. The test gets each value under its axis's name."""
     return Matrix({check_name(name): labelled(axis) for name, axis in values.items()})
+
+
+def needs_of(values: Iterable[object]) -> list[str]:
+    """The features that parameter values ask for through a `needs` attribute."""
+    return [need for value in values for need in getattr(value, "needs", ())]

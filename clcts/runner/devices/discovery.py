@@ -6,8 +6,8 @@ import hashlib
 import os
 import re
 import threading
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem, UsageProblem
 from clcts.harness import DeviceInfo
@@ -98,7 +98,7 @@ class Discovery:
         lines = [f"  {record.spec}  {record.identity}" for record in records]
         if lines:
             lines.insert(0, f"{message}. The devices are:")
-        elif not any(driver.origin == "--icd" for driver in self.problems):
+        elif not any(driver.origin.startswith("--") for driver in self.problems):
             lines = [NO_DRIVER]
         empty = [driver.library for driver, devices in self.platforms if not devices]
         lines += [clean(f"{name} loads, but has no device", one_line=True) for name in empty]
@@ -106,11 +106,34 @@ class Discovery:
 
 
 def discover(
-    icd: str | None, environment: Mapping[str, str], timeout: float, stop: threading.Event
+    icd: str | None,
+    loader: str | None,
+    environment: Mapping[str, str],
+    timeout: float,
+    stop: threading.Event,
+) -> Discovery:
+    if loader:
+        # A loader that is given no driver has no platform. A library that has one is a driver.
+        itself = Driver("", f"--loader {loader}", loader=loader)
+        found = _listed([itself], environment, timeout, stop)
+        if found.platforms and icd:
+            found.keep_only(None)
+            raise UsageProblem(f"--loader {loader} is a driver itself, so it cannot load --icd")
+        if found.platforms or found.problems:
+            return found
+        found.keep_only(None)
+    drivers = {
+        d.library or d.origin: replace(d, loader=loader or "")
+        for d in find_drivers(icd, environment)
+    }
+    return _listed(drivers.values(), environment, timeout, stop)
+
+
+def _listed(
+    drivers: Iterable[Driver], environment: Mapping[str, str], timeout: float, stop: threading.Event
 ) -> Discovery:
     found = Discovery()
-    drivers = {driver.library or driver.origin: driver for driver in find_drivers(icd, environment)}
-    for driver in drivers.values():
+    for driver in drivers:
         if driver.problem:
             found.problems[driver] = driver.problem
         else:

@@ -31,17 +31,21 @@ _DRIVER_PREFIXES = (
 
 @dataclass(frozen=True)
 class Driver:
-    """`origin` says who named the library. `order` is its place in the loader's own list."""
+    """`origin` says who named the library. `order` is its place in the loader's own list.
+
+    `loader` is as for --loader. With one and no `library`, that is the driver.
+    """
 
     library: str
     origin: str
     from_pip: bool = False
     order: int = 0
     problem: str = ""
+    loader: str = ""
 
     @property
     def load(self) -> Load:
-        return Load(self.library)
+        return Load(self.library, self.loader)
 
 
 def _is_ours(name: str) -> bool:
@@ -67,12 +71,12 @@ def with_variables(variables: Mapping[str, str]) -> dict[str, str]:
     return {**{k: v for k, v in os.environ.items() if not _is_ours(k)}, **variables}
 
 
-def checked_icd(icd: str | None) -> str | None:
+def checked_library(option: str, icd: str | None) -> str | None:
     """A file by its absolute path. A bare library name is left for the dynamic linker."""
-    if icd is None or (icd and not os.path.exists(icd) and os.sep not in icd):
+    if icd in (None, "system") or (icd and not os.path.exists(icd) and os.sep not in icd):
         return icd
-    if not os.path.isfile(icd):
-        raise UsageProblem(f"--icd: '{icd}' is not a file; give the driver's shared library")
+    if not (icd and os.path.isfile(icd)):
+        raise UsageProblem(f"{option}: '{icd}' is not a file; give a shared library")
     return os.path.abspath(icd)
 
 

@@ -130,10 +130,18 @@ def _exists(any_id: str, catalog: Catalog) -> bool:
     return bool(test and (any_id == test.id or test.matrix.has(any_id.removeprefix(test.id))))
 
 
+def is_foreign(name: str, catalog: Catalog) -> bool:
+    """Whether an id is of something that clcts does not cover yet."""
+    suite = suite_of(name)
+    if not catalog.tests_of(suite):
+        return suite not in catalog.suites and not is_about_the_run(name)
+    return catalog.suite(suite).unfinished and not catalog.test(test_of(name))
+
+
 def foreign_warning(path: Path, ids: Sequence[str]) -> str:
     suites = list(dict.fromkeys(map(suite_of, ids)))
     shown = ", ".join(suites[:5]) + (f" and {len(suites) - 5} more" if len(suites) > 5 else "")
-    return f"{path}: ignoring {len(ids)} entries for suites that clcts lacks ({shown})"
+    return f"{path}: ignoring {len(ids)} entries for tests that clcts lacks so far ({shown})"
 
 
 def maybe_unrun(results: ResultSet, catalog: Catalog) -> list[str]:
@@ -155,10 +163,10 @@ def apply_baselines(
             raise UsageProblem(
                 f"{path} has {len(names)} entries, but none is about a test that clcts has"
             )
-        if foreign := [name for name in names if suite_of(name) not in catalog.suites]:
+        if foreign := [name for name in names if is_foreign(name, catalog)]:
             warnings.append(foreign_warning(path, foreign))
-        suites = set(catalog.suites)
-        ours = {n: v for n, v in baseline.entries.items() if suite_of(n) in suites or n == EXIT_ID}
+        kept = {*names, EXIT_ID} - set(foreign)
+        ours = {name: verdict for name, verdict in baseline.entries.items() if name in kept}
         expectations.entries |= ours
         expectations.devices += filter(None, [baseline.device])
         expectations.maybe_unrun += maybe_unrun(baseline, catalog)

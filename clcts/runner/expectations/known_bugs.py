@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
-from clcts.records import Status, decode
+from clcts.records import Status, decode, test_of
 
 DATA = Path(__file__).parents[2] / "data" / "known_bugs.json"
 
@@ -15,11 +16,15 @@ DATA = Path(__file__).parents[2] / "data" / "known_bugs.json"
 @dataclass
 class Bug:
     """`cases` are globs of case ids. `ends` has every way in which they can end: memory corruption
-    has several, and may even pass."""
+    has several, and may even pass. `section` is the part of the specification that it breaks."""
 
     title: str
     cases: list[str]
     ends: list[Status]
+    section: str = ""
+
+    def touches(self, test_id: str) -> bool:
+        return any(fnmatchcase(test_id, test_of(pattern)) for pattern in self.cases)
 
     def covers(self, case_id: str) -> bool:
         return any(fnmatchcase(case_id, pattern) for pattern in self.cases)
@@ -33,6 +38,7 @@ class Findings:
     bugs: list[Bug]
 
 
+@cache
 def all_findings() -> list[Findings]:
     return decode(list[Findings], json.loads(DATA.read_text(encoding="utf-8"))["drivers"])
 

@@ -18,14 +18,19 @@ def from_upstream(document: Any, path: Path, catalog: Catalog) -> ResultSet:
         document = _lowered(document)
         found.device = clean(str(document.pop("system-info", {}).get("deviceName", "")))
         for title, results in _by_binary(document, path):
-            suite = _slug(title.strip().lower().removeprefix("test_").removesuffix(".exe"))
+            suite = _suite_of(title, catalog)
+            ids = {test.upstream.lower(): test.id for test in catalog.tests_of(suite).values()}
             for name, word in results.items():
                 if not (verdict := isinstance(word, str) and Verdict.from_word(word)):
                     raise UsageProblem(clean(f"{path}: {name} has the unknown status {word!r:.40}"))
-                test_id = f"{suite}/test_{_slug(name).removeprefix('test_')}"
+                test_id = ids.get(
+                    name.strip().lower(), f"{suite}/test_{_slug(name).removeprefix('test_')}"
+                )
                 if name.startswith(f"{REQUIRE}_the_device_"):
                     test_id = name.replace("_", "/", 1)
-                found.entries[test_id] = verdict
+                # A binary that upstream runs in several ways counts at its worst.
+                verdicts = verdict, found.entries.get(test_id, verdict)
+                found.entries[test_id] = max(verdicts, key=lambda one: one.rank)
     except (AttributeError, KeyError, TypeError):
         raise UsageProblem(
             f"{path} is JSON, but not a Khronos result file, golden.json or a clvk reference file"
@@ -44,8 +49,26 @@ def _by_binary(document: dict[str, Any], path: Path) -> list[tuple[str, Any]]:
         part.keys() & {"results", "retcode"} for part in parts.values()
     ):
         return [(name, part.get("results") or {}) for name, part in parts.items()]
-    # By arguments; the run without any goes last, so that it wins.
-    return [(name, runs[key]) for name, runs in parts.items() for key in sorted(runs, reverse=True)]
+    # By arguments. The run without any says most.
+    return [
+        (name, runs[key])
+        for name, runs in parts.items()
+        for key in runs
+        if key == "" or "" not in runs
+    ]
+
+
+def _suite_of(title: str, catalog: Catalog) -> str:
+    """From the name of a binary, or a title such as `Allocations (single maximum)`."""
+    slug = _slug(title.strip().lower().removeprefix("test_").removesuffix(".exe"))
+    if slug in catalog.suites:
+        return slug
+    names = {
+        _slug(name): suite.name
+        for suite in (catalog.suite(name) for name in catalog.suites if catalog.tests_of(name))
+        for name in (suite.binary.rpartition("test_")[2], suite.title or suite.name)
+    }
+    return names.get(slug) or names.get(_slug(title.partition("(")[0]), slug)
 
 
 def _lowered(document: Any) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
 from clcts.records import (
     EXIT_ID,
@@ -98,7 +97,7 @@ class Judge:
     def _unexpected_passes(self, result: TestResult) -> list[CaseResult]:
         """The cases that passed though they were listed as failing."""
         bugs = self._bugs if self._expected.known_bugs else []
-        bugs = [b for b in bugs if any(fnmatchcase(result.id, test_of(glob)) for glob in b.cases)]
+        bugs = [bug for bug in bugs if bug.touches(result.id)]
         found = []
         for case_id in result.passed_ids() if bugs or result.id in self._failing else ():
             bug = next((bug for bug in bugs if bug.covers(case_id)), None)

@@ -64,6 +64,10 @@ class Catalog:
     def location(self, suite: str) -> str:
         return self._places[suite].location
 
+    def suite(self, name: str) -> Suite:
+        """For one that has tests."""
+        return load_suite(self.location(name))
+
     def package_of(self, suite: str) -> str:
         return self._places[suite].package
 

@@ -33,7 +33,8 @@ class Selection:
 
 def spellings(test: Test) -> list[str]:
     short = test.name.removeprefix("test_")
-    return [test.id, test.name, short, f"{test.suite}/{short}"]
+    names = dict.fromkeys([short, test.upstream.lower()])
+    return [test.id, test.name, *names, *(f"{test.suite}/{name}" for name in names)]
 
 
 def _is_glob(text: str) -> bool:
@@ -131,7 +132,7 @@ def select(
             chosen[test_id] = set() if _WHOLE in labels else kept - labels
 
     plan = [
-        _planned(test, chosen[test.id])
+        _planned(catalog, test, chosen[test.id])
         for suite in sorted(set(map(suite_of, chosen)), key=catalog.suites.index)
         for test in catalog.tests_of(suite).values()
         if chosen.get(test.id)
@@ -159,10 +160,30 @@ def select(
     return Selection(plan, left_out, whole)
 
 
-def _planned(test: Test, labels: set[str]) -> Planned:
-    if _WHOLE in labels or len(labels) == len(test.matrix):
-        return Planned(test.id, test.tag.value)
-    return Planned(test.id, test.tag.value, [x for x in test.matrix.labels() if x in labels])
+def _planned(catalog: Catalog, test: Test, labels: set[str]) -> Planned:
+    planned, binary = Planned(test.id, test.tag.value), catalog.suite(test.suite).binary
+    if _WHOLE not in labels and len(labels) < len(test.matrix):
+        planned.only = [label for label in test.matrix.labels() if label in labels]
+    if f"test_{test.upstream}" != test.name:
+        planned.upstream = test.upstream
+    if (program := binary.rpartition("/")[2]) != f"test_{test.suite}":
+        planned.binary = program
+    return planned
+
+
+def narrowed(catalog: Catalog, plan: list[Planned], selectors: Sequence[str]) -> list[Planned]:
+    """The part of a plan that some selector matches. One that names the value of an axis leaves the
+    tests without that axis as they are."""
+    wanted, kept = list(map(_Selector, selectors)), []
+    named_axes = {axis for text in selectors for axis in re.findall(r"(\w+)=", text)}
+    for planned in plan:
+        test = catalog[planned.id]
+        labels = {label for selector in wanted for label in selector.labels(test)}
+        if _WHOLE in labels or (named_axes and not named_axes & test.matrix.axes.keys()):
+            kept.append(planned)
+        elif labels := labels & set(planned.only or labels):
+            kept.append(_planned(catalog, test, labels))
+    return kept
 
 
 def check_not_empty(catalog: Catalog, request: Request) -> None:

@@ -80,9 +80,10 @@ class Folder:
             (self.path / journal.NAME).unlink()
 
     def write_reports(self, run: Run) -> None:
-        for suite in khronos.suites(run):
-            text = khronos.render(run, suite, f"test_{suite}")
-            write_whole(self.path / "khronos" / f"test_{suite}.json", text)
+        for suite, binary in khronos.binaries(run).items():
+            write_whole(
+                self.path / "khronos" / f"{binary}.json", khronos.render(run, suite, binary)
+            )
         for name, render in FILES.items():
             write_whole(self.path / name, render(run))
 

@@ -13,6 +13,7 @@ MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "clcts versions": lambda run: run.request.clcts_version,
     "seeds": lambda run: run.request.seed,
     "--elements": lambda run: run.request.elements,
+    "--loader": lambda run: run.request.loader,
     "--large": lambda run: run.request.large,
     "--steps": lambda run: run.request.steps,
     "--repeat": lambda run: (run.request.repeat, run.request.reseed and run.request.repeat > 1),

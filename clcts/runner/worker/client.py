@@ -21,13 +21,15 @@ LINE_LENGTH = 400
 @dataclass
 class Outcome:
     """`cases` has those of the first `ran` that did not pass, by index, still without their ids.
-    `steps` has the steps of those that are sequences."""
+    `steps` has the steps of those that are sequences. `group` is a group of kernels whose build is
+    what the last case went wrong in."""
 
     ran: int = 0
     cases: dict[int, CaseResult] = field(default_factory=dict)
     steps: dict[int, list[str]] = field(default_factory=dict)
     costs: dict[str, float] = field(default_factory=dict)
     output: str = ""
+    group: int = 0
 
     @property
     def went_wrong(self) -> bool:
@@ -40,13 +42,12 @@ class Outcome:
         elif isinstance(message, Ended):
             self.add(message.case, message.result)
         elif isinstance(message, Done):
-            self.ran, self.costs = message.ran, message.costs
+            self.ran, self.costs, self.group = message.ran, message.costs, message.group
         return isinstance(message, Done)
 
-    def lose(self, index: int, lost: Lost) -> None:
-        """The process ended during this case."""
-        self.ran = index + 1
-        self.add(index, CaseResult("", lost.status, str(lost)))
+    def lose(self, lost: Lost) -> None:
+        self.ran, self.group = lost.case + 1, lost.group
+        self.add(lost.case, CaseResult("", lost.status, str(lost)))
 
     def add(self, index: int, case: CaseResult) -> None:
         """If the case has gone wrong before, it takes the worse status and both messages."""
@@ -124,7 +125,7 @@ class Worker:
                 self._process.wait_for_exit(self._timeout)
         except Lost as lost:
             self.kill()
-            outcome.lose(self._process.progress, lost)
+            outcome.lose(lost)
         outcome.output = self.output()
         return outcome
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -11,43 +10,37 @@ from time import perf_counter
 from clcts import system
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.describe import list_devices
+from clcts.harness.cl.loader import Loader, only_driver
 from clcts.harness.cl.outcomes import Failure, Overdue, Skip
+from clcts.harness.cl.watchdog import CASE, GROUP, Watchdog
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.session import Session
-from clcts.harness.suite import Test, needs_of
+from clcts.harness.suite import Test
+from clcts.harness.values.matrix import needs_of
 from clcts.records import CaseResult, Cause, Status, from_ranges
 from clcts.runner.plan.catalog import load_suite
 
 from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Steps
 
-# The two numbers that a worker shares with its parent.
-CASE, BEATS = range(2)
-
 
 class Executor:
     """`send` gets a message for each case that does not pass."""
 
-    def __init__(self, send: Callable[[Message], None], progress: memoryview) -> None:
+    def __init__(self, send: Callable[[Message], None], watchdog: Watchdog) -> None:
         system.keep_freed_memory()
         self._send = send
-        self._progress = progress
-        os.environ["PYOPENCL_NO_CACHE"] = "1"  # an unusable cache folder would be fatal
-        self._api = Api()
-        self._api.watchdog.beat = self._beat
+        self._watchdog = watchdog
         self._session: Session | None = None
 
-    def _beat(self) -> None:
-        self._progress[BEATS] += 1
-
     def load(self, load: Load) -> Listing:
-        os.environ.pop("OCL_ICD_FILENAMES", None)
-        os.environ["OCL_ICD_VENDORS"] = load.library
         try:
-            self._devices, platforms = list_devices(self._api)
-            path = system.library_path(load.library)
+            with only_driver(load.library):
+                self._api = Api(Loader(load.loader, is_driver=not load.library), self._watchdog)
+                self._devices, platforms = list_devices(self._api)
+            path = system.library_path(load.library or self._api.loader.path)
         except Exception as error:
             return Listing(problem=str(error))
-        if not platforms:
+        if load.library and not platforms:
             return Listing(problem="the library loads, but offers no OpenCL platform")
         return Listing(
             path, platforms, [ListedDevice(d.platform_index, d.info) for d in self._devices]
@@ -61,22 +54,29 @@ class Executor:
             self._api.trace = Recorder(Path(batch.trace))
         self._session = self._session or Session(self._api, self._devices, batch.device)
         self._api.seconds = self._api.build_seconds = 0.0
-        self._api.watchdog.seconds = batch.timeout
+        watchdog = self._watchdog
+        watchdog.seconds, watchdog.apart, watchdog.probing = (
+            batch.timeout,
+            batch.apart,
+            batch.probing,
+        )
         start, ran = perf_counter(), 0
         for index, place in enumerate(from_ranges(batch.cases)):
-            self._progress[CASE] = index
+            watchdog.shared[CASE], watchdog.shared[GROUP] = index, 0
             ran += 1
             troubles = self._case(self._session, test, batch, index, test.matrix.label(place))
-            # The parent must hear of each hang at once, so that it can give up.
-            if any(batch.stop or trouble.is_hang for trouble in troubles):
-                break
-        costs = {
+            # The parent must hear at once of a hang, to give up, and of a group, to take it apart.
+            if any(batch.stop or watchdog.shared[GROUP] or case.is_hang for case in troubles):
+                return Done(ran, self._costs(start), watchdog.shared[GROUP])
+        return Done(ran, self._costs(start))
+
+    def _costs(self, start: float) -> dict[str, float]:
+        return {
             "building": self._api.build_seconds,
             "driver": self._api.seconds - self._api.build_seconds,
             "python": perf_counter() - start - self._api.seconds,
             "peak_memory": system.peak_memory(),
         }
-        return Done(ran, costs)
 
     def _case(
         self, session: Session, test: Test, batch: Batch, index: int, label: str
@@ -93,7 +93,7 @@ class Executor:
 
         def body() -> None:
             arguments = test.matrix.arguments(label)
-            session.info.need(needs_of(arguments.values()))
+            session.info.need([*test.needs, *needs_of(arguments.values())])
             test.function(t, *test.fixed, **arguments)
             if not t.count:
                 raise RuntimeError("the test checked nothing")

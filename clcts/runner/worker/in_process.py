@@ -11,10 +11,11 @@ from typing import TypeVar
 
 from clcts import system
 from clcts.errors import JobProblem
+from clcts.harness.cl.watchdog import CASE, Watchdog
 from clcts.records import Status
 
 from .client import Outcome
-from .executor import CASE, Executor
+from .executor import Executor
 from .process import POLL_SECONDS, Lost, Stopped
 from .protocol import Batch, Listing, Load, Message
 
@@ -32,9 +33,9 @@ class InProcess:
         self._stop = stop
         self._exited = threading.Event()
         self._outcome = Outcome()
-        self._progress = memoryview(bytearray(16)).cast("q")
+        self._watchdog = Watchdog()
         self._thread = ThreadPoolExecutor(1)
-        self._executor = Executor(self._take, self._progress)
+        self._executor = Executor(self._take, self._watchdog)
         system.trap_exit(self._exited.set)
         try:
             self._listing = self._call(lambda: self._executor.load(load))
@@ -54,17 +55,17 @@ class InProcess:
         future = self._thread.submit(action)
         while not wait([future], POLL_SECONDS).done:
             if not self.alive:
-                raise Lost(Status.CRASH, "the driver called exit()")
+                raise Lost(Status.CRASH, "the driver called exit()", self._watchdog.shared)
             if self._stop.is_set():
                 raise Stopped
         return future.result()
 
     def _command(self, action: Callable[[], Message]) -> Outcome:
-        self._outcome, self._progress[CASE] = Outcome(), 0
+        self._outcome, self._watchdog.shared[CASE] = Outcome(), 0
         try:
             self._take(self._call(action))
         except Lost as lost:
-            self._outcome.lose(self._progress[CASE], lost)
+            self._outcome.lose(lost)
         return self._outcome
 
     def listing(self) -> Listing:

@@ -1,7 +1,6 @@
 """The worker process: loads one driver, and runs the batches that its parent sends.
 
-It writes the index of its case and a count of heartbeats to shared memory, which tells the watchdog
-of progress and survives a crash.
+It keeps its progress in shared memory, which the watchdog reads and which survives a crash.
 """
 
 from __future__ import annotations
@@ -19,6 +18,8 @@ def main() -> None:
     for descriptor in descriptors[1:]:
         os.set_inheritable(descriptor, False)
 
+    from clcts.harness.cl.watchdog import Watchdog
+
     from .executor import Executor
     from .protocol import Batch, Load, Message, Ready, dumps, loads
 
@@ -28,7 +29,7 @@ def main() -> None:
         out.write(dumps(message))
         out.flush()
 
-    executor = Executor(send, memoryview(mmap.mmap(shared, 0)).cast("q"))
+    executor = Executor(send, Watchdog(memoryview(mmap.mmap(shared, 0)).cast("q")))
     send(Ready())
     for command in map(loads, os.fdopen(commands, "rb")):
         if isinstance(command, Load):

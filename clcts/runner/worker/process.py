@@ -12,13 +12,13 @@ import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from clcts import system
+from clcts.harness.cl.watchdog import BEATS, CALL, CALL_NAMES, CASE, GROUP, SHARED
 from clcts.records import Status
 
-from .executor import BEATS, CASE
 from .protocol import Message, dumps, loads
 
 OUTPUT_LIMIT = 8192
@@ -32,11 +32,16 @@ class Stopped(Exception):
 
 
 class Lost(Exception):
-    """The worker crashed or hung, and is gone."""
+    """The worker crashed or hung, and is gone. `shared` is what it last noted of its progress."""
 
-    def __init__(self, status: Status, how: str) -> None:
-        super().__init__(how)
+    def __init__(
+        self, status: Status, how: str, shared: Sequence[int] = (0,) * len(SHARED)
+    ) -> None:
+        call = CALL_NAMES[shared[CALL]] if 0 <= shared[CALL] < len(CALL_NAMES) else ""
+        super().__init__(f"{how} in {call}" if call else how)
         self.status = status
+        self.case = shared[CASE]
+        self.group = shared[GROUP]
 
 
 class Process:
@@ -54,7 +59,7 @@ class Process:
         self._replies, their_replies = os.pipe()
         self._printed, their_output = os.pipe()
         with tempfile.TemporaryFile() as shared:
-            shared.write(bytes(16))
+            shared.write(bytes(8 * len(SHARED)))
             shared.flush()
             self._counter = memoryview(mmap.mmap(shared.fileno(), 0)).cast("q")
             passed = their_lifeline, their_commands, their_replies, shared.fileno()
@@ -78,13 +83,12 @@ class Process:
         self._open = True
 
     @property
-    def progress(self) -> int:
-        """The index of the case that is running."""
-        return self._counter[CASE]
+    def _progress(self) -> tuple[int, int]:
+        return self._counter[CASE], self._counter[BEATS]
 
     def send(self, message: Message) -> None:
         """Never waits: what the pipe cannot take goes out during `receive`, under its watchdog."""
-        self._counter[CASE] = self._counter[BEATS] = 0
+        self._counter[CASE] = self._counter[GROUP] = 0
         self._unsent += dumps(message)
         self._write()
 
@@ -99,7 +103,7 @@ class Process:
 
     def receive(self, timeout: float) -> Message:
         """The next message. Raises `Lost` if the worker dies, or is silent for too long."""
-        seen, since = self._counter.tolist(), time.monotonic()
+        seen, since = self._progress, time.monotonic()
         while not self._messages:
             exited = self._child.poll() is not None
             self._read(0 if exited else POLL_SECONDS)
@@ -107,8 +111,8 @@ class Process:
                 break
             if exited:
                 raise self._death()
-            if self._counter.tolist() != seen:
-                seen, since = self._counter.tolist(), time.monotonic()
+            if self._progress != seen:
+                seen, since = self._progress, time.monotonic()
             self._check(since, timeout)
         return self._messages.popleft()
 
@@ -128,15 +132,15 @@ class Process:
             raise Stopped
         if timeout and time.monotonic() - since > timeout:
             self.kill()
-            raise Lost(Status.TIMEOUT, f"no answer within {timeout:g} s")
+            raise Lost(Status.TIMEOUT, f"no answer within {timeout:g} s", self._counter)
 
     def _death(self) -> Lost:
         self.kill()
         code = self._child.returncode
         if code >= 0:
-            return Lost(Status.CRASH, f"the process exited with status {code}")
+            return Lost(Status.CRASH, f"the process exited with status {code}", self._counter)
         known = {member.value: member.name for member in signal.Signals}
-        return Lost(Status.CRASH, f"killed by {known.get(-code, f'signal {-code}')}")
+        return Lost(Status.CRASH, f"killed by {known.get(-code, f'signal {-code}')}", self._counter)
 
     def _read(self, wait: float) -> None:
         """Takes replies, then output, so that all that was printed before a reply is in hand."""

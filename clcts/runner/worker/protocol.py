@@ -12,9 +12,11 @@ from clcts.records import CaseResult, Status, decode, encode
 
 @dataclass
 class Load:
-    """Load this driver and no other. The reply is a `Listing`."""
+    """Load this driver and no other, through `loader` or else pyopencl's. Without a `library` the
+    loader is itself the driver. The reply is a `Listing`."""
 
     library: str
+    loader: str = ""
 
 
 @dataclass
@@ -23,7 +25,7 @@ class Batch:
 
     `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
     `stop` ends the batch at its first failure. `trace` is a file to which `clcts repro` wants the
-    calls written.
+    calls written. `apart` and `probing` are for the harness's `Watchdog`.
     """
 
     device: int
@@ -36,6 +38,8 @@ class Batch:
     steps: list[int] | None = None
     stop: bool = True
     trace: str | None = None
+    apart: list[int] = field(default_factory=list)
+    probing: bool = False
 
 
 @dataclass
@@ -83,8 +87,11 @@ class Ended:
 
 @dataclass
 class Done:
+    """`group` is a group of kernels that the last case could build only in parts."""
+
     ran: int
     costs: dict[str, float] = field(default_factory=dict)
+    group: int = 0
 
 
 Message: TypeAlias = Load | Batch | Close | Ready | Listing | Steps | Ended | Done

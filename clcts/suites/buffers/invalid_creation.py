@@ -1,6 +1,6 @@
 """Buffers and sub-buffers that must not be made."""
 
-from clcts.harness import Error, Fixture, MemFlags, Numbers, Tag, Value, axes, sizes
+from clcts.harness import SIZE_MAX, Error, Fixture, MemFlags, Numbers, Tag, Value, axes, sizes
 
 from . import suite
 from .immutable import EXTENSION
@@ -110,7 +110,7 @@ def test_create_sub_buffer_errors(t: Fixture, rule: str) -> None:
         "null_region": {"region": None},
         "unknown_type": {"type": 0x7FFF},
         "past_end": {"region": sizes(step, 3 * step + 1)},
-        "size_wraps": {"region": sizes(step, 2**64 - step + 1)},
+        "size_wraps": {"region": sizes(step, SIZE_MAX - step + 2)},
         "size_zero": {"region": sizes(step, 0)},
         "origin_one": {"region": sizes(1, step)},
         "origin_half_aligned": {"region": sizes(step // 2, step)},

@@ -1,6 +1,6 @@
 """Commands whose ranges, pointers, patterns or flags are invalid."""
 
-from clcts.harness import Error, Fixture, MapFlags, Tag, axes, sizes
+from clcts.harness import SIZE_MAX, Error, Fixture, MapFlags, Tag, axes, sizes
 
 from . import suite
 from .controls import (
@@ -22,9 +22,14 @@ from .sections import MAPPED_REGIONS, UNMAPPING
 BOUNDS: dict[str, Arguments] = {
     "past_end": {"offset": SIZE - 44},
     "offset_past_end": {"offset": SIZE + 16},
-    "offset_wraps": {"offset": 2**64 - 8},
+    "offset_wraps": {"offset": SIZE_MAX - 7},
 }
 NULL_POINTER: dict[str, Arguments] = {"null_pointer": {"ptr": None}}
+
+
+# Before OpenCL 3.1, a read or write has to refuse a slice pitch only if it is both too small and no
+# multiple of the row pitch. On such a device those cases break both rules.
+_BOTH_WRONG = {48: 40, 72: 56}
 
 
 def _rect_rules(*sides: str) -> dict[str, Arguments]:
@@ -81,6 +86,10 @@ INVALID_VALUES: dict[Call, dict[str, Arguments]] = {
 
 def _invalid_value(t: Fixture, call: Call, rule: Arguments) -> None:
     """A bad range, pointer, pitch, pattern or flag gives CL_INVALID_VALUE."""
+    if call in (READ_RECT, WRITE_RECT) and not t.device.has("opencl_3_1"):
+        rule = {
+            k: _BOTH_WRONG[v] if "slice" in k and isinstance(v, int) else v for k, v in rule.items()
+        }
     t.expect_refusal(call.name, call.control(t), rule, Error.INVALID_VALUE, call.section)
 
 
@@ -110,6 +119,29 @@ def test_copy_rect_pitch_errors(t: Fixture) -> None:
     control |= {"source": control["buffer"], "second_origin": sizes(0, 0, 8)}
     broken = {"second_row_pitch": 32, "second_slice_pitch": 128}
     t.expect_refusal(COPY_RECT.name, control, broken, Error.INVALID_VALUE, COPY_RECT.section)
+
+
+@suite.test(
+    Tag.VALIDATION,
+    cases=axes(other={"row": {"second_row_pitch": 8}, "slice": {"second_slice_pitch": 128}}),
+    needs=["opencl_3_1"],
+)
+def test_copy_rect_one_pitch_errors(t: Fixture, other: Arguments) -> None:
+    """From OpenCL 3.1 on, it is enough that one of the two pitches differs."""
+    control = COPY_RECT.control(t)
+    control |= {"source": control["buffer"], "second_origin": sizes(0, 0, 8)}
+    t.expect_refusal(COPY_RECT.name, control, other, Error.INVALID_VALUE, COPY_RECT.section)
+
+
+@suite.test(
+    Tag.VALIDATION, cases=axes(call=(READ_RECT, WRITE_RECT, COPY_RECT), origin=("first", "second"))
+)
+def test_rect_origin_errors(t: Fixture, call: Call, origin: str) -> None:
+    """A null origin gives CL_INVALID_VALUE."""
+    t.need("opencl_3_0")
+    t.expect_refusal(
+        call.name, call.control(t), {f"{origin}_origin": None}, Error.INVALID_VALUE, call.section
+    )
 
 
 @suite.test(Tag.VALIDATION, cases=axes(overlap={"same": 1024, "partly": 1000}))

@@ -76,3 +76,20 @@ def test_buffer_destructors(t: Fixture, object: str) -> None:
         t.expect_called(callback, buffer)
     for older, newer in pairwise(callbacks):
         t.expect_called_before(newer, older, "destructor callbacks")
+
+
+@suite.test(cases=axes(count=(1, 40), flags=HOST_FLAGS))
+def test_buffer_destructor_follows_use(t: Fixture, count: int, flags: MemFlags) -> None:
+    """However many there are, they run newest first after a buffer in use is released."""
+    data = t.random(SIZE)
+    source, target = t.buffer(flags, holding=data), t.buffer(unlike=data)
+    callbacks = [source.on_destroy() for _ in range(count)]
+    t.queue.copy(source, target)
+    source.release()
+
+    t.expect_contents(target, data, "the copy")
+    t.queue.finish()
+    for callback in callbacks:
+        t.expect_called(callback, source)
+    for older, newer in pairwise(callbacks):
+        t.expect_called_before(newer, older, "destructor callbacks")

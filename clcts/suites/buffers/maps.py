@@ -1,5 +1,7 @@
 """What maps show, where they point, and several at once."""
 
+from contextlib import nullcontext
+
 from clcts.harness import Fixture, MapFlags, axes
 
 from . import suite
@@ -79,3 +81,46 @@ def test_buffer_map_host_pointer(t: Fixture, map: MapFlags, place: Place) -> Non
         t.expect_address(mapped.memory, backing, "the mapped pointer")
         if map is not MapFlags.WRITE_INVALIDATE_REGION:
             t.expect_equal(backing, placed.model[SPAN], "the host's array")
+
+
+@suite.test(cases=axes(map=EVERY, blocking=BLOCKING, map_event=BLOCKING, unmap_event=BLOCKING))
+def test_buffer_map_optional_events(
+    t: Fixture, map: MapFlags, blocking: bool, map_event: bool, unmap_event: bool
+) -> None:
+    """A map and its unmap work whether or not each is asked for an event, time after time."""
+    placed = PLACES[0].make(t, SIZE)
+    for salt in 0x11, 0x22:
+        xor_bytes(t, t.queue, placed.buffer, slice(0, SIZE), salt)
+        placed.model ^= salt
+        with nullcontext() if map_event else t.queue.without_events():
+            mapped = t.queue.map(placed.buffer, map, SPAN, blocking=blocking, event=True)
+        if not blocking:
+            mapped.event.wait() if map_event else t.queue.finish()
+        if map is not MapFlags.WRITE_INVALIDATE_REGION:
+            t.expect_equal(mapped.memory, placed.model[SPAN], "the map")
+        if map is not MapFlags.READ:
+            placed.model[SPAN] ^= 0xFF
+            mapped.memory.store(placed.model[SPAN])
+        unmapped = mapped.unmap(event=unmap_event)
+        if unmap_event:
+            unmapped.wait()
+        placed.expect_unchanged()
+
+
+@suite.test(cases=axes(map=EVERY, place=PLACES))
+def test_buffer_many_maps(t: Fixture, map: MapFlags, place: Place) -> None:
+    """Forty maps may be open at once, and be unmapped in any order and on another queue."""
+    placed, other = place.make(t, SIZE), t.context.new_queue()
+    spans = [slice(start, start + 199) for start in range(3, 8000, 200)]
+    maps = [(t.queue.map(placed.buffer, map, span), span) for span in spans]
+    t.queue.finish()
+
+    for mapped, span in t.rng.sample(maps, len(maps)):
+        if map is not MapFlags.WRITE_INVALIDATE_REGION:
+            t.expect_equal(mapped.memory, placed.model[span], f"the map at {span.start}")
+        if map is not MapFlags.READ:
+            placed.model[span] ^= 0xFF
+            mapped.memory.store(placed.model[span])
+        mapped.unmap(queue=other, event=True).wait()
+
+    placed.expect_unchanged()

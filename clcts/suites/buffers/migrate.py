@@ -2,6 +2,7 @@
 
 from clcts.harness import (
     AFFINITY_DOMAINS,
+    HOST_FLAGS,
     Buffer,
     Bytes,
     Event,
@@ -88,6 +89,21 @@ def test_sub_buffer_migrate(t: Fixture, object: str, to: MigrationFlags) -> None
     t.expect_contents(placed.buffer, placed.model, "the sub-buffer")
     t.queue.write(placed.buffer, t.poisoned(placed.model[:100]))
     placed.expect_changed(slice(0, 100), ~placed.model[:100])
+
+
+@suite.test(cases=axes(count=(1, 2, 40), flags={name: FLAGS[name] for name in ("none", "host")}))
+def test_buffer_migrate_list(t: Fixture, count: int, flags: MigrationFlags) -> None:
+    """Every buffer of a list keeps what a kernel stored, whatever its storage, and twice over."""
+    models = [t.random(1001 + number) for number in range(count)]
+    buffers = [t.buffer(t.rng.choice([*HOST_FLAGS.values()]), unlike=model) for model in models]
+    for buffer in buffers:
+        xor_bytes(t, t.queue, buffer, slice(0, buffer.size), 0xFF)
+
+    t.queue.migrate(buffers, flags)
+    t.queue.migrate(buffers[::-1], flags, event=True).wait()
+
+    for number, buffer in enumerate(buffers):
+        t.expect_contents(buffer, models[number], f"buffer {number}")
 
 
 def _migrate(t: Fixture, kind: str, flags: MigrationFlags) -> None:

@@ -8,8 +8,10 @@ from clcts.harness import (
     MapFlags,
     MemFlags,
     MemType,
+    Query,
     Tag,
     axes,
+    queries_of,
 )
 
 from . import suite
@@ -113,3 +115,10 @@ def test_buffer_reference_count(t: Fixture) -> None:
     with buffer.retained():
         t.expect_info(buffer, Info.MEM_REFERENCE_COUNT, 2)
     t.expect_info(buffer, Info.MEM_REFERENCE_COUNT, 1)
+
+
+@suite.test(cases=axes(query=queries_of("clGetMemObjectInfo", core=True), object=OBJECTS))
+def test_buffer_info_forms(t: Fixture, query: Query, object: str) -> None:
+    """Each query gives its size alone, its value alone, and both."""
+    buffer = t.buffer(MemFlags.USE_HOST_PTR, holding=t.random(1001))
+    t.expect_any_form(buffer if object == "buffer" else buffer.sub_buffer(slice(0, 9)), query.name)

@@ -1,6 +1,6 @@
 """What each flag allows, and the check that buffers and images share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -23,7 +23,8 @@ class Use(Generic[_Memory]):
     """One way to use an object.
 
     `run` takes the object, its contents and whether to block. It makes `call` first, checks what it
-    reads, and returns what the object then holds.
+    reads, and returns what the object then holds. Unless it `is_upstreams`, only a `validation`
+    test tries it where it is forbidden.
     """
 
     label: str
@@ -31,6 +32,7 @@ class Use(Generic[_Memory]):
     section: str
     forbidden_by: MemFlags
     run: Callable[[Fixture, _Memory, Bytes, bool], Bytes]
+    is_upstreams: bool = True
 
     def attempt(
         self,
@@ -40,11 +42,26 @@ class Use(Generic[_Memory]):
         free: _Memory,
         data: Bytes,
         blocking: bool,
+        code: Error | None = None,
     ) -> Bytes:
-        """Uses `limited`, and returns what it must hold. `free` is the control for a refusal."""
+        """Uses `limited`, and returns what it must hold.
+
+        `free` is the control for a refusal, which must give `code`, or as upstream any error.
+        """
         if not access & self.forbidden_by:
             return self.run(t, limited, data, blocking)
         self.run(t, free, data, blocking)
-        with t.expect_error(Error.INVALID_OPERATION, self.call, self.section):
-            self.run(t, limited, data, blocking)
+        if code or self.is_upstreams:
+            with t.expect_error(code, self.call, self.section):
+                self.run(t, limited, data, blocking)
         return data
+
+
+def refusals(uses: Iterable[Use[_Memory]]) -> dict[str, tuple[Use[_Memory], MemFlags]]:
+    """Each use with each flag that forbids it."""
+    return {
+        f"{use.label}_of_{name}": (use, access)
+        for use in uses
+        for name, access in ACCESS.items()
+        if access & use.forbidden_by
+    }

@@ -7,17 +7,20 @@ from clcts.harness import (
     TAKES_HOST,
     Buffer,
     Bytes,
+    Error,
     Fixture,
     Layout,
     MapFlags,
     MemFlags,
+    MigrationFlags,
+    Source,
     Tag,
     axes,
     repeated,
 )
 
 from . import suite
-from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use
+from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use, refusals
 
 REGION = (200, 8, 5)
 SIZE = 200 * 8 * 5
@@ -75,6 +78,7 @@ def _on_device(t: Fixture, buffer: Buffer, data: Bytes, blocking: bool) -> Bytes
 
 
 _MAP = "clEnqueueMapBuffer"
+_INVALIDATE = _map(MapFlags.WRITE_INVALIDATE_REGION)
 USES = (
     Use("read", "clEnqueueReadBuffer", TRANSFERS, FORBID_READING, _read),
     Use("read_rect", "clEnqueueReadBufferRect", TRANSFERS, FORBID_READING, _read_rect),
@@ -82,9 +86,18 @@ USES = (
     Use("write", "clEnqueueWriteBuffer", TRANSFERS, FORBID_WRITING, _write),
     Use("write_rect", "clEnqueueWriteBufferRect", TRANSFERS, FORBID_WRITING, _write_rect),
     Use("map_write", _MAP, MAPPING, FORBID_WRITING, _map(MapFlags.WRITE)),
-    Use("map_invalidate", _MAP, MAPPING, FORBID_WRITING, _map(MapFlags.WRITE_INVALIDATE_REGION)),
+    Use("map_invalidate", _MAP, MAPPING, FORBID_WRITING, _INVALIDATE, is_upstreams=False),
     Use("copy_and_fill", "clEnqueueCopyBuffer", TRANSFERS, MemFlags.NONE, _on_device),
 )
+
+
+_BOTH_WAYS = _map(MapFlags.READ | MapFlags.WRITE)
+REFUSALS = refusals(
+    [*USES, Use("map_both", _MAP, MAPPING, FORBID_READING | FORBID_WRITING, _BOTH_WAYS)]
+)
+FLAG_PLACES = ("parent", "both", "sub_buffer")
+
+INVERT = Source("kernel void invert(global uchar *data) { data[get_global_id(0)] ^= 0xff; }")
 
 
 def _loaded(t: Fixture, flags: MemFlags, data: Bytes) -> Buffer:
@@ -111,7 +124,7 @@ def _expect_holds(t: Fixture, buffer: Buffer, expected: Bytes) -> None:
 def _buffer(
     t: Fixture, access: MemFlags, use: Use[Buffer], flags: MemFlags, blocking: bool
 ) -> None:
-    """What the flag allows works; the rest gives CL_INVALID_OPERATION and changes nothing."""
+    """What the flag allows works; the rest is refused and changes nothing."""
     data = t.random(SIZE)
     limited = _loaded(t, flags | access, data)
     expected = use.attempt(t, access, limited, t.buffer(holding=data), data, blocking)
@@ -122,16 +135,79 @@ def _buffer(
     Tag.KHRONOS,
     each=ACCESS,
     name="test_mem_host_{}_subbuffer",
-    cases=axes(use=USES, flags=HOST_FLAGS, blocking=BLOCKING, on=("parent", "both", "sub_buffer")),
+    cases=axes(use=USES, flags=HOST_FLAGS, blocking=BLOCKING, on=FLAG_PLACES),
 )
 def _sub_buffer(
     t: Fixture, access: MemFlags, use: Use[Buffer], flags: MemFlags, blocking: bool, on: str
 ) -> None:
     """The same for a sub-buffer, whether it inherits the flag, repeats it or adds it."""
-    span = slice(t.device.alignment, t.device.alignment + SIZE)
-    whole = t.random(span.stop + 100)
+    _try(t, access, use, flags, blocking, on, None)
+
+
+def _limited(
+    t: Fixture, access: MemFlags, flags: MemFlags, on: str
+) -> tuple[Buffer, Buffer, Bytes, slice]:
+    """A parent, the part of it that has the flag, the parent's contents, and where that
+    part lies."""
+    start = 0 if on == "buffer" else t.device.alignment
+    span = slice(start, start + SIZE)
+    whole = t.random(span.stop + 100 * bool(start))
     parent = _loaded(t, flags if on == "sub_buffer" else flags | access, whole)
-    limited = parent.sub_buffer(span, MemFlags.NONE if on == "parent" else access)
+    if on == "buffer":
+        return parent, parent, whole, span
+    return parent, parent.sub_buffer(span, MemFlags.NONE if on == "parent" else access), whole, span
+
+
+def _try(
+    t: Fixture,
+    access: MemFlags,
+    use: Use[Buffer],
+    flags: MemFlags,
+    blocking: bool,
+    on: str,
+    code: Error | None,
+) -> None:
+    parent, limited, whole, span = _limited(t, access, flags, on)
     data = whole[span].copy()
-    whole[span] = use.attempt(t, access, limited, t.buffer(holding=data), data, blocking)
+    whole[span] = use.attempt(t, access, limited, t.buffer(holding=data), data, blocking, code)
+    _expect_holds(t, parent, whole)
+
+
+@suite.test(
+    Tag.VALIDATION, cases=axes(rule=REFUSALS, on=("buffer", *FLAG_PLACES), blocking=BLOCKING)
+)
+def test_mem_host_buffer_errors(
+    t: Fixture, rule: tuple[Use[Buffer], MemFlags], on: str, blocking: bool
+) -> None:
+    """What a flag forbids gives CL_INVALID_OPERATION, on a buffer or sub-buffer of any storage."""
+    for flags in HOST_FLAGS.values():
+        with t.scope():
+            _try(t, rule[1], rule[0], flags, blocking, on, Error.INVALID_OPERATION)
+
+
+@suite.test(
+    cases=axes(by=("kernel", "copy_rect", "migrate"), access=ACCESS, on=("buffer", *FLAG_PLACES))
+)
+def test_mem_host_flags_spare_the_device(t: Fixture, by: str, access: MemFlags, on: str) -> None:
+    """Kernels, rectangular copies and migrations work whatever the host may do."""
+    parent, limited, whole, span = _limited(t, access, MemFlags.COPY_HOST_PTR, on)
+    if by == "kernel":
+        t.queue.launch(t.kernel(INVERT, "invert"), [limited], SIZE)
+        whole[span] ^= 0xFF
+    elif by == "copy_rect":
+        whole[span] ^= 0xFF
+        t.queue.copy_rect(t.buffer(holding=whole[span]), Layout(), limited, Layout(), REGION)
+    else:
+        t.queue.migrate([parent], MigrationFlags.NONE)
+    _expect_holds(t, parent, whole)
+
+
+@suite.test(cases=axes(access=ACCESS, of=("parent", "sibling")))
+def test_mem_host_flag_stays_on_its_sub_buffer(t: Fixture, access: MemFlags, of: str) -> None:
+    """A sub-buffer's flag does not limit its parent, or another sub-buffer of the same bytes."""
+    parent, _, whole, span = _limited(t, access, MemFlags.NONE, "sub_buffer")
+    free = parent if of == "parent" else parent.sub_buffer(slice(0, len(whole)))
+    t.expect_contents(free, whole)
+    whole[span] ^= 0xFF
+    t.queue.write(free, t.host(whole))
     _expect_holds(t, parent, whole)

@@ -1,10 +1,12 @@
 """Host-access flags on images."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from clcts.harness import (
     PIXEL_SIZE,
     Bytes,
+    Error,
     Fixture,
     Image,
     MapFlags,
@@ -17,7 +19,7 @@ from clcts.harness import (
 )
 
 from . import suite
-from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use
+from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use, refusals
 
 SHAPES = {
     "1d": Shape(MemType.IMAGE1D, 200),
@@ -71,6 +73,8 @@ USES = (
     Use("map_write", _MAP, MAPPING, FORBID_WRITING, _map(MapFlags.WRITE)),
     Use("fill", "clEnqueueFillImage", "Filling Image Objects", MemFlags.NONE, _fill),
 )
+_INVALIDATE = _map(MapFlags.WRITE_INVALIDATE_REGION)
+REFUSALS = refusals([*USES, Use("map_invalidate", _MAP, MAPPING, FORBID_WRITING, _INVALIDATE)])
 
 
 @suite.test(
@@ -83,11 +87,51 @@ USES = (
 def _image(
     t: Fixture, access: MemFlags, use: Use[Image], shape: Shape, flags: MemFlags, blocking: bool
 ) -> None:
-    """What the flag allows works; the rest gives CL_INVALID_OPERATION and changes nothing."""
+    """What the flag allows works; the rest is refused and changes nothing."""
+    _try(t, access, use, shape, flags, blocking, None)
+
+
+@suite.test(
+    Tag.VALIDATION, cases=axes(rule=REFUSALS, shape=SHAPES, blocking=BLOCKING), needs=["images"]
+)
+def test_mem_host_image_errors(
+    t: Fixture, rule: tuple[Use[Image], MemFlags], shape: Shape, blocking: bool
+) -> None:
+    """What a flag forbids gives CL_INVALID_OPERATION, on an image of any type."""
+    small = replace(shape, width=20)
+    _try(t, rule[1], rule[0], small, MemFlags.COPY_HOST_PTR, blocking, Error.INVALID_OPERATION)
+
+
+@suite.test(cases=axes(access=ACCESS, shape=SHAPES), needs=["images"])
+def test_mem_host_flags_spare_buffer_image_copies(
+    t: Fixture, access: MemFlags, shape: Shape
+) -> None:
+    """Data goes from a buffer to an image and on to a buffer, though all three have the flag."""
+    small, flags = replace(shape, width=20), MemFlags.COPY_HOST_PTR | access
+    data = t.random(small.size)
+    image, target = t.image(small, ~data, flags), t.buffer(flags, unlike=data)
+
+    t.queue.copy_image(t.buffer(flags, holding=data), image)
+    t.queue.copy_image(image, target)
+
+    seen = t.buffer(unlike=data)
+    t.queue.copy(target, seen)
+    t.expect_contents(seen, data)
+
+
+def _try(
+    t: Fixture,
+    access: MemFlags,
+    use: Use[Image],
+    shape: Shape,
+    flags: MemFlags,
+    blocking: bool,
+    code: Error | None,
+) -> None:
     data = t.random(shape.size)
     limited = t.image(shape, data, MemFlags.READ_WRITE | flags | access)
     free = t.image(shape, data, flags)
-    expected = use.attempt(t, access, limited, free, data, blocking)
+    expected = use.attempt(t, access, limited, free, data, blocking, code)
 
     t.queue.write_image(free, t.poisoned(expected))
     t.queue.copy_image(limited, free)

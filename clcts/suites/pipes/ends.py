@@ -18,6 +18,7 @@ from clcts.harness import (
     Kernel,
     MemFlags,
     Pipe,
+    Queue,
     Waits,
     repeated,
     uints,
@@ -65,11 +66,13 @@ class End:
         self.items = items
         self.packets = packets
 
-    def start(self, after: Waits = ()) -> Event:
-        return self._launch(0, self.items, after)
+    def start(self, after: Waits = (), *, queue: Queue | None = None) -> Event:
+        return self._launch(0, self.items, after, queue)
 
-    def _launch(self, first: int, items: int, after: Waits = ()) -> Event:
-        return self._t.queue.launch(
+    def _launch(
+        self, first: int, items: int, after: Waits = (), queue: Queue | None = None
+    ) -> Event:
+        return (queue or self._t.queue).launch(
             self._kernel,
             self._arguments,
             items,

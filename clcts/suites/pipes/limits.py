@@ -9,10 +9,8 @@ from .ends import DONE, PENDING, PRELUDE, End
 from .forms import ENDS, RESERVED, Kernels
 
 BLOCK = 1024
-# As many pointers as fit in the smallest parameter space allowed, less the two buffers.
-MOST_ARGUMENTS = 126
-# The ids are kept in private memory.
-MOST_RESERVATIONS = 1024
+# Some drivers report the largest number that there is.
+MOST_RESERVATIONS = 2**20
 
 
 @cache
@@ -49,7 +47,8 @@ kernel void {end}_many(
 def test_pipe_max_args(t: Fixture) -> None:
     """A kernel takes as many pipes as the device says, at least 16, each with its own packets."""
     t.expect_at_least(t.context.devices[0], Info.DEVICE_MAX_PIPE_ARGS, 16)
-    count = min(t.device.max_pipe_args, MOST_ARGUMENTS)
+    room = t.query(t.queue.device, Info.DEVICE_MAX_PARAMETER_SIZE) // (t.device.address_bits // 8)
+    count = min(t.device.max_pipe_args, room - 2)  # two buffers take their share
     items, data = count * BLOCK, t.random(count * BLOCK, UINT)
     pipes = [t.pipe(UINT.size, BLOCK) for _ in range(count)]
     output = t.buffer(unlike=data)
@@ -78,38 +77,47 @@ def test_pipe_max_packet_size(t: Fixture, size: str) -> None:
     Kernels(t, RESERVED, packet, forms=(RESERVED,)).round_trip(pipe, count)
 
 
+# The ids are too many for private memory, so they wait in a buffer.
 _OPEN_ALL = """
-kernel void {end}_all({end}_only pipe uint p, global uint *data, global uint *status)
+kernel void {end}_all({end}_only pipe uint p, global uint *data, global uint *status,
+                      global uchar *ids, uint count)
 {{
-    reserve_id_t ids[{count}];
-    for (uint i = 0; i < {count}; i++) {{
-        ids[i] = reserve_{end}_pipe(p, 1);
-        bool valid = is_valid_reserve_id(ids[i]);
-        status[i] = valid ? INDEXED_STATUS({end}_pipe(p, ids[i], 0, &data[i])) : REFUSED;
+    reserve_id_t id;
+    for (uint i = 0; i < count; i++) {{
+        id = reserve_{end}_pipe(p, 1);
+        bool valid = is_valid_reserve_id(id);
+        status[i] = valid ? INDEXED_STATUS({end}_pipe(p, id, 0, &data[i])) : REFUSED;
+        for (uint k = 0; k < sizeof id; k++)
+            ids[i * sizeof id + k] = ((private uchar *)&id)[k];
     }}
-    for (uint i = 0; i < {count}; i++)
+    for (uint i = 0; i < count; i++) {{
+        for (uint k = 0; k < sizeof id; k++)
+            ((private uchar *)&id)[k] = ids[i * sizeof id + k];
         if (status[i] != REFUSED)
-            commit_{end}_pipe(p, ids[i]);
+            commit_{end}_pipe(p, id);
+    }}
 }}
 """
-
-
-@cache
-def _open_all(count: int) -> Source:
-    return Source(PRELUDE + "".join(_OPEN_ALL.format(end=end, count=count) for end in ENDS))
+OPEN_ALL = Source(
+    PRELUDE
+    + "kernel void id_size(global uint *size) { *size = sizeof(reserve_id_t); }\n"
+    + "".join(_OPEN_ALL.format(end=end) for end in ENDS)
+)
 
 
 @suite.test(Tag.KHRONOS, needs=PIPES)
 def test_pipe_max_active_reservations(t: Fixture) -> None:
     """One work-item holds as many reservations as the device says, and they keep their order."""
     t.expect_at_least(t.context.devices[0], Info.DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS, 1)
-    count = min(t.device.max_pipe_reservations, MOST_RESERVATIONS)
+    count, size = min(t.device.max_pipe_reservations, MOST_RESERVATIONS), t.buffer(holding=uints(0))
+    t.queue.launch(t.kernel(OPEN_ALL, "id_size"), [size], 1)
+    ids = t.buffer(size=count * int(t.read(size, uints(0)).data.view("u4")[0]))
     pipe, data, pending = t.pipe(UINT.size, count), t.random(count, UINT), uints([PENDING] * count)
     output = t.buffer(unlike=data)
 
     for end, packets in zip(ENDS, (t.buffer(holding=data), output), strict=True):
         statuses = t.buffer(MemFlags.COPY_HOST_PTR, holding=pending)
-        t.queue.launch(t.kernel(_open_all(count), f"{end}_all"), [pipe, packets, statuses], 1)
+        t.queue.launch(t.kernel(OPEN_ALL, f"{end}_all"), [pipe, packets, statuses, ids, count], 1)
         t.expect_count(t.read(statuses, ~pending), DONE, count, f"{end}s that succeeded")
 
     t.expect_contents(output, data, "the packets, in order")

@@ -6,10 +6,12 @@ from clcts.harness import (
     Info,
     MemFlags,
     MemType,
+    Query,
     Source,
     Tag,
     Value,
     axes,
+    queries_of,
     uints,
 )
 
@@ -97,3 +99,9 @@ def test_pipe_info_size_only(t: Fixture, query: Info) -> None:
     size_ret = t.poisoned(expected)
     t.call("clGetPipeInfo", t.pipe(4, 16), query, 0, None, size_ret)
     t.expect_equal(size_ret, expected, "the size")
+
+
+@suite.test(cases=axes(query=queries_of("clGetPipeInfo")), needs=PIPES)
+def test_pipe_info_forms(t: Fixture, query: Query) -> None:
+    """Each query gives its size alone, its value alone, and both."""
+    t.expect_any_form(t.pipe(12, 7), query.name)

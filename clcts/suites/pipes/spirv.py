@@ -66,7 +66,7 @@ class BuiltIn(IntEnum):
 
 
 _MAGIC = 0x07230203
-_ADDRESSES, _LINKAGE, _KERNEL, _INT64, _PIPES, _GROUPS = 4, 5, 6, 11, 17, 18
+_ADDRESSES, _LINKAGE, _KERNEL, _INT64, _PIPES = 4, 5, 6, 11, 17
 _GENERIC_POINTER, _PIPE_STORAGE = 38, 60
 _INPUT, _CROSS_WORKGROUP, _GENERIC = 1, 5, 8
 _BUILT_IN, _CONSTANT, _LINKED_AS, _IMPORT = 11, 22, 41, 1
@@ -158,7 +158,6 @@ def pipe_module(
     m = _Module(address_bits)
     capabilities = [_ADDRESSES, _LINKAGE, _KERNEL, _GENERIC_POINTER, _PIPES]
     capabilities += [_INT64] if address_bits == 64 else []
-    capabilities += [_GROUPS] if mode in _SCOPES else []
     capabilities += [_PIPE_STORAGE] if storage else []
     for capability in capabilities:
         m.emit(Op.Capability, capability, section="header")

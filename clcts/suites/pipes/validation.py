@@ -21,6 +21,7 @@ CREATION_RULES: dict[str, Rule] = {
         f"flag_{name.lower()}": ({"flags": flag}, Error.INVALID_VALUE)
         for name, flag in MemFlags.__members__.items()
         if flag not in MemFlags.READ_WRITE | MemFlags.HOST_NO_ACCESS
+        and flag < MemFlags.SVM_FINE_GRAIN_BUFFER
     },
 }
 QUERY_RULES: dict[str, Rule] = {

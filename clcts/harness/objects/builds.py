@@ -1,0 +1,109 @@
+"""The programs that a context keeps from case to case."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from clcts.harness.cl.api import Api
+from clcts.harness.cl.device import DeviceInfo
+from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.watchdog import GROUP
+
+from .kernel_set import Member, joined
+from .ownership import Owner
+from .program import Kernel, Program, Source
+
+KEPT_PROGRAMS = 64
+
+
+@dataclass
+class _Built:
+    """`owner` holds the program and its kernels."""
+
+    owner: Owner
+    program: Program | Failure
+    kernels: dict[str, Kernel] = field(default_factory=dict)
+
+
+class Builds:
+    """Builds each `Source` the first time, whether or not that succeeds.
+
+    `make` builds one for an owner. A kernel of a set is built with its group.
+    """
+
+    def __init__(
+        self, api: Api, info: DeviceInfo, make: Callable[[Owner, Source], Program]
+    ) -> None:
+        self._api = api
+        self._info = info
+        self._make = make
+        self._built: dict[Source, _Built] = {}
+        self._units: dict[Member, Source] = {}
+
+    def kernel(self, source: Source, name: str) -> Kernel:
+        built = self._build(self._unit(source) if isinstance(source, Member) else source)
+        if isinstance(built.program, Failure):
+            raise built.program.with_traceback(None)
+        if name not in built.kernels:
+            built.kernels[name] = built.program.kernel(name)
+        return built.kernels[name]
+
+    def _build(self, source: Source) -> _Built:
+        if not (built := self._built.pop(source, None)):
+            owner = Owner(self._api)
+            try:
+                built = _Built(owner, self._make(owner, source))
+            except Failure as failure:
+                built = _Built(owner, failure)
+        self._built[source] = built  # the latest used is last
+        return built
+
+    def _fails(self, members: Sequence[Member]) -> bool:
+        return isinstance(self._build(joined(tuple(members))).program, Failure)
+
+    def _unit(self, member: Member) -> Source:
+        """The largest part of its group that builds, or else the kernel alone."""
+        if self._units.get(member) in self._built:
+            return self._units[member]
+        self._info.need(member.needs)
+        part = [other for other in member.group() if not self._info.lacks(other.needs)]
+        watchdog, trace = self._api.watchdog, self._api.trace
+        key = zlib.crc32(joined(tuple(part)).text.encode()) | 1
+        if key in watchdog.apart or len(part) == 1:
+            return joined((member,))
+        # If the compiler crashes or hangs from here on, the parent finds out whose fault that is.
+        watchdog.shared[GROUP] = key
+        if watchdog.probing:
+            for other in part:
+                self._fails([other])
+                watchdog.beat()
+            part = [member]
+        trace.mark()
+        only_together = was_split = False
+        while len(part) > 1 and self._fails(part) and not only_together:
+            halves = part[: len(part) // 2], part[len(part) // 2 :]
+            own, rest = halves if member in halves[0] else halves[::-1]
+            only_together = not (self._fails(own) or self._fails(rest))
+            part, was_split = part if only_together else own, True
+            watchdog.beat()
+        unit = joined(tuple(part))
+        if was_split:  # a C program needs only the build that counts, so that one is made again
+            self._forget(unit)
+            trace.rewind()
+        if not only_together:
+            watchdog.shared[GROUP], self._units[member] = 0, unit
+        return unit
+
+    def _forget(self, source: Source) -> None:
+        if built := self._built.pop(source, None):
+            built.owner.unwind()
+
+    def trim(self, keep: int = KEPT_PROGRAMS) -> None:
+        """Releases those that were used longest ago. Only for between cases."""
+        while len(self._built) > keep:
+            self._forget(next(iter(self._built)))
+
+    def release(self) -> None:
+        self.trim(0)

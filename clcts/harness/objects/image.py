@@ -1,0 +1,21 @@
+"""Images and samplers."""
+
+from __future__ import annotations
+
+from clcts.harness.values.shape import Shape
+from clcts.harness.values.texels import Sampling
+
+from .memory import Memory
+from .ownership import Fate, Owner, Resource
+
+
+class Image(Memory):
+    def __init__(self, owner: Owner, fate: Fate, shape: Shape) -> None:
+        super().__init__(owner, fate, shape.size)
+        self.shape = shape
+
+
+class Sampler(Resource):
+    c_type = "cl_sampler"
+    release_call = "clReleaseSampler"
+    settings: Sampling

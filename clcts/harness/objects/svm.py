@@ -1,0 +1,21 @@
+"""Shared virtual memory."""
+
+from __future__ import annotations
+
+from clcts.harness.cl.arguments import Handle
+
+from .ownership import Fate, Owner, Resource
+
+
+class Svm(Resource):
+    """An allocation. Clean-up finishes the queues before it is freed, as clSVMFree does
+    not wait."""
+
+    c_type = "unsigned char *"
+
+    def __init__(self, owner: Owner, fate: Fate, context: Handle) -> None:
+        super().__init__(owner, fate)
+        self._context = context
+
+    def _release(self) -> None:
+        self.api.call("clSVMFree", self._context, self)

@@ -1,0 +1,5 @@
+"""The basics of the kernel language."""
+
+from clcts.harness import Suite
+
+suite = Suite("basic", unfinished=True)

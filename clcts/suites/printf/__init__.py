@@ -1,0 +1,5 @@
+"""printf in kernels."""
+
+from clcts.harness import Suite
+
+suite = Suite("printf", unfinished=True)

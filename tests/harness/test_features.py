@@ -1,0 +1,112 @@
+"""The harness's general features, through a suite of another package on a real driver."""
+
+import json
+import re
+
+import pytest
+
+from clcts.harness import Source
+from clcts.harness.objects.builds import KEPT_PROGRAMS, Builds
+from tests.repro.test_programs import COMPILE
+from tests.support import TOY, Clcts
+
+WORKING = ("arguments", "programs", "call_makes_any_object", "extension", "scope")
+ROWS = "basic/test_vload_vstore_rows"
+
+
+@pytest.fixture
+def probe(tmp_path, intel):
+    return Clcts(tmp_path, OCL_ICD_VENDORS=intel, PYTHONPATH=TOY)
+
+
+def test_they_pass_and_leave_no_reference(probe, quirks):
+    names = [f"probe/{name}" for name in (*WORKING, "sources")]
+    assert "PASSED 6 of 6" in probe("run", *names)
+    output = probe(
+        "run", "probe/scope", "probe/arguments", "--in-process", **quirks("count_references")
+    )
+    assert re.findall(r"(-?\d+) held", output)[-1] == "0"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", WORKING)
+def test_each_becomes_a_c_program(probe, name):
+    probe("repro", f"probe/{name}", "--out", "bug.c")
+    probe(program=COMPILE)
+    assert probe(program=["./a.out"]).endswith("PASS\n")
+
+
+def test_progress_restarts_the_timeout(toy):
+    toy("run", "probe/long", "--timeout", 1)
+
+
+def test_a_misuse_is_not_blamed_on_the_driver(probe):
+    probe("run", "probe/misuse", "--out", "o", code=3)
+    (test,) = probe.tests("o").values()
+    found = {
+        case["id"].partition("=")[2]: (case["status"], case["message"]) for case in test["cases"]
+    }
+    assert [found[slip][0] for slip in ("no_call", "too_wide")] == ["error", "error"]
+    assert found["other_call_fails"] == (
+        "fail",
+        "clCreateBuffer returned CL_INVALID_BUFFER_SIZE (-61)",
+    )
+    assert "CL_INVALID_VALUE (-30), expected CL_INVALID_EVENT" in found["wrong_error"][1]
+    assert "the loader answers" in test["skipped"][0]["message"]
+
+
+def test_a_null_handle_reaches_a_driver_that_is_loaded_directly(probe, intel):
+    output = probe("run", "probe/misuse/slip=null_first", "--loader", intel, code=1)
+    assert "returned CL_INVALID_MEM_OBJECT" in output
+    assert f"--loader {intel}" in output
+
+
+def test_the_cache_of_programs_is_bounded():
+    made = []
+    builds = Builds(None, None, lambda owner, source: made.append(source) or owner)
+    for text in [*map(str, range(KEPT_PROGRAMS + 1)), "1", "0"]:
+        builds._build(Source(text))
+        builds.trim()
+    assert [source.text for source in made[KEPT_PROGRAMS + 1 :]] == ["0"]
+
+
+@pytest.mark.parametrize(
+    ("quirk", "case", "verdict"),
+    [
+        ("one_kernel_does_not_build", "scalar=short/width=3", "Fail"),
+        ("one_kernel_crashes_build", "scalar=short/width=3", "Crash"),
+        ("large_program_does_not_build", "scalar=char/width=2", "Fail"),
+        ("large_program_crashes_build", "scalar=char/width=2", "Crash"),
+    ],
+)
+@pytest.mark.slow
+def test_a_build_that_goes_wrong_costs_one_case(probe, quirks, quirk, case, verdict):
+    probe(
+        "run", f"{ROWS}/scalar=char", f"{ROWS}/scalar=short", "--out", "o", code=1, **quirks(quirk)
+    )
+    assert probe.rows("o/failures.csv") == {f"{ROWS}/{case}": verdict}
+    if quirk.startswith("one"):
+        probe("run", f"{ROWS}/scalar=short/width=4", **quirks(quirk))
+
+
+def test_upstreams_spellings_and_words(toy):
+    assert "bin/Probes/test_cl_probe" in toy("shims", "bin")
+    shim = {"program": ["bin/Probes/test_cl_probe"], "CL_CONFORMANCE_RESULTS_FILENAME": "r.json"}
+    assert "2Darray FAILED" in toy("2Darray", code=1, **shim)
+    assert "2Darray passed" in toy("2D*", "small", "CL_X", "-q", "--path", "a b", **shim)
+    results = json.loads(toy.read("r.json"))
+    assert (results["args"], results["results"]) == (
+        "--path a b -q CL_X small",
+        {"2Darray": "pass"},
+    )
+
+    clvk = {"test-results": {"The Probe (small)": {"results": {"2Darray": "fail"}}}}
+    toy(
+        "run", "probe/2darray", "--baseline", toy.write("clvk.json", json.dumps(clvk)), "--out", "o"
+    )
+    toy("run", "probe/2darray", "--baseline", "o/khronos/test_cl_probe.json")
+
+
+def test_a_baseline_may_name_more_of_a_suite_that_is_only_begun(clcts):
+    baseline = clcts.write("b", "basic/test_vload_vstore_rows,Pass\nbasic/test_hostptr,Pass")
+    assert "lacks so far (basic)" in clcts("run", "basic", "--baseline", baseline)

@@ -1,0 +1,111 @@
+"""The models: bounds against exact arithmetic, and texels against the specification's formulas."""
+
+import math
+from fractions import Fraction
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clcts.harness import (
+    Addressing,
+    Allowed,
+    ChannelOrder,
+    ChannelType,
+    Filter,
+    Format,
+    MemType,
+    Shape,
+    Texels,
+    within_ulps,
+)
+from clcts.harness.values.allowed import ordered
+from clcts.harness.values.floats import around, edge_values
+from clcts.harness.values.texels import Sampling
+
+FULL = SimpleNamespace(has=lambda feature: True)
+FLUSHING = SimpleNamespace(has=lambda feature: "denormals" not in feature)
+DTYPES = st.sampled_from(list(map(np.dtype, ("f2", "f4", "f8"))))
+
+
+def numbers(dtype):
+    return st.floats(allow_nan=False, allow_infinity=False, width=8 * dtype.itemsize)
+
+
+@given(DTYPES, st.data())
+def test_keys_keep_the_order_of_values(dtype, draw):
+    pair = np.array(sorted(draw.draw(st.tuples(numbers(dtype), numbers(dtype)))), dtype)
+    low, high = ordered(pair)
+    assert low < high or pair[0] == pair[1]
+    assert list(np.argsort(ordered(np.array([0.0, -0.0], dtype)))) == [1, 0]
+    assert list(np.argsort(ordered(np.array([2**63 - 1, -(2**63), 0])))) == [1, 2, 0]
+
+
+@given(st.floats(-1e38, 1e38), st.sampled_from([0.5, 1, 2.5, 4, 8192]))
+def test_bounds_are_the_outermost_floats_within_the_error(exact, ulps):
+    allowed = around(np.array([exact]), ulps, np.dtype("f4"))
+    exponent = max(math.frexp(exact)[1] - 1, -126) if exact else -126
+    margin = Fraction(ulps) * Fraction(2) ** (exponent - 23)
+    for bound, away in (allowed.low[0, 0], -np.inf), (allowed.high[0, 0], np.inf):
+        beyond = np.nextafter(bound, np.float32(away))
+        errors = [abs(Fraction(float(value)) - Fraction(exact)) for value in (bound, beyond)]
+        assert errors[0] <= margin * (1 + Fraction(1, 2**20))
+        assert errors[1] > margin
+
+
+@given(DTYPES, st.data())
+def test_numpy_never_allows_more_than_mpfr(dtype, draw):
+    x = np.array([draw.draw(numbers(dtype) | st.sampled_from(list(edge_values(dtype))))], dtype)
+    quick = within_ulps(np.sin, [x], 4, FULL)
+    exact = quick.exactly(0) if quick.exactly else quick
+    assert exact.holds(quick.low[0]) and exact.holds(quick.high[0])
+    assert (
+        np.isnan(exact.low).any()
+        or int(ordered(quick.low)[0, 0]) - int(ordered(exact.low)[0, 0]) < 4
+    )
+
+
+def test_sin_of_a_huge_double():
+    """The value is from K. C. Ng, "Argument Reduction for Huge Arguments: Good to the Last Bit"."""
+    allowed = within_ulps(np.sin, [np.array([1e22])], 0.5, FULL).exactly(0)
+    assert allowed.low[0, 0] == allowed.high[0, 0] == -0.8522008497671888
+
+
+def test_only_a_flushing_device_may_give_zero_for_a_denormal():
+    x, zero = np.array([1e-39, 1e-30], "f4"), np.array([-0.0, 0.0], "f4")
+    assert list(within_ulps(np.sin, [x], 4, FULL).holds(zero)) == [False, False]
+    assert list(within_ulps(np.sin, [x], 4, FLUSHING).holds(zero)) == [True, False]
+
+
+@given(st.sampled_from(["f2", "f4", "i1", "u2", "i8"]), st.binary(min_size=64, max_size=64))
+def test_poison_is_never_allowed_and_a_nan_only_for_a_nan(code, data):
+    values = np.frombuffer(data, code)
+    allowed = Allowed.between(values, values)
+    assert allowed.holds(values).all()
+    assert not allowed.holds(allowed.poison()).any()
+
+
+@pytest.mark.parametrize(
+    ("order", "kind", "stored", "inside", "border"),
+    [
+        ("BGRA", "UNORM_INT8", [255, 0, 51, 255], [0.2, 0, 1, 1], [0, 0, 0, 0]),
+        ("R", "SNORM_INT16", [-32768], [-1, 0, 0, 1], [0, 0, 0, 1]),
+        ("RA", "FLOAT", [2.5, -3], [2.5, 0, 0, -3], [0, 0, 0, 0]),
+        ("INTENSITY", "HALF_FLOAT", [0.5], [0.5] * 4, [0, 0, 0, 0]),
+        ("LUMINANCE", "SNORM_INT8", [127], [1, 1, 1, 1], [0, 0, 0, 1]),
+    ],
+)
+def test_a_texel_and_the_border(order, kind, stored, inside, border):
+    pixel = Format(ChannelOrder[order], ChannelType[kind])
+    data = np.array([0] * len(stored) + stored, pixel.dtype).view("u1")
+    texels, points = (
+        Texels(Shape(MemType.IMAGE2D, 2, 1, 1, pixel), data),
+        np.array([[1.9, 0], [2, 0.5]]),
+    )
+    for edge, beyond in (Addressing.CLAMP, border), (Addressing.CLAMP_TO_EDGE, inside):
+        allowed = texels.sampled(Sampling(edge, Filter.NEAREST, False), points)
+        colours = np.array(inside + beyond, "f4")
+        assert allowed.holds(colours).all()
+        assert not allowed.holds(colours + np.float32(1e-6)).any()
