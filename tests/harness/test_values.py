@@ -61,10 +61,9 @@ def test_numpy_never_allows_more_than_mpfr(dtype, draw):
     quick = within_ulps(np.sin, [x], 4, FULL)
     exact = quick.exactly(0) if quick.exactly else quick
     assert exact.holds(quick.low[0]) and exact.holds(quick.high[0])
-    assert (
-        np.isnan(exact.low).any()
-        or int(ordered(quick.low)[0, 0]) - int(ordered(exact.low)[0, 0]) < 4
-    )
+    # Just below a power of two, one may take the unit to be twice what the other does.
+    gap = int(ordered(quick.low)[0, 0]) - int(ordered(exact.low)[0, 0])
+    assert np.isnan(exact.low).any() or gap <= 5
 
 
 def test_sin_of_a_huge_double():
