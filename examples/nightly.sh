@@ -30,5 +30,8 @@ if [ -e "$previous" ]; then
     clcts diff "$previous" "$tonight"
     clcts report "$previous" "$tonight" --out "$state/changes.html"
 fi
-[ -e "$baseline" ] || clcts baseline "$tonight" --out "$baseline" || exit 3
+# A run that was stopped early, as by --max-time, would leave the other tests unguarded.
+if [ ! -e "$baseline" ] && ! grep -q '^{"stopped"' "$tonight/journal.jsonl"; then
+    clcts baseline "$tonight" --out "$baseline" >/dev/null || exit 3
+fi
 exit "$status"

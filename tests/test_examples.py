@@ -66,3 +66,9 @@ def test_a_night_that_ends_in_an_error_is_not_replayed(toy):
     script = [ROOT / "examples" / "nightly.sh"]
     toy("state", "one", program=script, code=3, TOY="one:error")
     toy("state", "one", program=script)
+
+
+def test_a_night_that_was_stopped_early_is_no_baseline(toy):
+    script = [ROOT / "examples" / "nightly.sh"]
+    toy("state", "one", "--max-time", 2, program=script, code=1, TOY="one:hang")
+    assert not (toy.folder / "state" / "baseline.csv").exists()

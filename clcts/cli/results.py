@@ -51,8 +51,7 @@ def diff(old: Path, new: Path) -> int:
         before.entries = {k: v for k, v in before.entries.items() if k not in foreign}
     # Any other file without a pass, an empty one above all, may be one that was cut short.
     is_list = new.name == "failures.csv" or bool(before.only_failures and after.entries)
-    after.only_failures &= is_list
-    changes = compare(before, after, maybe_unrun(before, catalog))
+    changes = compare(before, after, maybe_unrun(before, catalog), is_list=is_list)
     for kind in KINDS:
         mine = [change for change in changes if change.kind == kind]
         if mine:

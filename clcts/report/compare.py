@@ -98,13 +98,16 @@ def _entries(test: TestResult) -> dict[str, Verdict]:
     return ({test.id: Verdict.PASS} | cases if test.passed else {test.id: Verdict.SKIP}) | exits
 
 
-def compare(old: ResultSet, new: ResultSet, maybe_unrun: Collection[str] = ()) -> list[Change]:
-    """An old pass of a test in `maybe_unrun` may have been a skip."""
+def compare(
+    old: ResultSet, new: ResultSet, maybe_unrun: Collection[str] = (), *, is_list: bool = True
+) -> list[Change]:
+    """An old pass of a test in `maybe_unrun` may have been a skip. Unless `is_list`, a whole test
+    that a set of failures leaves out has vanished."""
     before, after = old.by_test(), new.by_test()
     changes: list[Change] = []
     for test in sorted(before.keys() | after.keys()):
         was, now = before.get(test, {}), after.get(test, {})
-        if new.only_failures:
+        if only_failures := new.only_failures and (is_list or bool(now)):
             pairs = _with_failures(test, was, now)
         elif not (was and now):
             pairs = _with_nothing(test, was, now)
@@ -116,7 +119,7 @@ def compare(old: ResultSet, new: ResultSet, maybe_unrun: Collection[str] = ()) -
             pairs = _by_case(test, was, now, old, new)
         for name, first, second in pairs:
             kind = _kind(first, second)
-            if second is None and (new.only_failures or is_about_the_run(name)):
+            if second is None and (only_failures or is_about_the_run(name)):
                 kind = UNLISTED
             if kind and not (second is Verdict.SKIP and first in _FINE and name in maybe_unrun):
                 changes.append(Change(kind, name, first, second))

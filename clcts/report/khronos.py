@@ -31,6 +31,8 @@ def _word(test: TestResult, is_named_part: bool) -> str:
 def render(run: Run, suite: str, command: str, arguments: Sequence[str] = ()) -> str:
     tests = [test for test in _tests(run) if suite_of(test.id) == suite]
     results = {test.short_name: _word(test, bool(arguments)) for test in tests}
+    if run.request.steps is not None:
+        results = {name: word.replace("pass", "skip") for name, word in results.items()}
     results |= {name.replace("/", "_"): "fail" for name in run.unmet()}
     words = sorted(arguments)
     if run.request.shard and run.request.shard[1] > 1:

@@ -51,6 +51,9 @@ class Conductor:
     def conduct(self) -> int:
         """Returns the exit code."""
         self._run.stopped = Stop.NONE
+        for keys in self._history.unclosed.values() if self._history else ():
+            for key in keys & self._run.results.keys():
+                self._run.withhold(key)
         with ExitStack() as stack:
             self._arm(stack)
             with suppress(Stopped):
@@ -182,11 +185,12 @@ class Conductor:
         if result.unexpected and self._request.fail_fast:
             self._halt.set()
 
-    def closing(self, latest: TestResult) -> None:
-        """Its result does not count until its worker has exited, so a resumed run repeats it."""
-        key = Run.key(latest.id, latest.round)
+    def closing(self, served: Sequence[TestResult]) -> None:
+        """The last result does not count until the worker has exited. Any of them may be why it
+        does not, so a resumed run then repeats them all."""
+        *earlier, key = (Run.key(result.id, result.round) for result in served)
         if self._journal:
-            self._journal.closing(key)
+            self._journal.closing(key, earlier)
         self._run.withhold(key)
 
     def closed(self, latest: TestResult) -> None:

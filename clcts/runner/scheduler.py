@@ -114,7 +114,7 @@ class Recorder(Protocol):
 
     def started(self, job: Job) -> None: ...
     def finished(self, result: TestResult) -> None: ...
-    def closing(self, latest: TestResult) -> None: ...
+    def closing(self, served: Sequence[TestResult]) -> None: ...
     def closed(self, latest: TestResult) -> None: ...
 
 
@@ -134,7 +134,7 @@ def execute(
             method(subject)
 
     def serve(number: int, supervisor: AnySupervisor) -> None:
-        latest = None
+        served: list[TestResult] = []
         while job := schedule.take(number):
             tell(recorder.started, job)
             try:
@@ -147,13 +147,13 @@ def execute(
                 schedule.done(job if again else None)
                 raise
             tell(recorder.finished, result)
-            latest = result if result.costs else latest  # only a worker has costs
+            served += [result] if result.costs else []  # only a worker has costs
             schedule.done()
-        if latest and not stop.is_set():
-            tell(recorder.closing, latest)
+        if served and not stop.is_set():
+            tell(recorder.closing, served)
             if amended := supervisor.close():
                 tell(recorder.finished, amended)
-            tell(recorder.closed, latest)
+            tell(recorder.closed, served[-1])
 
     def guarded(number: int, supervisor: AnySupervisor) -> None:
         ending = None

@@ -66,3 +66,17 @@ def test_a_drivers_helper_ends_with_clcts(toy, kill):
         process.communicate(timeout=30)
     wait_until(lambda: has_ended(helper))
     assert process.returncode == (130 if "HUP" in kill else -signal.SIGKILL)
+
+
+def test_resume_repeats_all_that_a_worker_ran_if_its_exit_was_cut_off(toy):
+    words = ("run", "one", "two", "-j", 1, "--out", "o", "--timeout", 3)
+    with toy.start(*words, TOY="one:hang_at_exit") as process:
+        wait_until(lambda: toy.toy_log() and '"closing"' in toy.read("o/journal.jsonl"))
+        process.terminate()
+    assert toy.rows("o/results.csv") == {"toy/test_one": "Pass", "toy/test_two": "Missing"}
+    assert "while the worker closed" in toy("resume", "o", code=1, TOY="one:hang_at_exit")
+
+
+def test_a_crash_in_a_baseline_run_does_not_excuse_one_at_exit(toy):
+    toy("run", "one", "--out", "o", code=1, TOY="one:crash")
+    toy("run", "one", "--baseline", "o", code=1, TOY="one:crash_at_exit")

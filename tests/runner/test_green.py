@@ -94,3 +94,22 @@ def test_an_empty_list_runs_nothing(toy):
     assert "nothing was run" in toy("run", "--test-list", "o/failures.csv", "--out", "o", "--force")
     assert len(toy.toy_log()) == 1
     assert toy.read("o/results.csv") == ""
+
+
+def test_a_renamed_list_of_failures_shows_no_fix(toy):
+    toy("run", "grid", "one", "--out", "a", code=1, TOY="grid/a=1/*:fail")
+    some = toy.write("some.csv", "grid/a=1/b=x,Fail")
+    assert "Fixes" not in toy("diff", "a", some, code=1)
+
+
+def test_chosen_steps_are_no_whole_pass(clcts):
+    clcts("run", "sub_buffers_read_write", "--steps", "none", "--out", "o")
+    assert set(clcts.rows("o/results.csv").values()) == {"Skip"}
+    assert '"pass"' not in clcts.read("o/khronos/test_buffers.json")
+
+
+def test_a_folder_that_is_its_own_baseline_outlasts_a_night_without_a_driver(toy):
+    toy("run", "one", "--out", "o")
+    words = ("run", "one", "--baseline", "o", "--out", "o", "--force")
+    toy(*words, "--icd", "libnothing.so", code=3)
+    toy(*words, code=1, TOY="one:skip")

@@ -138,7 +138,7 @@ def test_a_test_list_drops_no_selector(path, text):
     assert read_test_list(path, CATALOG) == ["buffer_copy", "pipe_info"]
 
 
-@pytest.mark.parametrize("text", ["grid|", "(|a)", "x*", "^"])
+@pytest.mark.parametrize("text", ["grid|", "grid(?!_big)|", "(|a)", "x*", "^"])
 def test_a_pattern_that_matches_everything_by_accident_is_refused(path, text):
     path.write_text(f".*\n^(?!.*grid)\n{text}")
     with pytest.raises(UsageProblem, match=r":3: .*every case"):

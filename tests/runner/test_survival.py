@@ -60,7 +60,7 @@ def test_a_crash_at_exit_has_an_owner(toy, case):
     assert toy.read("o/failures.csv") == f"toy/test_{case},Crash\n"
 
 
-@pytest.mark.parametrize("action", ["error", "check_nothing", "leak"])
+@pytest.mark.parametrize("action", ["error", "check_nothing", "leak", "base_error"])
 def test_a_fault_in_a_test_is_its_packages(toy, action):
     output = toy("run", "one", "two", "--out", "o", code=3, TOY=f"one:{action} two:fail")
     assert "a fault in the test, which is from the package clcts-toy" in output

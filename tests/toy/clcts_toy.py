@@ -46,6 +46,8 @@ def _act(t, name):
         time.sleep(3600 if action == "hang" else 0.15)
     elif action == "skip":
         t.skip("told to")
+    elif action == "base_error":
+        raise GeneratorExit
     elif action == "error":
         raise KeyError("a slip")
     elif action == "hostile":

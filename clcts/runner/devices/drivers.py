@@ -20,12 +20,14 @@ _LOADER_PREFIXES = ("OCL_ICD_", "OPENCL_LAYER", "OPENCL_VENDOR_PATH", "CLCTS_")
 # And these decide which devices a driver has, and how it compiles and runs.
 _DRIVER_PREFIXES = (
     "LD_LIBRARY_PATH", "LD_PRELOAD",
-    "RUSTICL_", "LP_", "GALLIUM_", "MESA_", "DRI_PRIME",
+    "RUSTICL_", "LP_", "GALLIUM_", "MESA_", "DRI_PRIME", "LIBGL_",
+    "IRIS_", "NOUVEAU_", "AMD_DEBUG", "PAN_MESA_", "FD_MESA_", "ZINK_", "INTEL_DEBUG",
     "CLVK_", "VK_ICD_FILENAMES", "VK_DRIVER_FILES",
     "POCL_", "OCLGRIND_",
     "CL_CONFIG_", "IGC_", "NEOReadDebugKeys", "OverrideDefaultFP64Settings", "ZE_AFFINITY_MASK",
     "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
     "AMD_OCL_", "HSA_", "GPU_DEVICE_ORDINAL", "GPU_MAX_", "ROCR_VISIBLE_DEVICES", "ROC_ENABLE_",
+    "HIP_VISIBLE_DEVICES",
 )  # fmt: skip
 
 

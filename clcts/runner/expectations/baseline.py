@@ -16,7 +16,7 @@ from clcts.runner.plan.catalog import Catalog
 from clcts.runner.plan.lists import is_heading
 from clcts.runner.plan.selection import Selection, spellings
 from clcts.runner.store import journal
-from clcts.runner.store.folder import load_run, parse_results
+from clcts.runner.store.folder import load_run, parse_results, replaced_run
 
 from .upstream_files import from_upstream
 
@@ -29,7 +29,10 @@ _ID = re.compile(r"[a-z0-9_][a-z0-9_./=@:-]*")
 _STATUS_HEADINGS = re.compile(r"(expected[ _]?)?(status|result|verdict|outcome)|expect(ed|ation)")
 
 
-def read_baseline(path: Path, catalog: Catalog) -> ResultSet:
+def read_baseline(path: Path, catalog: Catalog, *, or_replaced: bool = False) -> ResultSet:
+    """`or_replaced` also takes a run that --force set aside for one that then did not start."""
+    if or_replaced and (aside := replaced_run(path)):
+        return results_of(aside)
     if path.is_dir() or path.name == journal.NAME:
         return results_of(load_run(path))
     text = read_text(path)
@@ -157,7 +160,7 @@ def apply_baselines(
     A later file overrides an earlier one."""
     warnings, complete = [], set[str]()
     for path in paths:
-        baseline = read_baseline(path, catalog)
+        baseline = read_baseline(path, catalog, or_replaced=True)
         names = [name for name in baseline.entries if not is_about_the_run(name)]
         if names and not any(catalog.test(test_of(name)) for name in names):
             raise UsageProblem(
@@ -172,6 +175,7 @@ def apply_baselines(
         expectations.maybe_unrun += maybe_unrun(baseline, catalog)
         complete -= ours.keys()
         if baseline.lists_skips:
+            expectations.entries.setdefault(EXIT_ID, Verdict.PASS)
             tests = set(map(test_of, ours)) - baseline.partial
             complete |= {test for test in tests if ours.get(test, Verdict.PASS) is Verdict.PASS}
     expectations.complete = sorted(complete)

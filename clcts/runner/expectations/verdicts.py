@@ -65,7 +65,7 @@ class Judge:
         """Judges a worker's exit. Nothing that excuses the case that it follows excuses this."""
         case.verdict = Verdict.of(case.status)
         listed = self._entries.get(EXIT_ID)
-        if not has_own_result and self._entries.get(case.id) is case.verdict:
+        if not (listed or has_own_result) and self._entries.get(case.id) is case.verdict:
             listed = case.verdict  # as failures.csv names it
         self._failure(case, listed, listed is Verdict.FLAKE or self._flakes.match(EXIT_ID))
         return case

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from clcts.errors import UsageProblem
-from clcts.records import clean, test_of
+from clcts.records import test_of
 
 MATCH_SECONDS = 5
 _NO_ID = "zq/zq"
+_LONG_ID = "events/test_callback_on_error_enqueue_command/source=alloc_host_ptr/width=16"
 
 
 class Patterns:
@@ -23,16 +23,16 @@ class Patterns:
             self._patterns.append(regex.compile(text, regex.IGNORECASE))
 
     def match(self, case_id: str) -> bool:
-        """Whether any is found in the id of the case, or of its test."""
-        for pattern in self._patterns:
+        """Whether any is found in the id of the case, or of its test. One that takes too long
+        matches nothing from then on."""
+        for pattern in tuple(self._patterns):
             try:
                 if any(
                     pattern.search(x, timeout=MATCH_SECONDS) for x in (case_id, test_of(case_id))
                 ):
                     return True
             except TimeoutError:
-                problem = f"the pattern {pattern.pattern} takes over {MATCH_SECONDS} s to match"
-                raise UsageProblem(clean(problem, one_line=True)) from None
+                self._patterns.remove(pattern)
         return False
 
 
@@ -41,9 +41,15 @@ def fault_of(text: str) -> str:
     import regex
 
     try:
-        found = regex.compile(text).search(_NO_ID, timeout=MATCH_SECONDS)
-    except (regex.error, RecursionError, OverflowError, TimeoutError, ValueError) as error:
+        pattern = regex.compile(text, regex.IGNORECASE)
+        pattern.search(_LONG_ID, timeout=MATCH_SECONDS)
+        # A lookaround at the start, as in ^(?!events), may match nothing and yet choose.
+        start = int(bool(re.search(r"\(\?<?[=!]", text)))
+        found = pattern.search(_NO_ID, start, timeout=MATCH_SECONDS)
+    except TimeoutError:
+        return f"it takes over {MATCH_SECONDS} s to match one id"
+    except (regex.error, RecursionError, OverflowError, ValueError) as error:
         return f"not a regular expression ({error})"
-    if found and not found[0] and not re.search(r"\(\?<?[=!]", text):
+    if found and not found[0]:
         return "it can match nothing at all, and so matches every case; if that is meant, write .*"
     return ""

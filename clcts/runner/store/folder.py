@@ -88,6 +88,14 @@ class Folder:
             write_whole(self.path / name, render(run))
 
 
+def replaced_run(folder: Path) -> Run | None:
+    """What `set_aside` has left, if anything."""
+    if (folder / (journal.NAME + REPLACED)).exists():
+        return journal.read(folder, journal.NAME + REPLACED).run
+    file = folder / (results_json.NAME + REPLACED)
+    return load_run(file) if file.exists() else None
+
+
 def load_run(path: Path) -> Run:
     """From a run's folder, by its journal or else its results.json; or from either file."""
     if path.name == journal.NAME:

@@ -31,10 +31,12 @@ NAME = "journal.jsonl"
 @dataclass
 class History:
     """`boots` has, for each test without a result, the boots in which it was cut off by the
-    machine's end. `length` is where the last whole line ends."""
+    machine's end. `unclosed` has the earlier tests of each worker whose exit was cut off, by its
+    last. `length` is where the last whole line ends."""
 
     run: Run
     boots: dict[str, list[str]] = field(default_factory=dict)
+    unclosed: dict[str, set[str]] = field(default_factory=dict)
     length: int = 0
 
 
@@ -46,9 +48,9 @@ def check_format(record: Any, path: Path) -> None:
         raise UsageProblem(f"{path} has format {version}, which needs a newer clcts")
 
 
-def read(folder: Path) -> History:
+def read(folder: Path, name: str = NAME) -> History:
     """A torn last line is ignored. Damage anywhere else is an error."""
-    path = folder / NAME
+    path = folder / name
     try:
         *lines, _ = path.read_bytes().split(b"\n")
     except OSError as error:
@@ -69,7 +71,7 @@ def read(folder: Path) -> History:
                 history = History(Run(request, started=decode(str, record["started"])))
                 history.run.stored_as = record["format_version"]
             else:
-                _apply(record, history.run, started)
+                _apply(record, history, started)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise UsageProblem(f"{path}:{number}: the journal is damaged: {error}") from None
         history.length += len(line) + 1
@@ -79,7 +81,8 @@ def read(folder: Path) -> History:
     return history
 
 
-def _apply(record: dict[str, Any], run: Run, started: dict[str, list[str]]) -> None:
+def _apply(record: dict[str, Any], history: History, started: dict[str, list[str]]) -> None:
+    run = history.run
     if "device" in record:
         run.device = decode(DeviceRecord, record["device"])
         run.request.cluster = (
@@ -88,12 +91,16 @@ def _apply(record: dict[str, Any], run: Run, started: dict[str, list[str]]) -> N
         run.stopped = Stop.NONE
     elif "closing" in record:
         run.withhold(record["closing"])
+        history.unclosed.setdefault(record["closing"], set()).update(record.get("after", ()))
     elif "closed" in record:
         run.restore(record["closed"])
+        history.unclosed.pop(record["closed"], None)
     elif "stopped" in record:
         run.stopped = Stop(record["stopped"])
     elif "result" in record:
-        run.add(unpack(record["result"], run.stored_as))
+        run.add(result := unpack(record["result"], run.stored_as))
+        for keys in history.unclosed.values():
+            keys.discard(Run.key(result.id, result.round))
     elif "start" in record:
         started.setdefault(Run.key(record["start"], record["round"]), []).append(record["boot"])
     elif "alive" in record:  # this boot outlived the tests that were started in it
@@ -146,8 +153,8 @@ class Journal:
         """Begins the run, or a later part of it."""
         self._append({"device": device, "cluster": cluster})
 
-    def closing(self, key: str) -> None:
-        self._append({"closing": key})
+    def closing(self, key: str, after: list[str]) -> None:
+        self._append({"closing": key, "after": after})
 
     def closed(self, key: str) -> None:
         self._append({"closed": key})

@@ -111,7 +111,9 @@ class Executor:
         except Failure as failure:
             case = CaseResult("", Status.FAIL, failure.message, failure.details)
             case.cause = Cause.OVERDUE if isinstance(failure, Overdue) else Cause.NONE
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             case = CaseResult("", Status.ERROR, f"{type(error).__name__}: {error}")
             case.details = traceback.format_exc().splitlines()
         self._api.trace.stop()
