@@ -28,14 +28,19 @@ static void hold(cl_command_queue queue) {
 }
 
 static void let_go(cl_command_queue queue) {
+    cl_event gates[1024];
+    int count = 0;
     pthread_mutex_lock(&held_lock);
     for (int i = held_count - 1; i >= 0; i--) {
         if (held[i].queue != queue && (ON(work_waits_for_flush) || ON(release_queue_drops_flush))) continue;
-        driver.clSetUserEventStatus(held[i].gate, CL_COMPLETE);
-        driver.clReleaseEvent(held[i].gate);
+        gates[count++] = held[i].gate;
         held[i] = held[--held_count];
     }
-    pthread_mutex_unlock(&held_lock);
+    pthread_mutex_unlock(&held_lock); /* a callback may come at once, and enqueue */
+    while (count--) {
+        driver.clSetUserEventStatus(gates[count], CL_COMPLETE);
+        driver.clReleaseEvent(gates[count]);
+    }
 }
 
 static cl_command_queue queue_of(cl_event event) {
