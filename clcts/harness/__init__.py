@@ -1,8 +1,9 @@
 """Everything a test's author uses. docs/writing-tests.md is the guide."""
 
 from .cl.arguments import POINTER_SIZE, SIZE_MAX, Handle, Handles, Local, Numbers, Text, sizes
-from .cl.callbacks import ON_EVENT, ON_OBJECT, Callback
+from .cl.callbacks import NATIVE_COPY, ON_EVENT, ON_OBJECT, ON_SVM_FREE, Callback
 from .cl.constants import c_name
+from .cl.describe import ALL_DEVICES
 from .cl.device import DeviceInfo
 from .cl.enums import (
     Addressing,
@@ -38,9 +39,13 @@ from .objects.host import HostMemory
 from .objects.image import Image, Sampler
 from .objects.kernel_set import Expression, KernelSet
 from .objects.memory import Buffer, Memory, Pipe
-from .objects.program import Argument, Kernel, Program, Source
+from .objects.ownership import Resource
+from .objects.program import Argument, Binary, Kernel, Program, Source
 from .objects.queue import Mapping, Queue, Waits
 from .objects.session import AFFINITY_DOMAINS
+from .objects.svm import Svm
+from .refusals import ENQUEUE_RULES, QUERY_RULES, Arguments, Control, Rule, asking, invalid
+from .relay import Relay
 from .samples import ALL_SAMPLES, BUFFER_SAMPLES, IMAGE_SAMPLES, Sample, Trial
 from .suite import Suite, Tag
 from .values.allowed import Allowed
@@ -65,26 +70,33 @@ from .values.elements import (
 from .values.floats import within_ulps
 from .values.matrix import HOST_FLAGS, TAKES_HOST, axes
 from .values.rect import Layout, Triple
-from .values.shape import FLOAT_FORMATS, PIXEL_SIZE, Format, Shape
+from .values.shape import FLOAT_FORMATS, IMAGE_TYPES, PIXEL_SIZE, Format, Shape
+from .values.spirv import BuiltIn, Op, SpirvModule
 from .values.texels import Texels
 
 __all__ = [
     "AFFINITY_DOMAINS",
+    "ALL_DEVICES",
     "ALL_SAMPLES",
     "BUFFER_SAMPLES",
     "CHAR",
     "DOUBLE",
+    "ENQUEUE_RULES",
     "FLOAT",
     "FLOAT_FORMATS",
     "HALF",
     "HOST_FLAGS",
     "IMAGE_SAMPLES",
+    "IMAGE_TYPES",
     "INT",
     "LONG",
+    "NATIVE_COPY",
     "ON_EVENT",
     "ON_OBJECT",
+    "ON_SVM_FREE",
     "PIXEL_SIZE",
     "POINTER_SIZE",
+    "QUERY_RULES",
     "SCALARS",
     "SHORT",
     "SIZE_MAX",
@@ -98,17 +110,21 @@ __all__ = [
     "Affinity",
     "Allowed",
     "Argument",
+    "Arguments",
     "Array",
     "AtomicFlags",
+    "Binary",
     "BinaryType",
     "Buffer",
     "BuildStatus",
+    "BuiltIn",
     "Bytes",
     "Callback",
     "ChannelOrder",
     "ChannelType",
     "Command",
     "Context",
+    "Control",
     "DeviceInfo",
     "DeviceType",
     "DriverError",
@@ -139,18 +155,24 @@ __all__ = [
     "Memory",
     "MigrationFlags",
     "Numbers",
+    "Op",
     "Pipe",
     "Program",
     "Qualifiers",
     "Query",
     "Queue",
     "QueueFlags",
+    "Relay",
+    "Resource",
+    "Rule",
     "Sample",
     "Sampler",
     "Shape",
     "Source",
+    "SpirvModule",
     "Step",
     "Suite",
+    "Svm",
     "SvmFlags",
     "Tag",
     "Texels",
@@ -161,8 +183,10 @@ __all__ = [
     "Value",
     "Waits",
     "as_bytes",
+    "asking",
     "axes",
     "c_name",
+    "invalid",
     "packed_bytes",
     "queries_of",
     "repeated",

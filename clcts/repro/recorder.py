@@ -25,6 +25,8 @@ from .arrays import Describer, Draw
 LITERAL_LIMIT = 8 * 2**20
 _KEPT_SIZE = 2**20
 _MOST_PIECES = 24
+# The macros that take numbers, with the place of the first.
+_NUMBERS_FROM = {"EXPECT_ONE_OF": 3, "EXPECT_IN_ORDER": 1, "EXPECT_NUMBER": 1}
 
 
 class Recorder(Trace):
@@ -39,8 +41,10 @@ class Recorder(Trace):
         self._numbers: Counter[str] = Counter()
         self._afterwards: list[str] = []
         self._expected: int | None = Error.SUCCESS
+        self._also: Sequence[int] = ()
         self._literal_bytes = 0
-        self._ignoring = self._stopped = self._was_stopped = False
+        self._ignoring = self._stopped = False
+        self._marked = False, self._names, self._arrays
         self._kept: tuple[str, list[str]] | None = None
 
     def _emit(self, kind: str, text: str) -> None:
@@ -76,9 +80,10 @@ class Recorder(Trace):
         return f"CALL({call});" if self._expected == 0 else f"EXPECT({call}, {wanted});"
 
     def returned(self, code: int) -> None:
-        if not self._ignoring and (code == 0 if self._expected is None else code != self._expected):
+        is_wrong = code == 0 if self._expected is None else code != self._expected
+        if is_wrong and not self._ignoring and code not in self._also:
             self.stop()
-        self._expected, self._ignoring = Error.SUCCESS, False
+        self._expected, self._also, self._ignoring = Error.SUCCESS, (), False
 
     def inside(self, callback: Handle, calls: Sequence[Call]) -> None:
         """The function reaches the variables of main through an array."""
@@ -98,18 +103,20 @@ class Recorder(Trace):
 
     def mark(self) -> None:
         self._emit("mark", "")
-        self._was_stopped = self._stopped
+        self._marked = self._stopped, dict(self._names), dict(self._arrays)
 
     def rewind(self) -> None:
-        self._stopped = self._was_stopped
+        self._stopped, self._names, self._arrays = self._marked
         self._emit("rewind", "")
 
     def stop(self) -> None:
         self._emit("end", "")
         self._stopped = True
 
-    def expect_error(self, code: int | None) -> None:
-        self._expected = code
+    def expect_error(self, code: int | None, also: Sequence[int] = ()) -> None:
+        self._expected, self._also = code, also
+        for other in also:
+            self.step("also_allow", other)
 
     def ignore_error(self) -> None:
         self._ignoring = True
@@ -117,7 +124,7 @@ class Recorder(Trace):
     def step(self, name: str, *arguments: object, result: object = None) -> None:
         if self._stopped:
             return
-        first_number = {"EXPECT_ONE_OF": 3, "EXPECT_IN_ORDER": 1}.get(name, len(arguments))
+        first_number = _NUMBERS_FROM.get(name, len(arguments))
         parts = [
             *map(self._expression, arguments[:first_number]),
             *map(self._number, arguments[first_number:]),
@@ -143,7 +150,7 @@ class Recorder(Trace):
 
     def _name(self, thing: object, stem: str = "") -> str:
         if id(thing) not in self._names:
-            kind = type(thing).__name__.replace("HostBlock", "Host")
+            kind = type(thing).__name__.replace("HostBlock", "Host").strip("_")
             stem = stem or re.sub(r"(?<!^)(?=[A-Z])", "_", kind).lower()
             self._names[id(thing)] = thing, self._fresh(stem)
         name = self._names[id(thing)][1]
@@ -193,7 +200,7 @@ class Recorder(Trace):
             case Handles():
                 return f"({value.c_type}[]){{{', '.join(map(self._expression, value.items))}}}"
             case Struct():
-                fields = (f".{name} = {c_name(number)}" for name, number in value.fields.items())
+                fields = (f".{name} = {self._expression(x)}" for name, x in value.fields.items())
                 return f"&({value.c_type}){{{', '.join(fields)}}}"
             case Text():
                 name = self._fresh("source")

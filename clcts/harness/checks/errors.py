@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from clcts.harness.cl.api import Watch
@@ -15,23 +15,26 @@ from .base import Checking
 
 class ErrorChecks(Checking):
     @contextmanager
-    def expect_error(self, code: Error | None, call: str, section: str) -> Iterator[None]:
+    def expect_error(
+        self, code: Error | None, call: str, section: str, *, also: Sequence[Error] = ()
+    ) -> Iterator[list[int]]:
         """The block's first `call` returns `code`, as `section` specifies; with None, any error.
+        `also` has what else it may return. The list that is yielded gets what it did.
 
         A failure before that call stands as it is. A block that never makes it is a fault in the
         test.
         """
         self.count += 1
-        wanted = "an error" if code is None else c_name(code)
+        wanted = "an error" if code is None else " or ".join(map(c_name, [code, *also]))
         self._trace.comment(f'The specification, "{section}", requires {wanted}.')
-        watch = self._api.watch = Watch(call, code)
+        watch = self._api.watch = Watch(call, code, also)
         details = []
         try:
-            yield
+            yield watch.answers
         except Failure as failure:
             if isinstance(failure, DriverError) and failure.call == call:
                 details = failure.details
-            elif not watch.answers or watch.answers[-1] or code is Error.SUCCESS:
+            elif not watch.answers or watch.answers[-1] or Error.SUCCESS in (code, *also):
                 raise
             # Otherwise the call was accepted, and that is the failure to report.
         finally:
@@ -39,8 +42,8 @@ class ErrorChecks(Checking):
         if not watch.answers:
             raise RuntimeError(f"the block that should have called {call} did not")
         got = watch.answers[-1]
-        if got != code if code is not None else not got:
-            wanted = wanted if code is None else error_name(code)
+        if got not in (code, *also) if code is not None else not got:
+            wanted = wanted if code is None else " or ".join(map(error_name, [code, *also]))
             raise Failure(
                 f"{call} returned {error_name(got)}, expected {wanted}",
                 [f'specification: "{section}"', *details],

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ctypes
 import time
+from collections.abc import Sequence
 
-from clcts.harness.cl.arguments import Handle, Symbol
+from clcts.harness.cl.arguments import Handle, Handles, Symbol
 from clcts.harness.cl.callbacks import Callback
 from clcts.harness.cl.constants import c_name, name_like
 from clcts.harness.cl.enums import Execution, Info
@@ -91,6 +92,13 @@ class EventChecks(QueryChecks):
             wanted = "an error" if status < 0 else c_name(status)
             name = name_like(got, Execution.COMPLETE)
             raise Failure(f"a callback was given {name}, expected {wanted}")
+
+    def expect_freed(self, callback: Callback, queue: Handle, pointers: Sequence[Handle]) -> None:
+        """`ON_SVM_FREE` comes once, for this queue, with the count and these pointers."""
+        self.expect_called(callback, queue, len(pointers))
+        self._check("expect_freed", callback, len(pointers), Handles(pointers, "void *"))
+        if callback.freed != list(map(int, pointers)):
+            raise Failure("the callback was given other pointers than were to be freed")
 
     def expect_not_called(self, callback: Callback, what: str) -> None:
         self._check("expect_not_called", what, callback)

@@ -13,12 +13,12 @@ import numpy as np
 
 from clcts.harness.cl.arguments import POINTER_SIZE, Handle, Live, Numbers, ctype_of, range_of
 from clcts.harness.cl.constants import c_name, name_like
-from clcts.harness.cl.enums import Info
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.enums import Error, Info
+from clcts.harness.cl.outcomes import Failure, Skip
 from clcts.harness.cl.queries import Query, queries
 from clcts.harness.objects.host import HostBlock, HostMemory
 
-from .base import Checking
+from .errors import ErrorChecks
 
 Answer: TypeAlias = int | Handle | str | Sequence[int | Handle] | None
 Second: TypeAlias = int | Handle | None
@@ -36,10 +36,12 @@ def _decoded(query: Query, data: bytes) -> Any:
         pairs = struct.iter_unpack("I64s", data)
         return [(name.split(b"\0")[0].decode(errors="backslashreplace"), n) for n, name in pairs]
     items = (ctype_of(query.c_type) * (len(data) // query.unit)).from_buffer_copy(data)
+    if query.c_type == "char*":
+        return [ctypes.string_at(item).decode(errors="backslashreplace") for item in items]
     return items[0] or 0 if query.count is None else [item or 0 for item in items]
 
 
-class QueryChecks(Checking):
+class QueryChecks(ErrorChecks):
     """`argument` is a query's second subject: a kernel argument's index, or a device."""
 
     @cached_property
@@ -132,6 +134,36 @@ class QueryChecks(Checking):
                 if again.data[:size].tobytes() != value.data.tobytes():
                     raise Failure(f"{what} is another answer in a destination of {room} bytes")
 
+    def expect_members(self, subject: Handle, name: Info, members: Sequence[Handle]) -> None:
+        """A query lists these handles, in any order."""
+        places = {handle: place for place, handle in enumerate(self.query(subject, name))}
+        self.expect_info(subject, name, sorted(members, key=lambda one: places.get(int(one), 0)))
+
+    def expect_no_answer(
+        self, subject: Handle, name: Info, code: Error, section: str, *, argument: Second = None
+    ) -> None:
+        """A query is refused, though its destination is large enough."""
+        self._refused(subject, name, argument, _SPARE_BYTES, code, section)
+
+    def expect_too_small(
+        self, subject: Handle, name: Info, section: str, *, argument: Second = None
+    ) -> None:
+        """A destination that is a byte short, or has no bytes, gives CL_INVALID_VALUE. Nothing is
+        written beyond it."""
+        size = len(self._ask(subject, queries()[name], argument)[0])
+        if not size:
+            raise Skip("the answer is empty, so no destination is too small")
+        for room in {size - 1, 0}:
+            self._refused(subject, name, argument, room, Error.INVALID_VALUE, section)
+
+    def _refused(
+        self, subject: Handle, name: Info, argument: Second, room: int, code: Error, section: str
+    ) -> None:
+        call, value = queries()[name].call, self._room(room)
+        subjects = (subject, argument) if call in _WITH_TWO_SUBJECTS else (subject,)
+        with self.expect_error(code, call, section):
+            self._api.call(call, *subjects, name, room, value, None)
+
     def _expect_one_of(
         self, what: str, got: HostMemory, allowed: Sequence[Any], is_signed: bool
     ) -> None:
@@ -173,11 +205,11 @@ class QueryChecks(Checking):
         if value < least:
             raise Failure(f"{c_name(name)} is {int(value)}, below the minimum of {int(least)}")
 
-    def expect_in_order(self, what: str, *numbers: int) -> None:
+    def expect_in_order(self, what: str, *numbers: int | Handle) -> None:
         """None is less than the one before. They may be answers, or sums and
         differences of those."""
         self._check("EXPECT_IN_ORDER", what, *numbers)
-        if any(first > second for first, second in itertools.pairwise(numbers)):
+        if any(first > second for first, second in itertools.pairwise(map(int, numbers))):
             raise Failure(f"{what} are out of order: {', '.join(str(int(n)) for n in numbers)}")
 
     def expect_answers(self, holds: object, otherwise: str) -> None:

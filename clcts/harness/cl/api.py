@@ -27,11 +27,12 @@ _UNSET = 1  # not an OpenCL status, so a driver that never writes one is found o
 
 @dataclass
 class Watch:
-    """A call that is expected to return `code`, or with None any error; and what it has
-    returned."""
+    """A call that is expected to return `code` or one of `also`, or with None any error; and what
+    it has returned."""
 
     call: str
     code: int | None
+    also: Sequence[int] = ()
     answers: list[int] = field(default_factory=list)
 
 
@@ -93,7 +94,7 @@ class Api:
             if not least <= arguments[place] < end:
                 raise OverflowError(f"{arguments[place]} does not fit argument {place} of {name}")
         if self.watch and self.watch.call == name and not self.watch.answers:
-            self.trace.expect_error(self.watch.code)
+            self.trace.expect_error(self.watch.code, self.watch.also)
         self.trace.call(name, arguments, result)
         shared = self.watchdog.shared
         shared[CALL] = bound.number

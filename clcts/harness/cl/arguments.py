@@ -109,7 +109,7 @@ class Out(Handles):
 class Struct:
     """A C structure: its bytes for the driver, and its initialiser for a trace."""
 
-    def __init__(self, c_type: str, packed: bytes, **fields: int) -> None:
+    def __init__(self, c_type: str, packed: bytes, **fields: int | Handle) -> None:
         self.c_type = c_type
         self.fields = fields
         self._as_parameter_ = ctypes.create_string_buffer(packed)

@@ -7,6 +7,7 @@ import itertools
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 from .api import Api
 from .arguments import Handle, Symbol
@@ -31,6 +32,7 @@ class Callback(Handle):
         super().__init__(next(_numbers))
         self.statuses: list[int] = []
         self.subject = 0
+        self.freed: list[int] = []
         self.arrival = 0
         self.errors: list[DriverError] = []
         self.called = threading.Event()
@@ -52,6 +54,13 @@ class Callback(Handle):
                 if code := function(*call.arguments):
                     self.errors.append(DriverError(call.name, code))
 
+    def repeat(self) -> None:
+        """Makes those calls over and over, until one is refused or `called` is set."""
+        calls, is_first = self._inside[0], True
+        while not self.errors and (is_first or not self.called.is_set()):
+            self._inside, is_first = [calls], False
+            self.settle()
+
     def release(self) -> None:
         _waiting.pop(int(self), None)
 
@@ -65,14 +74,35 @@ def _note(subject: int | None, status: int, number: int | None) -> None:
         callback.called.set()
 
 
+def _note_freed(queue: int | None, count: int, pointers: int | None, number: int | None) -> None:
+    if callback := _waiting.get(number or 0):
+        callback.freed = list((ctypes.c_size_t * count).from_address(pointers)) if pointers else []
+    _note(queue, count, number)
+
+
+def _copy(arguments: int) -> None:
+    source, target, size = (ctypes.c_size_t * 3).from_address(arguments)
+    ctypes.memmove(target, source, size)
+
+
+def _symbol(name: str, function: Any) -> Symbol:
+    return Symbol(name, ctypes.cast(function, ctypes.c_void_p).value or 0)
+
+
+_POINTER = ctypes.c_void_p
+_on_svm_free = ctypes.CFUNCTYPE(None, _POINTER, ctypes.c_uint32, _POINTER, _POINTER)(_note_freed)
+_native_copy = ctypes.CFUNCTYPE(None, _POINTER)(_copy)
 _MemoryCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _on_event = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int32, ctypes.c_void_p)(_note)
 _on_destroy = _MemoryCallback(lambda memory, number: _note(memory, 0, number))
 _on_returned = _MemoryCallback(lambda memory, number: _lent.pop(number, None) and None)
 
-ON_EVENT = Symbol("on_event", ctypes.cast(_on_event, ctypes.c_void_p).value or 0)
+ON_EVENT = _symbol("on_event", _on_event)
 # For whatever is given an object and `user_data`: destructors, and the end of a build.
-ON_OBJECT = Symbol("(void *)on_object", ctypes.cast(_on_destroy, ctypes.c_void_p).value or 0)
+ON_OBJECT = _symbol("(void *)on_object", _on_destroy)
+ON_SVM_FREE = _symbol("on_svm_free", _on_svm_free)
+# A native kernel. Its arguments are two pointers and a size.
+NATIVE_COPY = _symbol("native_copy", _native_copy)
 
 
 def keep_until_destroyed(api: Api, memory: Handle, host: object) -> None:

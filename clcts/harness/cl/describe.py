@@ -12,7 +12,7 @@ from typing import Any
 from .api import Api
 from .constants import c_name
 from .device import DeviceInfo
-from .enums import DeviceType, Error, FloatFlags, Info, QueueFlags, Value
+from .enums import DeviceType, Error, ExecutionFlags, FloatFlags, Info, QueueFlags, SvmFlags, Value
 from .outcomes import DriverError
 
 ALL_DEVICES = 0xFFFFFFFF
@@ -27,6 +27,12 @@ _DECIDING = {
     "linker": "LINKER_AVAILABLE",
     "spirv": "IL_VERSION",
     "svm": "SVM_CAPABILITIES",
+    "native_kernels": "EXECUTION_CAPABILITIES",
+    "device_queues": "DEVICE_ENQUEUE_CAPABILITIES",
+    "default_queue": "DEVICE_ENQUEUE_CAPABILITIES",
+    "non_uniform": "NON_UNIFORM_WORK_GROUP_SUPPORT",
+    "sub_group_queries": "MAX_NUM_SUB_GROUPS",
+    "host_timer": "HOST_TIMER_RESOLUTION",
     "opencl_": "VERSION",
     "__opencl_c_": "OPENCL_C_FEATURES",
     **dict.fromkeys(("cl_", "fp16", "fp64", "subgroups"), "EXTENSIONS"),
@@ -59,13 +65,13 @@ def list_devices(api: Api) -> tuple[list[Found], int]:
     platforms = _handles(api, "clGetPlatformIDs", Error.PLATFORM_NOT_FOUND_KHR)
     found = []
     for index, platform in enumerate(platforms):
-        name = _Answers(api, platform, "PLATFORM").text("NAME")
+        owner = _Answers(api, platform, "PLATFORM")
         default = (ctypes.c_void_p * 1)()  # some drivers have none
         api.function("clGetDeviceIDs")(platform, DeviceType.DEFAULT, 1, default, None)
         for device in _handles(
             api, "clGetDeviceIDs", Error.DEVICE_NOT_FOUND, platform, ALL_DEVICES
         ):
-            info = _describe(_Answers(api, device, "DEVICE"), name, device == default[0])
+            info = _describe(_Answers(api, device, "DEVICE"), owner, device == default[0])
             found.append(Found(device, platform, index, info))
     return found, len(platforms)
 
@@ -113,7 +119,7 @@ def _version(text: str) -> list[int]:
     return [int(found[1]), int(found[2])] if found else [1, 0]
 
 
-def _describe(ask: _Answers, platform: str, is_default: bool) -> DeviceInfo:
+def _describe(ask: _Answers, owner: _Answers, is_default: bool) -> DeviceInfo:
     level = _version(ask.text("VERSION"))
     c_version = ask.text("OPENCL_C_VERSION") if level >= [1, 1] else "OpenCL C 1.0"
     language = _version(c_version)
@@ -121,6 +127,9 @@ def _describe(ask: _Answers, platform: str, is_default: bool) -> DeviceInfo:
         versions = ask.named_versions("OPENCL_C_ALL_VERSIONS")
         language = max([language] + [[n >> 22, n >> 12 & 0x3FF] for n, _ in versions])
     features = _features(ask, level)
+    if level >= [2, 1] and (level < [3, 0] or owner.number("HOST_TIMER_RESOLUTION")):
+        features.add("host_timer")
+    refused = owner.refused | ask.refused
     ways = [way for (way,) in ask.items("PARTITION_PROPERTIES", "n")] if level >= [1, 2] else []
     widest = [size for (size,) in ask.items("MAX_WORK_ITEM_SIZES", "N")] or [1]
     kind = next((name for bit, name in _KINDS.items() if ask.number("TYPE") & bit), "custom")
@@ -129,7 +138,7 @@ def _describe(ask: _Answers, platform: str, is_default: bool) -> DeviceInfo:
         return ask.number(name) if "pipes" in features else 0
 
     return DeviceInfo(
-        platform=platform,
+        platform=owner.text("NAME"),
         name=ask.text("NAME"),
         vendor=ask.text("VENDOR"),
         kind=kind,
@@ -156,9 +165,7 @@ def _describe(ask: _Answers, platform: str, is_default: bool) -> DeviceInfo:
         max_pipe_args=pipe_limit("MAX_PIPE_ARGS"),
         max_pipe_reservations=pipe_limit("PIPE_MAX_ACTIVE_RESERVATIONS"),
         max_packet_size=pipe_limit("PIPE_MAX_PACKET_SIZE"),
-        unanswered={
-            k: ask.refused[query] for k, query in _DECIDING.items() if query in ask.refused
-        },
+        unanswered={k: refused[query] for k, query in _DECIDING.items() if query in refused},
     )
 
 
@@ -173,9 +180,16 @@ def _features(ask: _Answers, level: list[int]) -> set[str]:
     embedded, images = "EMBEDDED" in ask.text("PROFILE"), ask.number("IMAGE_SUPPORT")
     single = FloatFlags(ask.number("SINGLE_FP_CONFIG") & 0xFF)
     half = FloatFlags(ask.number("HALF_FP_CONFIG") & 0xFF if "cl_khr_fp16" in names else 0)
+    svm = ask.number("SVM_CAPABILITIES") if level >= [2, 0] else 0
+
+    def optional(query: str, before: int) -> int:
+        """OpenCL 3.0 asks about what 2.x requires."""
+        return ask.number(query) if level >= [3, 0] else before * (level >= [2, 0])
+
+    enqueue = optional("DEVICE_ENQUEUE_CAPABILITIES", 3 if level >= [2, 1] else 1)
     offered = {
         "embedded": embedded,
-        "pipes": ask.number("PIPE_SUPPORT") if level >= [3, 0] else level >= [2, 0],
+        "pipes": optional("PIPE_SUPPORT", 1),
         "images": images,
         "images_3d": images and (not embedded or ask.number("IMAGE3D_MAX_WIDTH")),
         "fp32_denormals": FloatFlags.DENORM in single,
@@ -183,7 +197,16 @@ def _features(ask: _Answers, level: list[int]) -> set[str]:
         "fp32_infinities": FloatFlags.INF_NAN in single or not embedded,
         "fp16_infinities": FloatFlags.INF_NAN in half,
         "linker": level >= [1, 2] and ask.number("LINKER_AVAILABLE"),
-        "svm": level >= [2, 0] and ask.number("SVM_CAPABILITIES"),
+        "svm": svm,
+        "svm_fine_buffers": svm & SvmFlags.FINE_GRAIN_BUFFER,
+        "svm_fine_system": svm & SvmFlags.FINE_GRAIN_SYSTEM,
+        "svm_atomics": svm & SvmFlags.ATOMICS,
+        "native_kernels": ask.number("EXECUTION_CAPABILITIES") & ExecutionFlags.NATIVE_KERNEL,
+        "device_queues": enqueue & 1,
+        "default_queue": enqueue & 2,
+        "non_uniform": optional("NON_UNIFORM_WORK_GROUP_SUPPORT", 1),
+        "images_read_write": images and optional("MAX_READ_WRITE_IMAGE_ARGS", 1),
+        "sub_group_queries": level >= [2, 1] and optional("MAX_NUM_SUB_GROUPS", 1),
         "fp16": "cl_khr_fp16" in names,
         "fp64": "cl_khr_fp64" in names,
         "int64": not embedded or "cles_khr_int64" in names,

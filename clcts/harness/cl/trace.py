@@ -25,8 +25,8 @@ class Trace:
     def stop(self) -> None:
         """The case has failed. What follows would not happen on a driver that is right."""
 
-    def expect_error(self, code: int | None) -> None:
-        """The next call must return this error; with None, any."""
+    def expect_error(self, code: int | None, also: Sequence[int] = ()) -> None:
+        """The next call must return this error, or one of `also`; with None, any."""
 
     def ignore_error(self) -> None:
         """The next call may return anything."""

@@ -42,10 +42,13 @@ class Builds:
         self._built: dict[Source, _Built] = {}
         self._units: dict[Member, Source] = {}
 
-    def kernel(self, source: Source, name: str) -> Kernel:
+    def kernel(self, source: Source, name: str, owner: Owner | None = None) -> Kernel:
+        """With an `owner` it is a new kernel object, for that one."""
         built = self._build(self._unit(source) if isinstance(source, Member) else source)
         if isinstance(built.program, Failure):
             raise built.program.with_traceback(None)
+        if owner:
+            return built.program.kernel(name, owner)
         if name not in built.kernels:
             built.kernels[name] = built.program.kernel(name)
         return built.kernels[name]

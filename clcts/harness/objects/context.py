@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from clcts.harness.cl.arguments import Handle, Handles, Numbers, Text, sizes
 from clcts.harness.cl.callbacks import Callback
@@ -15,12 +16,15 @@ from clcts.harness.values.texels import Sampling
 
 from .builds import Builds
 from .event import UserEvent
-from .host import HostMemory
+from .host import HostMemory, memory_at
 from .image import Image, Sampler
 from .memory import Buffer, Pipe
 from .ownership import Fate, Owner, Resource
 from .program import NEWEST, Binary, Kernel, Program, Source, for_devices, notify
 from .queue import Queue
+from .svm import Svm
+
+MadeBy: TypeAlias = tuple[str, Sequence[object]]
 
 
 class Context(Resource):
@@ -33,6 +37,7 @@ class Context(Resource):
 
     c_type = "cl_context"
     release_call = "clReleaseContext"
+    failed_link: Program
 
     def __init__(
         self,
@@ -40,7 +45,7 @@ class Context(Resource):
         case: Owner,
         devices: Sequence[Handle],
         info: DeviceInfo,
-        made_by: tuple[str, Sequence[object]] | None = None,
+        made_by: MadeBy | None = None,
     ) -> None:
         super().__init__(owner, Fate())
         self.case = case
@@ -89,9 +94,18 @@ class Context(Resource):
         buffer.adopt(flags, host)
         return buffer
 
-    def image(self, flags: MemFlags, shape: Shape, host: HostMemory | None = None) -> Image:
-        image = Image(self.case, self.fate, shape)
-        image.create("clCreateImage", self, flags, shape.format(), shape.descriptor(), host)
+    def image(
+        self,
+        flags: MemFlags,
+        shape: Shape,
+        host: HostMemory | None = None,
+        *,
+        pitches: tuple[int, int] = (0, 0),
+        buffer: Buffer | None = None,
+    ) -> Image:
+        """`pitches` are those of `host`, or of the `buffer` that is to hold its pixels."""
+        image, descriptor = Image(self.case, self.fate, shape), shape.descriptor(*pitches, buffer)
+        image.create("clCreateImage", self, flags, shape.format(), descriptor, host)
         image.adopt(flags, host)
         return image
 
@@ -122,6 +136,14 @@ class Context(Resource):
         pipe.adopt(flags, None)
         return pipe
 
+    def svm(self, flags: MemFlags, size: int, alignment: int = 0) -> Svm:
+        """Exactly one clSVMAlloc call."""
+        self.info.need(["svm"])
+        shared = Svm(self.case, self.fate, self)
+        shared.create("clSVMAlloc", self, flags, size, alignment)
+        shared.memory = memory_at(self.api.trace, shared, size)
+        return shared
+
     def user_event(self) -> UserEvent:
         return UserEvent(self.case, self.fate, self)
 
@@ -137,11 +159,12 @@ class Context(Resource):
         program.create("clCreateProgramWithSource", self, len(texts), Text(*texts), listed)
         return program
 
-    def program_from_il(self, module: HostMemory) -> Program:
-        """A built program from SPIR-V, for this case alone."""
+    def program_from_il(self, module: HostMemory, *, built: bool = True) -> Program:
+        """A program from SPIR-V, for this case alone."""
         program = Program(self.case, self.fate)
         program.create("clCreateProgramWithIL", self, module, len(module))
-        program.build(self.devices, "")
+        if built:
+            program.build(self.devices, "")
         return program
 
     def program_from_binary(self, binary: Binary, *, with_status: bool = True) -> Program:
@@ -165,10 +188,15 @@ class Context(Resource):
         programs: Sequence[Program],
         options: str | None = "",
         callback: Callback | None = None,
+        *,
+        devices: Sequence[Handle] | None = None,
     ) -> Program:
+        """By default for each device, by name. If that fails, `failed_link` has any program."""
         self.info.need(["linker"])
+        devices = self.devices if devices is None else devices
         linked, inputs = Program(self.case, self.fate), (len(programs), Handles(programs))
-        arguments = *for_devices(self.devices, options), *inputs, *notify(callback)
+        arguments = *for_devices(devices, options), *inputs, *notify(callback)
+        self.failed_link = linked
         with linked.building(self.devices):
             linked.create("clLinkProgram", self, *arguments)
         return linked

@@ -6,7 +6,7 @@ import ctypes
 
 import numpy as np
 
-from clcts.harness.cl.arguments import Handle
+from clcts.harness.cl.arguments import POINTER_SIZE, SIZE_MAX, Handle
 from clcts.harness.cl.outcomes import Failure
 from clcts.harness.cl.trace import Trace
 from clcts.harness.values.data import Array, Bytes, as_bytes
@@ -57,6 +57,13 @@ class HostMemory(Handle):
         expected = as_bytes(expected)
         self._trace.step("store_complement", self, expected)
         np.invert(expected, out=self._array)
+
+    def add_address(self, base: Handle, stride: int = POINTER_SIZE, sign: int = 1) -> None:
+        """Turns the offset at the start of each `stride` bytes into a pointer from `base`; with a
+        `sign` of -1, back. Data and models can then be the same in every run."""
+        self._trace.step("add_address", self, len(self), stride, base, sign)
+        words = np.ndarray(-(-len(self) // stride), np.uintp, self._array, 0, (stride,))
+        words += np.uintp(sign * int(base) & SIZE_MAX)
 
 
 class HostBlock(Handle):

@@ -26,7 +26,7 @@ from clcts.harness.cl.outcomes import DriverError, Failure
 from clcts.harness.values.data import Array, as_bytes
 
 from .host import HostMemory
-from .ownership import Resource
+from .ownership import Owner, Resource
 
 Argument: TypeAlias = Handle | int | Numbers | Array | Local | None
 
@@ -49,6 +49,7 @@ class Source:
 class Kernel(Resource):
     c_type = "cl_kernel"
     release_call = "clReleaseKernel"
+    program: Program
 
     def set_arguments(self, arguments: Sequence[Argument]) -> None:
         for index, argument in enumerate(arguments):
@@ -125,8 +126,9 @@ class Program(Resource):
         finally:
             self.api.build_seconds += self.api.seconds - before
 
-    def kernel(self, name: str) -> Kernel:
-        kernel = Kernel(self.owner, self.fate)
+    def kernel(self, name: str, owner: Owner | None = None) -> Kernel:
+        kernel = Kernel(owner or self.owner, self.fate)
+        kernel.program = self
         kernel.create("clCreateKernel", self, name.encode())
         return kernel
 

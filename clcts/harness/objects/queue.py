@@ -19,6 +19,7 @@ from .program import Argument, Kernel
 
 Waits: TypeAlias = Sequence[Event]
 Extent: TypeAlias = int | Sequence[int]
+Box: TypeAlias = tuple[Triple, Triple]
 
 _ORIGIN = (0, 0, 0)
 
@@ -245,16 +246,17 @@ class Queue(Resource):
 
     def read_image(
         self, image: Image, into: HostMemory,
-        *, blocking: bool = True, after: Waits = (), event: bool = False,
+        *, blocking: bool = True, after: Waits = (), event: bool = False, box: Box | None = None,
     ) -> Event:  # fmt: skip
-        arguments = (image, blocking, sizes(*_ORIGIN), sizes(*image.shape.region), 0, 0, into)
+        """`box` is an origin and a region, for less than the whole image."""
+        arguments = (image, blocking, *_box(box, image), 0, 0, into)
         return self.enqueue("clEnqueueReadImage", arguments, after, event or not blocking)
 
     def write_image(
         self, image: Image, source: HostMemory,
-        *, blocking: bool = True, after: Waits = (), event: bool = False,
+        *, blocking: bool = True, after: Waits = (), event: bool = False, box: Box | None = None,
     ) -> Event:  # fmt: skip
-        arguments = (image, blocking, sizes(*_ORIGIN), sizes(*image.shape.region), 0, 0, source)
+        arguments = (image, blocking, *_box(box, image), 0, 0, source)
         return self.enqueue("clEnqueueWriteImage", arguments, after, event or not blocking)
 
     def fill_image(
@@ -299,6 +301,10 @@ class Queue(Resource):
 
 def _sizes(extent: Extent) -> Numbers:
     return sizes(*extent) if isinstance(extent, Sequence) else sizes(extent)
+
+
+def _box(box: Box | None, image: Image) -> list[Numbers]:
+    return [sizes(*triple) for triple in box or (_ORIGIN, image.shape.region)]
 
 
 def _extent(span: slice | None, buffer: Buffer) -> tuple[int, int]:

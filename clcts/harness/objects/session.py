@@ -11,9 +11,9 @@ from clcts.harness.cl.arguments import Handle, Numbers, Out, Symbol
 from clcts.harness.cl.describe import Found
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Value
-from clcts.harness.cl.outcomes import Skip
+from clcts.harness.cl.outcomes import Failure, Skip
 
-from .context import Context
+from .context import Context, MadeBy
 from .ownership import Fate, Owner, Resource
 
 AFFINITY_DOMAINS = {"numa": 1, "l4_cache": 2, "l3_cache": 4, "l2_cache": 8, "l1_cache": 16}
@@ -54,8 +54,8 @@ class Session:
     def context(self) -> Context:
         return self._shared("main", lambda: ([self.device], self.info))
 
-    def new_context(self) -> Context:
-        return Context(self.case, self.case, [self.device], self.info)
+    def new_context(self, devices: Sequence[Handle] = (), made_by: MadeBy | None = None) -> Context:
+        return Context(self.case, self.case, devices or [self.device], self.info, made_by)
 
     def two_devices(self) -> Context:
         """The device with another of its platform, or else split in two."""
@@ -84,14 +84,21 @@ class Session:
         return parts[:2], self.info
 
     def _split(self, how: Value, value: int) -> list[SubDevice]:
-        properties = Numbers("cl_device_partition_property", how, value, 0)
+        return self.split(self._lasting, self.device, [how, value, 0])
+
+    def split(self, owner: Owner, parent: Handle, listed: Sequence[int]) -> list[SubDevice]:
+        properties = Numbers("cl_device_partition_property", *listed)
         count = Numbers("cl_uint", 0)
-        self.api.call("clCreateSubDevices", self.device, properties, 0, None, count)
-        parts = [SubDevice(self._lasting, Fate()) for _ in range(count[0])]
+        self.api.call("clCreateSubDevices", parent, properties, 0, None, count)
+        if not 0 < count[0] <= self.info.compute_units:
+            raise Failure(f"clCreateSubDevices would make {count[0]} sub-devices")
+        parts = [SubDevice(owner, Fate()) for _ in range(count[0])]
         out = Out(parts, "cl_device_id")
-        self.api.call("clCreateSubDevices", self.device, properties, len(parts), out, None)
+        self.api.call("clCreateSubDevices", parent, properties, len(parts), out, None)
         out.deliver()
-        self._lasting.items.extend(parts)
+        owner.items.extend(parts)
+        if not all(map(int, parts)):
+            raise Failure(f"clCreateSubDevices made fewer than the {len(parts)} that it counted")
         return parts
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from clcts.harness.cl.arguments import Handle
 
+from .host import HostMemory
 from .ownership import Fate, Owner, Resource
 
 
@@ -12,6 +13,7 @@ class Svm(Resource):
     not wait."""
 
     c_type = "unsigned char *"
+    memory: HostMemory
 
     def __init__(self, owner: Owner, fate: Fate, context: Handle) -> None:
         super().__init__(owner, fate)

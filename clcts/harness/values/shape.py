@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from clcts.harness.cl.arguments import Struct
+from clcts.harness.cl.arguments import Handle, Struct
 from clcts.harness.cl.enums import ChannelOrder, ChannelType, MemType
 from clcts.harness.cl.outcomes import Failure
 
@@ -59,6 +59,8 @@ class Format:
     def size(self) -> int:
         return len(self.channels) * self.dtype.itemsize
 
+
+IMAGE_TYPES = tuple(kind for kind in MemType if kind.name.startswith("IMAGE"))
 
 # A format that every device with images has.
 FOUR_UINTS = Format(ChannelOrder.RGBA, ChannelType.UNSIGNED_INT32)
@@ -115,12 +117,16 @@ class Shape:
             "cl_image_format", packed, image_channel_order=order, image_channel_data_type=channel
         )
 
-    def descriptor(self) -> Struct:
-        fields = {"image_type": self.kind, "image_width": self.width}
+    def descriptor(
+        self, row_pitch: int = 0, slice_pitch: int = 0, buffer: Handle | None = None
+    ) -> Struct:
+        fields: dict[str, int | Handle] = {"image_type": self.kind, "image_width": self.width}
         layers = {MemType.IMAGE1D_ARRAY: self.height, MemType.IMAGE2D_ARRAY: self.depth}
-        flat = self.kind in (MemType.IMAGE1D, MemType.IMAGE1D_ARRAY)
+        flat = self.kind in (MemType.IMAGE1D, MemType.IMAGE1D_ARRAY, MemType.IMAGE1D_BUFFER)
         fields["image_height"] = 0 if flat else self.height
         fields["image_depth"] = self.depth if self.kind is MemType.IMAGE3D else 0
         fields["image_array_size"] = layers.get(self.kind, 0)
-        packed = struct.pack("INNNNNNIIP", *fields.values(), 0, 0, 0, 0, 0)
-        return Struct("cl_image_desc", packed, **fields)
+        rest = row_pitch, slice_pitch, 0, 0, int(buffer or 0)
+        packed = struct.pack("INNNNNNIIP", *fields.values(), *rest)
+        more = {"image_row_pitch": row_pitch, "image_slice_pitch": slice_pitch, "buffer": buffer}
+        return Struct("cl_image_desc", packed, **fields, **{k: v for k, v in more.items() if v})

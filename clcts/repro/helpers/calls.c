@@ -118,7 +118,7 @@ static cl_device_id second_device(void)
     return devices[devices[0] == device];
 }
 
-/* helper: CALL EXPECT CREATE LINK ALLOCATE BUILD expect_status */
+/* helper: CALL EXPECT CREATE LINK ALLOCATE BUILD expect_status also_allow */
 static const char *error_name(cl_int code)
 {
 #define NAMED(error) case error: return #error;
@@ -130,8 +130,15 @@ static const char *error_name(cl_int code)
 
 #define ANY_ERROR 1000
 
+static __thread cl_int allowed[8], allowed_count; /* what else the next call may return */
+
+static inline void also_allow(cl_int code) { allowed[allowed_count++] = code; }
+
 static void expect_status(cl_int got, cl_int expected)
 {
+    while (allowed_count)
+        if (allowed[--allowed_count] == got)
+            expected = got;
     if (expected == ANY_ERROR && got == CL_SUCCESS)
         fail("%s succeeded, expected an error", doing);
     if (expected != ANY_ERROR && got != expected)
@@ -147,7 +154,7 @@ static cl_int status;
 static void *expect_created(void *made, cl_int expected)
 {
     expect_status(status, expected);
-    if (expected != ANY_ERROR && !made != (expected != CL_SUCCESS))
+    if (expected != ANY_ERROR && !made != (status != CL_SUCCESS))
         fail("%s returned %p with %s", doing, made, error_name(status));
     return made;
 }
@@ -158,7 +165,7 @@ static void *expect_created(void *made, cl_int expected)
 /* A link that fails may still give a program. */
 static void *expect_linked(void *made, cl_int expected)
 {
-    return expected ? (expect_status(status, expected), made) : expect_created(made, expected);
+    return status ? (expect_status(status, expected), made) : expect_created(made, expected);
 }
 
 #define LINK(call, expected) (watch(#call), status = 1, expect_linked(call, expected))

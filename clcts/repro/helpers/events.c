@@ -110,9 +110,13 @@ static void expect_not_queued(cl_event event)
         fail("a command is still CL_QUEUED after its user event failed");
 }
 
-/* helper: calls new_calls */
+/* helper: calls new_calls note_call */
 /* What one registered callback has been told. */
-struct calls { _Atomic int count, status, arrival; void *_Atomic subject; void (*inside)(void); };
+struct calls {
+    _Atomic int count, status, arrival;
+    void *_Atomic subject, *freed;
+    void (*inside)(void);
+};
 
 static struct calls *new_calls(void) { return calloc(1, sizeof(struct calls)); }
 
@@ -166,3 +170,26 @@ static void expect_called_before(const char *what, struct calls *first, struct c
         fail("%s came in the wrong order", what);
 }
 
+
+/* helper: start_repeating stop_repeating */
+static void *run_repeater(void *data)
+{
+    struct calls *calls = data;
+    do
+        calls->inside();
+    while (!calls->count);
+    return NULL;
+}
+
+/* Another thread makes the calls over and over, until it is stopped. */
+static void start_repeating(struct calls *calls)
+{
+    calls->subject = malloc(sizeof(pthread_t));
+    pthread_create(calls->subject, NULL, run_repeater, calls);
+}
+
+static void stop_repeating(struct calls *calls)
+{
+    calls->count = 1;
+    pthread_join(*(pthread_t *)calls->subject, NULL);
+}

@@ -26,3 +26,18 @@ static cl_program load_binary(cl_context context, cl_device_id target, struct bi
     expect_status(loaded, CL_SUCCESS);
     return program;
 }
+
+/* helper: put_file */
+#include <sys/stat.h>
+
+static void put_file(const char *path, const char *text)
+{
+    char *folder = strdup(path);
+    for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/')
+        *slash = 0, mkdir(folder, 0700);
+    FILE *file = fopen(path, "w");
+    if (!file || fputs(text, file) < 0 || fclose(file)) {
+        printf("Cannot write %s.\n", path);
+        _exit(2);
+    }
+}

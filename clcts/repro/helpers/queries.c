@@ -58,3 +58,26 @@ static void expect_change(const char *what)
     if (!has_changed)
         fail("%s", what);
 }
+
+/* helper: EXPECT_NUMBER */
+static void expect_number(const char *what, const uint64_t *numbers, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (numbers[i] == numbers[0])
+            return;
+    fail("%s is %llu, expected %llu%s", what, (unsigned long long)numbers[0],
+         (unsigned long long)numbers[1], count > 2 ? " or another allowed value" : "");
+}
+
+#define EXPECT_NUMBER(what, ...) \
+    expect_number(what, (uint64_t[]){__VA_ARGS__}, sizeof (uint64_t[]){__VA_ARGS__} / 8)
+
+/* helper: read_clock */
+#include <time.h>
+
+static void read_clock(unsigned char *nanoseconds)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    memcpy(nanoseconds, &(uint64_t){now.tv_sec * 1000000000ull + now.tv_nsec}, 8);
+}
