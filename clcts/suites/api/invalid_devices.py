@@ -1,0 +1,196 @@
+"""The error rules of the calls on platforms and devices."""
+
+from collections.abc import Callable
+
+from clcts.harness import (
+    ALL_DEVICES,
+    POINTER_SIZE,
+    QUERY_RULES,
+    Arguments,
+    Control,
+    DeviceInfo,
+    Error,
+    Fixture,
+    Info,
+    Numbers,
+    Rule,
+    Tag,
+    Value,
+    asking,
+    invalid,
+)
+
+from . import suite
+from .platforms import KINDS
+from .sections import DEVICES, PARTITIONS, PLATFORMS
+
+NULL_DEVICE = {"null_device": Rule(Error.INVALID_DEVICE, {"device": None})}
+EQUALLY, BY_COUNTS = Value.DEVICE_PARTITION_EQUALLY, Value.DEVICE_PARTITION_BY_COUNTS
+BY_DOMAIN = Value.DEVICE_PARTITION_BY_AFFINITY_DOMAIN
+
+
+def absent_type(t: Fixture, valid: Arguments) -> Arguments:
+    present = [t.query(device, Info.DEVICE_TYPE) for device in t.devices(ALL_DEVICES)]
+    absent = [kind for kind in KINDS[:3] if not any(kind & one for one in present)]
+    return {"device_type": absent[0]} if absent else t.skip("the platform has every type of device")
+
+
+Control("clGetPlatformIDs", PLATFORMS, lambda t: {"num_entries": 1, "platforms": t.output()}).test(
+    suite,
+    "test_negative_get_platform_ids",
+    {"no_entries": invalid(num_entries=0), "no_outputs": invalid(platforms=None)},
+    Tag.KHRONOS,
+)
+Control(
+    "clGetPlatformInfo", PLATFORMS, lambda t: asking(t, Info.PLATFORM_VERSION, platform=t.platform)
+).test(suite, "test_negative_get_platform_info", QUERY_RULES, Tag.KHRONOS)
+Control("clGetDeviceInfo", DEVICES, lambda t: asking(t, Info.DEVICE_TYPE, device=t.device_id)).test(
+    suite, "test_negative_get_device_info", QUERY_RULES | NULL_DEVICE, Tag.KHRONOS
+)
+
+LIST_DEVICES = Control(
+    "clGetDeviceIDs",
+    DEVICES,
+    lambda t: {
+        "platform": t.platform,
+        "device_type": ALL_DEVICES,
+        "num_entries": 1,
+        "devices": t.output(),
+    },
+)
+LIST_DEVICES.test(
+    suite,
+    "test_negative_get_device_ids",
+    {
+        "no_type": Rule(Error.INVALID_DEVICE_TYPE, {"device_type": 0}),
+        "no_entries": invalid(num_entries=0),
+        "no_outputs": invalid(devices=None),
+        "absent_type": Rule(Error.DEVICE_NOT_FOUND, absent_type),
+    },
+    Tag.KHRONOS,
+)
+LIST_DEVICES.test(
+    suite,
+    "test_device_ids_errors",
+    {"unknown_type": Rule(Error.INVALID_DEVICE_TYPE, {"device_type": 1 << 20})},
+)
+
+for verb in "Retain", "Release":
+    Control(f"cl{verb}Device", PARTITIONS, lambda t: {"device": t.device_id}).test(
+        suite, f"test_negative_{verb.lower()}_device", NULL_DEVICE, Tag.KHRONOS
+    )
+
+Control(
+    "clGetDeviceAndHostTimer",
+    DEVICES,
+    lambda t: {
+        "device": t.device_id,
+        "device_timestamp": t.output(8),
+        "host_timestamp": t.output(8),
+    },
+).test(
+    suite,
+    "test_negative_get_device_and_host_timer",
+    NULL_DEVICE
+    | {
+        "null_device_time": invalid(device_timestamp=None),
+        "null_host_time": invalid(host_timestamp=None),
+    },
+    Tag.KHRONOS,
+    needs=["opencl_2_1", "host_timer"],
+)
+Control(
+    "clGetHostTimer", DEVICES, lambda t: {"device": t.device_id, "host_timestamp": t.output(8)}
+).test(
+    suite,
+    "test_negative_get_host_timer",
+    NULL_DEVICE | {"null_time": invalid(host_timestamp=None)},
+    Tag.KHRONOS,
+    needs=["opencl_2_1", "host_timer"],
+)
+
+
+def _scheme(*listed: int) -> Arguments:
+    return {"properties": Numbers("cl_device_partition_property", *listed)}
+
+
+def _offered(t: Fixture) -> list[int]:
+    offered: list[int] = t.query(t.device_id, Info.DEVICE_PARTITION_PROPERTIES)
+    return offered
+
+
+def _partition(t: Fixture) -> Arguments:
+    """It only counts the parts, so none is left to release."""
+    if t.device.max_sub_devices < 2 or not {EQUALLY, BY_COUNTS} & set(_offered(t)):
+        t.skip("the device cannot be partitioned equally or by counts")
+    listed = (
+        (EQUALLY, t.device.compute_units // 2, 0)
+        if EQUALLY in _offered(t)
+        else (BY_COUNTS, 1, 1, 0, 0)
+    )
+    return {"in_device": t.device_id, **_scheme(*listed), "num_devices_ret": t.output(4)}
+
+
+def _with_room(t: Fixture, count: int | None = None) -> Arguments:
+    room = t.device.compute_units + 2
+    return {
+        "num_devices": room if count is None else count,
+        "out_devices": t.output(room * POINTER_SIZE),
+    }
+
+
+def _by(how: Value, code: Error, values: Callable[[DeviceInfo], list[int]], *also: Error) -> Rule:
+    def change(t: Fixture, valid: Arguments) -> Arguments:
+        if how not in _offered(t):
+            t.skip("the device cannot be partitioned in this way")
+        return _scheme(how, *values(t.device), 0, 0) | _with_room(t)
+
+    return Rule(code, change, also=also)
+
+
+def _unoffered(t: Fixture, valid: Arguments) -> Arguments:
+    lacking = [how for how in (EQUALLY, BY_COUNTS, BY_DOMAIN) if how not in _offered(t)]
+    return (
+        _scheme(lacking[0], 1, 0, 0) | _with_room(t)
+        if lacking
+        else t.skip("the device offers every scheme")
+    )
+
+
+_COUNT = Error.INVALID_DEVICE_PARTITION_COUNT
+PARTITION = Control("clCreateSubDevices", PARTITIONS, _partition)
+PARTITION.test(
+    suite,
+    "test_negative_create_sub_devices",
+    {
+        "null_device": Rule(Error.INVALID_DEVICE, {"in_device": None}),
+        "null_properties": Rule(
+            Error.INVALID_VALUE, lambda t, _: {"properties": None} | _with_room(t)
+        ),
+        "unknown_scheme": Rule(Error.INVALID_VALUE, lambda t, _: _scheme(-1, 1, 0) | _with_room(t)),
+        "unoffered_scheme": Rule(Error.INVALID_VALUE, _unoffered),
+        "no_room": Rule(Error.INVALID_VALUE, lambda t, _: _with_room(t, 0)),
+        "too_large_a_count": _by(BY_COUNTS, _COUNT, lambda device: [device.compute_units + 1]),
+        "negative_count": _by(BY_COUNTS, _COUNT, lambda device: [-1]),
+        "too_large_a_part": _by(
+            EQUALLY,
+            _COUNT,
+            lambda device: [device.compute_units + 1],
+            Error.DEVICE_PARTITION_FAILED,
+        ),
+    },
+    Tag.KHRONOS,
+)
+PARTITION.test(
+    suite,
+    "test_sub_device_errors",
+    {
+        "too_little_room": Rule(Error.INVALID_VALUE, lambda t, _: _with_room(t, 1)),
+        "empty_properties": Rule(Error.INVALID_VALUE, _scheme(0)),
+        "parts_of_nothing": _by(EQUALLY, Error.INVALID_VALUE, lambda device: [0], _COUNT),
+        "too_many_counts": _by(
+            BY_COUNTS, _COUNT, lambda device: [1] * (device.max_sub_devices + 1)
+        ),
+        "too_many_units": _by(BY_COUNTS, _COUNT, lambda device: [device.compute_units, 1]),
+    },
+)
