@@ -1,0 +1,277 @@
+"""Copies, fills, maps and migrations of shared memory."""
+
+from functools import partial
+
+from clcts.harness import (
+    Bytes,
+    Command,
+    Error,
+    Event,
+    Fixture,
+    Handles,
+    HostMemory,
+    Info,
+    MapFlags,
+    MigrationFlags,
+    Queue,
+    Step,
+    Tag,
+    Waits,
+    axes,
+    repeated,
+    sizes,
+)
+
+from . import SECTION, suite
+from .allocation import expect_freeing
+from .sharing import (
+    ALLOCATED,
+    BYTES,
+    COARSE,
+    FINE,
+    GRAINS,
+    Grain,
+    Shared,
+    svm_copy,
+    svm_fill,
+    svm_map,
+    svm_unmap,
+)
+
+# Ordinary memory, which a copy may read or write on any device.
+HOST = Grain("host", None)
+PATTERNS = (1, 2, 4, 8, 16, 32, 64, 128)
+
+
+def _migrate(
+    queue: Queue, ranges: list[HostMemory], flags: MigrationFlags, sized: str, after: Waits = ()
+) -> Event:
+    lengths = None if sized == "null" else sizes(*(len(x) * (sized != "zero") for x in ranges))
+    arguments = len(ranges), Handles(ranges, "const void *"), lengths, flags
+    return queue.enqueue("clEnqueueSVMMigrateMem", arguments, after, True)
+
+
+def _copy(t: Fixture, source: Grain, target: Grain, size: int, blocking: bool = True) -> None:
+    data, model = t.random(size + 300), t.random(size + 300)
+    start, to = t.rng.randint(0, 300), t.rng.randint(0, 300)
+    first, second = Shared(t, source, data), Shared(t, target, model)
+    svm_copy(t.queue, first.memory[start:][:size], second.memory[to:][:size], blocking=blocking)
+    model[to:][:size] = data[start:][:size]
+    if blocking and not target.is_coarse:
+        t.expect_equal(second.memory, model, "the target, as the call returned")
+    second.expect(model, "the target")
+    first.expect(data, "the source")
+
+
+def _fill(t: Fixture, grain: Grain, unit: int, span: slice | None = None) -> None:
+    t.need(*["int64"] * (unit == 128))
+    model, pattern = t.random(unit * 67), t.random(unit)
+    shared, given, gate = Shared(t, grain, model), t.host(pattern), t.context.user_event()
+    span = span or t.random_span(67, unit)
+    svm_fill(t.queue, shared.memory[span], given, after=[gate])
+    given.poison(pattern)
+    gate.set()
+    model[span] = repeated(pattern, len(model[span]))
+    shared.expect(model)
+
+
+@suite.test(Tag.KHRONOS, cases=axes(source=(HOST, COARSE), target=(HOST, COARSE), pattern=PATTERNS))
+def test_svm_enqueue_api(t: Fixture, source: Grain, target: Grain, pattern: int) -> None:
+    """Parts are copied between host and shared memory, and filled; then memory is freed."""
+    _copy(t, source, target, 1021 * pattern, blocking=t.rng.random() < 0.5)
+    _fill(t, COARSE, pattern)
+    expect_freeing(t, COARSE, 2, by_callback=source is HOST)
+
+
+@suite.test(
+    cases=axes(
+        source=(HOST, *ALLOCATED),
+        target=(HOST, *ALLOCATED),
+        size=(1, 63, 4097, 1_000_003),
+        blocking={"yes": True, "no": False},
+    )
+)
+def test_svm_copy(t: Fixture, source: Grain, target: Grain, size: int, blocking: bool) -> None:
+    """A copy of any size, between any offsets, changes its range alone."""
+    _copy(t, source, target, size, blocking)
+
+
+@suite.test(cases=axes(grain=ALLOCATED, to=("just_before", "just_after")))
+def test_svm_copy_within(t: Fixture, grain: Grain, to: str) -> None:
+    """Ranges of one allocation that touch do not overlap."""
+    model = t.random(300)
+    shared, start = Shared(t, grain, model), 1 if to == "just_before" else 199
+    svm_copy(t.queue, shared.memory[100:199], shared.memory[start:][:99])
+    model[start:][:99] = model[100:199]
+    shared.expect(model)
+
+
+@suite.test(cases=axes(grain=GRAINS, pattern=PATTERNS, range=("first", "last", "all", "any")))
+def test_svm_fill(t: Fixture, grain: Grain, pattern: int, range: str) -> None:
+    """A fill changes its range alone, and reads its pattern at once."""
+    spans = {"first": slice(0, pattern), "last": slice(-pattern, None), "all": slice(None)}
+    _fill(t, grain, pattern, spans.get(range))
+
+
+@suite.test(Tag.KHRONOS, cases=axes(shift={"forward": 16, "backward": -16, "none": 0}))
+def test_svm_negative_memcpy_overlap(t: Fixture, shift: int) -> None:
+    """A copy between ranges that overlap is refused."""
+    data = t.random(96)
+    shared = Shared(t, COARSE, data)
+    with t.expect_error(Error.MEM_COPY_OVERLAP, "clEnqueueSVMMemcpy", SECTION):
+        svm_copy(t.queue, shared.memory[32:64], shared.memory[32 + shift :])
+    shared.expect(data)
+
+
+@suite.test(
+    cases=axes(
+        grain=ALLOCATED,
+        flags=(MapFlags.WRITE, MapFlags.READ | MapFlags.WRITE, MapFlags.WRITE_INVALIDATE_REGION),
+        parts=(1, 2, 20),
+        blocking={"yes": True, "no": False},
+    )
+)
+def test_svm_map(t: Fixture, grain: Grain, flags: MapFlags, parts: int, blocking: bool) -> None:
+    """Mapped parts show what a kernel wrote, and the next kernel sees what the host wrote."""
+    model, kernel = t.random(101 * parts + 7), t.kernel(BYTES, "step_on")
+    shared = Shared(t, grain, model)
+    t.queue.launch(kernel, [shared.memory, 1], len(model))
+    model = model * 3 + 1
+    spans = [slice(101 * n + 3, 101 * n + 100) for n in range(parts)]
+    for span in spans:
+        mapped = svm_map(t.queue, shared.memory[span], flags, blocking=blocking)
+        if not blocking:
+            mapped.wait()
+        if flags is not MapFlags.WRITE_INVALIDATE_REGION:
+            t.expect_equal(shared.memory[span], model[span], "the mapped part")
+        model[span] = t.random(97)
+        shared.memory[span].store(model[span])
+    for span in t.rng.sample(spans, parts):
+        svm_unmap(t.queue, shared.memory[span])
+    t.queue.launch(kernel, [shared.memory, 2], len(model))
+    shared.expect(model * 3 + 2)
+
+
+MIGRATIONS = axes(
+    sized=("null", "zero", "part"),
+    flags=(MigrationFlags.NONE, MigrationFlags.HOST, MigrationFlags.CONTENT_UNDEFINED),
+    devices=("one", "two"),
+)
+
+
+@suite.test(Tag.KHRONOS, cases=MIGRATIONS, needs=["opencl_2_1"])
+def test_svm_migrate(t: Fixture, sized: str, flags: MigrationFlags, devices: str) -> None:
+    """Memory that is migrated between kernels keeps all that was not declared undefined."""
+    t.context = t.two_devices() if devices == "two" else t.context
+    t.need("svm", "opencl_2_1")
+    models = [t.random(size) for size in (4096, 70001, 513)]
+    parts, span = [Shared(t, COARSE, model) for model in models], slice(129, 400)
+    for key, queue in enumerate(t.context.queues * 2):
+        _migrate(queue, [part.memory[span] for part in parts], flags, sized)
+        for n, part in enumerate(parts):
+            if flags is MigrationFlags.CONTENT_UNDEFINED:
+                lost = span if sized == "part" else slice(None)
+                svm_copy(queue, t.host(models[n][lost]), part.memory[lost])
+            queue.launch(t.kernel(BYTES, "step_on"), [part.memory, key], len(part.memory))
+            models[n] = models[n] * 3 + key
+        queue.finish()
+    for part, model in zip(parts, models, strict=True):
+        part.expect(model)
+
+
+COMMANDS = {
+    "copy": Command.SVM_MEMCPY,
+    "fill": Command.SVM_MEMFILL,
+    "map": Command.SVM_MAP,
+    "unmap": Command.SVM_UNMAP,
+    "migrate": Command.SVM_MIGRATE_MEM,
+}
+
+
+@suite.test(
+    cases=axes(command=[*COMMANDS], grain=(COARSE, FINE), by=("user_event", "other_queue", "queue"))
+)
+def test_svm_command_waits(t: Fixture, command: str, grain: Grain, by: str) -> None:
+    """Each command waits for its list and its queue, and its event tells what it is."""
+    t.need(*["opencl_2_1"] * (command == "migrate"))
+    data = repeated(t.random(16), 1024)
+    shared = Shared(t, grain, ~data if command in ("copy", "fill") else data)
+    if command == "unmap":
+        svm_map(t.queue, shared.memory, MapFlags.READ)
+    gate, other = t.context.user_event(), t.context.new_queue() if by == "other_queue" else t.queue
+    after = [gate] if by == "user_event" else [other.marker(after=[gate])][: by != "queue"]
+    enqueue = {
+        "copy": partial(svm_copy, t.queue, t.host(data), shared.memory, blocking=False),
+        "fill": partial(svm_fill, t.queue, shared.memory, t.host(data[:16])),
+        "map": partial(svm_map, t.queue, shared.memory, MapFlags.READ, blocking=False),
+        "unmap": partial(svm_unmap, t.queue, shared.memory),
+        "migrate": partial(_migrate, t.queue, [shared.memory], MigrationFlags.NONE, "null"),
+    }[command]
+    event = enqueue(after=after)
+    t.queue.flush()
+    t.expect_held(event)
+    gate.set()
+    other.flush()
+    event.wait()
+    if command != "migrate" or t.device.has("opencl_3_0"):
+        t.expect_info(event, Info.EVENT_COMMAND_TYPE, COMMANDS[command])
+    if command == "map":
+        svm_unmap(t.queue, shared.memory)
+    shared.expect(data)
+
+
+@suite.test(cases=axes(command=("copy", "map")))
+def test_svm_blocking_call_waits(t: Fixture, command: str) -> None:
+    """A blocking call returns only once its list is done, and the data is there."""
+    data, gate = t.random(4096), t.context.user_event()
+    shared, source = Shared(t, COARSE, ~data), t.host(data)
+    other = t.context.new_queue()
+    fed = svm_copy(other, source, shared.memory, blocking=False, after=[gate])
+    other.flush()
+    got = t.poisoned(data)
+    gate.set_later()
+    if command == "copy":
+        svm_copy(t.queue, shared.memory, got, after=[fed])
+        t.expect_equal(got, data)
+    else:
+        svm_map(t.queue, shared.memory, MapFlags.READ, after=[fed])
+        t.expect_equal(shared.memory, data)
+        svm_unmap(t.queue, shared.memory)
+
+
+@suite.test(cases=axes(grain=ALLOCATED, sequence=range(6)), effort=20)
+def test_svm_sequence(t: Fixture, grain: Grain, sequence: int) -> None:
+    """Random copies, fills, kernels and maps leave what the model says."""
+    models = [t.random(2048) for _ in range(2)]
+    parts = [Shared(t, grain, model) for model in models]
+
+    def change(kind: str, n: int, span: slice, data: Bytes) -> None:
+        memory, model = parts[n].memory[span], models[n][span]
+        if kind == "write":
+            svm_copy(t.queue, t.host(data), memory, blocking=False)
+            model[:] = data
+        elif kind == "copy":
+            svm_copy(t.queue, parts[1 - n].memory[: len(data)], memory, blocking=False)
+            model[:] = models[1 - n][: len(data)]
+        elif kind == "fill":
+            svm_fill(t.queue, memory, t.host(data[:4]))
+            model[:] = repeated(data[:4], len(data))
+        elif kind == "kernel":
+            t.queue.launch(t.kernel(BYTES, "step_on"), [parts[n].memory, 3], 2048)
+            models[n][:] = models[n] * 3 + 3
+        else:
+            svm_map(t.queue, memory, MapFlags.READ | MapFlags.WRITE)
+            t.expect_equal(memory, model, "the mapped part")
+            memory.store(data)
+            model[:] = data
+            svm_unmap(t.queue, memory)
+
+    def step() -> Step:
+        kind, n = t.rng.choice(["write", "copy", "fill", "kernel", "map"]), t.rng.randrange(2)
+        span = t.random_span(512, 4)
+        text = f"{kind} at bytes {span.start} to {span.stop} of allocation {n}"
+        return Step(text, partial(change, kind, n, span, t.random(span.stop - span.start)))
+
+    t.steps([step() for _ in range(40)])
+    for part, model in zip(parts, models, strict=True):
+        part.expect(model)
