@@ -1,0 +1,116 @@
+"""Each way to partition a device gives the sub-devices that were asked for, and they work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clcts.harness import (
+    Affinity,
+    DriverError,
+    Error,
+    Fixture,
+    Handle,
+    Info,
+    Relay,
+    Tag,
+    Value,
+    axes,
+)
+
+from . import suite
+
+EQUALLY, BY_COUNTS = Value.DEVICE_PARTITION_EQUALLY, Value.DEVICE_PARTITION_BY_COUNTS
+BY_DOMAIN = Value.DEVICE_PARTITION_BY_AFFINITY_DOMAIN
+TURNS = 32
+
+
+@dataclass(frozen=True)
+class Scheme:
+    label: str
+    how: Value
+    domain: int = 0
+
+    def is_offered(self, t: Fixture, device: Handle) -> bool:
+        return (
+            self.how in t.query(device, Info.DEVICE_PARTITION_PROPERTIES)
+            and t.query(device, Info.DEVICE_PARTITION_MAX_SUB_DEVICES) > 1
+            and not self.domain & ~t.query(device, Info.DEVICE_PARTITION_AFFINITY_DOMAIN)
+        )
+
+    def need(self, t: Fixture) -> None:
+        if not self.is_offered(t, t.device_id):
+            t.skip(f"the device cannot be partitioned {self.label.replace('_', ' ')}")
+
+    def values(self, units: int) -> list[int]:
+        return {EQUALLY: [units // 2], BY_COUNTS: [1, units - 1]}.get(self.how, [self.domain])
+
+
+IN_EQUAL_PARTS, COUNTED = Scheme("equally", EQUALLY), Scheme("by_counts", BY_COUNTS)
+SCHEMES = [
+    IN_EQUAL_PARTS,
+    COUNTED,
+    *(Scheme(f"by_affinity_domain_{domain.label}", BY_DOMAIN, domain) for domain in Affinity),
+]
+
+
+def units_of(t: Fixture, device: Handle) -> int:
+    return int(t.query(device, Info.DEVICE_MAX_COMPUTE_UNITS))
+
+
+def properties(how: Value, values: Sequence[int]) -> list[int]:
+    return [how, *values, *[Value.DEVICE_PARTITION_BY_COUNTS_LIST_END] * (how is BY_COUNTS), 0]
+
+
+def split(t: Fixture, parent: Handle, how: Value, values: Sequence[int]) -> Sequence[Handle]:
+    """The sub-devices, once their number and their compute units are checked."""
+    units = units_of(t, parent)
+    try:
+        parts = t.sub_devices(parent, properties(how, values))
+    except DriverError as error:
+        if error.code == Error.DEVICE_PARTITION_FAILED and how is BY_DOMAIN:
+            t.skip("the device has one part only in this affinity domain")
+        raise
+    found = sorted(units_of(t, part) for part in parts)
+    if how is BY_DOMAIN:
+        holds = min(found) > 0 and sum(found) <= units
+    else:
+        holds = found == sorted(values if how is BY_COUNTS else [*values] * (units // values[0]))
+    t.expect_answers(holds, f"{units} compute units, split by {values}, gave parts of {found}")
+    return parts
+
+
+def _partition(t: Fixture, scheme: Scheme, with_parent: bool) -> None:
+    scheme.need(t)
+    parent = t.device_id
+    while scheme.is_offered(t, parent):
+        parts = split(t, parent, scheme.how, scheme.values(units_of(t, parent)))
+        for part in parts:
+            t.expect_info(part, Info.DEVICE_PARENT_DEVICE, parent)
+        with t.scope():
+            context = t.new_context([*parts, *[parent] * with_parent])
+            queues = context.queues
+            Relay(t, context).go_round([queues[n % len(queues)] for n in range(TURNS)])
+        if len(parts) < 2 or scheme.how is BY_DOMAIN:
+            break
+        parent = parts[0]
+
+
+PARENT = {"without": False, "with": True}
+
+
+@suite.test(Tag.KHRONOS, each=SCHEMES, cases=axes(parent=PARENT), effort=100)
+def test_partition(t: Fixture, scheme: Scheme, parent: bool) -> None:
+    """The parts, and the first one's parts in turn, take turns on one buffer."""
+    _partition(t, scheme, parent)
+
+
+@suite.test(Tag.KHRONOS, effort=100)
+def test_partition_all(t: Fixture) -> None:
+    """Parts made in every way that the device offers take turns in one context."""
+    offered = [scheme for scheme in SCHEMES[:2] if scheme.is_offered(t, t.device_id)]
+    if not offered:
+        _partition(t, SCHEMES[-1], False)
+        return
+    units = t.device.compute_units
+    parts = [part for way in offered for part in split(t, t.device_id, way.how, way.values(units))]
+    context = t.new_context(parts)
+    Relay(t, context).go_round(context.queues * 4)
