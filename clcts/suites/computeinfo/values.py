@@ -1,0 +1,73 @@
+"""Answers are among those that the specification allows."""
+
+import re
+
+from clcts.harness import DeviceType, Fixture, Info, Query, Tag, axes
+
+from . import suite
+from .forms import EVERY, subject_of
+
+PROFILES = ("FULL_PROFILE", "EMBEDDED_PROFILE")
+CHOICES: dict[Info, tuple[int | str | None, ...]] = {
+    Info.PLATFORM_PROFILE: PROFILES,
+    Info.DEVICE_PROFILE: PROFILES,
+    Info.DEVICE_TYPE: (DeviceType.CPU, DeviceType.GPU, DeviceType.ACCELERATOR, DeviceType.CUSTOM),
+    Info.DEVICE_ADDRESS_BITS: (32, 64),
+    Info.DEVICE_AVAILABLE: (True,),
+    Info.DEVICE_GLOBAL_MEM_CACHE_TYPE: (0, 1, 2),
+    Info.DEVICE_LOCAL_MEM_TYPE: (1, 2),
+    Info.DEVICE_PARENT_DEVICE: (None,),
+    Info.DEVICE_REFERENCE_COUNT: (1,),
+}
+VERSION = r"OpenCL [1-9]\.\d .*"
+TEXTS = {
+    Info.PLATFORM_VERSION: VERSION,
+    Info.DEVICE_VERSION: VERSION,
+    Info.PLATFORM_EXTENSIONS: r"[\w ]*",
+    Info.DEVICE_EXTENSIONS: r"[\w ]*",
+    Info.DEVICE_IL_VERSION: r" *(\S+_\d+\.\d+( +|$))*",
+    Info.DEVICE_BUILT_IN_KERNELS: r"([^;\s]+(;|$))*",
+}
+
+
+@suite.test(cases=axes(query=[q for q in EVERY if q.c_type == "cl_bool" or q.name in CHOICES]))
+def test_query_choices(t: Fixture, query: Query) -> None:
+    """A boolean is 0 or 1, and any other choice is one of those listed."""
+    allowed = CHOICES.get(query.name, (False, True))
+    if query.name is Info.DEVICE_TYPE and not t.device.has("opencl_3_1"):
+        allowed += tuple(kind | DeviceType.DEFAULT for kind in DeviceType)
+    t.expect_info(subject_of(t, query), query.name, *allowed)
+
+
+@suite.test(cases=axes(query=[query for query in EVERY if query.name in TEXTS]))
+def test_query_texts(t: Fixture, query: Query) -> None:
+    """A version or a list of names has the specified form."""
+    text = t.query(subject_of(t, query), query.name)
+    holds = re.fullmatch(TEXTS[query.name], text, re.DOTALL)
+    t.expect_answers(holds, f"CL_{query.name.name} has the wrong form: {text!r:.200}")
+
+
+@suite.test(Tag.KHRONOS, needs=["opencl_3_0"])
+def test_conformance_version(t: Fixture) -> None:
+    """The version of the test suite that the device has passed is a date and a number."""
+    text = t.query(t.device_id, Info.DEVICE_LATEST_CONFORMANCE_VERSION_PASSED)
+    holds = re.fullmatch(r"v\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])-\d\d", text)
+    t.expect_answers(holds, f"the conformance version {text!r:.80} is not like v2024-01-31-00")
+
+
+@suite.test(Tag.KHRONOS, needs=["cl_khr_device_uuid"])
+def test_device_uuid(t: Fixture) -> None:
+    """The identifiers have their sizes and do not change, and a node mask has one bit."""
+    for name in Info.DEVICE_UUID, Info.DRIVER_UUID:
+        t.expect_info(t.device_id, name, t.query(t.device_id, name))
+    t.expect_info(t.device_id, Info.DEVICE_LUID_VALID, False, True)
+    t.expect_info(t.device_id, Info.DEVICE_LUID)
+    is_valid = t.query(t.device_id, Info.DEVICE_LUID_VALID)
+    t.expect_info(t.device_id, Info.DEVICE_NODE_MASK, *(1 << n for n in range(32 * is_valid)))
+
+
+@suite.test(Tag.KHRONOS, needs=["cl_khr_pci_bus_info"])
+def test_pci_bus_info(t: Fixture) -> None:
+    """The device's place on the bus is four numbers that do not change."""
+    name = Info.DEVICE_PCI_BUS_INFO_KHR
+    t.expect_info(t.device_id, name, t.query(t.device_id, name))
