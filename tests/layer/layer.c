@@ -52,6 +52,12 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_maps(&table);
     install_pipes(&table);
     install_programs(&table);
+    install_queries(&table);
+    install_kernels(&table);
+    install_compiler(&table);
+    install_clocks(&table);
+    install_svm(&table);
+    install_objects(&table);
     install_errors(&table);
     *entries_ret = ours;
     *table_ret = &table;

@@ -78,6 +78,12 @@ void install_transfers(cl_icd_dispatch *table);
 void install_maps(cl_icd_dispatch *table);
 void install_pipes(cl_icd_dispatch *table);
 void install_programs(cl_icd_dispatch *table);
+void install_queries(cl_icd_dispatch *table);
+void install_kernels(cl_icd_dispatch *table);
+void install_compiler(cl_icd_dispatch *table);
+void install_clocks(cl_icd_dispatch *table);
+void install_svm(cl_icd_dispatch *table);
+void install_objects(cl_icd_dispatch *table);
 void install_errors(cl_icd_dispatch *table);
 
 /* The enqueue calls, for wrappers that treat them alike: X(name, blocks, parameters, arguments). */

@@ -87,11 +87,11 @@ static const char *const preludes[QUIRK_COUNT] = {
 
 static cl_program create(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
                          cl_int *error) {
+    if (count != 1 || !strings || !*strings) return next.clCreateProgramWithSource(context, count, strings, lengths, error);
     char *body = NULL, *whole = NULL;
     size_t size;
     FILE *out = open_memstream(&body, &size);
-    for (cl_uint i = 0; i < count; i++)
-        fwrite(strings[i], 1, lengths && lengths[i] ? lengths[i] : strlen(strings[i]), out);
+    fwrite(*strings, 1, lengths && *lengths ? *lengths : strlen(*strings), out);
     fclose(out);
 
     out = open_memstream(&whole, &size);
@@ -99,7 +99,7 @@ static cl_program create(cl_context context, cl_uint count, const char **strings
         if (quirk_on[quirk] && preludes[quirk] && (quirk != QUIRK_subgroups || strstr(body, "sub_group")))
             fputs(preludes[quirk], out);
     if (ON(embedded_profile) && strstr(body, "long")) fputs("#error no 64-bit integers\n", out);
-    fprintf(out, "#line 1\n%s", body);
+    fprintf(out, "%s%s", ftell(out) ? "#line 1\n" : "", body);
     fclose(out);
 
     cl_program program = next.clCreateProgramWithSource(context, 1, (const char **)&whole, NULL, error);

@@ -136,11 +136,13 @@ def test_most_read_write_images(t: Fixture) -> None:
 def test_min_max_samplers(t: Fixture) -> None:
     """Each of the most samplers reaches its own argument."""
     count = min(_limit(t, "samplers"), most_arguments(t, 255) - 1)
-    pixels, kinds = t.array(PIXEL, 4), [t.rng.random() < 0.5 for _ in range(count)]
-    line = "out[#] = read_imageui(image, how#, (float2)(0.8f, 0.5f));"
+    # All samplers of one image must agree on whether coordinates are normalised.
+    places = {Addressing.CLAMP_TO_EDGE: 3, Addressing.REPEAT: 1, Addressing.MIRRORED_REPEAT: 2}
+    pixels, kinds = t.array(PIXEL, 4), t.rng.choices([*places], k=count)
+    line = "out[#] = read_imageui(image, how#, (float2)(1.375f, 0.5f));"
     source = with_each(count, "sampler_t how#", line, f"{OUT}, read_only image2d_t image")
-    samplers = [t.context.sampler(Addressing.CLAMP, Filter.NEAREST, normalized=x) for x in kinds]
-    expected = pixels[[3 * is_normalized for is_normalized in kinds]]
+    samplers = [t.context.sampler(kind, Filter.NEAREST, normalized=True) for kind in kinds]
+    expected = pixels[[places[kind] for kind in kinds]]
     out, image = t.buffer(unlike=expected), t.image(replace(DOT, width=4), pixels)
     t.queue.task(t.kernel(source, "each"), [out, image, *samplers])
     t.expect_contents(out, expected)

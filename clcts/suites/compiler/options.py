@@ -44,7 +44,8 @@ def _labelled(options: list[str]) -> dict[str, str]:
 
 def _expect_option(t: Fixture, option: str) -> None:
     t.need(f"opencl_{(UPSTREAMS | OTHERS)[option]}")
-    expect_terms(t, built(t, EXACT, option), [2, term(0)])
+    t.context.build(program := t.context.program(EXACT), option)
+    expect_terms(t, program, [2, term(0)])
 
 
 @suite.test(Tag.KHRONOS, cases=axes(option=_labelled([*UPSTREAMS])), effort=100)

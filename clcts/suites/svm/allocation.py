@@ -102,7 +102,7 @@ def test_buffer_uses_svm_pointer(t: Fixture, on: str, grain: Grain) -> None:
     shared.expect(model)
 
 
-def expect_freeing(t: Fixture, grain: Grain, count: int, by_callback: bool) -> None:
+def _expect_freeing(t: Fixture, grain: Grain, count: int, by_callback: bool, reused: bool) -> None:
     """The command waits for its event, and the memory is whole until then."""
     data = t.random(500)
     parts = [Shared(t, grain, data) for _ in range(count)]
@@ -114,7 +114,8 @@ def expect_freeing(t: Fixture, grain: Grain, count: int, by_callback: bool) -> N
         listed[n * POINTER_SIZE :][:POINTER_SIZE].add_address(pointer)
     arguments = count, listed, callback and ON_SVM_FREE, callback
     freed = t.queue.enqueue("clEnqueueSVMFree", arguments, [copied], True)
-    listed.store(np.zeros(count, np.uintp))
+    if reused:
+        listed.store(np.zeros(count, np.uintp))
     for part in parts:
         if part.allocation:
             part.allocation.released = not by_callback
@@ -129,10 +130,12 @@ def expect_freeing(t: Fixture, grain: Grain, count: int, by_callback: bool) -> N
         t.expect_freed(callback, t.queue, pointers)
 
 
-@suite.test(cases=axes(grain=GRAINS, count=(1, 2, 40), by=("driver", "callback")))
-def test_enqueued_free(t: Fixture, grain: Grain, count: int, by: str) -> None:
+@suite.test(
+    cases=axes(grain=GRAINS, count=(1, 2, 40), by=("driver", "callback"), list=("kept", "reused"))
+)
+def test_enqueued_free(t: Fixture, grain: Grain, count: int, by: str, list: str) -> None:
     """Freeing waits its turn, reads its list at once, and leaves the job to any callback."""
-    expect_freeing(t, grain, count, by == "callback" or grain.flags is None)
+    _expect_freeing(t, grain, count, by == "callback" or grain.flags is None, list == "reused")
 
 
 @suite.test(cases=axes(by=("call", "command")))

@@ -3,6 +3,7 @@
 from functools import partial
 
 from clcts.harness import (
+    ON_SVM_FREE,
     Bytes,
     Command,
     Error,
@@ -23,7 +24,6 @@ from clcts.harness import (
 )
 
 from . import SECTION, suite
-from .allocation import expect_freeing
 from .sharing import (
     ALLOCATED,
     BYTES,
@@ -80,7 +80,11 @@ def test_svm_enqueue_api(t: Fixture, source: Grain, target: Grain, pattern: int)
     """Parts are copied between host and shared memory, and filled; then memory is freed."""
     _copy(t, source, target, 1021 * pattern, blocking=t.rng.random() < 0.5)
     _fill(t, COARSE, pattern)
-    expect_freeing(t, COARSE, 2, by_callback=source is HOST)
+    parts, callback = [Shared(t, COARSE, t.random(64)) for _ in range(2)], t.callback()
+    pointers = [part.memory for part in parts]
+    arguments = len(pointers), Handles(pointers, "void *"), ON_SVM_FREE, callback
+    t.queue.enqueue("clEnqueueSVMFree", arguments, event=True).wait()
+    t.expect_freed(callback, t.queue, pointers)
 
 
 @suite.test(

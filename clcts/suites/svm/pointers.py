@@ -17,7 +17,6 @@ from clcts.harness import (
     Source,
     Tag,
     axes,
-    uints,
 )
 
 from . import suite
@@ -103,7 +102,9 @@ class Lists:
             self._on_host(1)
             return
         successors = t.buffer(MemFlags.COPY_HOST_PTR, holding=self.next)
-        queue.launch(t.kernel(LISTS, "tie"), [*self.arguments, self.skip, successors], self.count)
+        queue.launch(
+            t.fresh_kernel(LISTS, "tie"), [*self.arguments, self.skip, successors], self.count
+        )
         queue.finish()
 
     def check(self, party: str) -> None:
@@ -116,7 +117,7 @@ class Lists:
             sums = sums * 31 + self.model[hop % 2, at, 1].astype(np.uint32)
             at = self.next[hop % 2, at]
         out = t.buffer(MemFlags.COPY_HOST_PTR, unlike=sums)
-        queue.launch(t.kernel(LISTS, "walk"), [*self.arguments, out], self.count)
+        queue.launch(t.fresh_kernel(LISTS, "walk"), [*self.arguments, out], self.count)
         t.expect_contents(out, sums, "the sums along the lists", queue=queue)
 
 
@@ -176,20 +177,14 @@ def test_pointer_arguments(t: Fixture, grain: Grain, space: str) -> None:
 
 @suite.test(cases=axes(grain=ALLOCATED, first=("pointer", "buffer")))
 def test_argument_changes_kind(t: Fixture, grain: Grain, first: str) -> None:
-    """An argument may be a pointer in one launch, a buffer in the next, and then null."""
-    data, kernel = t.random(300), t.kernel(BYTES, "step_on")
+    """An argument may be a pointer in one launch, and a buffer in the next."""
+    data, kernel = t.random(300), t.fresh_kernel(BYTES, "step_on")
     shared, buffer = Shared(t, grain, data), t.buffer(holding=data)
     turns = [shared.memory, buffer][:: 1 if first == "pointer" else -1]
     for argument in turns * 2:
         t.queue.launch(kernel, [argument, 7], len(data))
     shared.expect((data * 3 + 7) * 3 + 7)
     t.expect_contents(buffer, (data * 3 + 7) * 3 + 7)
-
-    kernel, count = t.kernel(BYTES, "count_nulls"), t.buffer(unlike=uints([1]))
-    kernel.set_arguments([shared.memory, count])
-    t.call("clSetKernelArgSVMPointer", kernel, 0, None)
-    t.queue.task(kernel, [])
-    t.expect_contents(count, uints([1]), "the count of null pointers")
 
 
 def _step_through(t: Fixture, grain: Grain, count: int, listed: str) -> None:

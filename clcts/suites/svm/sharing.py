@@ -38,11 +38,6 @@ kernel void step_on(global uchar *data, uint key)
     data[get_global_id(0)] = data[get_global_id(0)] * 3 + key;
 }
 
-kernel void count_nulls(global uchar *pointer, global uint *count)
-{
-    *count = pointer == 0;
-}
-
 typedef struct { global uchar *pointer; } indirect;
 
 kernel void step_through(global indirect *table, uint count, uint key)

@@ -17,21 +17,20 @@ COUNTERS = 1 << 20
 MOST_ITEMS = 1 << 22
 
 # An item outside the range gets the spare counter. One whose ids disagree adds the difference.
-TALLY = Source(
-    f"""
+_TALLY = f"""
+#define ODD(d) (get_group_id(d) * get_local_size(d) + get_local_id(d) - get_global_id(d))
 kernel void tally(global uint *counters, uint count, uint width, uint height, uint depth)
 {{
     size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2), odd = 0;
-    for (uint d = 0; d < 3; d++)
-        odd += get_group_id(d) * get_local_size(d) + get_local_id(d) - get_global_id(d);
+    SUM;
     size_t place = (z * height + y) * width + x;
     bool is_inside = x < width && y < height && z < depth;
     atomic_add(counters + (is_inside ? place % {COUNTERS} : count),
                1 + place / {COUNTERS} + (odd << 16));
 }}
-""",
-    language=None,
-)
+"""
+TALLY = Source(_TALLY.replace("SUM", "odd = ODD(0) + ODD(1) + ODD(2)"), language=None)
+LOOPED = Source(_TALLY.replace("SUM", "for (uint d = 0; d < 3; d++) odd += ODD(d)"), language=None)
 
 
 def _ranges(*sides: int, dimensions: int) -> dict[str, Range]:
@@ -84,14 +83,14 @@ def group_sizes(t: Fixture, kernel: Kernel, items: Range) -> Iterator[Range]:
     yield tuple(chosen)
 
 
-def _tally(t: Fixture, items: Range, local: Range | None) -> None:
+def _tally(t: Fixture, items: Range, local: Range | None, source: Source = TALLY) -> None:
     rounds, rest = divmod(math.prod(items), COUNTERS)
     count, start = min(math.prod(items), COUNTERS), t.array(UINT, 1)
     model = np.full(count + 1, start[0], np.uint32)
     with t.scope():
         counters = t.buffer(holding=model)
         bounds = (*items, 1, 1)[:3]
-        t.queue.launch(t.kernel(TALLY, "tally"), [counters, count, *bounds], items, local=local)
+        t.queue.launch(t.kernel(source, "tally"), [counters, count, *bounds], items, local=local)
         model[:count] += rounds * (rounds + 1) // 2
         model[:rest] += rounds + 1
         what = f"the counters of {items} in groups of {local or 'any size'}"
@@ -130,6 +129,12 @@ for label, ranges in RANGES.items():
 def test_many_groups(t: Fixture, axis: int, groups: int) -> None:
     """An axis may have more work-groups than 16 bits can count."""
     _tally(t, tuple(groups if other == axis else 1 for other in range(3)), (1, 1, 1))
+
+
+@suite.test(cases=axes(dimensions=(1, 2, 3), side=(1, 2)))
+def test_ids_summed_in_a_loop(t: Fixture, dimensions: int, side: int) -> None:
+    """Ids agree with each other where a loop over the dimensions asks for them."""
+    _tally(t, (6,) * dimensions, (side, 1, 1)[:dimensions], LOOPED)
 
 
 @suite.test(cases=axes(size=LARGE, local=("widest", "implicit")), large=True)

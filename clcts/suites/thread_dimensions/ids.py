@@ -27,27 +27,32 @@ BY_THE_RANGE = 3
 # Each item takes the next row, so that a wrong id is seen as it is.
 REPORT = Source(
     """
-kernel void report(global ulong *rows, global uint *next, uint count, uint columns)
-{
-    uint place = atomic_inc(next);
-    global ulong *row = rows + min(place, count - 1) * (3 * columns + 1);
-    *row++ = get_work_dim();
-    for (uint d = 0; d < 3; d++) {
-        ulong answers[] = {ANSWERS};
-        for (uint i = 0; i < columns; i++)
-            *row++ = answers[i];
-    }
+#define TELL(d) { ulong all[] = {ANSWERS}; for (uint i = 0; i < columns; i++) *row++ = all[i]; }
+#define REPORT(name, body) \\
+kernel void name(global ulong *rows, global uint *next, uint count, uint columns, uint axes) { \\
+    global ulong *row = rows + min(atomic_inc(next), count - 1) * (3 * columns + 1); \\
+    *row++ = get_work_dim(); \\
+    body \\
 }
+REPORT(by_literal, TELL(0) TELL(1) TELL(2))
+REPORT(by_variable, for (uint d = 0; d < axes; d++) TELL(d))
 """.replace("ANSWERS", ", ".join(f"get_{name}(d)" for name in FUNCTIONS)),
     language=None,
 )
 
 
 @suite.test(
-    cases=axes(dimensions=(1, 2, 3), offset=OFFSETS, local=("explicit", "implicit")),
+    cases=axes(
+        dimensions=(1, 2, 3),
+        offset=OFFSETS,
+        local=("explicit", "implicit"),
+        axis=("literal", "variable"),
+    ),
     needs=["int64"],
 )
-def test_item_ids(t: Fixture, dimensions: int, offset: tuple[int, ...] | None, local: str) -> None:
+def test_item_ids(
+    t: Fixture, dimensions: int, offset: tuple[int, ...] | None, local: str, axis: str
+) -> None:
     """Ids follow from the offset, the group and the place in it, in unused dimensions too."""
     start = (offset or (0, 0, 0))[3 - dimensions :]
     if max(start) + 6 >= 2**t.device.address_bits:
@@ -64,8 +69,8 @@ def test_item_ids(t: Fixture, dimensions: int, offset: tuple[int, ...] | None, l
     out, taken = t.buffer(unlike=model), t.buffer(holding=uints([0]))
 
     t.queue.launch(
-        t.kernel(REPORT, "report"),
-        [out, taken, count, columns],
+        t.kernel(REPORT, f"by_{axis}"),
+        [out, taken, count, columns, 3],
         items,
         local=group if local == "explicit" else None,
         offset=start if offset else 0,

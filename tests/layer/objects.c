@@ -1,0 +1,73 @@
+/* Sub-devices, contexts and samplers, and memory objects at the device's limits. */
+#include "layer.h"
+
+#define LARGE (64 << 20)
+
+static cl_icd_dispatch next;
+
+static cl_int partition(cl_device_id device, const cl_device_partition_property *scheme, cl_uint room,
+                        cl_device_id *parts, cl_uint *count) {
+    cl_int status = next.clCreateSubDevices(device, scheme, room, parts, count);
+    if (ON(partition_counts_one_fewer) && !status && count && scheme[0] == CL_DEVICE_PARTITION_EQUALLY) --*count;
+    if (ON(partition_repeats_a_part) && !status && parts && room > 1 && scheme[0] == CL_DEVICE_PARTITION_BY_COUNTS)
+        next.clRetainDevice(parts[1] = parts[0]);
+    return status;
+}
+
+static cl_context create_context(const cl_context_properties *properties, cl_uint count, const cl_device_id *devices,
+                                 void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *), void *data,
+                                 cl_int *error) {
+    static int made;
+    if (ON(context_twelfth_refused) && ++made == 12) return refuse(CL_OUT_OF_RESOURCES, error);
+    return next.clCreateContext(properties, count, devices, notify, data, error);
+}
+
+static cl_int add_destructor(cl_context context, void(CL_CALLBACK *function)(cl_context, void *), void *data) {
+    if (!ON(context_destructor_runs_at_once) || !function) return next.clSetContextDestructorCallback(context, function, data);
+    function(context, data);
+    return CL_SUCCESS;
+}
+
+static cl_sampler create_sampler(cl_context context, const cl_sampler_properties *properties, cl_int *error) {
+    static const cl_sampler_properties plain[] = {CL_SAMPLER_NORMALIZED_COORDS, CL_FALSE, 0};
+    if (ON(sampler_default_not_normalized) && (!properties || !*properties)) properties = plain;
+    return next.clCreateSamplerWithProperties(context, properties, error);
+}
+
+static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                           const cl_image_desc *shape, void *ptr, cl_int *error) {
+    if (ON(image_of_2048_layers_refused) && shape && shape->image_array_size >= 2048) return refuse(CL_INVALID_IMAGE_SIZE, error);
+    return next.clCreateImage(context, flags, format, shape, ptr, error);
+}
+
+static cl_int write_image(cl_command_queue queue, cl_mem image, cl_bool block, const size_t *at, const size_t *region,
+                          size_t row, size_t slice, const void *ptr, SYNC_PARAMS) {
+    if (ON(allocation_of_image_loses_late_rows) && at && region && at[1] + region[1] > 1024 && region[0] > 1024)
+        return do_nothing(queue, SYNC);
+    return next.clEnqueueWriteImage(queue, image, block, at, region, row, slice, ptr, SYNC);
+}
+
+static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, size_t at, size_t size, const void *ptr,
+                           SYNC_PARAMS) {
+    if (ON(allocation_wraps_at_16_mib)) at %= 16 << 20;
+    return next.clEnqueueWriteBuffer(queue, mem, block, at, size, ptr, SYNC);
+}
+
+static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *ptr, cl_int *error) {
+    static int made;
+    if (ON(allocation_1025_refused) && ++made > 1024) return refuse(CL_INVALID_VALUE, error);
+    if (ON(memory_is_short) && size > LARGE) return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, error);
+    return next.clCreateBuffer(context, flags, size, ptr, error);
+}
+
+void install_objects(cl_icd_dispatch *table) {
+    next = *table;
+    table->clCreateSubDevices = partition;
+    table->clCreateContext = create_context;
+    table->clSetContextDestructorCallback = add_destructor;
+    table->clCreateSamplerWithProperties = create_sampler;
+    table->clCreateImage = create_image;
+    table->clEnqueueWriteImage = write_image;
+    table->clEnqueueWriteBuffer = write_buffer;
+    table->clCreateBuffer = create_buffer;
+}
