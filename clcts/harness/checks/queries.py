@@ -122,7 +122,8 @@ class QueryChecks(ErrorChecks):
         value, _ = self._ask(subject, query, argument)
         subjects = (subject, argument) if query.call in _WITH_TWO_SUBJECTS else (subject,)
         size = len(value)
-        for room, is_sized in (None, True), (size, False), (size + 24, True):
+        # A destination of no bytes may be called too small, even for an empty answer.
+        for room, is_sized in (None, True), (size or None, False), (size + 24, True):
             again = None if room is None else self._room(room)
             size_ret = self._room(POINTER_SIZE) if is_sized else None
             self._api.call(query.call, *subjects, name, room or 0, again, size_ret)

@@ -112,7 +112,9 @@ FROM_TYPE.test(
     },
 )
 Control(
-    "clGetContextInfo", CONTEXTS, lambda t: asking(t, Info.CONTEXT_REFERENCE_COUNT, context=t.context)
+    "clGetContextInfo",
+    CONTEXTS,
+    lambda t: asking(t, Info.CONTEXT_REFERENCE_COUNT, context=t.context),
 ).test(suite, "test_negative_get_context_info", NULL_CONTEXT | QUERY_RULES, Tag.KHRONOS)
 Control(
     DESTRUCTOR,

@@ -117,14 +117,28 @@ def test_svm_fill(t: Fixture, grain: Grain, pattern: int, range: str) -> None:
     _fill(t, grain, pattern, spans.get(range))
 
 
-@suite.test(Tag.KHRONOS, cases=axes(shift={"forward": 16, "backward": -16, "none": 0}))
-def test_svm_negative_memcpy_overlap(t: Fixture, shift: int) -> None:
-    """A copy between ranges that overlap is refused."""
+OVERLAPS = axes(shift={"forward": 16, "backward": -16, "none": 0})
+
+
+def _overlap(t: Fixture, shift: int, *, event: bool) -> None:
     data = t.random(96)
     shared = Shared(t, COARSE, data)
+    arguments = True, shared.memory[32 + shift :], shared.memory[32:], 32
     with t.expect_error(Error.MEM_COPY_OVERLAP, "clEnqueueSVMMemcpy", SECTION):
-        svm_copy(t.queue, shared.memory[32:64], shared.memory[32 + shift :])
+        t.queue.enqueue("clEnqueueSVMMemcpy", arguments, (), event)
     shared.expect(data)
+
+
+@suite.test(Tag.KHRONOS, cases=OVERLAPS)
+def test_svm_negative_memcpy_overlap(t: Fixture, shift: int) -> None:
+    """A copy between ranges that overlap is refused."""
+    _overlap(t, shift, event=False)
+
+
+@suite.test(Tag.VALIDATION, cases=OVERLAPS)
+def test_svm_copy_overlap_errors(t: Fixture, shift: int) -> None:
+    """So is one that asks for an event."""
+    _overlap(t, shift, event=True)
 
 
 @suite.test(
