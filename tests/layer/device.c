@@ -26,8 +26,21 @@ static cl_int extensions(cl_device_id device, ANSWER_PARAMS) {
     return TEXT(text);
 }
 
+static cl_int versioned_extensions(cl_device_id device, ANSWER_PARAMS) {
+    cl_name_version list[256];
+    size_t bytes = 0;
+    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, 254 * sizeof *list, list, &bytes);
+    size_t count = bytes / sizeof *list;
+    if (ON(subgroups)) list[count++] = (cl_name_version){CL_MAKE_VERSION(1, 0, 0), "cl_khr_subgroups"};
+    if (ON(immutable))
+        list[count++] = (cl_name_version){CL_MAKE_VERSION(1, 0, 0), "cl_ext_immutable_memory_objects"};
+    return answer(list, count * sizeof *list, ANSWER);
+}
+
 static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
     if (name == CL_DEVICE_EXTENSIONS) return extensions(device, ANSWER);
+    if (name == CL_DEVICE_EXTENSIONS_WITH_VERSION && (ON(subgroups) || ON(immutable)))
+        return versioned_extensions(device, ANSWER);
     if (ON(hostile_name) && name == CL_DEVICE_NAME)
         return TEXT("<script>alert(1)</script> [bold]\"a\",b */ \x1b[31m\x01\xff\xfe]]> $(id)");
     if (ON(pipe_limit_too_low) && name == CL_DEVICE_MAX_PIPE_ARGS) return NUMBER(cl_uint, 8);
@@ -49,20 +62,36 @@ static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
     if (ON(opencl_1_2)) {
         if (name == CL_DEVICE_VERSION) return TEXT("OpenCL 1.2 by layer");
         if (name == CL_DEVICE_OPENCL_C_VERSION) return TEXT("OpenCL C 1.2 by layer");
-        if (name >= CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS) return CL_INVALID_VALUE;
+        bool is_later = name >= CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS &&
+                        name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
+        if (is_later && name != CL_DEVICE_UUID_KHR && name != CL_DRIVER_UUID_KHR &&
+            (name < CL_DEVICE_LUID_VALID_KHR || name > CL_DEVICE_NODE_MASK_KHR))
+            return CL_INVALID_VALUE;
     }
     return next.clGetDeviceInfo(device, name, ANSWER);
 }
 
 static cl_int kernel_query(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
                            ANSWER_PARAMS) {
-    if (ON(embedded_profile) && name == CL_KERNEL_WORK_GROUP_SIZE) return NUMBER(size_t, EMBEDDED_GROUP);
-    return next.clGetKernelWorkGroupInfo(kernel, device, name, ANSWER);
+    cl_int error = next.clGetKernelWorkGroupInfo(kernel, device, name, ANSWER);
+    if (error || !ON(embedded_profile) || name != CL_KERNEL_WORK_GROUP_SIZE) return error;
+    return NUMBER(size_t, EMBEDDED_GROUP);
+}
+
+static cl_int sub_group_query(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name,
+                              size_t input_size, const void *input, size_t room, void *to, size_t *size) {
+    cl_int error = next.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, room, to, size);
+    if (!error && to && ON(embedded_profile) && name == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT &&
+        *(size_t *)to > EMBEDDED_GROUP)
+        memset(to, 0, room);
+    return error;
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *at,
                      const size_t *global, const size_t *local, SYNC_PARAMS) {
-    if (ON(embedded_profile) && local && local[0] > EMBEDDED_GROUP) return CL_INVALID_WORK_GROUP_SIZE;
+    if (ON(embedded_profile) && local && local[0] * (dims > 1 ? local[1] : 1) > EMBEDDED_GROUP)
+        return CL_INVALID_WORK_GROUP_SIZE;
+    if (ON(opencl_1_2) && (!global || !global[0])) return CL_INVALID_GLOBAL_WORK_SIZE;
     return next.clEnqueueNDRangeKernel(queue, kernel, dims, at, global, local, SYNC);
 }
 
@@ -101,14 +130,15 @@ void install_device(cl_icd_dispatch *table) {
     table->clGetDeviceIDs = list_devices;
     table->clGetDeviceInfo = query;
     table->clGetKernelWorkGroupInfo = kernel_query;
+    table->clGetKernelSubGroupInfo = sub_group_query;
     table->clEnqueueNDRangeKernel = launch;
     table->clCreateBuffer = create;
     table->clCreateSubBuffer = create_sub;
     table->clCreateImage = create_image;
     table->clCreateCommandQueueWithProperties = create_queue;
     if (ON(opencl_1_2)) {
-        table->clCreatePipe = (void *)abort;
-        table->clCreateBufferWithProperties = (void *)abort;
-        table->clCreateProgramWithIL = (void *)abort;
+        /* The table is in order of version. */
+        for (void **later = (void **)&table->clCreatePipe; later < (void **)(table + 1); later++)
+            *later = (void *)abort;
     }
 }

@@ -78,6 +78,7 @@ def _image_info(
 ) -> None:
     """An image tells how it was made."""
     flags = access | storage | host
+    t.need(*["images_3d"] * (shape.kind is MemType.IMAGE3D))
     if not t.context.has_format(access, shape.kind, shape.pixel):
         t.skip("the device has no such images for this access")
     memory = _host(t, flags, shape.size)

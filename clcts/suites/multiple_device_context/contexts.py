@@ -27,6 +27,7 @@ def _interleave(t: Fixture, count: int, binaries: list[Binary]) -> None:
     for _ in range(4):
         for relay in t.rng.sample(relays, count):
             relay.turn()
+            t.progress()
     for relay in relays:
         relay.verify()
 
