@@ -28,14 +28,16 @@ class Measurement:
     output: str
 
 
-def measure(command: Sequence[object], variables: Mapping[str, str] = {}) -> Measurement:
+def measure(
+    command: Sequence[object], variables: Mapping[str, str] = {}, folder: Path | None = None
+) -> Measurement:
     with tempfile.TemporaryDirectory() as scratch:
         environment = {**os.environ, **dict.fromkeys(CACHES, scratch), **variables}
         log = Path(scratch, "log")
         start = time.perf_counter()
         with log.open("w") as file:
             words = list(map(str, command))
-            child = subprocess.Popen(words, env=environment, stdout=file, stderr=file)
+            child = subprocess.Popen(words, env=environment, cwd=folder, stdout=file, stderr=file)
         _, status, usage = os.wait4(child.pid, 0)
         seconds, child.returncode = time.perf_counter() - start, status
         return Measurement(seconds, usage.ru_maxrss << 10, not status, log.read_text("latin-1"))

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,6 +18,11 @@ OURS = {
     "clcts, khronos tests": ("--tag", "khronos"),
     "clcts, khronos tests, -j 1": ("--tag", "khronos", "-j", "1"),
     "clcts, whole default run": (),
+}
+# The runs of upstream's quick list, where they take arguments.
+UPSTREAM = {
+    "allocations": [("single", "5", "all"), ("multiple", "5", "all")],
+    "thread_dimensions": [("quick*",)],
 }
 COSTS = {
     "starting": "starting workers",
@@ -46,7 +52,7 @@ def _print_table(timings: Timings) -> None:
         peak = max(run.peak_bytes for run in runs) / 1e6
         failed = sum(not run.passed for run in runs)
         note = f", {failed} of {len(runs)} runs FAILED" if failed else ""
-        print(f"{name:36}{spread([run.seconds for run in runs])}, peak {peak:.0f} MB{note}")
+        print(f"{name:44}{spread([run.seconds for run in runs])}, peak {peak:.0f} MB{note}")
 
 
 def _print_ratios(timings: Timings, variants: dict[str, list[str]]) -> None:
@@ -60,40 +66,68 @@ def _print_ratios(timings: Timings, variants: dict[str, list[str]]) -> None:
     for name in OURS:
         ours = _median(timings[name])
         print(
-            f"{name:36}{default / ours:5.1f} times faster than default, {best / ours:.1f} than best"
+            f"{name:44}{default / ours:5.1f} times faster than default, {best / ours:.1f} than best"
         )
 
 
+def _print_suites(run: Run) -> None:
+    seconds: dict[str, float] = defaultdict(float)
+    for test in run.tests():
+        seconds[suite_of(test.id)] += sum(test.costs.values())
+    print(f"By suite: {', '.join(f'{name} {sum:.1f} s' for name, sum in seconds.items())}.")
+
+
 @click.command()
+@click.argument("suites", metavar="[SUITE]...", nargs=-1)
 @click.option("--khronos", type=click.Path(exists=True), help="The folder of upstream's build.")
 @click.option("--device", help="As for `clcts run`.")
 @click.option("--runs", default=3, type=click.IntRange(1), show_default=True)
-@click.option("--threads", multiple=True, type=int, help="For upstream. [default: the cores]")
-def main(khronos: str | None, device: str | None, runs: int, threads: tuple[int, ...]) -> None:
-    """Times the pipes and buffers suites, with the driver's caches cold."""
+@click.option(
+    "--threads",
+    multiple=True,
+    type=int,
+    help="For upstream; 0 is its default. [default: the cores]",
+)
+def main(
+    suites: tuple[str, ...],
+    khronos: str | None,
+    device: str | None,
+    runs: int,
+    threads: tuple[int, ...],
+) -> None:
+    """Times suites, by default pipes and buffers, with the driver's caches cold."""
     cores = len(os.sched_getaffinity(0))
-    selection = ("pipes", "buffers", "--known-bugs", *(("--device", device) if device else ()))
+    selection = (
+        *(suites or ("pipes", "buffers")),
+        "--known-bugs",
+        *(("--device", device) if device else ()),
+    )
     profiled = recorded(*selection, "--tag", "khronos")
     assert profiled.device
     print(f"{profiled.device.identity}, {cores} cores, {runs} runs each", flush=True)
     _print_costs(profiled)
+    _print_suites(profiled)
 
     commands = {name: [*CLCTS, "run", *selection, *more] for name, more in OURS.items()}
     variants: dict[str, list[str]] = defaultdict(list)
-    suites = {suite_of(test.id) for test in profiled.tests() if test.passed}
-    for suite in sorted(suites) if khronos else ():
-        for count in (0, *(threads or [cores])):
-            name = f"Khronos {suite}" + (f", {count} threads" if count else "")
+    ran = sorted({suite_of(test.id) for test in profiled.tests() if test.passed})
+    for suite in ran if khronos else ():
+        for words, count in product(UPSTREAM.get(suite, [()]), sorted({0, *(threads or [cores])})):
+            part = " ".join(["Khronos", suite, *words[:1]])
+            name = part + (f", {count} threads" if count else "")
             options = ["--num-worker-threads", str(count)] if count else []
-            commands[name] = [binary(khronos, suite), *options]
-            variants[suite].append(name)
+            commands[name] = [binary(khronos, suite), *options, *words]
+            variants[part].append(name)
 
     vendors = click.get_current_context().with_resource(TemporaryDirectory())
     variables = place_in_driver(profiled.device.spec, Path(vendors))
     timings: Timings = defaultdict(list)
     for _ in range(runs):
         for name, command in commands.items():
-            done = measure(command, {} if name in OURS else variables)
+            if name in OURS:
+                done = measure(command)
+            else:  # the compiler suite reads files beside its program
+                done = measure(command, variables, Path(command[0]).parent)
             if f"Compute Device Name = {profiled.device.name}" not in done.output:
                 raise SystemExit(f"{name} did not run on the device:\n{done.output[:2000]}")
             timings[name].append(done)

@@ -48,3 +48,18 @@ def test_a_real_binary_is_not_overwritten(bare):
     bare.write("pipes/test_pipes", "built for an hour")
     assert "not a shim" in bare("shims", ".", code=2)
     assert bare.read("pipes/test_pipes") == "built for an hour"
+
+
+@pytest.mark.parametrize(
+    ("line", "closing"),
+    [
+        ("allocations/test_allocations single 5 buffer 10% do_not_execute", "PASSED test."),
+        ("thread_dimensions/test_thread_dimensions quick_1d* -n 1", "PASSED 2 of 2 tests."),
+        ("multiple_device_context/test_multiples context_multiple_*", "PASSED test."),
+        ("SVM/test_svm --list", "svm_migrate"),
+    ],
+)
+def test_upstreams_own_words(clcts, line, closing):
+    clcts("shims", ".")
+    program, *words = line.split()
+    assert closing in clcts(*words, program=[f"./{program}"])

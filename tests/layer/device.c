@@ -46,6 +46,9 @@ static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
     if (ON(pipe_limit_too_low) && name == CL_DEVICE_MAX_PIPE_ARGS) return NUMBER(cl_uint, 8);
     if (ON(parameter_size_too_low) && name == CL_DEVICE_MAX_PARAMETER_SIZE) return NUMBER(size_t, 512);
     if (ON(image_support_unanswered) && name == CL_DEVICE_IMAGE_SUPPORT) return CL_INVALID_VALUE;
+    if (ON(no_images) && name == CL_DEVICE_IMAGE_SUPPORT) return NUMBER(cl_bool, CL_FALSE);
+    if (ON(no_compiler) && (name == CL_DEVICE_COMPILER_AVAILABLE || name == CL_DEVICE_LINKER_AVAILABLE))
+        return NUMBER(cl_bool, CL_FALSE);
     if (ON(wide_alignment) && name == CL_DEVICE_MEM_BASE_ADDR_ALIGN)
         return NUMBER(cl_uint, WIDE_ALIGNMENT * 8);
     if (ON(queues_keep_order) && name == CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)
@@ -125,6 +128,11 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     return next.clCreateCommandQueueWithProperties(context, device, properties, error);
 }
 
+static void missing(void) {
+    static void (*volatile entry)(void);
+    entry();
+}
+
 void install_device(cl_icd_dispatch *table) {
     next = *table;
     table->clGetDeviceIDs = list_devices;
@@ -136,6 +144,13 @@ void install_device(cl_icd_dispatch *table) {
     table->clCreateSubBuffer = create_sub;
     table->clCreateImage = create_image;
     table->clCreateCommandQueueWithProperties = create_queue;
+    if (ON(clone_is_missing)) table->clCloneKernel = (void *)missing;
+    if (ON(no_compiler)) table->clBuildProgram = (void *)abort, table->clCompileProgram = (void *)abort;
+    if (ON(no_images)) {
+        table->clCreateImage = (void *)abort;
+        table->clCreateSampler = (void *)abort;
+        table->clCreateSamplerWithProperties = (void *)abort;
+    }
     if (ON(opencl_1_2)) {
         /* The table is in order of version. */
         for (void **later = (void **)&table->clCreatePipe; later < (void **)(table + 1); later++)

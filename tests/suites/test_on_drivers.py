@@ -70,7 +70,7 @@ def test_pocl_has_its_known_bugs_and_no_others(bare, pocl, devices):
         pytest.skip("no findings are recorded for this version of PoCL")
     # These wait for the whole of --timeout.
     slow = (
-        "failed_event_errors",
+        "*failed_event_errors",
         "callback_*error*",
         "callback_status/on=user_event/status=running",
     )
