@@ -159,11 +159,11 @@ def _blocking(t: Fixture, kind: str, objects: int) -> None:
     Tag.KHRONOS, each=[*KINDS], name="test_{}_non_blocking", cases=axes(objects=OBJECTS), effort=300
 )
 def _non_blocking(t: Fixture, kind: str, objects: int) -> None:
-    """So do those filled by writes that nothing waits for."""
+    """Objects of 128 MiB in all, filled by writes that nothing waits for, keep every byte apart."""
     _fill(t, kind, objects, DEFAULT_BYTES, False)
 
 
 @suite.test(cases=axes(kind=[*KINDS], objects=OBJECTS), large=True)
 def test_allocation_large(t: Fixture, kind: str, objects: int) -> None:
-    """So does the largest allocation, and as much memory as is safe to take."""
+    """The largest allocation, and as much memory as is safe to take, keep every byte apart."""
     _fill(t, kind, objects, t.device.global_memory, True)

@@ -162,13 +162,13 @@ def test_get_kernel_arg_info(t: Fixture, arguments: Signature) -> None:
 
 @suite.test(cases=OTHER_SET.axes, effort=10)
 def test_argument_info(t: Fixture, arguments: Signature) -> None:
-    """So has one of the program's own types, or one that is spelled in another way."""
+    """An argument of the program's own type, or spelled in another way, is described rightly."""
     expect_arguments(t, t.kernel(*OTHER_SET[arguments]), arguments)
 
 
 @suite.test(cases=axes(of=("clone", "rebuilt")), effort=100)
 def test_argument_info_lasts(t: Fixture, of: str) -> None:
-    """So has one of a clone, and of the second of two builds."""
+    """The arguments of a clone, and of the second of two builds, are described rightly."""
     signature = _of_type("int", "int")
     program = t.context.program(f"kernel void asked({signature.c_name}) {{}}")
     for options in ["", "-cl-kernel-arg-info"][of != "rebuilt" :]:

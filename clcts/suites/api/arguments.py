@@ -146,7 +146,7 @@ def test_kernel_arg_multi_setup_random(t: Fixture, values: Values) -> None:
 
 @suite.test(cases=TYPED.axes, effort=10)
 def test_argument_types(t: Fixture, values: Values) -> None:
-    """So does every type at every width, and a structure of any size."""
+    """An argument of any type and width, or a structure of any size, arrives whole."""
     _expect_values(t, TYPED, values)
 
 

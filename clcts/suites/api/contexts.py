@@ -60,7 +60,7 @@ def test_create_context_from_type(t: Fixture) -> None:
 
 @suite.test(Tag.KHRONOS, each={"all": ALL_DEVICES, "default": DeviceType.DEFAULT}, effort=100)
 def test_create_context_from_type_device_type(t: Fixture, kind: int) -> None:
-    """So has one for all types, or for the default."""
+    """A context for all types, or for the default, has devices of that type, and works."""
     _from_type(t, kind)
 
 

@@ -122,13 +122,13 @@ def _write_each(t: Fixture, access: str, limit: int) -> None:
 
 @suite.test(Tag.KHRONOS, effort=100)
 def test_min_max_write_image_args(t: Fixture) -> None:
-    """So does each of the most that it may write."""
+    """Each of the most images that a kernel may write reaches its own argument."""
     _write_each(t, "write_only", _limit(t, "write_image_args"))
 
 
 @suite.test(needs=["images_read_write"], effort=100)
 def test_most_read_write_images(t: Fixture) -> None:
-    """So does each of the most that it may both read and write."""
+    """Each of the most images that a kernel may both read and write reaches its own argument."""
     _write_each(t, "read_write", _limit(t, "read_write_image_args"))
 
 

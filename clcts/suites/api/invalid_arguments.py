@@ -195,7 +195,7 @@ def test_negative_invalid_arg_size(t: Fixture, scalar: Element) -> None:
 
 @suite.test(Tag.VALIDATION, cases=axes(scalar=(*SCALARS, HALF, DOUBLE)))
 def test_large_argument_errors(t: Fixture, scalar: Element) -> None:
-    """So is one of twice the size."""
+    """A value of twice its type's size is refused."""
     _wrong_sizes(t, scalar, lambda size: 2 * size)
 
 
@@ -226,7 +226,7 @@ def test_negative_set_kernel_arg_invalid_image_msaa(t: Fixture, declared: Declar
 
 @suite.test(Tag.VALIDATION, cases=axes(declared=IMAGES + DEPTHS), needs=["opencl_3_1"])
 def test_image_argument_errors(t: Fixture, declared: Declared) -> None:
-    """So is an image of another type."""
+    """An image is refused as an argument of another image type."""
     kind = MemType.IMAGE1D if declared.label == "image2d" else MemType.IMAGE2D
     _expect_refused(t, declared, image_of(t, kind)[0], Error.INVALID_MEM_OBJECT)
 

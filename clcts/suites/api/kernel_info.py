@@ -126,7 +126,7 @@ def test_kernel_local_memory_size(t: Fixture, memory: str) -> None:
 
 @suite.test(cases=axes(device=("named", "null")))
 def test_local_memory_follows_arguments(t: Fixture, device: str) -> None:
-    """It grows with the latest size of each argument, before any launch, in that kernel alone."""
+    """Local memory follows each argument's latest size, before any launch, in that kernel alone."""
     kernel, other = t.fresh_kernel(KERNELS, "given"), t.fresh_kernel(KERNELS, "given")
     name, asked = Info.KERNEL_LOCAL_MEM_SIZE, t.device_id if device == "named" else None
     unset = t.query(other, name, argument=asked)
@@ -215,5 +215,5 @@ def _suggested(t: Fixture, count: int, size: tuple[int, ...], offset: int, kerne
 
 @suite.test(cases=axes(dimensions=(1, 2, 3), size=RANGES), needs=["opencl_3_1"])
 def test_suggested_local_size(t: Fixture, dimensions: int, size: tuple[int, ...]) -> None:
-    """So is the one from OpenCL 3.1's own call."""
+    """The local size that OpenCL 3.1's call suggests is the one that the driver then chooses."""
     _suggest(t, "clGetKernelSuggestedLocalWorkSize", size[:dimensions], 3, "plain")

@@ -91,7 +91,7 @@ def test_zero_sized_enqueue(t: Fixture, size: tuple[int, ...] | int, queue: bool
 
 @suite.test(cases=axes(size={"null": 1, "zero": (3, 0)}), needs=["opencl_2_1"])
 def test_empty_range_waits(t: Fixture, size: tuple[int, ...] | int) -> None:
-    """It still waits for its list, and so does whatever waits for it."""
+    """An empty range waits for its list, and so does whatever waits for it."""
     relay, gate, other = Relay(t), t.context.user_event(), t.context.new_queue()
     event, _ = _launch_nothing(t, other, size, [gate])
     later = relay.turn(after=[event])
@@ -130,7 +130,7 @@ def test_native_kernel(t: Fixture) -> None:
 
 @suite.test(cases=axes(on=("buffers", "sub_buffers"), flags=HOST_FLAGS))
 def test_native_kernel_waits(t: Fixture, on: str, flags: MemFlags) -> None:
-    """It waits for its list, sees what was written meanwhile, and has a copy of its arguments."""
+    """A native kernel waits, sees what was written meanwhile, and has a copy of its arguments."""
     start = t.device.alignment * (on == "sub_buffers")
     data, model = t.random(start + 500), t.random(start + 500)
     whole = [t.buffer(flags, unlike=data), t.buffer(flags, holding=model)]

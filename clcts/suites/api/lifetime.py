@@ -85,7 +85,7 @@ def test_retain(t: Fixture, retains: tuple[Kind, int]) -> None:
 
 @suite.test(cases=axes(kind=KINDS))
 def test_references(t: Fixture, kind: Kind) -> None:
-    """So it is for every kind of object, beyond 256 references."""
+    """Every kind of object counts each retain and release, beyond 256 references."""
     _count(t, kind, 260)
 
 
@@ -138,7 +138,7 @@ def test_release_during_execute(t: Fixture) -> None:
 
 @suite.test(needs=["images"])
 def test_release_image_during_execute(t: Fixture) -> None:
-    """They keep their image and sampler too."""
+    """Launches that are under way keep their image and sampler."""
     pixels, relay, gate = t.array(UINT.vector(4), 8), Relay(t), t.context.user_event()
     sampler = t.context.sampler(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, normalized=True)
     image, out = t.image(Shape(MemType.IMAGE2D, 8), pixels), t.buffer(unlike=pixels[7])

@@ -135,7 +135,7 @@ def test_buffer_properties_queries(t: Fixture, given: str) -> None:
 
 @suite.test(Tag.KHRONOS, cases=axes(given=[*PROPERTIES]), needs=["opencl_3_0", "images"])
 def test_image_properties_queries(t: Fixture, given: str) -> None:
-    """So does an image."""
+    """An image gives back its list of properties."""
     shape = SHAPES["2d"]
     if given == "old_call":
         image = t.context.image(MemFlags.READ_ONLY, shape)

@@ -123,7 +123,7 @@ def test_device_minimums(t: Fixture, limit: Floor) -> None:
 
 @suite.test(cases=axes(limit=("allocation", "global_variable_size")))
 def test_derived_minimums(t: Fixture, limit: str) -> None:
-    """So are the limits whose minimum depends on another answer."""
+    """A limit whose minimum depends on another answer is no less than that."""
     if limit == "allocation":
         expect_allocation_floor(t)
         return

@@ -86,13 +86,13 @@ def test_get_command_queue_info(t: Fixture, mode: QueueFlags) -> None:
 
 @suite.test(Tag.KHRONOS, cases=axes(mode=HOST_MODES))
 def test_get_command_queue_info_compatibility(t: Fixture, mode: QueueFlags) -> None:
-    """So does one from clCreateCommandQueue."""
+    """A queue from clCreateCommandQueue knows its context, device and properties, and works."""
     _expect_queue(t, old_queue(t, mode), mode)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(mode=HOST_MODES), needs=["cl_khr_create_command_queue"])
 def test_queue_properties(t: Fixture, mode: QueueFlags) -> None:
-    """So does one from the extension's call."""
+    """A queue from cl_khr_create_command_queue knows its properties, and works."""
     _need(t, mode)
     call = f"{WITH_PROPERTIES}KHR"
     _expect_queue(t, with_mode(t, mode, call) if mode else make(t, None, call), mode)
@@ -100,7 +100,7 @@ def test_queue_properties(t: Fixture, mode: QueueFlags) -> None:
 
 @suite.test(Tag.KHRONOS, cases=axes(hint=HINTS), needs=["opencl_2_0"])
 def test_queue_hint(t: Fixture, hint: tuple[str, str, str]) -> None:
-    """So does one with a hint of its priority or speed."""
+    """A queue with a hint of its priority or speed knows its properties, and works."""
     t.need(hint[0])
     _expect_queue(t, make(t, [Value[hint[1]], Value[hint[2]], 0]), QueueFlags.NONE)
 

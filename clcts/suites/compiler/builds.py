@@ -34,7 +34,7 @@ def test_async_build(t: Fixture, outcome: BuildStatus) -> None:
 
 @suite.test(cases=axes(outcome=OUTCOMES), needs=["linker"], effort=100)
 def test_async_compile(t: Fixture, outcome: BuildStatus) -> None:
-    """So does a compilation."""
+    """A compilation calls back once, whether or not it fails, and its status is known by then."""
     _call_back(t, "clCompileProgram", outcome)
 
 

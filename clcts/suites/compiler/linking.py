@@ -208,7 +208,7 @@ def _several(t: Fixture, counts: tuple[int, int, int]) -> None:
 
 @suite.test(cases=axes(inputs=MOST), needs=["linker"], large=True)
 def test_link_large(t: Fixture, inputs: tuple[int, int, int]) -> None:
-    """So are 256."""
+    """As many as 256 objects and libraries are linked."""
     _many(t, *inputs)
 
 

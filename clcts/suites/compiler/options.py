@@ -56,7 +56,7 @@ def test_options_build_optimizations(t: Fixture, option: str) -> None:
 
 @suite.test(cases=axes(option=_labelled([*OTHERS, "all", "correctly-rounded"])), effort=100)
 def test_other_options(t: Fixture, option: str) -> None:
-    """So are the options that upstream leaves out, and all at once."""
+    """The options that upstream leaves out are taken, alone and all at once."""
     if option in OTHERS:
         _expect_option(t, option)
         return

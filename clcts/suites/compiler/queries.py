@@ -79,7 +79,7 @@ def test_get_program_build_info(t: Fixture) -> None:
 
 @suite.test(Tag.KHRONOS, needs=["linker"], effort=300)
 def test_compile_and_link_status_options_log(t: Fixture) -> None:
-    """So they are for a program that is new, compiled, a library, or linked."""
+    """A program that is new, compiled, a library or linked has its status, options and log."""
     expect_build(t, program := t.context.program(simple()), BuildStatus.NONE, "")
     program.compile(t.context.devices, "-cl-opt-disable")
     expect_build(t, program, BuildStatus.SUCCESS, "-cl-opt-disable")

@@ -31,7 +31,7 @@ def test_unload(t: Fixture, times: int) -> None:
 
 @suite.test(Tag.KHRONOS, cases=axes(origin=("source", "il")), needs=["linker"], effort=100)
 def test_unload_compile_unload_link(t: Fixture, origin: str) -> None:
-    """It may come before a compilation and before the link."""
+    """The compiler may be unloaded before a compilation and before the link."""
     program = _program(t, origin)
     _unload(t)
     program.compile([], None)
@@ -41,7 +41,7 @@ def test_unload_compile_unload_link(t: Fixture, origin: str) -> None:
 
 @suite.test(Tag.KHRONOS, cases=ORIGINS, effort=100)
 def test_unload_build_unload_create_kernel(t: Fixture, origin: str) -> None:
-    """It may come before a build and before the first kernel."""
+    """The compiler may be unloaded before a build and before the first kernel."""
     program = _program(t, origin)
     _unload(t)
     program.build([], None)
@@ -51,7 +51,7 @@ def test_unload_build_unload_create_kernel(t: Fixture, origin: str) -> None:
 
 @suite.test(Tag.KHRONOS, needs=["linker"], effort=200)
 def test_unload_link_different(t: Fixture) -> None:
-    """Objects from before and after it are linked."""
+    """Objects from before and after the compiler was unloaded are linked."""
     first = compiled(t, calls(1).texts[0])
     _unload(t)
     expect_parts(t, t.context.link([first, compiled(t, calls(1).texts[1])]), [0])
@@ -59,7 +59,7 @@ def test_unload_link_different(t: Fixture) -> None:
 
 @suite.test(Tag.KHRONOS, cases=ORIGINS, effort=300)
 def test_unload_build_threaded(t: Fixture, origin: str) -> None:
-    """One thread unloads it over and over while two others build."""
+    """One thread unloads the compiler over and over while two others build."""
     first, second = _program(t, origin), t.context.program(simple(1))
     with t.deferred() as others:
         _unload(t)

@@ -51,7 +51,7 @@ def _contexts(t: Fixture, count: int) -> None:
 
 @suite.test(large=True)
 def test_contexts_large(t: Fixture) -> None:
-    """Up to 200 do."""
+    """Up to 200 contexts on one device take turns."""
     _as_many_as_fit(t, 200)
 
 

@@ -47,7 +47,7 @@ def test_command_times(t: Fixture, command: Sample, queue: bool) -> None:
 
 @suite.test(cases=axes(command=[s for s in ALL_SAMPLES.values() if s.can_block]))
 def test_blocking_command_times(t: Fixture, command: Sample) -> None:
-    """So are those of a blocking call."""
+    """A blocking call's times are in order, and fit in the time that the host waited."""
     trial = command.prepare(t)
     trial.feed(t.queue)
     profile(t, lambda queue: trial.run(queue, blocking=True))
@@ -114,7 +114,7 @@ def test_profiling_timebase(t: Fixture) -> None:
 
 @suite.test(cases=axes(command=ALL_SAMPLES), needs=["opencl_2_1", "host_timer"])
 def test_command_timebase(t: Fixture, command: Sample) -> None:
-    """So do those of any command."""
+    """Any command's times lie between readings of the device's timer."""
     _expect_timebase(t, command)
 
 

@@ -137,7 +137,7 @@ def test_svm_negative_memcpy_overlap(t: Fixture, shift: int) -> None:
 
 @suite.test(Tag.VALIDATION, cases=OVERLAPS)
 def test_svm_copy_overlap_errors(t: Fixture, shift: int) -> None:
-    """So is one that asks for an event."""
+    """A copy between ranges that overlap is refused where it asks for an event too."""
     _overlap(t, shift, event=True)
 
 

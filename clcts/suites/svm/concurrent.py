@@ -104,5 +104,5 @@ def test_svm_fine_grain_sync_buffers(t: Fixture) -> None:
 
 @suite.test(cases=axes(use=("tickets", "flags")), effort=20)
 def test_system_atomics(t: Fixture, use: str) -> None:
-    """Both hold in the host's own memory."""
+    """Atomics, and the writes that they publish, work in the host's own memory."""
     _take_tickets(t, SYSTEM_ATOMIC, 3) if use == "tickets" else _send(t, SYSTEM_ATOMIC)

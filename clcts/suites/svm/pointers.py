@@ -148,7 +148,7 @@ def test_svm(t: Fixture, way: tuple[Grain, str], builder: str, checker: str) -> 
 
 @suite.test(cases=axes(grain=GRAINS, builder=("host", "device"), checker=("host", "device")))
 def test_pointers_between_allocations(t: Fixture, grain: Grain, builder: str, checker: str) -> None:
-    """So can lists across two allocations that kernels are given as pointers."""
+    """Lists across two allocations that kernels are given as pointers can be followed."""
     _share(t, grain, "allocations", builder, checker)
 
 
@@ -171,7 +171,7 @@ def test_svm_pointer_passing(t: Fixture) -> None:
 
 @suite.test(cases=axes(grain=GRAINS, space={"global": "move", "constant": "move_constant"}))
 def test_pointer_arguments(t: Fixture, grain: Grain, space: str) -> None:
-    """It may, in any kind of shared memory, and as a pointer to constant memory."""
+    """An argument may point into any kind of shared memory, and as a pointer to constant memory."""
     _pass_pointers(t, grain, space, range(0, 256, 17))
 
 
