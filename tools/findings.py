@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from clcts.harness import Tag
-from clcts.records import Status
+from clcts.records import EXIT_ID, Status
 from clcts.runner.expectations.known_bugs import all_findings
 from clcts.runner.plan.catalog import Catalog
 
@@ -27,12 +27,14 @@ def _table(heading, rows):
 
 
 def _shown_by(catalog, bug):
-    """The first case that has the bug."""
+    """The tag and the command of the first case that has the bug."""
+    if bug.covers(EXIT_ID):
+        return Tag.KHRONOS, "Any run"
     for glob in bug.cases:
         for test in catalog.tests_of(glob.partition("/")[0]).values():
             cases = (test.id + x for x in test.matrix.labels()) if bug.touches(test.id) else ()
             if case := next(filter(bug.covers, cases), None):
-                return test, case
+                return test.tag, f"`{'--large ' * test.large}{case.replace('/test_', '/', 1)}`"
     raise SystemExit(f"no case has the bug '{bug.title}'")
 
 
@@ -41,10 +43,9 @@ def findings(catalog):
     for driver in all_findings():
         rows = {}
         for bug in driver.bugs:
-            test, case = _shown_by(catalog, bug)
+            tag, command = _shown_by(catalog, bug)
             title = _CODE.sub(r"`\g<0>`", bug.title) + " (may pass)" * (Status.PASS in bug.ends)
-            command = f"`{'--large ' * test.large}{case.replace('/test_', '/', 1)}`"
-            rows.setdefault(bug.title, [title, test.tag.value, bug.section, command])
+            rows.setdefault(bug.title, [title, tag.value, bug.section, command])
         ordered = sorted(rows.values(), key=lambda row: list(Tag).index(row[1]))
         parts.append(
             f"\n## {driver.name}\n\n"

@@ -341,7 +341,7 @@ class Supervisor:
             case.id, case.cause = running.test.id + running.label, Cause.EXIT
             case.message += ", while the worker closed"
             has_own = any(other.id == case.id for other in running.result.cases)
-            running.result.cases.append(self._judge.exit(case, has_own))
+            running.result.cases.append(self._judge.exit(case, has_own, outcome.output))
         return outcome.went_wrong
 
     def close(self) -> TestResult | None:

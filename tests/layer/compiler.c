@@ -26,14 +26,19 @@ static const struct { const char *old, *new; } edits[QUIRK_COUNT] = {
     [QUIRK_option_quotes_dropped] = {"\"", ""},
 };
 
+static const char *prelude(void) {
+    for (int quirk = 0; quirk < QUIRK_COUNT; quirk++)
+        if (quirk_on[quirk] && preludes[quirk]) return preludes[quirk];
+    return NULL;
+}
+
 static cl_program create(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
                          cl_int *error) {
     if (!count || !strings) return next.clCreateProgramWithSource(context, count, strings, lengths, error);
     const char **texts = calloc(count + 1, sizeof *texts);
     size_t *sizes = calloc(count + 1, sizeof *sizes);
     cl_uint used = 0;
-    for (int quirk = 0; quirk < QUIRK_COUNT && !used; quirk++)
-        if (quirk_on[quirk] && preludes[quirk]) texts[used++] = preludes[quirk];
+    if (prelude()) texts[used++] = prelude();
     for (cl_uint i = 0; i < count; i++, used++) {
         texts[used] = strings[i];
         sizes[used] = lengths && !(ON(source_last_length_ignored) && i == count - 1) ? lengths[i] : 0;
@@ -44,6 +49,19 @@ static cl_program create(cl_context context, cl_uint count, const char **strings
     free(texts);
     free(sizes);
     return program;
+}
+
+/* The prelude is no part of the source. */
+static cl_int query(cl_program program, cl_program_info name, ANSWER_PARAMS) {
+    size_t whole = 0;
+    if (name != CL_PROGRAM_SOURCE || !prelude() || next.clGetProgramInfo(program, name, 0, NULL, &whole) ||
+        whole <= strlen(prelude()))
+        return next.clGetProgramInfo(program, name, ANSWER);
+    char *text = malloc(whole);
+    next.clGetProgramInfo(program, name, whole, text, NULL);
+    cl_int status = answer(text + strlen(prelude()), whole - strlen(prelude()), ANSWER);
+    free(text);
+    return status;
 }
 
 static cl_program load(cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
@@ -135,6 +153,7 @@ void install_compiler(cl_icd_dispatch *table) {
     next = *table;
     table->clCreateProgramWithSource = create;
     table->clCreateProgramWithBinary = load;
+    table->clGetProgramInfo = query;
     table->clBuildProgram = build;
     table->clCompileProgram = compile;
     table->clLinkProgram = link_programs;

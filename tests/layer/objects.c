@@ -56,12 +56,35 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, si
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *ptr, cl_int *error) {
     static int made;
     if (ON(allocation_1025_refused) && ++made > 1024) return refuse(CL_INVALID_VALUE, error);
-    if (ON(memory_is_short) && size > LARGE) return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, error);
-    return next.clCreateBuffer(context, flags, size, ptr, error);
+    cl_mem mem = next.clCreateBuffer(context, flags, size, ptr, error);
+    if (!mem || !ON(memory_is_short) || size <= LARGE) return mem;
+    next.clReleaseMemObject(mem);
+    return refuse(CL_MEM_OBJECT_ALLOCATION_FAILURE, error);
+}
+
+static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
+                           cl_uint *count) {
+    cl_int status = next.clGetDeviceIDs(platform, type, room, devices, count);
+    if (ON(device_count_is_the_room) && !status && devices && count) *count = room;
+    return status;
+}
+
+static cl_int list_formats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint room,
+                           cl_image_format *formats, cl_uint *count) {
+    cl_uint listed = 0;
+    cl_int status = next.clGetSupportedImageFormats(context, flags, type, room, formats, count);
+    if (status || !formats) return status;
+    next.clGetSupportedImageFormats(context, flags, type, 0, NULL, &listed);
+    if (ON(format_list_overruns) && room < listed) next.clGetSupportedImageFormats(context, flags, type, room + 1, formats, NULL);
+    for (cl_uint i = 0; ON(format_list_lacks_bgra) && i < room && i < listed; i++)
+        if (formats[i].image_channel_order == CL_BGRA) formats[i].image_channel_order = CL_RGBA;
+    return status;
 }
 
 void install_objects(cl_icd_dispatch *table) {
     next = *table;
+    table->clGetDeviceIDs = list_devices;
+    table->clGetSupportedImageFormats = list_formats;
     table->clCreateSubDevices = partition;
     table->clCreateContext = create_context;
     table->clSetContextDestructorCallback = add_destructor;

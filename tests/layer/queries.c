@@ -21,6 +21,7 @@ static const struct {
     [QUIRK_platform_of_device_null] = {CL_DEVICE_PLATFORM, SET, 0},
     [QUIRK_context_counts_one_device] = {CL_CONTEXT_NUM_DEVICES, SET, 1},
     [QUIRK_context_properties_forgotten] = {CL_CONTEXT_PROPERTIES, RESIZE, 0},
+    [QUIRK_pipe_properties_not_empty] = {CL_PIPE_PROPERTIES, RESIZE, 8},
     [QUIRK_queue_properties_lose_profiling] = {CL_QUEUE_PROPERTIES, CLEAR, CL_QUEUE_PROFILING_ENABLE},
     [QUIRK_queue_properties_array_forgotten] = {CL_QUEUE_PROPERTIES_ARRAY, RESIZE, 0},
     [QUIRK_queue_reference_count_stuck] = {CL_QUEUE_REFERENCE_COUNT, SET, 1},
@@ -107,6 +108,7 @@ static cl_int missized(cl_int status, size_t *size_ret) {
     X(CommandQueueInfo, (cl_command_queue a, cl_uint name), (a, name)) \
     X(MemObjectInfo, (cl_mem a, cl_uint name), (a, name)) \
     X(ImageInfo, (cl_mem a, cl_uint name), (a, name)) \
+    X(PipeInfo, (cl_mem a, cl_uint name), (a, name)) \
     X(SamplerInfo, (cl_sampler a, cl_uint name), (a, name)) \
     X(EventInfo, (cl_event a, cl_uint name), (a, name)) \
     X(ProgramInfo, (cl_program a, cl_uint name), (a, name)) \

@@ -80,3 +80,9 @@ def test_resume_repeats_all_that_a_worker_ran_if_its_exit_was_cut_off(toy):
 def test_a_crash_in_a_baseline_run_does_not_excuse_one_at_exit(toy):
     toy("run", "one", "--out", "o", code=1, TOY="one:crash")
     toy("run", "one", "--baseline", "o", code=1, TOY="one:crash_at_exit")
+
+
+@pytest.mark.parametrize(("action", "code"), [("pure_virtual_at_exit", 0), ("crash_at_exit", 1)])
+def test_a_known_bug_of_the_exit_excuses_no_other_crash_there(toy, intel, action, code):
+    output = toy("run", "one", "--icd", intel, "--known-bugs", code=code, TOY=f"one:{action}")
+    assert "while the worker closed" in output

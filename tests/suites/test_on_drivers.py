@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 from clcts.harness import uints
+from clcts.records import EXIT_ID
 from clcts.runner.expectations.known_bugs import all_findings
 from clcts.suites.pipes.opencl_cxx import MODES
 from clcts.suites.pipes.spirv import pipe_module
@@ -37,7 +38,9 @@ def test_every_known_bug_has_a_section_and_no_dead_pattern():
     for bug in (bug for findings in all_findings() for bug in findings.bugs):
         ids = [t.id + x for t in TESTS.values() if bug.touches(t.id) for x in t.matrix.labels()]
         assert bug.section, bug.title
-        assert all(fnmatch.filter(ids, pattern) for pattern in bug.cases), bug.title
+        assert all(
+            fnmatch.filter([*ids, *[EXIT_ID] * bool(bug.says)], pattern) for pattern in bug.cases
+        ), bug.title
 
 
 @pytest.mark.parametrize("page", tables.PAGES, ids=lambda page: page.name)

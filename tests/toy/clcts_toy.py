@@ -12,6 +12,8 @@ from pathlib import Path
 
 from clcts.harness import Execution, Failure, Suite, Tag, axes
 
+PURE_VIRTUAL = ctypes.c_char_p(b"Pure virtual function called!")
+
 suite = Suite("toy")
 wide = Suite("wide")
 
@@ -31,6 +33,9 @@ def _act(t, name):
     libc = ctypes.CDLL(None)
     if action == "crash":
         ctypes.string_at(0)
+    elif action == "pure_virtual_at_exit":
+        libc.on_exit(libc.abort, None)
+        libc.__cxa_atexit(libc.perror, PURE_VIRTUAL, None)
     elif action.endswith("_at_exit"):
         libc.on_exit(libc.pause if "hang" in action else libc.abort, None)
     elif action == "exit":

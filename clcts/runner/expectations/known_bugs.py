@@ -16,12 +16,14 @@ DATA = Path(__file__).parents[2] / "data" / "known_bugs.json"
 @dataclass
 class Bug:
     """`cases` are globs of case ids. `ends` has every way in which they can end: memory corruption
-    has several, and may even pass. `section` is the part of the specification that it breaks."""
+    has several, and may even pass. `section` is the part of the specification that it breaks.
+    A bug of the driver's exit is told from any other by the text that the driver `says`."""
 
     title: str
     cases: list[str]
     ends: list[Status]
     section: str = ""
+    says: str = ""
 
     def touches(self, test_id: str) -> bool:
         return any(fnmatchcase(test_id, test_of(pattern)) for pattern in self.cases)

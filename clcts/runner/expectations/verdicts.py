@@ -58,16 +58,19 @@ class Judge:
             )
             if unreached and (case.is_hang or case.status is Status.CRASH):
                 listed = case.verdict
-            self._failure(case, listed, self._flakes.match(case.id))
+            self._failure(case, listed, self._flakes.match(case.id), self._bug(case.id))
         return case
 
-    def exit(self, case: CaseResult, has_own_result: bool) -> CaseResult:
-        """Judges a worker's exit. Nothing that excuses the case that it follows excuses this."""
+    def exit(self, case: CaseResult, has_own_result: bool, output: str) -> CaseResult:
+        """Judges a worker's exit. Of all that excuses the case that it follows, only a known bug
+        that may crash excuses this."""
         case.verdict = Verdict.of(case.status)
         listed = self._entries.get(EXIT_ID)
         if not (listed or has_own_result) and self._entries.get(case.id) is case.verdict:
             listed = case.verdict  # as failures.csv names it
-        self._failure(case, listed, listed is Verdict.FLAKE or self._flakes.match(EXIT_ID))
+        bugs = (bug for bug in self._bugs if bug.covers(EXIT_ID) and bug.says in output)
+        bug = next(bugs, self._bug(case.id))
+        self._failure(case, listed, listed is Verdict.FLAKE or self._flakes.match(EXIT_ID), bug)
         return case
 
     def _skip(self, case: CaseResult, listed: Verdict | None) -> None:
@@ -75,8 +78,9 @@ class Judge:
             case.unexpected = True
             case.message += f" (the baseline says {listed.value})"
 
-    def _failure(self, case: CaseResult, listed: Verdict | None, is_flaky: bool) -> None:
-        bug = self._bug(case.id)
+    def _failure(
+        self, case: CaseResult, listed: Verdict | None, is_flaky: bool, bug: Bug | None
+    ) -> None:
         if bug and case.status in bug.ends:
             case.known_bug = bug.title
         if listed in (case.verdict, Verdict.EXPECTED_FAIL) or (

@@ -90,8 +90,10 @@ def _buffers(t: Fixture, count: int, size: int, blocking: bool) -> None:
             t.expect_contents(buffer, model, f"buffer {n} from byte {at}", offset=at)
 
 
-def _images(t: Fixture, count: int, size: int, blocking: bool, kind: str) -> None:
-    width = min(t.query(t.device_id, Info.DEVICE_IMAGE2D_MAX_WIDTH), 16384, size // 1024)
+def _images(
+    t: Fixture, count: int, size: int, blocking: bool, kind: str, widest: int = 16384
+) -> None:
+    width = min(t.query(t.device_id, Info.DEVICE_IMAGE2D_MAX_WIDTH), widest, size // 1024)
     most_rows = int(t.query(t.device_id, Info.DEVICE_IMAGE2D_MAX_HEIGHT))
     row, is_read = int(width) * PIXEL_SIZE, kind == "image2d_read"
     rows = max(min(BAND_BYTES, size // 8) // row, 1)
@@ -161,6 +163,18 @@ def _blocking(t: Fixture, kind: str, objects: int) -> None:
 def _non_blocking(t: Fixture, kind: str, objects: int) -> None:
     """Objects of 128 MiB in all, filled by writes that nothing waits for, keep every byte apart."""
     _fill(t, kind, objects, DEFAULT_BYTES, False)
+
+
+@suite.test(
+    cases=axes(kind=("image2d_read", "image2d_write"), width=(251, 2039)),
+    needs=["images"],
+    effort=300,
+)
+def test_tall_images(t: Fixture, kind: str, width: int) -> None:
+    """An image of 64 MiB that is square, or as tall as may be, keeps every byte apart."""
+    size = min(DEFAULT_BYTES // 2, t.room() // 2, t.device.max_allocation)
+    if not t.fits(partial(_images, t, 1, size, True, kind, width)):
+        t.skip("the driver ran out of memory")
 
 
 @suite.test(cases=axes(kind=[*KINDS], objects=OBJECTS), large=True)

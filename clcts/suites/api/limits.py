@@ -6,8 +6,11 @@ import numpy as np
 
 from clcts.harness import (
     POINTER_SIZE,
+    UCHAR,
     UINT,
     ULONG,
+    USHORT,
+    Element,
     Fixture,
     Info,
     Local,
@@ -163,8 +166,18 @@ def test_min_max_constant_args(t: Fixture) -> None:
 @suite.test(Tag.KHRONOS, effort=100)
 def test_min_max_parameter_size(t: Fixture) -> None:
     """Each of the most numbers reaches its own argument."""
-    scalar = ULONG if t.device.has("int64") else UINT
-    count = most_arguments(t, FLOORS["parameter_size"].expect(t), scalar.size)
+    _pass_the_most(t, ULONG if t.device.has("int64") else UINT)
+
+
+@suite.test(cases=axes(scalar=(UCHAR, USHORT, UINT, UINT.vector(4))), effort=100)
+def test_most_arguments(t: Fixture, scalar: Element) -> None:
+    """Each of the most narrow or wide values reaches its own argument."""
+    _pass_the_most(t, scalar)
+
+
+def _pass_the_most(t: Fixture, scalar: Element) -> None:
+    # A vector after the pointer may be padded.
+    count = most_arguments(t, FLOORS["parameter_size"].expect(t), scalar.size) - (scalar.size > 8)
     data = t.array(scalar, count)
     source = with_each(
         count, f"{scalar.c_name} in#", "out[#] = in#;", f"global {scalar.c_name} *out"

@@ -12,7 +12,7 @@ def defining(number: int) -> str:
     return f"#define TERM {term(number)}\n"
 
 
-@suite.test(Tag.KHRONOS, cases=axes(headers=(2, 256)), needs=["linker"], effort=200)
+@suite.test(Tag.KHRONOS, cases=axes(headers=(2, 17, 256)), needs=["linker"], effort=200)
 def test_multiple_embedded_headers(t: Fixture, headers: int) -> None:
     """Each of many headers is found by its name."""
     texts = {f"part{n}.h": adding(term(n)) for n in range(headers)}

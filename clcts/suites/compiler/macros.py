@@ -163,8 +163,10 @@ def test_opencl_c_versions(t: Fixture, version: tuple[int, int]) -> None:
     if version not in languages(t) and not is_required and version != _named_language(t):
         t.skip("the device does not offer this version of OpenCL C")
     t.expect_answers(version in languages(t), f"OpenCL C {version[0]}.{version[1]} is not listed")
-    macro = "__OPENCL_C_VERSION__" if version > (1, 1) else "CL_VERSION_1_1"
-    program = built(t, kernel(adding(macro)), "-cl-std=CL{}.{}".format(*version))
+    line = adding("__OPENCL_C_VERSION__")
+    if version == (1, 1):  # which need not have the macro
+        line = f"#ifdef __OPENCL_C_VERSION__\n{line}#else\n{adding('CL_VERSION_1_1')}#endif\n"
+    program = built(t, kernel(line), "-cl-std=CL{}.{}".format(*version))
     expect_terms(t, program, [100 * version[0] + 10 * version[1]])
 
 

@@ -194,6 +194,13 @@ def _unoffered_language(t: Fixture, valid: Arguments) -> Arguments:
     return {"options": "-cl-std=CL{}.{}".format(*version).encode()}
 
 
+def _warning_as_error(t: Fixture, valid: Arguments) -> Arguments:
+    """OpenCL C requires a warning here. It requires few others."""
+    text = f"#pragma OPENCL EXTENSION cl_no_such_extension : disable\n{simple()}"
+    built(t, text)
+    return {"program": t.context.program(text), "options": b"-Werror"}
+
+
 def _compiler_rules(options: Error, failure: Error) -> dict[str, Rule]:
     return (
         NULL_PROGRAM
@@ -204,6 +211,7 @@ def _compiler_rules(options: Error, failure: Error) -> dict[str, Rule]:
             "unoffered_language": Rule(None, _unoffered_language),
             "unoffered_rounding": Rule(None, _unoffered_rounding),
             "broken_source": _with_program(failure, lambda t: t.context.program(BROKEN)),
+            "warning_as_error": Rule(failure, _warning_as_error),
             "missing_header": _with_program(
                 failure, lambda t: t.context.program('#include "no.h"')
             ),
