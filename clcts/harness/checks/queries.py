@@ -53,7 +53,8 @@ class QueryChecks(ErrorChecks):
         block = HostBlock(self._trace, size, 8)
         self._owner.items.append(block)
         memory = block.memory()
-        memory.store(np.full(size, 0xA5, np.uint8))
+        if size:
+            memory.store(np.full(size, 0xA5, np.uint8))
         return memory
 
     def _ask(
@@ -63,13 +64,13 @@ class QueryChecks(ErrorChecks):
         specified type."""
         subjects = (subject, argument) if query.call in _WITH_TWO_SUBJECTS else (subject,)
         what, room = c_name(query.name), query.size
-        if not room:  # with room to spare, so that the C program fits another build of the driver
-            needed = ctypes.c_size_t()
-            self._api.function(query.call)(*subjects, query.name, 0, None, ctypes.byref(needed))
-            room = min(needed.value, _LARGEST_ANSWER) + _SPARE_BYTES
-        both = self._room(8 + room)
-        size_ret, value = both[:POINTER_SIZE], both[8:]
         try:
+            if not room:  # with room to spare, so that the C program fits another driver
+                needed = Numbers("size_t", 0)
+                self._api.call(query.call, *subjects, query.name, 0, None, needed)
+                room = min(needed[0], _LARGEST_ANSWER) + _SPARE_BYTES
+            both = self._room(8 + room)
+            size_ret, value = both[:POINTER_SIZE], both[8:]
             self._api.call(query.call, *subjects, query.name, room, value, size_ret)
         except Failure as failure:
             failure.message += f" for {what}"
