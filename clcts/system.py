@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import io
 import os
+import re
 import signal
 import sys
 import tempfile
@@ -15,7 +16,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn, TextIO
 
-_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_CGROUPS = Path("/proc/self/cgroup")
+_MEMORY_LIMITS = ("/sys/fs/cgroup{}/memory.max", "/sys/fs/cgroup/memory{}/memory.limit_in_bytes")
+_MEMORY_INFO = Path("/proc/meminfo")
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _UNBUFFERED = 2
@@ -41,10 +44,21 @@ def host_memory() -> int:
 
     limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
     limits.append(resource.getrlimit(resource.RLIMIT_AS)[0])
-    for path in map(Path, _MEMORY_LIMITS):
-        if path.exists() and (text := path.read_text().strip()).isdigit():
-            limits.append(int(text))
+    lines = _CGROUPS.read_text().splitlines() if _CGROUPS.exists() else []
+    groups = [Path(line.split(":", 2)[-1]) for line in lines]
+    for group in {Path("/"), *groups, *(above for own in groups for above in own.parents)}:
+        for path in (Path(form.format(group)) for form in _MEMORY_LIMITS):
+            if path.exists() and (text := path.read_text().strip()).isdigit():
+                limits.append(int(text))
     return min(limit for limit in limits if limit > 0)
+
+
+@cache
+def free_memory() -> int:
+    """Those of them that other programs were not using when this was first asked."""
+    text = _MEMORY_INFO.read_text() if _MEMORY_INFO.exists() else ""
+    free = [int(kib) * 1024 for kib in re.findall(r"MemAvailable: *(\d+)", text)]
+    return min([host_memory(), *free])
 
 
 def peak_memory() -> int:

@@ -13,6 +13,9 @@ static const struct { const char *old, *new, *prelude; } edits[QUIRK_COUNT] = {
         "if (x.s7 > 1 && x.s7 < 2) y.s7 = as_float(as_int(y.s7) + 5);\n vstore8(y", ""},
     [QUIRK_border_is_opaque] = {"read_imagef(", "q_read(",
         "#define q_read(i, s, p) ({ float4 q = read_imagef(i, s, p); if ((p).x < 0 && !any(q != 0)) q.w = 1; q; })\n"},
+    [QUIRK_group_id_wraps_at_16_bits] = {"get_group_id(", "q_group(", "#define q_group(d) (get_group_id(d) & 0xFFFF)\n"},
+    [QUIRK_local_ids_swapped_in_large_groups] = {"get_local_id(", "q_local(",
+        "#define q_local(d) get_local_id((d) < 2 && get_local_size(0) * get_local_size(1) > 8 ? 1 - (d) : (d))\n"},
     [QUIRK_printf_ignores_width] = {"%5d", "%d", ""},
     [QUIRK_one_kernel_does_not_build] = {"k_short_3(", "k_short_3(@", ""},
 };

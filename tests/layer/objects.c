@@ -7,6 +7,7 @@ static cl_icd_dispatch next;
 
 static cl_int partition(cl_device_id device, const cl_device_partition_property *scheme, cl_uint room,
                         cl_device_id *parts, cl_uint *count) {
+    if (ON(partitions_fail) && scheme && scheme[0] == CL_DEVICE_PARTITION_BY_COUNTS) return CL_DEVICE_PARTITION_FAILED;
     cl_int status = next.clCreateSubDevices(device, scheme, room, parts, count);
     if (ON(partition_counts_one_fewer) && !status && count && scheme[0] == CL_DEVICE_PARTITION_EQUALLY) --*count;
     if (ON(partition_repeats_a_part) && !status && parts && room > 1 && scheme[0] == CL_DEVICE_PARTITION_BY_COUNTS)

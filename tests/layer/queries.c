@@ -36,6 +36,7 @@ static const struct {
     [QUIRK_arg_info_constant_is_global] = {CL_KERNEL_ARG_ADDRESS_QUALIFIER, SWAP, CL_KERNEL_ARG_ADDRESS_CONSTANT, CL_KERNEL_ARG_ADDRESS_GLOBAL},
     [QUIRK_arg_info_name_cut] = {CL_KERNEL_ARG_NAME, CUT, 31},
     [QUIRK_sub_group_count_one_more] = {CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, ADD, 1},
+    [QUIRK_sub_group_local_size_zero] = {CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, SET, 0},
     [QUIRK_image_slice_pitch_zero] = {CL_IMAGE_SLICE_PITCH, SET, 0},
     [QUIRK_image_height_one_for_none] = {CL_IMAGE_HEIGHT, SWAP, 0, 1},
     [QUIRK_min_max_samplers_too_low] = {CL_DEVICE_MAX_SAMPLERS, SET, 8},

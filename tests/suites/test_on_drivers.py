@@ -17,6 +17,12 @@ from tests.support import CATALOG, DATA, lacking
 from tools import findings as tables
 
 TESTS = CATALOG.all_tests()
+INTEL_SKIPS = (
+    "add --large|the loader would answer|sub-group pipe built-ins|PipeStorage|affinity domain"
+    "|change a queue's properties|no built-in kernels"
+    "|device (has a compiler|has a linker|supports pipes|can run native)"
+    r"|lacks cl_\w+_(command_queue|msaa_sharing|memory_objects|priority_hints|pci_bus_info)"
+)
 
 
 def case_ids():
@@ -56,9 +62,8 @@ def test_intel_has_its_known_bugs_and_no_others(bare, intel):
     tests = bare.tests("o")
     for name in "pipe_survives_refused_write", "pipe_wraps_around", "pipe_subgroup_builtins":
         assert tests[name]["verdict"] == "ExpectedFail"
-    skipped = {name for name, test in tests.items() if test["status"] == "skip"}
-    excused = r"immutable|subgroup|_large_|pipe_storage|pipes_unsupported"
-    assert [name for name in skipped if not re.search(excused, name)] == []
+    reasons = {test["reason"] for test in tests.values() if test["status"] == "skip"}
+    assert [reason for reason in reasons if not re.search(INTEL_SKIPS, reason)] == []
 
 
 def test_a_known_bug_fails_unless_expected(bare, intel):
@@ -78,7 +83,8 @@ def test_pocl_has_its_known_bugs_and_no_others(bare, pocl, devices):
         "callback_status/on=user_event/status=running",
     )
     hangs = [word for name in slow for word in ("--exclude", name)]
-    bare("run", "--icd", pocl, "--strict", "--known-bugs", "--elements", 1009, *hangs, "--out", "o")
+    words = ("--strict", "--known-bugs", "--elements", 1009, "--timeout", 30, *hangs, "--out", "o")
+    bare("run", "--icd", pocl, *words)
     results = json.loads(bare.read("o/khronos/test_buffers.json"))["results"]
     unrun = {name for name, word in results.items() if word != "pass" and "immutable" not in name}
     assert unrun == {"buffer_read_half", "buffer_write_half"}

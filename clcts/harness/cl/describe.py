@@ -156,7 +156,7 @@ def _describe(ask: _Answers, owner: _Answers, is_default: bool) -> DeviceInfo:
         max_constant_size=ask.number("MAX_CONSTANT_BUFFER_SIZE", 1024),
         alignment=max(ask.number("MEM_BASE_ADDR_ALIGN", 4096 * 8) // 8, 1),
         max_group_size=max(min(ask.number("MAX_WORK_GROUP_SIZE"), widest[0]), 1),
-        shares_host_memory=kind == "cpu",
+        shares_host_memory=kind == "cpu" or bool(ask.number("HOST_UNIFIED_MEMORY")),
         max_sub_devices=ask.number("PARTITION_MAX_SUB_DEVICES") if any(ways) else 0,
         splits_equally=Value.DEVICE_PARTITION_EQUALLY in ways,
         affinity_domains=ask.number("PARTITION_AFFINITY_DOMAIN")

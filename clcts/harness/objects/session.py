@@ -10,8 +10,8 @@ from clcts.harness.cl.api import Api
 from clcts.harness.cl.arguments import Handle, Numbers, Out, Symbol
 from clcts.harness.cl.describe import Found
 from clcts.harness.cl.device import DeviceInfo
-from clcts.harness.cl.enums import Value
-from clcts.harness.cl.outcomes import Failure, Skip
+from clcts.harness.cl.enums import Error, Value
+from clcts.harness.cl.outcomes import DriverError, Failure, Skip
 
 from .context import Context, MadeBy
 from .ownership import Fate, Owner, Resource
@@ -84,7 +84,12 @@ class Session:
         return parts[:2], self.info
 
     def _split(self, how: Value, value: int) -> list[SubDevice]:
-        return self.split(self._lasting, self.device, [how, value, 0])
+        try:
+            return self.split(self._lasting, self.device, [how, value, 0])
+        except DriverError as error:
+            if error.code == Error.DEVICE_PARTITION_FAILED:
+                raise Skip("the driver cannot make these parts") from None
+            raise
 
     def split(self, owner: Owner, parent: Handle, listed: Sequence[int]) -> list[SubDevice]:
         properties = Numbers("cl_device_partition_property", *listed)

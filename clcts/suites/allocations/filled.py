@@ -24,7 +24,6 @@ from clcts.harness import (
 
 from . import suite
 
-# The least of write-only images that any device takes as arguments.
 OBJECTS = {"single": 1, "multiple": 8}
 DEFAULT_BYTES = 128 << 20
 BAND_BYTES = 1 << 20
@@ -141,6 +140,8 @@ KINDS: dict[str, Filler] = {
 def _fill(t: Fixture, kind: str, count: int, total: int, blocking: bool) -> None:
     """Tries smaller sizes while the driver runs out of memory, down to an eighth."""
     t.need(*["images"] * (kind != "buffer"))
+    if kind == "image2d_write":
+        count = min(count, int(t.query(t.device_id, Info.DEVICE_MAX_WRITE_IMAGE_ARGS)) or 1)
     t.kernel(_source(kind, count), "touch")
     size = min(min(total, t.room() - count * BAND_BYTES) // count, t.device.max_allocation)
     for step in range(STEPS, 1, -1):

@@ -1,7 +1,7 @@
 """What a kernel says of its arguments."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clcts.harness import (
     DOUBLE,
@@ -50,6 +50,7 @@ class Signature:
     label: str
     parameters: tuple[Parameter, ...]
     needs: tuple[str, ...] = ()
+    value_size: int = 0
 
     @property
     def c_name(self) -> str:
@@ -76,7 +77,9 @@ def _of_type(label: str, name: str, needs: tuple[str, ...] = (), spelled: str = 
 
 def _numbers(scalar: Element) -> list[Signature]:
     vectors = [scalar.vector(width) for width in (1, 2, 3, 4, 8, 16)]
-    return [_of_type(one.label, one.c_name, one.needs) for one in vectors]
+    return [
+        replace(_of_type(one.label, one.c_name, one.needs), value_size=one.size) for one in vectors
+    ]
 
 
 def _image(kind: str, access: str) -> Signature:
@@ -157,6 +160,10 @@ def expect_arguments(t: Fixture, kernel: Kernel, signature: Signature) -> None:
 @suite.test(Tag.KHRONOS, cases=UPSTREAM_SET.axes, effort=10)
 def test_get_kernel_arg_info(t: Fixture, arguments: Signature) -> None:
     """Each argument has its name, type, address space and qualifiers."""
+    pointers = (len(arguments.parameters) - 2) * t.device.address_bits // 8
+    # There are two values, and the first may be padded.
+    if pointers + 3 * arguments.value_size > t.query(t.device_id, Info.DEVICE_MAX_PARAMETER_SIZE):
+        t.skip("the device has too little room for these arguments")
     expect_arguments(t, t.kernel(*UPSTREAM_SET[arguments]), arguments)
 
 

@@ -128,6 +128,7 @@ Control(
     needs=["opencl_3_0"],
 )
 
+EVENTS = "Creating, Waiting for, and Releasing Event Objects"
 NULL_REFERENCES = {
     f"{verb.lower()}_{name}": (f"cl{verb}{kind}", code, section)
     for verb in ("Retain", "Release")
@@ -143,12 +144,14 @@ OTHER_NULLS = {
         ("Program", Error.INVALID_PROGRAM, "Retaining and Releasing Program Objects"),
         ("Kernel", Error.INVALID_KERNEL, KERNELS),
         ("MemObject", Error.INVALID_MEM_OBJECT, "Retaining and Releasing Memory Objects"),
+        ("Event", Error.INVALID_EVENT, EVENTS),
     )
     for call in (f"Retain{kind}", f"Release{kind}")
 } | {
     call.lower(): (f"cl{call}", Error.INVALID_COMMAND_QUEUE, "Flush and Finish")
     for call in ("Flush", "Finish")
 }
+OTHER_NULLS["createuserevent"] = ("clCreateUserEvent", Error.INVALID_CONTEXT, EVENTS)
 
 
 @suite.test(Tag.KHRONOS, each=NULL_REFERENCES)

@@ -177,6 +177,7 @@ PARTITION.test(
             _COUNT,
             lambda device: [device.compute_units + 1],
             Error.DEVICE_PARTITION_FAILED,
+            Error.INVALID_VALUE,
         ),
     },
     Tag.KHRONOS,

@@ -23,7 +23,7 @@ KIB, MIB = 2**10, 2**20
 
 @dataclass(frozen=True)
 class Floor:
-    """`older` is for the full profile of OpenCL 1.2. Without the `feature` the limit must be 0."""
+    """The `older` floors are those of OpenCL 1.2. Without the `feature` the limit must be 0."""
 
     name: Info
     full: int
@@ -31,17 +31,20 @@ class Floor:
     older: int = 0
     feature: str = ""
     needs: tuple[str, ...] = ()
+    older_embedded: int = 0
 
     def expect(self, t: Fixture, *, as_upstream: bool = False) -> int:
         """Returns the limit. Upstream takes the older floor for every version."""
         if self.feature and not t.device.has(self.feature):
             t.expect_info(t.device_id, self.name, 0)
             return 0
-        is_older = self.older and (as_upstream or not t.device.has("opencl_2_0"))
-        least = self.older if is_older else self.full
-        t.expect_at_least(
-            t.device_id, self.name, self.embedded if t.device.has("embedded") else least
+        least, older = (
+            (self.embedded, self.older_embedded)
+            if t.device.has("embedded")
+            else (self.full, self.older)
         )
+        is_older = older and (as_upstream or not t.device.has("opencl_2_0"))
+        t.expect_at_least(t.device_id, self.name, older if is_older else least)
         return int(t.query(t.device_id, self.name))
 
 
@@ -58,7 +61,9 @@ FLOORS = {
     "base_alignment": Floor(Info.DEVICE_MEM_BASE_ADDR_ALIGN, 1024, 512),
     "type_alignment": Floor(Info.DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, 128, 64),
     "read_image_args": Floor(Info.DEVICE_MAX_READ_IMAGE_ARGS, 128, 8, 0, "images"),
-    "write_image_args": Floor(Info.DEVICE_MAX_WRITE_IMAGE_ARGS, 64, 8, 8, "images"),
+    "write_image_args": Floor(
+        Info.DEVICE_MAX_WRITE_IMAGE_ARGS, 64, 8, 8, "images", older_embedded=1
+    ),
     "read_write_image_args": Floor(
         Info.DEVICE_MAX_READ_WRITE_IMAGE_ARGS, 64, 8, 0, "images_read_write", _2_0
     ),

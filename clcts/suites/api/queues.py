@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from clcts.harness import (
-    Error,
+    DriverError,
     Execution,
     Fixture,
     Info,
@@ -17,7 +17,6 @@ from clcts.harness import (
 )
 
 from . import suite
-from .sections import QUEUES
 
 UNORDERED, PROFILING = QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE, QueueFlags.PROFILING_ENABLE
 ON_DEVICE = QueueFlags.ON_DEVICE | UNORDERED
@@ -160,10 +159,12 @@ def test_set_default_device_command_queue(t: Fixture) -> None:
 
 
 def changeable_queue(t: Fixture, mode: QueueFlags) -> Queue:
-    queue, call = old_queue(t, mode), "clSetCommandQueueProperty"
-    with t.expect_error(Error.SUCCESS, call, QUEUES, also=[Error.INVALID_OPERATION]) as answers:
-        t.call(call, queue, PROFILING, bool(mode & PROFILING), None)
-    return t.skip("the driver does not change a queue's properties") if answers[-1] else queue
+    queue = old_queue(t, mode)
+    try:
+        t.call("clSetCommandQueueProperty", queue, PROFILING, bool(mode & PROFILING), None)
+    except DriverError:  # since 1.1 it may always return an error, and any will do
+        t.skip("the driver does not change a queue's properties")
+    return queue
 
 
 @suite.test(Tag.KHRONOS, cases=axes(mode=HOST_MODES))

@@ -49,18 +49,33 @@ def _widest(t: Fixture, kernel: Kernel) -> int:
     return min(kernel.max_group_size(t.device_id), t.device.max_group_size)
 
 
+def _expect_as_told(t: Fixture, kernel: Kernel, group: tuple[int, ...]) -> int:
+    """Launches one work-group, and returns its count of sub-groups."""
+    told = [*ask(t, kernel, LARGEST, group), *ask(t, kernel, COUNT, group)]
+    t.queue.launch(kernel, [out := t.buffer(unlike=uints(told))], group, local=group)
+    size, count = t.numbers(t.read(out, uints(told)), 4)
+    t.expect_number("the largest sub-group, as the kernel sees it,", size, told[0])
+    t.expect_number("the count of sub-groups, as the kernel sees it,", count, told[1])
+    return count
+
+
 @suite.test(Tag.KHRONOS, cases=axes(dimensions=(1, 2, 3)), needs=["sub_group_queries"])
 def test_sub_group_dispatch(t: Fixture, dimensions: int) -> None:
     """The local size for a count of sub-groups gives that count, or is 0 if there is none."""
     kernel, name = t.kernel(SHAPE, "shape"), Info.KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT
     (most,) = ask(t, kernel, COUNT, [_widest(t, kernel)])
+    (each,) = ask(t, kernel, LARGEST, [_widest(t, kernel)])
     for wanted in sorted({1, min(2, most), max(most // 2, 1), int(most)}):
         local = list(map(int, ask(t, kernel, name, [wanted], dimensions)))
+        if wanted == most and most * each == _widest(t, kernel):
+            t.expect_answers(any(local), f"no local size is given for {wanted} whole sub-groups")
         if any(local):
             t.expect_answers(local[0] == math.prod(local), f"{local} has more than one dimension")
             t.expect_number(
                 f"the count of sub-groups in {local}", *ask(t, kernel, COUNT, local), wanted
             )
+            if local[0] <= t.device.max_group_size:
+                _expect_as_told(t, kernel, tuple(local))
     too_many = t.query(t.device_id, Info.DEVICE_MAX_WORK_GROUP_SIZE) + 1
     for side in ask(t, kernel, name, [int(too_many)], dimensions):
         t.expect_number("the local size for too many sub-groups", side, 0)
@@ -77,11 +92,7 @@ def test_sub_groups_are_as_told(t: Fixture, group: tuple[int, ...]) -> None:
     sides = t.query(t.device_id, Info.DEVICE_MAX_WORK_ITEM_SIZES)
     if math.prod(group) > _widest(t, kernel) or any(map(operator.gt, group, sides)):
         t.skip("the kernel has no work-groups this large")
-    told = [*ask(t, kernel, LARGEST, group), *ask(t, kernel, COUNT, group)]
-    t.queue.launch(kernel, [out := t.buffer(unlike=uints(told))], group, local=group)
-    size, count = t.numbers(t.read(out, uints(told)), 4)
-    t.expect_number("the largest sub-group, as the kernel sees it,", size, told[0])
-    t.expect_number("the count of sub-groups, as the kernel sees it,", count, told[1])
+    count = _expect_as_told(t, kernel, group)
     most = ask(t, kernel, Info.KERNEL_MAX_NUM_SUB_GROUPS, [])[0]
     t.expect_in_order("1, the count of sub-groups and the kernel's most", 1, count, most)
 

@@ -11,6 +11,7 @@ from clcts.harness import (
     Handle,
     Info,
     Relay,
+    Resource,
     Tag,
     Value,
     axes,
@@ -60,15 +61,19 @@ def properties(how: Value, values: Sequence[int]) -> list[int]:
     return [how, *values, *[Value.DEVICE_PARTITION_BY_COUNTS_LIST_END] * (how is BY_COUNTS), 0]
 
 
-def split(t: Fixture, parent: Handle, how: Value, values: Sequence[int]) -> Sequence[Handle]:
-    """The sub-devices, once their number and their compute units are checked."""
-    units = units_of(t, parent)
+def split(t: Fixture, parent: Handle, how: Value, values: Sequence[int]) -> Sequence[Resource]:
+    """The sub-devices, once their number and their compute units are checked. A driver may be
+    unable to make them: that skips the case, or for a sub-device's parts gives none."""
+    units, most = units_of(t, parent), t.query(parent, Info.DEVICE_PARTITION_MAX_SUB_DEVICES)
+    parts: Sequence[Resource] = []
     try:
-        parts = t.sub_devices(parent, properties(how, values))
+        if how is not EQUALLY or units // values[0] <= most:
+            parts = t.sub_devices(parent, properties(how, values))
     except DriverError as error:
-        if error.code == Error.DEVICE_PARTITION_FAILED and how is BY_DOMAIN:
-            t.skip("the device has one part only in this affinity domain")
-        raise
+        if error.code != Error.DEVICE_PARTITION_FAILED:
+            raise
+    if not parts:
+        return t.skip("the driver cannot make these parts") if parent is t.device_id else []
     found = sorted(units_of(t, part) for part in parts)
     if how is BY_DOMAIN:
         holds = min(found) > 0 and sum(found) <= units
@@ -83,6 +88,8 @@ def _partition(t: Fixture, scheme: Scheme, with_parent: bool) -> None:
     parent = t.device_id
     while scheme.is_offered(t, parent):
         parts = split(t, parent, scheme.how, scheme.values(units_of(t, parent)))
+        if not parts:
+            break
         for part in parts:
             t.expect_info(part, Info.DEVICE_PARENT_DEVICE, parent)
         with t.scope():

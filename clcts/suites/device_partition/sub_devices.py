@@ -6,11 +6,11 @@ from clcts.harness import (
     POINTER_SIZE,
     Affinity,
     Fixture,
-    Handle,
     Info,
     Numbers,
     Query,
     Relay,
+    Resource,
     axes,
     queries_of,
 )
@@ -40,9 +40,9 @@ INHERITED = [
 ]
 
 
-def _halves(t: Fixture) -> Sequence[Handle]:
+def _halves(t: Fixture) -> Sequence[Resource]:
     IN_EQUAL_PARTS.need(t)
-    return t.sub_devices(t.device_id, properties(EQUALLY, [t.device.compute_units // 2]))
+    return split(t, t.device_id, EQUALLY, [t.device.compute_units // 2])
 
 
 @suite.test(cases=axes(units=("one", "two", "three", "all_but_one")))
@@ -133,8 +133,7 @@ def test_counting_parts(t: Fixture) -> None:
 @suite.test(effort=100)
 def test_sub_device_outlives_release(t: Fixture) -> None:
     """A sub-device that has been released lasts as long as its queue."""
-    IN_EQUAL_PARTS.need(t)
-    parts = t.sub_devices(t.device_id, properties(EQUALLY, [t.device.compute_units // 2]))
+    parts = _halves(t)
     relay = Relay(t, t.new_context(parts))
     for part in parts:
         part.release()

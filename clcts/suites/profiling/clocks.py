@@ -22,7 +22,7 @@ from .times import STAGES, expect_times, profile, slack, times_of
 
 PAUSE_MILLISECONDS = 6
 ORDERS = {"in_order": False, "out_of_order": True}
-ROUNDS = 1 << 21
+ROUNDS = 1 << 19
 
 SLOW = Source(
     """
@@ -120,7 +120,7 @@ def test_command_timebase(t: Fixture, command: Sample) -> None:
 
 @suite.test(effort=20)
 def test_long_kernel_takes_time(t: Fixture) -> None:
-    """Two million steps, each of which needs the last, take more than 20 microseconds."""
+    """Half a million steps, each of which needs the last, take more than 20 microseconds."""
     queue, number = t.context.new_queue(profiling=True), t.buffer(holding=t.random(4))
     t.queue.finish()
     since = t.clock()

@@ -13,6 +13,7 @@ from clcts.harness import (
     HostMemory,
     Info,
     MapFlags,
+    MemFlags,
     MigrationFlags,
     Queue,
     Step,
@@ -55,12 +56,14 @@ def _copy(t: Fixture, source: Grain, target: Grain, size: int, blocking: bool = 
     data, model = t.random(size + 300), t.random(size + 300)
     start, to = t.rng.randint(0, 300), t.rng.randint(0, 300)
     first, second = Shared(t, source, data), Shared(t, target, model)
-    svm_copy(t.queue, first.memory[start:][:size], second.memory[to:][:size], blocking=blocking)
+    ranges = first.memory[start:][:size], second.memory[to:][:size]
+    event = svm_copy(t.queue, *ranges, blocking=blocking)
     model[to:][:size] = data[start:][:size]
     if blocking and not target.is_coarse:
         t.expect_equal(second.memory, model, "the target, as the call returned")
     second.expect(model, "the target")
     first.expect(data, "the source")
+    t.expect_info(event, Info.EVENT_COMMAND_TYPE, Command.SVM_MEMCPY)
 
 
 def _fill(t: Fixture, grain: Grain, unit: int, span: slice | None = None) -> None:
@@ -68,11 +71,12 @@ def _fill(t: Fixture, grain: Grain, unit: int, span: slice | None = None) -> Non
     model, pattern = t.random(unit * 67), t.random(unit)
     shared, given, gate = Shared(t, grain, model), t.host(pattern), t.context.user_event()
     span = span or t.random_span(67, unit)
-    svm_fill(t.queue, shared.memory[span], given, after=[gate])
+    event = svm_fill(t.queue, shared.memory[span], given, after=[gate])
     given.poison(pattern)
     gate.set()
     model[span] = repeated(pattern, len(model[span]))
     shared.expect(model)
+    t.expect_info(event, Info.EVENT_COMMAND_TYPE, Command.SVM_MEMFILL)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(source=(HOST, COARSE), target=(HOST, COARSE), pattern=PATTERNS))
@@ -85,6 +89,11 @@ def test_svm_enqueue_api(t: Fixture, source: Grain, target: Grain, pattern: int)
     arguments = len(pointers), Handles(pointers, "void *"), ON_SVM_FREE, callback
     t.queue.enqueue("clEnqueueSVMFree", arguments, event=True).wait()
     t.expect_freed(callback, t.queue, pointers)
+    spare = t.context.svm(MemFlags.READ_WRITE, 64)
+    by_driver = 1, Handles([spare.memory], "void *"), None, None
+    freed, spare.released = t.queue.enqueue("clEnqueueSVMFree", by_driver, event=True), True
+    freed.wait()
+    t.expect_info(freed, Info.EVENT_COMMAND_TYPE, Command.SVM_FREE)
 
 
 @suite.test(

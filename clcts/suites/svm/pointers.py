@@ -205,6 +205,7 @@ def _step_through(t: Fixture, grain: Grain, count: int, listed: str) -> None:
     if listed == "replaced":
         declare([Shared(t, grain, t.random(64)).memory])
     elif listed == "after_none":
+        t.need("opencl_3_0")  # earlier texts refuse a null value
         declare([])
     elif listed == "allowed":
         name = Info.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
@@ -216,10 +217,10 @@ def _step_through(t: Fixture, grain: Grain, count: int, listed: str) -> None:
         part.expect(models[n] * 3 + np.uint8(9 + n), f"allocation {n}")
 
 
-@suite.test(Tag.KHRONOS)
-def test_svm_set_kernel_exec_info_svm_ptrs(t: Fixture) -> None:
+@suite.test(Tag.KHRONOS, cases=axes(listed=("starts", "after_none")))
+def test_svm_set_kernel_exec_info_svm_ptrs(t: Fixture, listed: str) -> None:
     """A kernel reaches allocations that are no arguments, once they are declared."""
-    _step_through(t, COARSE, 3, "starts")
+    _step_through(t, COARSE, 3, listed)
 
 
 @suite.test(

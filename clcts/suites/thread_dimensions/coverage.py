@@ -16,7 +16,7 @@ Range = tuple[int, ...]
 COUNTERS = 1 << 20
 MOST_ITEMS = 1 << 22
 
-# An item outside the range gets the spare counter. One whose ids disagree adds the difference.
+# An item outside the range gets the spare counter. One whose ids disagree adds 65536 more.
 _TALLY = f"""
 #define ODD(d) (get_group_id(d) * get_local_size(d) + get_local_id(d) - get_global_id(d))
 kernel void tally(global uint *counters, uint count, uint width, uint height, uint depth)
@@ -26,10 +26,10 @@ kernel void tally(global uint *counters, uint count, uint width, uint height, ui
     size_t place = (z * height + y) * width + x;
     bool is_inside = x < width && y < height && z < depth;
     atomic_add(counters + (is_inside ? place % {COUNTERS} : count),
-               1 + place / {COUNTERS} + (odd << 16));
+               1 + place / {COUNTERS} + (odd ? 65536 : 0));
 }}
 """
-TALLY = Source(_TALLY.replace("SUM", "odd = ODD(0) + ODD(1) + ODD(2)"), language=None)
+TALLY = Source(_TALLY.replace("SUM", "odd = ODD(0) | ODD(1) | ODD(2)"), language=None)
 LOOPED = Source(_TALLY.replace("SUM", "for (uint d = 0; d < 3; d++) odd += ODD(d)"), language=None)
 
 
@@ -134,6 +134,7 @@ def test_many_groups(t: Fixture, axis: int, groups: int) -> None:
 @suite.test(cases=axes(dimensions=(1, 2, 3), side=(1, 2)))
 def test_ids_summed_in_a_loop(t: Fixture, dimensions: int, side: int) -> None:
     """Ids agree with each other where a loop over the dimensions asks for them."""
+    side = t.group_size(t.kernel(LOOPED, "tally"), dividing=side)
     _tally(t, (6,) * dimensions, (side, 1, 1)[:dimensions], LOOPED)
 
 

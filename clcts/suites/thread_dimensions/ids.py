@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from clcts.harness import Fixture, Source, axes, packed_bytes, uints
+from clcts.harness import Fixture, Info, Source, axes, packed_bytes, uints
 
 from . import suite
 
@@ -57,7 +57,12 @@ def test_item_ids(
     start = (offset or (0, 0, 0))[3 - dimensions :]
     if max(start) + 6 >= 2**t.device.address_bits:
         t.skip("the device's size_t is too narrow for this offset")
-    items, group = ITEMS[:dimensions], GROUP[:dimensions]
+    kernel, sides = (
+        t.kernel(REPORT, f"by_{axis}"),
+        t.query(t.device_id, Info.DEVICE_MAX_WORK_ITEM_SIZES),
+    )
+    fits = kernel.max_group_size(t.device_id) >= math.prod(GROUP) and min(sides[:2]) > 1
+    items, group = ITEMS[:dimensions], (GROUP if fits else (1, 1, 1))[:dimensions]
     columns = len(FUNCTIONS) if local == "explicit" else BY_THE_RANGE
     rows = []
     for place in np.ndindex(items):
@@ -69,7 +74,7 @@ def test_item_ids(
     out, taken = t.buffer(unlike=model), t.buffer(holding=uints([0]))
 
     t.queue.launch(
-        t.kernel(REPORT, f"by_{axis}"),
+        kernel,
         [out, taken, count, columns, 3],
         items,
         local=group if local == "explicit" else None,
