@@ -64,6 +64,8 @@ def assemble(subject: Subject, recording: str) -> str:
     body = [f"    {_wrapped(line)}".rstrip() for line in parts["body"]]
     if case.status is not Status.PASS:
         body.append("\n    /* The case went no further on the driver that showed the bug. */")
+    if case.status is Status.CRASH:
+        body.append("    alarm(0);\n    sleep(1); /* the crash may be on a driver's thread */")
     main = "\n".join(
         [
             *parts["top"],

@@ -63,6 +63,12 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, si
     return next.clEnqueueWriteBuffer(queue, mem, block, at, size, ptr, SYNC);
 }
 
+static void *crash_later(void *unused) {
+    usleep(50000);
+    raise(SIGSEGV);
+    return unused;
+}
+
 static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t a, size_t b, size_t size,
                    SYNC_PARAMS) {
     catch_up();
@@ -71,6 +77,7 @@ static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t a, siz
     notes_of(from)->copied_from = true;
     notes_of(to)->stale_steps = 0;
     if (ON(copy_crashes_on_one_byte) && size == 1) *(volatile char *)NULL = 0;
+    if (ON(copy_crashes_later) && size == 1) pthread_create(&(pthread_t){0}, NULL, crash_later, NULL);
     if (ON(refuses_copy_host_no_access) && flags_of(from) & CL_MEM_HOST_NO_ACCESS) return CL_INVALID_OPERATION;
     if ((ON(copy_within_buffer_dropped) && from == to) || (ON(copy_stale_after_fill_and_migrate) && stale))
         return do_nothing(queue, SYNC);

@@ -41,6 +41,17 @@ CASES = {
     "sin_is_five_ulps_off": "sin/scalar=float/width=8",
     "border_is_opaque": "read_nearest/format=rgba_unorm_int8/edge=clamp",
     "printf_ignores_width": "printf_integers/call=padded",
+    "allocation_wraps_at_16_mib": "allocations/test_buffer/objects=single",
+    "argument_100_spoilt": "most_arguments/scalar=uchar",
+    "compile_swaps_headers": "multiple_embedded_headers/headers=17",
+    "option_quotes_dropped": "include_options/folder=quoted",
+    "device_vendor_truncates": "query_too_small/query=device_vendor",
+    "partition_parent_null": "partition_equally/parent=without",
+    "launch_on_second_device_dropped": "two_devices/by=finish",
+    "launch_explicit_loses_slice": "quick_3d_explicit_local/size=1x1x32",
+    "svm_copy_loses_tail": "svm_enqueue_api/source=host/target=host/pattern=1",
+    "times_of_fill_queued_zero": "command_times/command=fill/queue=in_order",
+    "timer_of_device_runs_fast": "device_and_host_timers/timer=device",
 }
 COMPILE = ("cc", "-Wall", "-Werror", "-Wno-unused", "bug.c", "-lOpenCL")
 
@@ -67,6 +78,12 @@ def test_the_program_shows_the_bug_and_its_fix(clcts, quirks, request, fault):
 def test_a_program_from_a_sound_driver_can_fail_too(clcts, quirks):
     assert "passes here" in clcts("repro", CASES["fill_overruns"], "--out", "bug.c")
     expect_shows(clcts, quirks("fill_overruns"))
+
+
+def test_a_program_waits_for_a_crash_on_a_thread_of_the_driver(clcts, quirks):
+    fault = "copy_crashes_on_one_byte"
+    clcts("repro", CASES[fault], "--out", "bug.c", **quirks(fault))
+    expect_shows(clcts, quirks("copy_crashes_later"))
 
 
 def test_a_bug_of_three_operations_is_found_shrunk_and_reproduced(clcts, quirks):
