@@ -52,7 +52,7 @@ def test_a_misuse_is_not_blamed_on_the_driver(probe):
         "clCreateBuffer returned CL_INVALID_BUFFER_SIZE (-61)",
     )
     assert "CL_INVALID_VALUE (-30), expected CL_INVALID_EVENT" in found["wrong_error"][1]
-    assert "the loader answers" in test["skipped"][0]["message"]
+    assert "the loader would answer" in test["skipped"][0]["message"]
 
 
 def test_a_null_handle_reaches_a_driver_that_is_loaded_directly(probe, intel):
