@@ -10,42 +10,9 @@ static void *blur_created(void *made, cl_int *error) {
     return made;
 }
 
-#define DEVICES cl_uint n, const cl_device_id *d
-#define CONTEXT_CALLBACK void(CL_CALLBACK *f)(const char *, const void *, size_t, void *), void *u
-#define PROGRAM_CALLBACK void(CL_CALLBACK *f)(cl_program, void *), void *u
 #define QUERY(X, name, type) X(cl_int, Get##name##Info, (type o, cl_uint n, ANSWER_PARAMS), (o, n, ANSWER))
 #define QUERY_OF_TWO(X, name, type, second) \
     X(cl_int, Get##name##Info, (type o, second s, cl_uint n, ANSWER_PARAMS), (o, s, n, ANSWER))
-#define COMMAND(X, name, params, args) \
-    X(cl_int, Enqueue##name, (cl_command_queue q, LIST params, SYNC_PARAMS), (q, LIST args, SYNC))
-#define CREATES(X) \
-    X(cl_mem, CreateBuffer, (cl_context c, cl_mem_flags f, size_t s, void *p), (c, f, s, p)) \
-    X(cl_mem, CreateBufferWithProperties, (cl_context c, const cl_mem_properties *m, cl_mem_flags f, \
-      size_t s, void *p), (c, m, f, s, p)) \
-    X(cl_mem, CreateSubBuffer, (cl_mem m, cl_mem_flags f, cl_buffer_create_type t, const void *i), \
-      (m, f, t, i)) \
-    X(cl_mem, CreatePipe, (cl_context c, cl_mem_flags f, cl_uint s, cl_uint n, \
-      const cl_pipe_properties *p), (c, f, s, n, p)) \
-    X(cl_context, CreateContext, (const cl_context_properties *p, cl_uint n, const cl_device_id *d, \
-      CONTEXT_CALLBACK), (p, n, d, f, u)) \
-    X(cl_context, CreateContextFromType, (const cl_context_properties *p, cl_device_type t, CONTEXT_CALLBACK), \
-      (p, t, f, u)) \
-    X(cl_command_queue, CreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p), (c, d, p)) \
-    X(cl_command_queue, CreateCommandQueueWithProperties, (cl_context c, cl_device_id d, \
-      const cl_queue_properties *p), (c, d, p)) \
-    X(cl_sampler, CreateSampler, (cl_context c, cl_bool n, cl_addressing_mode a, cl_filter_mode f), (c, n, a, f)) \
-    X(cl_sampler, CreateSamplerWithProperties, (cl_context c, const cl_sampler_properties *p), (c, p)) \
-    X(cl_mem, CreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *t, const cl_image_desc *d, void *p), \
-      (c, f, t, d, p)) \
-    X(cl_program, CreateProgramWithSource, (cl_context c, cl_uint n, const char **s, const size_t *l), (c, n, s, l)) \
-    X(cl_program, CreateProgramWithIL, (cl_context c, const void *s, size_t l), (c, s, l)) \
-    X(cl_program, CreateProgramWithBinary, (cl_context c, DEVICES, const size_t *l, const unsigned char **b, \
-      cl_int *s), (c, n, d, l, b, s)) \
-    X(cl_program, CreateProgramWithBuiltInKernels, (cl_context c, DEVICES, const char *s), (c, n, d, s)) \
-    X(cl_program, LinkProgram, (cl_context c, DEVICES, const char *o, cl_uint k, const cl_program *p, \
-      PROGRAM_CALLBACK), (c, n, d, o, k, p, f, u)) \
-    X(cl_kernel, CreateKernel, (cl_program p, const char *n), (p, n)) \
-    X(cl_kernel, CloneKernel, (cl_kernel k), (k))
 #define OTHERS(X) \
     QUERY(X, MemObject, cl_mem) QUERY(X, Pipe, cl_mem) QUERY(X, Image, cl_mem) QUERY(X, Event, cl_event) \
     QUERY(X, Platform, cl_platform_id) QUERY(X, Device, cl_device_id) QUERY(X, Context, cl_context) \
@@ -75,16 +42,6 @@ static void *blur_created(void *made, cl_int *error) {
     X(cl_int, SetKernelArg, (cl_kernel k, cl_uint i, size_t s, const void *v), (k, i, s, v)) \
     X(cl_int, SetKernelArgSVMPointer, (cl_kernel k, cl_uint i, const void *v), (k, i, v)) \
     X(cl_int, SetKernelExecInfo, (cl_kernel k, cl_uint n, size_t s, const void *v), (k, n, s, v)) \
-    COMMAND(X, Task, (cl_kernel k), (k)) \
-    COMMAND(X, NativeKernel, (void(CL_CALLBACK *f)(void *), void *a, size_t s, cl_uint n, const cl_mem *m, \
-      const void **p), (f, a, s, n, m, p)) \
-    COMMAND(X, SVMMemcpy, (cl_bool b, void *t, const void *f, size_t s), (b, t, f, s)) \
-    COMMAND(X, SVMMemFill, (void *t, const void *p, size_t n, size_t s), (t, p, n, s)) \
-    COMMAND(X, SVMMap, (cl_bool b, cl_map_flags f, void *p, size_t s), (b, f, p, s)) \
-    COMMAND(X, SVMUnmap, (void *p), (p)) \
-    COMMAND(X, SVMMigrateMem, (cl_uint n, const void **p, const size_t *s, cl_mem_migration_flags f), (n, p, s, f)) \
-    COMMAND(X, SVMFree, (cl_uint n, void **p, void(CL_CALLBACK *f)(cl_command_queue, cl_uint, void **, void *), \
-      void *u), (n, p, f, u)) \
     X(cl_int, SetUserEventStatus, (cl_event e, cl_int s), (e, s)) \
     X(cl_int, SetEventCallback, (cl_event e, cl_int s, void(CL_CALLBACK *f)(cl_event, cl_int, void *), void *u), \
       (e, s, f, u)) \
@@ -112,6 +69,7 @@ static void *blur_created(void *made, cl_int *error) {
 CREATES(WRAP_CREATE)
 OTHERS(WRAP_OTHER)
 ENQUEUES(WRAP_ENQUEUE)
+RARER_ENQUEUES(WRAP_ENQUEUE)
 MAPS(WRAP_MAP)
 
 void install_errors(cl_icd_dispatch *table) {
@@ -121,5 +79,6 @@ void install_errors(cl_icd_dispatch *table) {
     CREATES(INSTALL)
     OTHERS(INSTALL)
     ENQUEUES(INSTALL_ENQUEUE)
+    RARER_ENQUEUES(INSTALL_ENQUEUE)
     MAPS(INSTALL_ENQUEUE)
 }

@@ -1,8 +1,10 @@
-/* cl_ext_immutable_memory_objects for buffers, on a driver without it. */
+/* cl_ext_immutable_memory_objects for buffers, and for the maps and arguments of images,
+ * on a driver without it. */
 #include "layer.h"
 
 #define IMMUTABLE ((cl_mem_flags)1 << 6)
 #define WRITABLE (CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY)
+#define WRITING_MAP (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION)
 
 static cl_icd_dispatch next;
 
@@ -14,6 +16,13 @@ static cl_mem create(cl_context context, cl_mem_flags flags, size_t size, void *
         return refuse(CL_INVALID_VALUE, error);
     cl_mem mem = next.clCreateBuffer(context, flags & ~IMMUTABLE, size, ptr, error);
     if (mem) notes_of(mem)->immutable_flags = flags;
+    return mem;
+}
+
+static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                           const cl_image_desc *shape, void *ptr, cl_int *error) {
+    cl_mem mem = next.clCreateImage(context, flags & ~IMMUTABLE, format, shape, ptr, error);
+    if (mem && flags & IMMUTABLE) notes_of(mem)->immutable_flags = flags;
     return mem;
 }
 
@@ -49,9 +58,32 @@ WRITES(GUARD)
 
 static void *map(cl_command_queue queue, cl_mem mem, cl_bool block, cl_map_flags flags, size_t at,
                  size_t size, SYNC_PARAMS, cl_int *error) {
-    if (is_immutable(mem) && flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION))
-        return refuse(CL_INVALID_OPERATION, error);
+    if (is_immutable(mem) && flags & WRITING_MAP) return refuse(CL_INVALID_OPERATION, error);
     return next.clEnqueueMapBuffer(queue, mem, block, flags, at, size, SYNC, error);
+}
+
+static void *map_image(cl_command_queue queue, cl_mem mem, cl_bool block, cl_map_flags flags,
+                       const size_t *at, const size_t *region, size_t *row, size_t *slice, SYNC_PARAMS,
+                       cl_int *error) {
+    if (is_immutable(mem) && flags & WRITING_MAP && !ON(maps_immutable_image))
+        return refuse(CL_INVALID_OPERATION, error);
+    return next.clEnqueueMapImage(queue, mem, block, flags, at, region, row, slice, SYNC, error);
+}
+
+static bool is_written(cl_kernel kernel, cl_uint index) {
+    cl_bitfield space = 0, access = 0, type = 0;
+    next.clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL);
+    next.clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    next.clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof type, &type, NULL);
+    return space == CL_KERNEL_ARG_ADDRESS_GLOBAL && access != CL_KERNEL_ARG_ACCESS_READ_ONLY &&
+           !(type & CL_KERNEL_ARG_TYPE_CONST);
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    if (value && size == sizeof(cl_mem) && !ON(kernel_writes_immutable) && is_written(kernel, index) &&
+        is_immutable(*(const cl_mem *)value))
+        return CL_INVALID_ARG_VALUE;
+    return next.clSetKernelArg(kernel, index, size, value);
 }
 
 void install_immutable(cl_icd_dispatch *table) {
@@ -61,5 +93,8 @@ void install_immutable(cl_icd_dispatch *table) {
     table->clCreateSubBuffer = create_sub;
     table->clGetMemObjectInfo = query;
     table->clEnqueueMapBuffer = map;
+    table->clCreateImage = create_image;
+    table->clEnqueueMapImage = map_image;
+    table->clSetKernelArg = set_argument;
     WRITES(INSTALL_ENQUEUE)
 }

@@ -129,4 +129,50 @@ void install_errors(cl_icd_dispatch *table);
     X(MapImage, block, (cl_mem mem, cl_bool block, cl_map_flags flags, const size_t *at, \
                         const size_t *region, size_t *row, size_t *slice), \
       (mem, block, flags, at, region, row, slice))
+#define RARER_ENQUEUES(X) \
+    X(Task, false, (cl_kernel k), (k)) \
+    X(NativeKernel, false, (void(CL_CALLBACK *f)(void *), void *a, size_t s, cl_uint n, const cl_mem *m, \
+                            const void **p), (f, a, s, n, m, p)) \
+    X(SVMMemcpy, block, (cl_bool block, void *t, const void *f, size_t s), (block, t, f, s)) \
+    X(SVMMemFill, false, (void *t, const void *p, size_t n, size_t s), (t, p, n, s)) \
+    X(SVMMap, block, (cl_bool block, cl_map_flags f, void *p, size_t s), (block, f, p, s)) \
+    X(SVMUnmap, false, (void *p), (p)) \
+    X(SVMMigrateMem, false, (cl_uint n, const void **p, const size_t *s, cl_mem_migration_flags f), \
+      (n, p, s, f)) \
+    X(SVMFree, false, (cl_uint n, void **p, void(CL_CALLBACK *f)(cl_command_queue, cl_uint, void **, void *), \
+                       void *u), (n, p, f, u))
 #define INSTALL_ENQUEUE(name, blocks, params, args) table->clEnqueue##name = wrap_##name;
+
+/* The calls that make an object: X(type, name, parameters, arguments). */
+#define CONTEXT_CALLBACK void(CL_CALLBACK *f)(const char *, const void *, size_t, void *), void *u
+#define PROGRAM_CALLBACK void(CL_CALLBACK *f)(cl_program, void *), void *u
+#define DEVICES cl_uint n, const cl_device_id *d
+#define CREATES(X) \
+    X(cl_mem, CreateBuffer, (cl_context c, cl_mem_flags f, size_t s, void *p), (c, f, s, p)) \
+    X(cl_mem, CreateBufferWithProperties, (cl_context c, const cl_mem_properties *m, cl_mem_flags f, \
+      size_t s, void *p), (c, m, f, s, p)) \
+    X(cl_mem, CreateSubBuffer, (cl_mem m, cl_mem_flags f, cl_buffer_create_type t, const void *i), \
+      (m, f, t, i)) \
+    X(cl_mem, CreatePipe, (cl_context c, cl_mem_flags f, cl_uint s, cl_uint n, \
+      const cl_pipe_properties *p), (c, f, s, n, p)) \
+    X(cl_context, CreateContext, (const cl_context_properties *p, cl_uint n, const cl_device_id *d, \
+      CONTEXT_CALLBACK), (p, n, d, f, u)) \
+    X(cl_context, CreateContextFromType, (const cl_context_properties *p, cl_device_type t, CONTEXT_CALLBACK), \
+      (p, t, f, u)) \
+    X(cl_command_queue, CreateCommandQueue, (cl_context c, cl_device_id d, cl_command_queue_properties p), (c, d, p)) \
+    X(cl_command_queue, CreateCommandQueueWithProperties, (cl_context c, cl_device_id d, \
+      const cl_queue_properties *p), (c, d, p)) \
+    X(cl_sampler, CreateSampler, (cl_context c, cl_bool n, cl_addressing_mode a, cl_filter_mode f), (c, n, a, f)) \
+    X(cl_sampler, CreateSamplerWithProperties, (cl_context c, const cl_sampler_properties *p), (c, p)) \
+    X(cl_mem, CreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *t, const cl_image_desc *d, void *p), \
+      (c, f, t, d, p)) \
+    X(cl_program, CreateProgramWithSource, (cl_context c, cl_uint n, const char **s, const size_t *l), (c, n, s, l)) \
+    X(cl_program, CreateProgramWithIL, (cl_context c, const void *s, size_t l), (c, s, l)) \
+    X(cl_program, CreateProgramWithBinary, (cl_context c, DEVICES, const size_t *l, const unsigned char **b, \
+      cl_int *s), (c, n, d, l, b, s)) \
+    X(cl_program, CreateProgramWithBuiltInKernels, (cl_context c, DEVICES, const char *s), (c, n, d, s)) \
+    X(cl_program, LinkProgram, (cl_context c, DEVICES, const char *o, cl_uint k, const cl_program *p, \
+      PROGRAM_CALLBACK), (c, n, d, o, k, p, f, u)) \
+    X(cl_kernel, CreateKernel, (cl_program p, const char *n), (p, n)) \
+    X(cl_event, CreateUserEvent, (cl_context c), (c)) \
+    X(cl_kernel, CloneKernel, (cl_kernel k), (k))

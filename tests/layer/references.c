@@ -8,30 +8,10 @@ static void report(void) {
     fprintf(stderr, "references: %ld taken, %ld held\n", (long)taken, (long)(taken - released));
 }
 
-#define CREATES(X) \
-    X(cl_context, CreateContext, (const cl_context_properties *p, cl_uint n, const cl_device_id *d, \
-      void(CL_CALLBACK *f)(const char *, const void *, size_t, void *), void *u), (p, n, d, f, u)) \
-    X(cl_command_queue, CreateCommandQueue, (cl_context c, cl_device_id d, \
-      cl_command_queue_properties p), (c, d, p)) \
-    X(cl_command_queue, CreateCommandQueueWithProperties, (cl_context c, cl_device_id d, \
-      const cl_queue_properties *p), (c, d, p)) \
-    X(cl_mem, CreateBuffer, (cl_context c, cl_mem_flags f, size_t s, void *p), (c, f, s, p)) \
-    X(cl_mem, CreateBufferWithProperties, (cl_context c, const cl_mem_properties *m, cl_mem_flags f, \
-      size_t s, void *p), (c, m, f, s, p)) \
-    X(cl_mem, CreateSubBuffer, (cl_mem m, cl_mem_flags f, cl_buffer_create_type t, const void *i), \
-      (m, f, t, i)) \
-    X(cl_mem, CreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *i, \
-      const cl_image_desc *d, void *p), (c, f, i, d, p)) \
-    X(cl_mem, CreatePipe, (cl_context c, cl_mem_flags f, cl_uint s, cl_uint n, \
-      const cl_pipe_properties *p), (c, f, s, n, p)) \
-    X(cl_program, CreateProgramWithSource, (cl_context c, cl_uint n, const char **s, const size_t *l), \
-      (c, n, s, l)) \
-    X(cl_program, CreateProgramWithIL, (cl_context c, const void *i, size_t l), (c, i, l)) \
-    X(cl_kernel, CreateKernel, (cl_program p, const char *n), (p, n)) \
-    X(cl_event, CreateUserEvent, (cl_context c), (c))
 #define RELEASES(X) \
     X(cl_context, Context) X(cl_command_queue, CommandQueue) X(cl_mem, MemObject) \
-    X(cl_program, Program) X(cl_kernel, Kernel) X(cl_event, Event) X(cl_device_id, Device)
+    X(cl_program, Program) X(cl_kernel, Kernel) X(cl_event, Event) X(cl_device_id, Device) \
+    X(cl_sampler, Sampler)
 
 /* A handle may be one that the layer has notes on from an earlier object. */
 void forget(void *handle) {
@@ -66,6 +46,7 @@ static cl_int counted(cl_int status, cl_event *event) {
 CREATES(WRAP_CREATE)
 RELEASES(WRAP_RELEASE)
 ENQUEUES(WRAP_ENQUEUE)
+RARER_ENQUEUES(WRAP_ENQUEUE)
 MAPS(WRAP_MAP)
 
 static cl_int marker(cl_command_queue queue, SYNC_PARAMS) {
@@ -74,10 +55,6 @@ static cl_int marker(cl_command_queue queue, SYNC_PARAMS) {
 
 static cl_int barrier(cl_command_queue queue, SYNC_PARAMS) {
     return counted(next.clEnqueueBarrierWithWaitList(queue, SYNC), event);
-}
-
-static cl_int task(cl_command_queue queue, cl_kernel kernel, SYNC_PARAMS) {
-    return counted(next.clEnqueueTask(queue, kernel, SYNC), event);
 }
 
 static cl_int old_marker(cl_command_queue queue, cl_event *event) {
@@ -100,10 +77,10 @@ void install_references(cl_icd_dispatch *table) {
     table->clRetain##name = retain_##name, table->clRelease##name = release_##name;
     RELEASES(INSTALL_RELEASE)
     ENQUEUES(INSTALL_ENQUEUE)
+    RARER_ENQUEUES(INSTALL_ENQUEUE)
     MAPS(INSTALL_ENQUEUE)
     table->clEnqueueMarkerWithWaitList = marker;
     table->clEnqueueBarrierWithWaitList = barrier;
-    table->clEnqueueTask = task;
     table->clEnqueueMarker = old_marker;
     table->clCreateSubDevices = partition;
     atexit(report);

@@ -14,7 +14,12 @@ from tests.support import CATALOG
 
 STALL_SECONDS = 90
 # The binaries run without the features that the layer can supply, so these faults change nothing.
-NEED_A_SUPPLY = ("accepts_immutable_fill", "sub_group_commit_lost")
+NEED_A_SUPPLY = (
+    "accepts_immutable_fill",
+    "maps_immutable_image",
+    "kernel_writes_immutable",
+    "sub_group_commit_lost",
+)
 
 
 def binary(folder, suite):

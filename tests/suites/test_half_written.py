@@ -27,5 +27,5 @@ def test_a_device_without_images_or_a_compiler_is_never_asked_for_them(bare, int
     tests = bare.tests("o")
     red = {c["status"] for t in tests.values() for c in t["cases"] if c["unexpected"]}
     assert red == {"fail"}
-    assert "compiler" in tests["get_kernel_info"]["skipped"][0]["message"]
-    assert "images" in tests["get_image2d_info"]["skipped"][0]["message"]
+    assert "compiler" in tests["get_kernel_info"]["reason"]
+    assert "images" in tests["get_image2d_info"]["reason"]

@@ -58,7 +58,7 @@ def test_the_tables_in_the_docs_are_up_to_date(page):
 def test_intel_has_its_known_bugs_and_no_others(bare, intel):
     words = ("--strict", "--known-bugs", "--seed", 42, "--out", "o")
     output = bare("run", "--icd", intel, *words)
-    assert "FAILED" not in output
+    assert not re.search(r"\bFAILED", output)
     tests = bare.tests("o")
     for name in "pipe_survives_refused_write", "pipe_wraps_around", "pipe_subgroup_builtins":
         assert tests[name]["verdict"] == "ExpectedFail"
@@ -101,12 +101,15 @@ def test_one_element_is_enough(clcts):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("supply", "selectors", "count"),
-    [("subgroups", ["pipe_subgroup*"], 14), ("immutable", ["*immutable*"], 12)],
+    [
+        ("subgroups", ["pipe_subgroup*"], 14),
+        ("immutable", ["*immutable*", "negative_enqueue_map_image"], 14),
+    ],
 )
 def test_what_no_driver_offers_runs_through_the_layer(
     bare, intel, quirks, supply, selectors, count
 ):
-    """Beside upstream's 13 and 10, these select an order test and the copies' immutable cases."""
+    """Beside upstream's 13 and 12, these select an order test and the copies' immutable cases."""
     output = bare("run", "--icd", intel, *selectors, **quirks(supply))
     assert "SKIPPED" not in output
     assert f"PASSED {count} of {count} tests." in output

@@ -1,6 +1,7 @@
 """Arguments that clSetKernelArg refuses."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from clcts.harness import (
@@ -13,6 +14,7 @@ from clcts.harness import (
     Addressing,
     Arguments,
     Control,
+    DriverError,
     Element,
     Error,
     Filter,
@@ -247,15 +249,17 @@ def _immutable(t: Fixture, shape: Shape, storage: MemFlags = MemFlags.COPY_HOST_
 
 @suite.test(Tag.KHRONOS, cases=axes(memory=("buffer", "image")), needs=[IMMUTABLE])
 def test_negative_set_immutable_memory_to_writeable_kernel_arg(t: Fixture, memory: str) -> None:
-    """Immutable memory is refused where the kernel may write."""
+    """An immutable image is refused where the kernel may write; a buffer is that, or unchanged."""
     if memory == "image":
         _expect_refused(t, WRITTEN, _immutable(t, FLAT), Error.INVALID_ARG_VALUE)
         return
-    buffer = t.buffer(MemFlags.IMMUTABLE_EXT | MemFlags.COPY_HOST_PTR, holding=t.random(64))
+    data = t.random(64)
+    buffer = t.buffer(MemFlags.IMMUTABLE_EXT | MemFlags.COPY_HOST_PTR, holding=data)
     kernel = t.fresh_kernel(KERNELS, "null_constant")
     kernel.set_argument(0, buffer)
-    with t.expect_error(Error.INVALID_ARG_VALUE, CALL, ARGUMENTS):
-        kernel.set_argument(1, buffer)
+    with suppress(DriverError):  # the specification lists no error for a buffer
+        t.queue.launch(kernel, [None, buffer], 1)
+    t.expect_contents(buffer, data)
 
 
 @suite.test(
