@@ -53,12 +53,21 @@ def host_memory() -> int:
     return min(limit for limit in limits if limit > 0)
 
 
-@cache
-def free_memory() -> int:
-    """Those of them that other programs were not using when this was first asked."""
+def _available() -> int:
     text = _MEMORY_INFO.read_text() if _MEMORY_INFO.exists() else ""
     free = [int(kib) * 1024 for kib in re.findall(r"MemAvailable: *(\d+)", text)]
     return min([host_memory(), *free])
+
+
+@cache
+def free_memory() -> int:
+    """Those of them that other programs were not using when this was first asked."""
+    return _available()
+
+
+def is_memory_short() -> bool:
+    """Whether less than a quarter of that is left now."""
+    return _available() < free_memory() // 4
 
 
 def peak_memory() -> int:

@@ -28,6 +28,8 @@ OBJECTS = {"single": 1, "multiple": 8}
 DEFAULT_BYTES = 128 << 20
 BAND_BYTES = 1 << 20
 STEPS = 8
+# A driver may keep memory for each transfer, even a blocking one, until its queue is finished.
+BANDS_PER_FINISH = 256
 
 _BODIES = {
     "buffer": ("global uint4 *", "{name}[get_global_id(0)] ^= {n} * 0x01010101u + 0x11111111u;"),
@@ -62,6 +64,9 @@ class Bands:
     def __iter__(self) -> Iterator[int]:
         for number in range(self.count):
             self._t.progress()
+            if number and not number * self._objects % BANDS_PER_FINISH:
+                self._t.queue.finish()
+                self._t.spare_the_host()
             yield number
 
     def _span(self, thing: int, number: int) -> slice:
