@@ -73,7 +73,7 @@ def _print_ratios(timings: Timings, variants: dict[str, list[str]]) -> None:
 def _print_suites(run: Run) -> None:
     seconds: dict[str, float] = defaultdict(float)
     for test in run.tests():
-        seconds[suite_of(test.id)] += sum(test.costs.values())
+        seconds[suite_of(test.id)] += sum(test.costs.get(name, 0) for name in COSTS)
     print(f"By suite: {', '.join(f'{name} {sum:.1f} s' for name, sum in seconds.items())}.")
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from clcts import system
 from clcts.harness import Fixture
-from clcts.records.stored import Skip
+from clcts.harness.cl.outcomes import Skip
 from clcts.suites.allocations.filled import BANDS_PER_FINISH, Bands
 
 
