@@ -44,6 +44,23 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, siz
     return status;
 }
 
+static void *open_later(void *gate) {
+    usleep(20000);
+    driver.clSetUserEventStatus(gate, CL_COMPLETE);
+    driver.clReleaseEvent(gate);
+    return NULL;
+}
+
+/* Takes a copy of the data, which is never freed, and writes it 20 ms later. */
+static cl_int write_slowly(cl_command_queue queue, cl_mem mem, size_t at, size_t size, const void *ptr, SYNC_PARAMS) {
+    cl_event gate = driver.clCreateUserEvent(context_of(mem), NULL);
+    pthread_t thread;
+    driver.clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL);
+    pthread_create(&thread, NULL, open_later, gate);
+    pthread_detach(thread);
+    return next.clEnqueueWriteBuffer(queue, mem, CL_FALSE, at, size, memcpy(malloc(size), ptr, size), SYNC);
+}
+
 static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, size_t at, size_t size,
                            const void *ptr, SYNC_PARAMS) {
     static _Atomic int writes;
@@ -54,6 +71,7 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, si
         return do_nothing(queue, SYNC);
     if (ON(write_reads_host_late) && block && !waits && !event && !(flags_of(mem) & HOST_ACCESS))
         return postpone(queue, mem, ptr, 0, at, size);
+    if (ON(small_write_returns_early) && block && size <= 1024) return write_slowly(queue, mem, at, size, ptr, SYNC);
     char *own = NULL;
     next.clGetMemObjectInfo(mem, CL_MEM_HOST_PTR, sizeof own, &own, NULL);
     if (ON(write_in_place_spoils) && own && own + at == ptr) own[at + size - 1] ^= 1;

@@ -66,3 +66,9 @@ def test_a_limit_is_reached(bare, intel, case, text):
 def test_every_quirk_names_suites_that_exist():
     named = {suite for kind in ("FAULT", "LEGAL") for q in layer.quirks(kind) for suite in q.suites}
     assert named == {suite for suite in CATALOG.suites if not CATALOG.package_of(suite)}
+
+
+def test_only_its_own_test_minds_a_write_that_returns_early(bare, pocl, quirks):
+    early = quirks("small_write_returns_early")
+    bare("run", "--icd", pocl, "native_kernel_waits/on=buffers/flags=none", **early)
+    bare("run", "--icd", pocl, "blocking_write_completes/write=buffer_500", code=1, **early)

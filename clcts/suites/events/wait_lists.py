@@ -15,6 +15,10 @@ LISTS = {
     "first_of_70": (70, 0),
     "last_of_70": (70, 69),
 }
+# Drivers take a shorter path for small writes.
+WRITES = {f"buffer_{size}": ("write", size) for size in (1, 500, 4096, 70_000)} | {
+    shape: (f"write_{shape}", 0) for shape in ("rect", "2d", "3d")
+}
 
 
 def finished_events(t: Fixture, queue: Queue, count: int) -> list[Event]:
@@ -100,6 +104,20 @@ def test_blocking_call_waits(t: Fixture, command: Sample, event: bool) -> None:
     if command.writes:
         trial.host.poison(trial.data)  # the write itself may still be pending
         queue.finish()
+    trial.verify()
+
+
+# Early texts of the specification let a blocking write return once it has copied the data.
+@suite.test(cases=axes(write=WRITES), needs=["opencl_3_0"])
+def test_blocking_write_completes(t: Fixture, write: tuple[str, int]) -> None:
+    """Once a blocking write has returned, another queue reads its data with no further wait."""
+    command, size = write
+    queue, trial = t.context.new_queue(), ALL_SAMPLES[command].prepare(t, size)
+    gate = t.context.user_event()
+
+    gate.set_later()
+    trial.run(queue, [gate], blocking=True)
+
     trial.verify()
 
 
