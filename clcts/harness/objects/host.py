@@ -73,15 +73,15 @@ class HostBlock(Handle):
 
     def __init__(self, trace: Trace, size: int, alignment: int, skew: int = 0) -> None:
         self._whole = np.empty(size + 2 * GUARD_SIZE + alignment + skew, np.uint8)
-        base = self._whole.__array_interface__["data"][0]
+        base = ctypes.addressof(ctypes.c_char.from_buffer(self._whole.data))
         self._start = GUARD_SIZE + -(base + GUARD_SIZE) % alignment + skew
-        super().__init__(base + self._start)
+        super().__init__(address := base + self._start)
         self._size = size
         self._trace = trace
         self.lent = False
         trace.step("host_alloc", size, alignment, skew, result=self)
-        ctypes.memset(int(self) - GUARD_SIZE, GUARD_BYTE, GUARD_SIZE)
-        ctypes.memset(int(self) + size, GUARD_BYTE, GUARD_SIZE)
+        ctypes.memset(address - GUARD_SIZE, GUARD_BYTE, GUARD_SIZE)
+        ctypes.memset(address + size, GUARD_BYTE, GUARD_SIZE)
 
     def memory(self) -> HostMemory:
         array = self._whole[self._start : self._start + self._size]
@@ -89,11 +89,8 @@ class HostBlock(Handle):
 
     def check_guards(self) -> None:
         self._trace.step("expect_guards", self, self._size)
-        for side, address in (
-            ("before", int(self) - GUARD_SIZE),
-            ("after", int(self) + self._size),
-        ):
-            guard = ctypes.string_at(address, GUARD_SIZE)
+        for side, at in ("before", self._start - GUARD_SIZE), ("after", self._start + self._size):
+            guard = self._whole[at : at + GUARD_SIZE].tobytes()
             if guard != _GUARD:
                 changed = GUARD_SIZE - guard.count(GUARD_BYTE)
                 raise Failure(

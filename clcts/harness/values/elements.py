@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -54,12 +55,15 @@ class Element:
 
     def vector(self, width: int) -> Element:
         """The vector of this scalar. Width 3 is as large as width 4, and ends in padding."""
-        if width == 1:
-            return self
-        size = self.size * (4 if width == 3 else width)
-        name = f"{self.c_name}{width}"
-        padding = tuple(range(self.size * width, size))
-        return replace(self, label=name, c_name=name, size=size, padding=padding)
+        return self if width == 1 else _vector(self, width)
+
+
+@cache
+def _vector(scalar: Element, width: int) -> Element:
+    size = scalar.size * (4 if width == 3 else width)
+    name = f"{scalar.c_name}{width}"
+    padding = tuple(range(scalar.size * width, size))
+    return replace(scalar, label=name, c_name=name, size=size, padding=padding)
 
 
 def _floating(name: str, size: int, *needs: str) -> Element:
