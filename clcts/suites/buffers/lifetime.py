@@ -34,7 +34,6 @@ def test_sub_buffer_outlives_parent(t: Fixture, flags: MemFlags) -> None:
     data = t.random(SIZE)
     parent = t.buffer(flags, holding=data)
     part, destroyed = parent.sub_buffer(span), parent.on_destroy()
-    t.queue.finish()
 
     parent.release()
     t.buffer(MemFlags.COPY_HOST_PTR, unlike=data)
@@ -51,7 +50,6 @@ def test_queue_released_while_busy(t: Fixture) -> None:
     """Commands finish after their queue is released."""
     data = t.random(SIZE)
     source, target = t.buffer(holding=data), t.buffer(unlike=data)
-    t.queue.finish()
 
     with t.context.new_queue() as queue:
         copied = queue.copy(source, target, event=True)

@@ -67,7 +67,6 @@ def test_buffer_read_array_barrier(
     element = scalar.vector(width)
     data = t.random(t.elements, element)
     source, buffer = t.buffer(MemFlags.COPY_HOST_PTR, holding=data), t.buffer(flags, unlike=data)
-    t.queue.finish()
     queue = t.context.new_queue(out_of_order=t.device.has("out_of_order"))
     into, gate = t.poisoned(data), t.context.user_event()
 

@@ -56,7 +56,6 @@ def test_out_of_order_event(t: Fixture, chain: tuple[str, str]) -> None:
     queues = [t.context.new_queue(device, out_of_order=True) for device in devices]
     data, kernel = t.random(SIZE), t.kernel(RELAY, "relay")
     buffers = [t.buffer(unlike=data), t.buffer(unlike=data)]
-    t.queue.finish()
     gate, queue = t.context.user_event(), queues[0]
     events = [queue.write(buffers[0], t.host(data), blocking=False, after=[gate])]
 

@@ -51,7 +51,6 @@ def test_callback_enqueues(t: Fixture, on: str, queue: str) -> None:
     data = t.random(4099)
     source, target = t.buffer(holding=data), t.buffer(unlike=data)
     chosen = t.queue if queue == "same" else t.context.new_queue()
-    t.queue.finish()
     event, gate = held_event(t, on)
     with t.deferred() as inside:
         chosen.copy(source, target, after=[event])

@@ -79,7 +79,6 @@ def test_marker_waits_for_all(t: Fixture, kind: str, queue: bool, earlier: tuple
     chosen = t.context.new_queue(out_of_order=queue)
     data = t.random(count * 64).reshape(count, 64)
     buffers = [t.buffer(unlike=row) for row in data]
-    t.queue.finish()
     gate = t.context.user_event()
     with chosen.without_events():
         for number, buffer in enumerate(buffers):

@@ -127,7 +127,6 @@ def test_events_fan_out_and_in(t: Fixture, width: int) -> None:
     queue, data = t.context.new_queue(out_of_order=True), t.random(width * 1001)
     source, got = t.buffer(unlike=data), t.poisoned(data)
     parts, target = [t.buffer(size=1001) for _ in range(width)], t.buffer(unlike=data)
-    t.queue.finish()
     gate = t.context.user_event()
     written = queue.write(source, t.host(data), blocking=False, after=[gate])
     spans = [slice(1001 * n, 1001 * (n + 1)) for n in range(width)]

@@ -122,7 +122,6 @@ def test_command_timebase(t: Fixture, command: Sample) -> None:
 def test_long_kernel_takes_time(t: Fixture) -> None:
     """Half a million steps, each of which needs the last, take more than 20 microseconds."""
     queue, number = t.context.new_queue(profiling=True), t.buffer(holding=t.random(4))
-    t.queue.finish()
     since = t.clock()
     event = queue.task(t.kernel(SLOW, "slow"), [number, ROUNDS], event=True)
     expect_times(t, event, since)
