@@ -92,13 +92,9 @@ class Handles:
 
     def __init__(self, items: Sequence[Handle | None], c_type: str = "") -> None:
         self.items = items
-        self._c_type = c_type
+        self.c_type = c_type or next(item.c_type for item in items if item is not None)
         values = [0 if item is None else item._as_parameter_ for item in items]
-        self._as_parameter_ = (ctypes.c_void_p * (len(values) or 1))(*values)
-
-    @property
-    def c_type(self) -> str:
-        return self._c_type or next(item.c_type for item in self.items if item is not None)
+        self._as_parameter_ = (ctypes.c_void_p * max(len(values), 1))(*values)
 
 
 class Out(Handles):

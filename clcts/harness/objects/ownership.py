@@ -118,7 +118,7 @@ class Resource(Handle):
         if self.released or not self._as_parameter_:
             return
         self.released = True
-        if self.owner.gates and self.c_type != "cl_event" and self.api.deferred is None:
+        if self.c_type != "cl_event" and self.api.deferred is None:
             self.owner.open_gates()
         self._release()
 
