@@ -51,6 +51,8 @@ from .suite import Suite, Tag
 from .values.allowed import Allowed
 from .values.data import Array, Bytes, as_bytes, repeated, uints
 from .values.elements import (
+    ALL_SCALARS,
+    ALL_WIDTHS,
     CHAR,
     DOUBLE,
     FLOAT,
@@ -78,6 +80,8 @@ __all__ = [
     "AFFINITY_DOMAINS",
     "ALL_DEVICES",
     "ALL_SAMPLES",
+    "ALL_SCALARS",
+    "ALL_WIDTHS",
     "BUFFER_SAMPLES",
     "CHAR",
     "DOUBLE",

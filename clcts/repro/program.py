@@ -21,7 +21,7 @@ from .declarations import declarations
 # In an order in which each uses only those before it.
 _HELPERS = [
     Path(__file__).with_name("helpers") / f"{name}.c"
-    for name in ("calls", "data", "queries", "events", "programs", "shared")
+    for name in ("calls", "data", "printed", "kernels", "queries", "events", "programs", "shared")
 ]
 _MARKER = re.compile(r"^/\* helper: ([\w ]+) \*/\n", re.MULTILINE)
 

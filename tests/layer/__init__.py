@@ -10,7 +10,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 BUILD = HERE.parent.parent / "build"
-ENTRY = re.compile(r'^(FAULT|LEGAL|SUPPLY|PROBE)\((\w+), (?:"([^"]*)", )?"([^"]*)"\)$', re.M)
+ENTRY = re.compile(r'^(FAULT|LEGAL|SUPPLY|PROBE)\((\w+), (?:"([^"]*)", )?"([^"]*)"[,)]', re.M)
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Quirk:
 
 
 def quirks(kind):
-    entries = ENTRY.findall((HERE / "quirks.def").read_text())
+    entries = ENTRY.findall("".join(path.read_text() for path in sorted(HERE.rglob("*.def"))))
     return [
         Quirk(found, name, tuple(suites.split()), summary)
         for found, name, suites, summary in entries
@@ -33,7 +33,7 @@ def quirks(kind):
 @cache
 def library():
     """The layer, compiled once for each state of its source."""
-    files = sorted(path for path in HERE.iterdir() if path.suffix in (".c", ".h", ".def"))
+    files = sorted(path for path in HERE.rglob("*") if path.suffix in (".c", ".h", ".def"))
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
     target = BUILD / f"layer-{digest}.so"
     if not target.exists():

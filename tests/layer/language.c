@@ -1,23 +1,17 @@
-/* A compiler that gets one built-in wrong, or cannot build some programs. */
+/* A compiler that gets one built-in wrong, or cannot build some programs.
+ *
+ * A quirk may have three more strings after its description: `old`, `new` and `prelude`. In a source
+ * that holds `old`, each becomes `new`, and `prelude` goes first. The files in edits/ have such quirks.
+ */
 #define _GNU_SOURCE
 #include "layer.h"
 
 static cl_icd_dispatch next;
 
-/* In a source that holds `old`, each becomes `new`, and `prelude` goes first. */
-static const struct { const char *old, *new, *prelude; } edits[QUIRK_COUNT] = {
-    [QUIRK_vstore3_stores_four] = {"vstore3(", "q_store(",
-        "#define q_store(v, i, p) (vstore3(v, i, p), (i) + 1 < get_global_size(0) ? 0 : ((p)[3 * (i) + 3] = 0))\n"},
-    [QUIRK_sin_is_five_ulps_off] = {"float8 x = vload8(i, all_x);\n    vstore8(sin(x)",
-        "float8 x = vload8(i, all_x), y = sin(x);\n"
-        "if (x.s7 > 1 && x.s7 < 2) y.s7 = as_float(as_int(y.s7) + 5);\n vstore8(y", ""},
-    [QUIRK_border_is_opaque] = {"read_imagef(", "q_read(",
-        "#define q_read(i, s, p) ({ float4 q = read_imagef(i, s, p); if ((p).x < 0 && !any(q != 0)) q.w = 1; q; })\n"},
-    [QUIRK_group_id_wraps_at_16_bits] = {"get_group_id(", "q_group(", "#define q_group(d) (get_group_id(d) & 0xFFFF)\n"},
-    [QUIRK_local_ids_swapped_in_large_groups] = {"get_local_id(", "q_local(",
-        "#define q_local(d) get_local_id((d) < 2 && get_local_size(0) * get_local_size(1) > 8 ? 1 - (d) : (d))\n"},
-    [QUIRK_printf_ignores_width] = {"%5d", "%d", ""},
-    [QUIRK_one_kernel_does_not_build] = {"k_short_3(", "k_short_3(@", ""},
+static const struct edit { const char *old, *new, *prelude; } edits[QUIRK_COUNT] = {
+#define FAULT(name, suites, what, ...) {__VA_ARGS__},
+#define SUPPLY(name, what, ...) {__VA_ARGS__},
+#include "quirks.def"
 };
 
 static int count_of(const char *text, const char *word) {
@@ -26,23 +20,30 @@ static int count_of(const char *text, const char *word) {
     return count;
 }
 
-static cl_program create(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
-                         cl_int *error) {
-    int quirk = 0;
-    while (quirk < QUIRK_COUNT && !(quirk_on[quirk] && edits[quirk].old)) quirk++;
-    if (quirk == QUIRK_COUNT || count != 1 || !strings || !*strings || lengths || !strstr(*strings, edits[quirk].old))
-        return next.clCreateProgramWithSource(context, count, strings, lengths, error);
+/* Frees `text`. */
+static char *edited(char *text, const struct edit *edit) {
     char *whole = NULL;
     size_t size;
     FILE *out = open_memstream(&whole, &size);
-    const char *rest = *strings, *found;
-    fputs(edits[quirk].prelude, out);
-    for (; (found = strstr(rest, edits[quirk].old)); rest = found + strlen(edits[quirk].old))
-        fprintf(out, "%.*s%s", (int)(found - rest), rest, edits[quirk].new);
+    const char *rest = text, *found;
+    fputs(edit->prelude, out);
+    for (; (found = strstr(rest, edit->old)); rest = found + strlen(edit->old))
+        fprintf(out, "%.*s%s", (int)(found - rest), rest, edit->new);
     fputs(rest, out);
     fclose(out);
-    cl_program program = next.clCreateProgramWithSource(context, 1, (const char **)&whole, NULL, error);
-    free(whole);
+    free(text);
+    return whole;
+}
+
+static cl_program create(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
+                         cl_int *error) {
+    if (count != 1 || !strings || !*strings || lengths)
+        return next.clCreateProgramWithSource(context, count, strings, lengths, error);
+    char *text = strdup(*strings);
+    for (int quirk = 0; quirk < QUIRK_COUNT; quirk++)
+        if (quirk_on[quirk] && edits[quirk].old && strstr(text, edits[quirk].old)) text = edited(text, &edits[quirk]);
+    cl_program program = next.clCreateProgramWithSource(context, 1, (const char **)&text, NULL, error);
+    free(text);
     return program;
 }
 

@@ -7,8 +7,8 @@ bool quirk_on[QUIRK_COUNT];
 cl_icd_dispatch driver;
 
 static const char *const quirk_names[] = {
-#define FAULT(name, suites, what) #name,
-#define SUPPLY(name, what) #name,
+#define FAULT(name, ...) #name,
+#define SUPPLY FAULT
 #include "quirks.def"
 };
 
@@ -56,6 +56,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_kernels(&table);
     install_compiler(&table);
     install_clocks(&table);
+    install_device_queues(&table);
     install_svm(&table);
     install_objects(&table);
     install_errors(&table);

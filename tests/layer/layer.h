@@ -18,9 +18,9 @@
 #include <unistd.h>
 
 enum quirk {
-#define FAULT(name, suites, what) QUIRK_##name,
+#define FAULT(name, ...) QUIRK_##name,
 #define LEGAL FAULT
-#define SUPPLY(name, what) QUIRK_##name,
+#define SUPPLY FAULT
 #define PROBE SUPPLY
 #include "quirks.def"
 #undef FAULT
@@ -82,6 +82,7 @@ void install_queries(cl_icd_dispatch *table);
 void install_kernels(cl_icd_dispatch *table);
 void install_compiler(cl_icd_dispatch *table);
 void install_clocks(cl_icd_dispatch *table);
+void install_device_queues(cl_icd_dispatch *table);
 void install_svm(cl_icd_dispatch *table);
 void install_objects(cl_icd_dispatch *table);
 void install_errors(cl_icd_dispatch *table);

@@ -34,8 +34,20 @@ _DECIDING = {
     "sub_group_queries": "MAX_NUM_SUB_GROUPS",
     "host_timer": "HOST_TIMER_RESOLUTION",
     "opencl_": "VERSION",
-    "__opencl_c_": "OPENCL_C_FEATURES",
+    **dict.fromkeys(("__opencl_c_", "generic", "program_", "collectives"), "OPENCL_C_FEATURES"),
+    **dict.fromkeys(("enqueue", "order_", "scope_"), "OPENCL_C_FEATURES"),
     **dict.fromkeys(("cl_", "fp16", "fp64", "subgroups"), "EXTENSIONS"),
+}
+# What OpenCL C 2.0 has, and 3.0 has with a feature macro.
+_IN_THE_LANGUAGE = {
+    "generic": "generic_address_space",
+    "program_variables": "program_scope_global_variables",
+    "collectives": "work_group_collective_functions",
+    "enqueue": "device_enqueue",
+    "order_acq_rel": "atomic_order_acq_rel",
+    "order_seq_cst": "atomic_order_seq_cst",
+    "scope_device": "atomic_scope_device",
+    "scope_all_devices": "atomic_scope_all_devices",
 }
 _KINDS = {4: "gpu", 8: "accelerator", 2: "cpu", 16: "custom"}
 
@@ -127,6 +139,12 @@ def _describe(ask: _Answers, owner: _Answers, is_default: bool) -> DeviceInfo:
         versions = ask.named_versions("OPENCL_C_ALL_VERSIONS")
         language = max([language] + [[n >> 22, n >> 12 & 0x3FF] for n, _ in versions])
     features = _features(ask, level)
+    if language >= [2, 0]:
+        features |= {"opencl_c_2"} | {
+            name
+            for name, macro in _IN_THE_LANGUAGE.items()
+            if language < [3, 0] or f"__opencl_c_{macro}" in features
+        }
     if level >= [2, 1] and (level < [3, 0] or owner.number("HOST_TIMER_RESOLUTION")):
         features.add("host_timer")
     refused = owner.refused | ask.refused

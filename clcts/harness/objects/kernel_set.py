@@ -49,19 +49,23 @@ class KernelSet:
     In the template, `$name` is the kernel's name and `$axis` a value's `c_name`, or the value as it
     prints. With the axes `scalar` and `width`, `$type` is that vector. `prelude` is text that the
     kernels share. `the_set[values]` gives the arguments for `t.kernel`.
+
+    The template may be a function, which gets the values by name and returns one. `per_build` is
+    how many kernels are built together.
     """
 
     def __init__(
         self,
-        template: str,
+        template: str | Callable[..., str],
         *,
         prelude: str = "",
         options: str = "",
         language: str | None = NEWEST,
+        per_build: int = GROUP_SIZE,
         **values: Iterable[object],
     ) -> None:
         self.axes = axes(**values)
-        self._template = Template(template)
+        self._template, self._per_build = template, per_build
         self._prelude, self._options, self._language = prelude, options, language
         self._members: dict[int, Member] = {}
 
@@ -88,9 +92,10 @@ class KernelSet:
             label = self.axes.label(place)
             values = self.axes.arguments(label)
             name, needs = "k" + re.sub(r"/\w+=", "_", label), tuple(needs_of(values.values()))
-            body = self._template.substitute(self._words(values), name=name)
-            first = place - place % GROUP_SIZE
-            places = range(first, min(first + GROUP_SIZE, len(self.axes)))
+            text = self._template if isinstance(self._template, str) else self._template(**values)
+            body = Template(text).substitute(self._words(values), name=name)
+            first = place - place % self._per_build
+            places = range(first, min(first + self._per_build, len(self.axes)))
             self._members[place] = Member(
                 _text(needs, self._prelude, [body]),
                 self._options,
