@@ -1,0 +1,115 @@
+"""Runs generated kernels. Each statement and each launch is a step, so a failure shrinks."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from clcts.harness import ULONG, Array, Failure, Fixture, Kernel, Local, Source, Step, axes
+
+from . import BUILDS, suite
+from .families import FAMILIES, Family
+from .generator import generate
+from .groups import fitted
+from .machine import Grid
+from .program import LARGEST_GROUP, Program, as_argument
+from .statements import Statement
+
+KERNELS = 4
+_LINES_SHOWN = 37
+# Sizes that fill a vectoriser's lanes, and sizes that leave some over.
+_LOCAL_SIZES = (
+    ((1,), (2,), (4,), (7,), (16,), (19,), (32,), (33,), (64,), (LARGEST_GROUP,)),
+    ((2, 2), (3, 5), (8, 4), (16, 3), (1, 9), (17, 2)),
+    ((2, 2, 2), (3, 2, 5), (4, 1, 3), (1, 1, 6), (8, 2, 2), (5, 3, 2)),
+)
+_GROUPS = (((3,), (4,), (5,)), ((2, 2), (1, 3), (3, 1)), ((2, 1, 2), (1, 3, 1), (1, 2, 2)))
+_EDGES = [
+    (sign << bits) + step
+    for bits in (0, 7, 8, 15, 16, 31, 32, 63)
+    for sign in (1, -1)
+    for step in (-1, 0)
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Launch:
+    """`values` has the cells of each argument that is passed by value."""
+
+    grid: Grid
+    inputs: Array
+    values: Sequence[Array]
+
+
+def draw_grids(rng: random.Random) -> list[Grid]:
+    """One each of one, two and three dimensions."""
+    shapes = zip(_LOCAL_SIZES, _GROUPS, strict=True)
+    return [Grid(rng.choice(sizes), rng.choice(groups)) for sizes, groups in shapes]
+
+
+def draw_launch(t: Fixture, program: Program, grid: Grid) -> Launch:
+    """An eighth of the inputs lie at the edge of some type."""
+    words = t.array(ULONG, (program.input_rows, grid.items))
+    edges = np.array([edge % 2**64 for edge in _EDGES], np.uint64)
+    inputs = np.where(words % 1009 < 126, edges[words % 1013 % len(edges)], words)
+    inputs[0] = 0
+    values = [t.array(ULONG, parameter.type.cells) for parameter in program.by_value]
+    return Launch(grid, inputs.astype(program.word.dtype), values)
+
+
+def _check(t: Fixture, program: Program, kernel: Kernel, launch: Launch) -> None:
+    grid = replace(launch.grid, local=fitted(t, kernel, launch.grid.local))
+    inputs = np.ascontiguousarray(launch.inputs[:, : grid.items])
+    expected, written = program.interpret(grid, inputs, launch.values)
+    before = ~expected
+    out = t.buffer(holding=before)
+    room = Local(LARGEST_GROUP * program.word.dtype.itemsize)
+    values = map(as_argument, program.by_value, launch.values)
+
+    t.queue.launch(
+        kernel, [t.buffer(holding=inputs), out, room, *values], grid.whole, local=grid.local
+    )
+
+    t.expect_contents(out, np.where(written, expected, before), f"out[row][item] of {grid}")
+
+
+def _shown(source: Source) -> list[str]:
+    """A report has room for few lines, so a lone brace joins the line before it."""
+    lines = re.sub(r"\n+ *([{}])(?=\n)", r" \1", source.text).replace("\n\n", "\n").splitlines()
+    if len(lines) > _LINES_SHOWN:
+        return [f"the kernel has {len(lines)} lines; `clcts repro` writes it out"]
+    return ["the kernel:", *lines]
+
+
+@suite.test(
+    each=FAMILIES,
+    name="test_{}",
+    family="{}",
+    cases=axes(build=BUILDS, kernel=range(KERNELS)),
+    effort=100,
+)
+def test_family(t: Fixture, family: Family, build: str, kernel: int) -> None:
+    """A random kernel writes what the interpreter works out, in one, two and three dimensions."""
+    program = generate(t.rng, family, t.device.has("int64"))
+    drawn = [draw_launch(t, program, grid) for grid in draw_grids(t.rng)]
+    newest = t.rng.random() < 0.5
+    statements: list[Statement] = []
+    launches: list[Launch] = []
+    t.steps(
+        [Step(s.title, partial(statements.append, s)) for s in program.statements()]
+        + [Step(f"launch {launch.grid}", partial(launches.append, launch)) for launch in drawn]
+    )
+    program = program.keeping(set(statements))
+    source = Source(program.source(), build) if newest else Source(program.source(), build, None)
+    try:
+        built = t.kernel(source, program.kernel.name)
+        for launch in launches or drawn[:1]:
+            _check(t, program, built, launch)
+    except Failure as failure:
+        failure.details += _shown(source)
+        raise
