@@ -70,11 +70,14 @@ from .values.elements import (
     packed_bytes,
 )
 from .values.floats import within_ulps
+from .values.grid import GRID_MACROS, Grid
 from .values.matrix import HOST_FLAGS, TAKES_HOST, axes
 from .values.rect import Layout, Triple
 from .values.shape import FLOAT_FORMATS, IMAGE_TYPES, PIXEL_SIZE, Format, Shape
 from .values.spirv import BuiltIn, Op, SpirvModule
+from .values.teams import Teams, exactly
 from .values.texels import Texels
+from .values.updates import Updates
 
 __all__ = [
     "AFFINITY_DOMAINS",
@@ -88,6 +91,7 @@ __all__ = [
     "ENQUEUE_RULES",
     "FLOAT",
     "FLOAT_FORMATS",
+    "GRID_MACROS",
     "HALF",
     "HOST_FLAGS",
     "IMAGE_SAMPLES",
@@ -143,6 +147,7 @@ __all__ = [
     "Fixture",
     "FloatFlags",
     "Format",
+    "Grid",
     "Handle",
     "Handles",
     "HostMemory",
@@ -179,10 +184,12 @@ __all__ = [
     "Svm",
     "SvmFlags",
     "Tag",
+    "Teams",
     "Texels",
     "Text",
     "Trial",
     "Triple",
+    "Updates",
     "UserEvent",
     "Value",
     "Waits",
@@ -190,6 +197,7 @@ __all__ = [
     "asking",
     "axes",
     "c_name",
+    "exactly",
     "invalid",
     "packed_bytes",
     "queries_of",

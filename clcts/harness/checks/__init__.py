@@ -2,10 +2,11 @@
 
 from .events import EventChecks
 from .exact import ExactChecks
+from .history import HistoryChecks
 from .numbers import NumberChecks
 from .printed import PrintedChecks
 from .within import WithinChecks
 
 
-class Checks(EventChecks, ExactChecks, NumberChecks, PrintedChecks, WithinChecks):
+class Checks(EventChecks, ExactChecks, HistoryChecks, NumberChecks, PrintedChecks, WithinChecks):
     pass

@@ -36,7 +36,7 @@ _DECIDING = {
     "opencl_": "VERSION",
     **dict.fromkeys(("__opencl_c_", "generic", "program_", "collectives"), "OPENCL_C_FEATURES"),
     **dict.fromkeys(("enqueue", "order_", "scope_"), "OPENCL_C_FEATURES"),
-    **dict.fromkeys(("cl_", "fp16", "fp64", "subgroups"), "EXTENSIONS"),
+    **dict.fromkeys(("cl_", "fp16", "fp64", "subgroups", "atomics_", "address_"), "EXTENSIONS"),
 }
 # What OpenCL C 2.0 has, and 3.0 has with a feature macro.
 _IN_THE_LANGUAGE = {
@@ -205,7 +205,10 @@ def _features(ask: _Answers, level: list[int]) -> set[str]:
         return ask.number(query) if level >= [3, 0] else before * (level >= [2, 0])
 
     enqueue = optional("DEVICE_ENQUEUE_CAPABILITIES", 3 if level >= [2, 1] else 1)
+    wide_atomics = names >= {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"}
     offered = {
+        "atomics_64": wide_atomics,
+        "address_atomics": wide_atomics or ask.number("ADDRESS_BITS") == 32,
         "embedded": embedded,
         "pipes": optional("PIPE_SUPPORT", 1),
         "images": images,

@@ -45,6 +45,8 @@ FEATURES = {
     "order_seq_cst": "the device's atomics are not sequentially consistent",
     "scope_device": "the device's atomics have no device scope",
     "scope_all_devices": "the device's atomics have no scope of all devices",
+    "atomics_64": "the device lacks the 64-bit atomic extensions",
+    "address_atomics": "the device has no atomics as wide as an address",
     "spirv": "the device does not accept SPIR-V",
     "pipe_storage": "the device does not declare the SPIR-V capability PipeStorage",
 }
