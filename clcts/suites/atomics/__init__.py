@@ -1,0 +1,5 @@
+"""The atomic functions of OpenCL C 1.x."""
+
+from clcts.harness import Suite
+
+suite = Suite("atomics", title="Atomics")

@@ -1,0 +1,65 @@
+"""The overloads of the atomic functions, and a kernel that keeps its cells in either space."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from clcts.harness import FLOAT, INT, LONG, UINT, ULONG, Element
+
+SPACES = ("global", "local")
+GROUP = 32
+# Each work-group has this many cells. In global memory an item may use those of any group.
+CELLS = 2 * GROUP
+
+PRAGMAS = "".join(
+    f"#ifdef cl_khr_{name}_{part}_atomics\n"
+    f"#pragma OPENCL EXTENSION cl_khr_{name}_{part}_atomics : enable\n#endif\n"
+    for name in ("global_int32", "local_int32", "int64")
+    for part in ("base", "extended")
+)
+
+
+@dataclass(frozen=True)
+class Overload:
+    label: str
+    function: str
+    scalar: Element
+    space: str
+    needs: tuple[str, ...]
+
+
+@cache
+def overloads(key: str) -> list[Overload]:
+    part = "extended" if key in ("min", "max", "and", "or", "xor") else "base"
+    found = []
+    for prefix, scalars in (
+        ("atomic", (INT, UINT, *[FLOAT] * (key == "xchg"))),
+        ("atom", (INT, UINT, LONG, ULONG)),
+    ):
+        for scalar in scalars:
+            for space in SPACES:
+                extension = f"cl_khr_{'int64' if scalar.size == 8 else f'{space}_int32'}"
+                needs = *scalar.needs, *[f"{extension}_{part}_atomics"] * (prefix == "atom")
+                label = f"{prefix}_{space}_{scalar.label}"
+                found.append(Overload(label, f"{prefix}_{key}", scalar, space, needs))
+    return found
+
+
+def kernel_text(overload: Overload, body: str) -> str:
+    """In `body`, `CELL(k)` points to cell k of the buffer, `i` is the item and `n` their count."""
+    scalar, own = overload.scalar.c_name, f"get_group_id(0) * {CELLS}"
+    each = f"for (uint k = get_local_id(0); k < {CELLS}; k += get_local_size(0))"
+    cell, before, after = "(all + (k))", "", ""
+    if overload.space == "local":
+        cell, barrier = f"(cells + (k) % {CELLS})", "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        before = f"    local {scalar} cells[{CELLS}];\n"
+        before += f"    {each}\n        cells[k] = all[{own} + k];\n{barrier}"
+        after = f"{barrier}    {each}\n        all[{own} + k] = cells[k];\n"
+    return f"""
+#undef CELL
+#define CELL(k) {cell}
+kernel void $name(global {scalar} *all, global const uint *which, global const {scalar} *x,
+                  global {scalar} *olds, uint use)
+{{
+    typedef {scalar} T;
+    uint i = get_global_id(0), n = get_global_size(0);
+{before}{body}{after}}}"""
