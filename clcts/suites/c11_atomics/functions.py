@@ -1,0 +1,81 @@
+"""Upstream's tests: each function on each type, in buffers and in shared virtual memory."""
+
+from collections.abc import Callable
+
+from clcts.harness import Element, Fixture, Tag, axes
+
+from . import suite
+from .kernels import FLAG, GENERIC, GLOBAL, INTEGERS, PLACES, Place, types_of
+from .trial import Trial
+
+FETCHES = ("add", "sub", "and", "or", "xor", "min", "max", "orand", "xor2")
+SHARED = ("svm_fine_buffers", "svm_atomics")
+
+
+def _updates(trial: Trial) -> None:
+    """The results form one chain from each cell's first value to its last."""
+    for sharing in ("alone", "group", *["all"] * trial.in_buffer):
+        trial.check(trial.plan(sharing))
+
+
+def _compares(trial: Trial) -> None:
+    """A compare stores only if every bit matches, and a loop of them loses no update."""
+    trial.check_compares()
+    _updates(trial)
+
+
+def _stores(trial: Trial) -> None:
+    """A cell holds what was stored in it, or one of the values, whole, if several were."""
+    for sharing in ("alone", *["group"] * (trial.key != "init")):
+        trial.check_stores(trial.plan(sharing))
+
+
+def _register(key: str, check: Callable[[Trial], None], svm: bool) -> None:
+    def test(t: Fixture, scalar: Element, place: Place) -> None:
+        for space in place.spaces[: 1 if svm else None]:
+            check(Trial(t, key, scalar, place, space, svm=svm))
+
+    test.__doc__ = check.__doc__
+    suite.test(
+        Tag.KHRONOS,
+        name=f"test_{'svm_' * svm}atomic_{key}",
+        cases=axes(scalar=types_of(key), place=(GLOBAL, GENERIC) if svm else PLACES),
+        needs=SHARED * svm,
+        family=f"c11_{key}",
+        effort=20 if svm else 100,
+    )(test)
+
+
+_CHECKS = {
+    **dict.fromkeys(["load", "exchange", *(f"fetch_{name}" for name in FETCHES)], _updates),
+    **dict.fromkeys(["compare_exchange_strong", "compare_exchange_weak"], _compares),
+    **dict.fromkeys(["store", "init"], _stores),
+}
+for _key, _check in _CHECKS.items():
+    _register(_key, _check, svm=False)
+    _register(_key, _check, svm=True)
+
+
+@suite.test(cases=axes(key=tuple(_CHECKS), scalar=INTEGERS[1:4], place=PLACES), large=True)
+def test_every_form(t: Fixture, key: str, scalar: Element, place: Place) -> None:
+    """Every order with every scope, for the types that get a sample of them by default."""
+    for space in place.spaces:
+        _CHECKS[key](Trial(t, key, scalar, place, space, thorough=True))
+
+
+def _flag(t: Fixture, place: Place, svm: bool) -> None:
+    for space in place.spaces[: 1 if svm else None]:
+        _updates(Trial(t, "flag_test_and_set", FLAG, place, space, svm=svm))
+        _stores(Trial(t, "flag_clear", FLAG, place, space, svm=svm))
+
+
+@suite.test(Tag.KHRONOS, cases=axes(place=PLACES), family="c11_flag", effort=100)
+def test_atomic_flag(t: Fixture, place: Place) -> None:
+    """Exactly one work-item finds a clear flag clear, and a flag can be cleared again."""
+    _flag(t, place, svm=False)
+
+
+@suite.test(Tag.KHRONOS, cases=axes(place=(GLOBAL, GENERIC)), needs=SHARED, family="c11_flag")
+def test_svm_atomic_flag(t: Fixture, place: Place) -> None:
+    """The same for flags that the host sets too."""
+    _flag(t, place, svm=True)

@@ -1,0 +1,123 @@
+"""Atomic objects: their sizes and initial values, special floats, and arguments that vary."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clcts.harness import (
+    FLOAT,
+    HALF,
+    UINT,
+    Allowed,
+    Element,
+    Fixture,
+    KernelSet,
+    Source,
+    axes,
+    uints,
+)
+
+from . import suite
+from .forms import PRAGMAS
+from .kernels import EVERY_TYPE, PLACES, Place, sized
+from .trial import Trial
+
+_LOAD = "#define LOAD(p) atomic_load_explicit(p, memory_order_relaxed, memory_scope_work_group)\n"
+TYPES = EVERY_TYPE[:-1]
+
+SIZES = KernelSet(
+    "kernel void $name(global uint *out) { out[0] = sizeof(atomic_$scalar), out[1] = sizeof(atomic_flag); }",
+    prelude=PRAGMAS,
+    scalar=TYPES,
+)
+
+
+@suite.test(cases=SIZES.axes)
+def test_atomic_sizes(t: Fixture, scalar: Element) -> None:
+    """An atomic type is as large as its plain type, and a flag has 32 bits."""
+    model = uints([sized(t, scalar).size, 4])
+    t.queue.launch(t.kernel(*SIZES[scalar]), [out := t.buffer(unlike=model)], 1)
+    t.expect_contents(out, model, "the sizes of the type and of a flag")
+
+
+INITIAL = KernelSet(
+    """
+global atomic_$scalar ${name}_given = ATOMIC_VAR_INIT(42), ${name}_zero;
+global atomic_flag ${name}_flag = ATOMIC_FLAG_INIT;
+kernel void $name(global $scalar *out)
+{
+    static global atomic_$scalar inner = ATOMIC_VAR_INIT(($scalar)-7);
+    out[0] = LOAD(&${name}_given), out[1] = LOAD(&${name}_zero), out[2] = LOAD(&inner);
+    for (int k = 3; k < 5; k++)
+        out[k] = atomic_flag_test_and_set_explicit(&${name}_flag, memory_order_relaxed,
+                                                   memory_scope_work_group);
+    atomic_flag_clear_explicit(&${name}_flag, memory_order_relaxed, memory_scope_work_group);
+}""",
+    prelude=PRAGMAS + _LOAD,
+    scalar=TYPES,
+)
+
+
+@suite.test(cases=INITIAL.axes, needs=["program_variables"])
+def test_atomic_initializers(t: Fixture, scalar: Element) -> None:
+    """A static atomic starts with its initializer or 0, and ATOMIC_FLAG_INIT is clear."""
+    model = np.array([42, 0, -7, 0, 1]).astype(sized(t, scalar).dtype)
+    t.queue.launch(t.kernel(*INITIAL[scalar]), [out := t.buffer(unlike=model)], 1)
+    t.expect_contents(out, model)
+
+
+_FLOAT_RESULTS = {"add": np.add, "sub": np.subtract, "min": np.fmin, "max": np.fmax}
+
+
+@suite.test(
+    each=tuple(_FLOAT_RESULTS),
+    cases=axes(scalar=[s for s in EVERY_TYPE if s.dtype.kind == "f"], place=PLACES[:2]),
+    family="c11_fetch_{}",
+)
+def test_special_floats(t: Fixture, operation: str, scalar: Element, place: Place) -> None:
+    """Infinities and zeros follow arithmetic, and min and max pass over a quiet NaN."""
+    t.need(*{HALF.size: ["fp16_infinities"], FLOAT.size: ["fp32_infinities"]}.get(scalar.size, []))
+    trial = Trial(t, f"fetch_{operation}", scalar, place, place.spaces[0])
+    specials = np.array([0.0, -0.0, 1.5, -1.5, np.inf, -np.inf, np.nan], scalar.dtype)
+    plan = trial.plan("alone")
+    pairs = np.arange(plan.cells.size).reshape(plan.cells.shape)
+    plan.initial[plan.cells], plan.operands[:] = specials[pairs % 7], specials[pairs // 7 % 7]
+    low = plan.initial.copy()
+    with np.errstate(invalid="ignore"):
+        low[plan.cells] = _FLOAT_RESULTS[operation](low[plan.cells], plan.operands)
+    high = low.copy()
+    if operation in ("min", "max"):  # either zero may be the lesser
+        both = plan.cells[(plan.initial[plan.cells] == 0) & (plan.operands == 0)]
+        low[both], high[both] = -0.0, 0.0
+    trial.launch(cells := trial.cells(plan.initial), plan, plan.operands)
+    inputs = plan.initial, replace(plan, operations=["exchange"] * len(plan.names)).final()
+    t.expect_within(
+        trial.finals(cells, low), Allowed.between(low, high), "the cells", inputs=inputs
+    )
+
+
+VARYING = Source("""
+uint add(volatile global atomic_uint *cell, uint x, memory_order order, memory_scope scope)
+{
+    atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, order, scope);
+    return atomic_fetch_add_explicit(cell, x, order, scope);
+}
+
+kernel void vary(global atomic_uint *cells, global const uint *x, global uint *olds)
+{
+    memory_order orders[] = {memory_order_relaxed, memory_order_acquire, memory_order_release,
+                             memory_order_acq_rel, memory_order_seq_cst};
+    size_t i = get_global_id(0);
+    olds[i] = add(cells + i, x[i], orders[x[i] % 5], x[i] & 8 ? memory_scope_device : memory_scope_work_group);
+}
+""")
+
+
+@suite.test(needs=["order_acq_rel", "order_seq_cst", "scope_device"])
+def test_order_chosen_at_run_time(t: Fixture) -> None:
+    """An order and a scope are arguments like any other, and need not be constants."""
+    initial, x = t.array(UINT, (2, 256))
+    cells, olds = t.buffer(holding=initial), t.buffer(unlike=initial)
+    t.queue.launch(t.kernel(VARYING, "vary"), [cells, t.buffer(holding=x), olds], len(x))
+    t.expect_contents(olds, initial, "what the additions returned")
+    t.expect_contents(cells, initial + x, "the cells")
