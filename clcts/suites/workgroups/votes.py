@@ -1,0 +1,63 @@
+"""Votes and broadcasts."""
+
+import numpy as np
+
+from clcts.harness import GRID_MACROS, INT, USHORT, Element, Fixture, KernelSet, Tag, axes
+
+from . import suite
+from .shapes import SHAPES, TYPES, Shape
+
+VOTES = KernelSet(
+    """
+kernel void $name(global const int *x, global int *out)
+{
+    out[ITEM] = work_group_$vote(x[ITEM]) != 0;
+}""",
+    prelude=GRID_MACROS,
+    vote=("all", "any"),
+)
+
+
+@suite.test(Tag.KHRONOS, each=("all", "any"), cases=axes(group=SHAPES))
+def test_work_group(t: Fixture, vote: str, group: Shape) -> None:
+    """The vote is right where none, one, all but one and all of a group say yes."""
+    kernel, operation = t.kernel(*VOTES[vote]), {"all": "logical_and", "any": "logical_or"}[vote]
+    grid = t.grid(kernel, *group)
+    x = t.team_operands(INT, grid.groups, operation)
+    t.compute(kernel, [x], grid.groups.combined(operation, "reduce", x), grid)
+
+
+def _broadcast(dimensions: int, scalar: Element) -> str:
+    ids = ", ".join(f"from[3 * i + {axis}]" for axis in range(dimensions))
+    return f"""
+kernel void $name(global const $scalar *x, global const uint *from, global $scalar *out)
+{{
+    size_t i = ITEM;
+    out[i] = work_group_broadcast(x[i], {ids});
+}}"""
+
+
+BROADCASTS = KernelSet(_broadcast, prelude=GRID_MACROS, dimensions=(1, 2, 3), scalar=TYPES)
+RANGES: dict[str, Shape] = {
+    "even": ((16, 4, 2), (6, 2, 2)),
+    "odd": ((3, 7, 5), (5, 2, 2)),
+    "partial": ((5, 4, 3), (4, 2, 1), (2, 3, 2)),
+}
+
+
+@suite.test(
+    Tag.KHRONOS,
+    each=(1, 2, 3),
+    name="test_work_group_broadcast_{}d",
+    upstream="work_group_broadcast_{}D",
+    cases=axes(scalar=TYPES, group=RANGES),
+    effort=10,
+)
+def test_broadcast(t: Fixture, dimensions: int, scalar: Element, group: Shape) -> None:
+    """Each group gets the value of the work-item that it names: the first, the last or another."""
+    kernel = t.kernel(*BROADCASTS[dimensions, scalar])
+    grid = t.grid(kernel, *(part[:dimensions] for part in group))
+    teams, x = grid.groups, t.array(scalar, len(grid))
+    anyone = teams.some_lane(t.array(USHORT, len(grid))[teams.team])
+    source = teams.at(np.choose(np.minimum(teams.team, 2), [0, teams.sizes - 1, anyone]))
+    t.compute(kernel, [x, grid.local_ids[source].astype(np.uint32)], x[source], grid)
