@@ -1,0 +1,11 @@
+"""Ranges that the local size does not divide."""
+
+from clcts.harness import Suite
+
+suite = Suite(
+    "non_uniform_work_group",
+    needs=("opencl_c_2",),
+    title="Non Uniform Work Groups",
+    passes_unrun_upstream=("test_non_uniform_*",),
+    words={"-strict": ()},
+)
