@@ -42,6 +42,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     choose_quirks();
     install_references(&table);
     install_immutable(&table);
+    install_pipe_storage(&table);
     install_device(&table);
     install_ordering(&table);
     install_events(&table);

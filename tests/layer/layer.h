@@ -68,6 +68,7 @@ void scribble_now(cl_mem mem);
 
 void install_references(cl_icd_dispatch *table);
 void install_immutable(cl_icd_dispatch *table);
+void install_pipe_storage(cl_icd_dispatch *table);
 void install_device(cl_icd_dispatch *table);
 void install_ordering(cl_icd_dispatch *table);
 void install_events(cl_icd_dispatch *table);
