@@ -181,12 +181,12 @@ def convert(source: Expression, kind: Integer) -> Expression:
     if source.type == kind:
         return source
     fits = kind.holds(source.bounds)
-    if kind.cells > 1:
-        text = f"convert_{kind.name}({source.text})"
-    elif fits or not kind.signed:
-        text = f"({kind.name}){source}"
-    else:
+    if kind.signed and not fits:
         text = f"as_{kind.name}({convert(source, kind.unsigned).text})"
+    elif kind.cells > 1:
+        text = f"convert_{kind.name}({source.text})"
+    else:
+        text = f"({kind.name}){source}"
     known = source.bounds if fits else None
     return Expression(kind, text, lambda m: source.value(m).astype(kind.dtype), known)
 

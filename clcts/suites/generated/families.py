@@ -33,6 +33,7 @@ FAMILIES = (
     Family("private_arrays", _PLAIN, ("arrays",)),
     Family("vectors", _PLAIN | {"call": 2}, ("vectors",)),
     Family("structures", _PLAIN | {"call": 3}, ("structures", "arrays", "vectors")),
+    Family("kernel_arguments", _PLAIN | {"call": 1}, ("arguments",)),
     Family("pointers", _PLAIN | {"call": 2}, ("pointers", "structures", "arrays")),
     Family("values_across_barriers", _PLAIN | _BARRIERS, _DATA),
     Family("barriers_in_loops", _PLAIN | _BARRIERS | {"loop": 4}, ("arrays",), ("loop",)),

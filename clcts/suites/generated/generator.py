@@ -265,11 +265,10 @@ class _Author:
             for kind in self._varying_types()
         ]
         by_value = []
-        if "vectors" in self.family.data:
-            kind = rng.choice(self._scalars).vector(rng.choice((2, 4, 8)))
-            by_value.append(e.variable(kind, self.name("given")))
-        if "structures" in self.family.data:
-            by_value.append(e.variable(_ARGUMENT, self.name("given")))
+        if "arguments" in self.family.data:
+            vector = rng.choice(self._scalars).vector(rng.choice((2, 4, 8, 16)))
+            kinds: list[Type] = [rng.choice(self._scalars), vector, _ARGUMENT]
+            by_value = [e.variable(kind, self.name("given")) for kind in rng.sample(kinds, 3)]
         shared = self._shared_arrays() if self.family.has_barriers else ()
         operands = self._operands(own, [*varying, *by_value], uniform, shared)
 

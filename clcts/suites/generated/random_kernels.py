@@ -10,12 +10,11 @@ from functools import partial
 
 import numpy as np
 
-from clcts.harness import ULONG, Array, Failure, Fixture, Kernel, Local, Source, Step, axes
+from clcts.harness import Array, Failure, Fixture, Info, Kernel, Local, Source, Step, axes
 
 from . import BUILDS, suite
 from .families import FAMILIES, Family
 from .generator import generate
-from .groups import fitted
 from .machine import Grid
 from .program import LARGEST_GROUP, Program, as_argument
 from .statements import Statement
@@ -52,18 +51,28 @@ def draw_grids(rng: random.Random) -> list[Grid]:
     return [Grid(rng.choice(sizes), rng.choice(groups)) for sizes, groups in shapes]
 
 
-def draw_launch(t: Fixture, program: Program, grid: Grid) -> Launch:
+def _words(rng: random.Random, count: int) -> Array:
+    return np.frombuffer(rng.randbytes(8 * count), np.uint64)
+
+
+def draw_launch(rng: random.Random, program: Program, grid: Grid) -> Launch:
     """An eighth of the inputs lie at the edge of some type."""
-    words = t.array(ULONG, (program.input_rows, grid.items))
+    words = _words(rng, program.input_rows * grid.items).reshape(-1, grid.items)
     edges = np.array([edge % 2**64 for edge in _EDGES], np.uint64)
     inputs = np.where(words % 1009 < 126, edges[words % 1013 % len(edges)], words)
     inputs[0] = 0
-    values = [t.array(ULONG, parameter.type.cells) for parameter in program.by_value]
+    values = [_words(rng, parameter.type.cells) for parameter in program.by_value]
     return Launch(grid, inputs.astype(program.word.dtype), values)
 
 
+def _takes_long(t: Fixture) -> bool:
+    """An embedded device may lack the type, or the local memory for two arrays of it."""
+    room: int = t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE)
+    return t.device.has("int64") and room >= 2 * 8 * LARGEST_GROUP
+
+
 def _check(t: Fixture, program: Program, kernel: Kernel, launch: Launch) -> None:
-    grid = replace(launch.grid, local=fitted(t, kernel, launch.grid.local))
+    grid = replace(launch.grid, local=t.grid(kernel, launch.grid.local, launch.grid.groups).local)
     inputs = np.ascontiguousarray(launch.inputs[:, : grid.items])
     expected, written = program.interpret(grid, inputs, launch.values)
     before = ~expected
@@ -95,9 +104,10 @@ def _shown(source: Source) -> list[str]:
 )
 def test_family(t: Fixture, family: Family, build: str, kernel: int) -> None:
     """A random kernel writes what the interpreter works out, in one, two and three dimensions."""
-    program = generate(t.rng, family, t.device.has("int64"))
-    drawn = [draw_launch(t, program, grid) for grid in draw_grids(t.rng)]
-    newest = t.rng.random() < 0.5
+    rng = t.rng_across("build")
+    program = generate(rng, family, _takes_long(t))
+    drawn = [draw_launch(rng, program, grid) for grid in draw_grids(rng)]
+    newest = rng.random() < 0.5
     statements: list[Statement] = []
     launches: list[Launch] = []
     t.steps(
