@@ -33,11 +33,12 @@ from .cl.enums import (
 from .cl.outcomes import DriverError, Failure
 from .cl.queries import Query, queries_of
 from .fixture import Fixture, Step
+from .formulas import Formula, Formulas, Part
 from .objects.context import Context
 from .objects.event import Event, UserEvent, wait_for
 from .objects.host import HostMemory
 from .objects.image import Image, Sampler
-from .objects.kernel_set import Expression, KernelSet
+from .objects.kernel_set import Expression, KernelSet, pragmas
 from .objects.memory import Buffer, Memory, Pipe
 from .objects.ownership import Resource
 from .objects.program import Argument, Binary, Kernel, Program, Source
@@ -69,7 +70,7 @@ from .values.elements import (
     Element,
     packed_bytes,
 )
-from .values.floats import within_ulps
+from .values.floats import rounded, within_ulps
 from .values.grid import GRID_MACROS, Grid
 from .values.matrix import HOST_FLAGS, TAKES_HOST, axes
 from .values.rect import Layout, Triple
@@ -147,6 +148,8 @@ __all__ = [
     "Fixture",
     "FloatFlags",
     "Format",
+    "Formula",
+    "Formulas",
     "Grid",
     "Handle",
     "Handles",
@@ -165,6 +168,7 @@ __all__ = [
     "MigrationFlags",
     "Numbers",
     "Op",
+    "Part",
     "Pipe",
     "Program",
     "Qualifiers",
@@ -200,8 +204,10 @@ __all__ = [
     "exactly",
     "invalid",
     "packed_bytes",
+    "pragmas",
     "queries_of",
     "repeated",
+    "rounded",
     "sizes",
     "uints",
     "wait_for",

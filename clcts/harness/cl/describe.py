@@ -215,6 +215,8 @@ def _features(ask: _Answers, level: list[int]) -> set[str]:
         "images_3d": images and (not embedded or ask.number("IMAGE3D_MAX_WIDTH")),
         "fp32_denormals": FloatFlags.DENORM in single,
         "fp16_denormals": FloatFlags.DENORM in half,
+        "fp32_nearest": FloatFlags.ROUND_TO_NEAREST in single or not embedded,
+        "fp16_nearest": FloatFlags.ROUND_TO_NEAREST in half,
         "fp32_infinities": FloatFlags.INF_NAN in single or not embedded,
         "fp16_infinities": FloatFlags.INF_NAN in half,
         "linker": level >= [1, 2] and ask.number("LINKER_AVAILABLE"),

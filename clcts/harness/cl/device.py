@@ -34,6 +34,8 @@ FEATURES = {
     "host_timer": "the platform does not synchronise device and host timers",
     "fp32_denormals": "the device may flush float denormals",
     "fp16_denormals": "the device may flush half denormals",
+    "fp32_nearest": "the device rounds float results toward zero",
+    "fp16_nearest": "the device rounds half results toward zero",
     "fp32_infinities": "the device has no float infinities or NaNs",
     "fp16_infinities": "the device has no half infinities or NaNs",
     "opencl_c_2": "the device has no OpenCL C later than 1.2",

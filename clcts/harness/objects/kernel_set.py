@@ -30,10 +30,14 @@ class Member(Source):
     group: Callable[[], Sequence[Member]] = field(default=tuple, compare=False)
 
 
+def pragmas(needs: Iterable[str]) -> str:
+    """The lines that enable the floating-point types among these features."""
+    names = sorted({"fp16", "fp64"}.intersection(needs))
+    return "".join(f"#pragma OPENCL EXTENSION cl_khr_{name} : enable\n" for name in names)
+
+
 def _text(needs: Iterable[str], prelude: str, bodies: Iterable[str]) -> str:
-    extensions = [f"cl_khr_{need}" for need in ("fp16", "fp64") if need in needs]
-    pragmas = "".join(f"#pragma OPENCL EXTENSION {name} : enable\n" for name in extensions)
-    return "".join([pragmas, prelude, *(f"{body}\n" for body in bodies)])
+    return "".join([pragmas(needs), prelude, *(f"{body}\n" for body in bodies)])
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -41,9 +42,28 @@ class Element:
         """Padding counts."""
         return self.size // self.dtype.itemsize
 
+    @property
+    def width(self) -> int:
+        """The lanes that are not padding."""
+        return (self.size - len(self.padding)) // self.dtype.itemsize
+
+    def literal(self, *values: float) -> str:
+        """A value of this type in OpenCL C, from a number for each lane."""
+        return f"({self.c_name})({', '.join(map(self._number, values))})"
+
+    def _number(self, value: Any) -> str:
+        size = self.dtype.itemsize
+        if self.dtype.kind != "f":
+            suffix = "u" * (self.dtype.kind == "u") + "l" * (size == 8)
+            is_least = value == -(1 << 8 * size - 1)
+            return f"{value + 1}{suffix} - 1" if is_least else f"{value}{suffix}"
+        if not math.isfinite(value):
+            return "NAN" if math.isnan(value) else "-INFINITY" if value < 0 else "INFINITY"
+        return repr(float(value)) + {2: "h", 4: "f", 8: ""}[size]
+
     def __call__(self, *values: float) -> Numbers:
         """A kernel argument of this type: a value for each lane, or one for all."""
-        wanted = (self.size - len(self.padding)) // self.dtype.itemsize
+        wanted = self.width
         if len(values) not in (1, wanted):
             raise ValueError(f"a {self.c_name} has {wanted} lanes, not {len(values)}")
         lanes = np.zeros(self.lanes, self.dtype)

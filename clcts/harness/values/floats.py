@@ -57,6 +57,16 @@ def within_ulps(
     return replace(allowed, exactly=lambda lane: by_mpfr(slice(lane, lane + 1)))
 
 
+def rounded(exact: Array, dtype: Float, device: DeviceInfo) -> Allowed:
+    """Finite values of a wider type, or integers, in the device's default rounding mode."""
+    exact = exact.reshape(-1)
+    near = exact.astype(dtype)
+    if dtype.itemsize < 8 and not device.has(f"fp{8 * dtype.itemsize}_nearest"):
+        is_larger = np.abs(near) > np.abs(exact.astype(np.longdouble))
+        near = np.where(is_larger, np.nextafter(near, dtype.type(0)), near)
+    return Allowed.between(near, near)
+
+
 def around(exact: Array, ulps: float | Array, dtype: Float, slack: float = 0) -> Allowed:
     """The values of `dtype` within `ulps` of `exact`, which is of a wider type.
 

@@ -44,8 +44,8 @@ class Teams:
         return np.asarray(np.bincount(self.team)[self.team])
 
     def clusters(self, size: int) -> Teams:
-        each = -(-self.table.shape[1] // size)
-        return Teams(self.team * each + self.lane // size, self.lane % size, self.active)
+        keys = self.team * self.table.shape[1] + self.lane // size
+        return Teams(np.unique(keys, return_inverse=True)[1], self.lane % size, self.active)
 
     def at(self, lanes: Array) -> Array:
         """For each item, the active one at that lane of its team, or -1."""
@@ -53,7 +53,7 @@ class Teams:
         return np.where(inside, self.table[self.team, np.where(inside, lanes, 0)], -1)
 
     def some_lane(self, numbers: Array) -> Array:
-        """For each item, the active lane of its team that its number chooses; 0 if there is none."""
+        """For each item, the active lane of its team that its number chooses, or else 0."""
         order = np.argsort(self.table < 0, axis=1, kind="stable")
         counts = np.maximum((self.table >= 0).sum(axis=1), 1)
         return np.asarray(order[self.team, numbers.astype(np.intp) % counts[self.team]])
