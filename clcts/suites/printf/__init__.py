@@ -2,4 +2,4 @@
 
 from clcts.harness import Suite
 
-suite = Suite("printf", unfinished=True)
+suite = Suite("printf", needs=["opencl_1_2", "compiler"], title="Printf")

@@ -1,4 +1,4 @@
-"""Integer conversions."""
+"""Two calls with constant arguments, each in a program of its own."""
 
 from clcts.harness import Fixture, Source, axes, uints
 
