@@ -1,0 +1,170 @@
+"""Every overload of every collective function, by the extension that brings it."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from clcts.harness import (
+    ALL_SCALARS,
+    ALL_WIDTHS,
+    INT,
+    Element,
+    Fixture,
+    KernelSet,
+    Tag,
+    axes,
+    exactly,
+)
+
+from . import ORIGINS, Origin, ballots, suite
+from . import functions as f
+from .functions import KINDS, Function, combining, logical
+from .layout import MORE_SHAPES, PRELUDE, SHAPES, Shape, survey, template
+
+SMALL, USUAL = ALL_SCALARS[:4], ALL_SCALARS[4:]
+VECTORS = tuple(scalar.vector(width) for scalar in ALL_SCALARS for width in ALL_WIDTHS[1:])
+OPERATIONS = "add mul min max and or xor logical_and logical_or logical_xor"
+
+
+@dataclass(frozen=True)
+class Overload:
+    function: Function
+    element: Element
+
+    @property
+    def label(self) -> str:
+        is_generic = len(self.function.types) > 1
+        return self.function.name + f"_{self.element.label}" * is_generic
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.element.needs
+
+
+class Family:
+    """Functions that share a kernel for each type. Unless they `diverge`, all items call them."""
+
+    def __init__(self, functions: Iterable[Function], diverge: bool = True) -> None:
+        self._functions, self._diverge = list(functions), diverge
+        self._types = dict.fromkeys(kind for one in self._functions for kind in one.types)
+        pairs = itertools.product(self._types, self._functions)
+        self.overloads = [Overload(one, kind) for kind, one in pairs if kind in one.types]
+
+    def _calls(self, element: Element) -> list[str]:
+        fitting = (function for function in self._functions if element in function.types)
+        return list(dict.fromkeys(call for one in fitting for call in one.calls.values()))
+
+    @cached_property
+    def _kernels(self) -> KernelSet:
+        def text(element: Element) -> str:
+            statements = (f"x = {call};" for call in self._calls(element))
+            return template(statements, diverges=self._diverge)
+
+        return KernelSet(text, prelude=PRELUDE, element=list(self._types))
+
+    def check(self, t: Fixture, overload: Overload, shape: Shape, some: bool = False) -> None:
+        """With `some`, only some of a sub-group's items call the function."""
+        function, element = overload.function, overload.element
+        layout = survey(t, t.kernel(*self._kernels[element]), shape)
+        layout = layout.diverging(t) if some else layout
+        for size, call in function.calls.items():
+            if size > layout.widest:
+                break
+            trial = function.model(t, element, layout, **{"cluster": size} if size else {})
+            x, active = trial.x.reshape(len(layout.teams), -1), layout.teams.active[:, None]
+            result = np.where(active, trial.result.reshape(x.shape).astype(x.dtype), x)
+            undefined = active & np.reshape(trial.undefined, (-1, 1))
+            undefined = undefined | (np.arange(element.lanes) == (3 if element.padding else -1))
+            k = layout.teams.lane if trial.k is None else trial.k
+            layout.expect(
+                t, self._calls(element).index(call), x, k, exactly(result, undefined), call
+            )
+
+
+def _move(name: str, model: f.Model, types: Sequence[Element] = ALL_SCALARS) -> Function:
+    return Function(name, f"sub_group_{name}(x, k)", model, tuple(types))
+
+
+def _uniform(scalars: Sequence[Element], vectors: Sequence[Element] = ()) -> list[Function]:
+    scans = (replace(one, types=tuple(scalars)) for one in combining("", KINDS, "add min max"))
+    return [_move("broadcast", f.broadcast, [*scalars, *vectors]), *scans]
+
+
+def _votes(prefix: str) -> list[Function]:
+    every = logical(f"{prefix}all", "logical_and", "reduce")
+    return [*every, *logical(f"{prefix}any", "logical_or", "reduce")]
+
+
+CORE = Family([*_uniform(USUAL), *_votes("")], diverge=False)
+EXTENDED_TYPES = Family(_uniform(SMALL, VECTORS), diverge=False)
+EXTENSIONS = {
+    "non_uniform_vote": [
+        Function("elect", "sub_group_elect() != 0", f.elect, (INT,)),
+        Function("all_equal", "sub_group_non_uniform_all_equal(x) != 0", f.all_equal),
+        *_votes("non_uniform_"),
+    ],
+    "ballot": [
+        Function("broadcast_first", "sub_group_broadcast_first(x)", f.broadcast_first),
+        _move("non_uniform_broadcast", f.broadcast, ALL_SCALARS + VECTORS),
+        *ballots.functions(),
+    ],
+    "non_uniform_arithmetic": [*combining("non_uniform_", KINDS, OPERATIONS)],
+    "clustered_reduce": [*combining("clustered_", KINDS[:1], OPERATIONS, clusters=True)],
+    "shuffle": [_move("shuffle", f.shuffle), _move("shuffle_xor", f.shuffle_xor)],
+    "shuffle_relative": [_move("shuffle_up", f.shuffle_up), _move("shuffle_down", f.shuffle_down)],
+    "rotate": [
+        Function("rotate", "sub_group_rotate(x, (int)k)", f.rotate),
+        Function(
+            "clustered_rotate", "sub_group_clustered_rotate(x, (int)k, {})", f.rotate, clusters=True
+        ),
+    ],
+}
+IN_OPENCL_C_3_1 = ("extended_types", "shuffle", "shuffle_relative", "rotate")
+# A shape, and whether only some items are active.
+LAUNCHES = {"64": (SHAPES["64"], False), "101": (SHAPES["101"], False)} | {
+    f"some_of_{label}": (SHAPES[label], True) for label in ("64", "partial", "12x5")
+}
+
+
+def _need(t: Fixture, extension: str) -> None:
+    if extension not in IN_OPENCL_C_3_1 or t.device.language < "CL3.1":
+        t.need(f"cl_khr_subgroup_{extension}")
+
+
+@suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(function=CORE.overloads, group=MORE_SHAPES))
+def test_subgroup_functions(t: Fixture, origin: Origin, function: Overload, group: Shape) -> None:
+    """Votes, broadcasts, reductions and scans are right in each sub-group."""
+    CORE.check(t, function, group)
+
+
+@suite.test(
+    Tag.KHRONOS,
+    cases=axes(function=EXTENDED_TYPES.overloads, group=SHAPES),
+    family="extended_types",
+)
+def test_subgroup_functions_extended_types(t: Fixture, function: Overload, group: Shape) -> None:
+    """The same functions take small integers, and a broadcast takes vectors."""
+    _need(t, "extended_types")
+    EXTENDED_TYPES.check(t, function, group)
+
+
+def _add_test(extension: str, family: Family) -> None:
+    @suite.test(
+        Tag.KHRONOS,
+        name=f"test_subgroup_functions_{extension}",
+        cases=axes(function=family.overloads, group=LAUNCHES),
+        family=extension,
+    )
+    def test(t: Fixture, function: Overload, group: tuple[Shape, bool]) -> None:
+        """Each function of the extension is right, whichever items of a sub-group call it."""
+        _need(t, extension)
+        family.check(t, function, *group)
+
+
+for _extension, _functions in EXTENSIONS.items():
+    _add_test(_extension, Family(_functions))
