@@ -1,5 +1,5 @@
-"""The basics of the kernel language."""
+"""The basics of the kernel language. Upstream's tests of images are still to come."""
 
 from clcts.harness import Suite
 
-suite = Suite("basic", unfinished=True)
+suite = Suite("basic", title="Basic", unfinished=True)
