@@ -39,7 +39,7 @@ class Formula:
 @dataclass(frozen=True)
 class Part:
     """The formulas of one case. `outer` goes in the kernel's outermost scope, and `before` at
-    program scope; the names that they declare must differ from those of other cases."""
+    program scope; two cases may declare a name only with the very same text."""
 
     formulas: Sequence[Formula]
     operands: Mapping[str, Element] = field(default_factory=dict)
@@ -88,7 +88,8 @@ class Formulas:
 
     Cases that agree on the axes named in `apart` share a kernel, since most of a small kernel's
     cost is that it is a kernel. It runs `items` work-items. In it, `i` is the global id, `in` holds
-    the operands and `spare` more bytes, and `out` the results. The other arguments are as for `KernelSet`.
+    the operands, and `spare` points to so many bytes of global memory for any use. The other
+    arguments are as for `KernelSet`.
     """
 
     def __init__(
@@ -97,7 +98,7 @@ class Formulas:
         *,
         apart: Sequence[str] = (),
         items: int = 37,
-        spare: int = 1,
+        spare: int = 0,
         prelude: str = "",
         options: str = "",
         language: str | None = NEWEST,
@@ -140,14 +141,15 @@ class Formulas:
         def text(group: int) -> str:
             places = [at for at in self._groups[group] if not device.lacks(self._needs(at))]
             parts = {at: self._part(at) for at in places}
-            before = "".join(f"{part.before}\n" for part in parts.values() if part.before)
-            outer = "".join(f"    {part.outer}\n" for part in parts.values() if part.outer)
+            before = "".join(dict.fromkeys(f"{x.before}\n" for x in parts.values() if x.before))
+            outer = "".join(dict.fromkeys(f"    {x.outer}\n" for x in parts.values() if x.outer))
             blocks = "".join(
                 f"    if (part == {at}) {{\n{_block(part, self.items)}    }}\n"
                 for at, part in parts.items()
             )
             return (
-                f"{before}kernel void $name(global const uchar *in, global uchar *out, uint part)\n"
+                f"{before}kernel void $name(global const uchar *in, global uchar *out,\n"
+                f"                  global uchar *spare, uint part)\n"
                 f"{{\n    size_t i = get_global_id(0);\n{outer}{blocks}}}"
             )
 
@@ -175,10 +177,11 @@ class Formulas:
         spans = list(_spans((formula.result for formula in part.formulas), self.items))
         poison = [m.poison() if isinstance(m, Allowed) else ~as_bytes(m) for m in models]
         places = list(_spans(part.operands.values(), self.items))
-        inputs, before = _laid_out(operands.values(), places, self._spare), _laid_out(poison, spans)
+        inputs, before = _laid_out(operands.values(), places), _laid_out(poison, spans)
         source, target = (t.buffer(MemFlags.COPY_HOST_PTR, holding=x) for x in (inputs, before))
+        spare = t.buffer(size=self._spare) if self._spare else None
 
-        t.queue.launch(kernel, [source, target, place], self.items)
+        t.queue.launch(kernel, [source, target, spare, place], self.items)
 
         got = t.host(before)
         t.queue.read(target, got)
@@ -200,8 +203,8 @@ class Formulas:
         return value if isinstance(value, Allowed) else self._rows(value, formula.result)
 
 
-def _laid_out(arrays: Iterable[Array], spans: Sequence[slice], spare: int = 0) -> Array:
-    data = np.zeros((spans[-1].stop if spans else 0) + spare, np.uint8)
+def _laid_out(arrays: Iterable[Array], spans: Sequence[slice]) -> Array:
+    data = np.zeros(spans[-1].stop if spans else 1, np.uint8)
     for array, span in zip(arrays, spans, strict=True):
         data[span] = as_bytes(array)
     return data

@@ -100,8 +100,8 @@ def _arrays(is_packed: bool, scalar: Element, width: int) -> Part:
     """Each pair of neighbours. Element 3 of an array shows the size as well as the offset."""
     formulas = []
     for record in _records(scalar, width, is_packed):
-        setup = f"global const {record.text} *s = (global const void *)in;"
-        offset = "(global const uchar *)&s[3].v - in"
+        setup = f"global const {record.text} *s = (global const void *)spare;"
+        offset = "(global const uchar *)&s[3].v - spare"
         if is_packed:
             formulas.append(Formula(f"{setup} {offset}", UINT, 3 * record.size + record.before[1]))
         else:
@@ -112,7 +112,7 @@ def _arrays(is_packed: bool, scalar: Element, width: int) -> Part:
 def _plain_arrays(space: str, scalar: Element, width: int) -> Part:
     vector, name = scalar.vector(width), f"all{width}"
     if space == "global":
-        outer = f"global const {vector.c_name} *{name} = (global const void *)in;"
+        outer = f"global const {vector.c_name} *{name} = (global const void *)spare;"
     else:
         outer = f"{space} {vector.c_name} {name}[3]{' = {0}' * (space == 'constant')};"
     step = Formula(
@@ -122,7 +122,7 @@ def _plain_arrays(space: str, scalar: Element, width: int) -> Part:
 
 
 SPACES = "private", "local", "constant"
-_each_type = partial(Formulas, apart=["scalar"], spare=8192, scalar=ALL_SCALARS, width=ALL_WIDTHS)
+_each_type = partial(Formulas, apart=["scalar"], spare=16384, scalar=ALL_SCALARS, width=ALL_WIDTHS)
 VARIABLES = {
     (is_packed, space): _each_type(partial(_variables, is_packed, space), items=11)
     for is_packed in (False, True)

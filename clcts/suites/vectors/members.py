@@ -100,12 +100,12 @@ LAYOUTS = {
 
 def _layout(layout: str) -> Part:
     text, offset, size = LAYOUTS[layout]
-    setup = f"typedef {text} S; global const S *s = (global const void *)in;"
-    where = Formula(f"{setup} (global const uchar *)&s->v - in", UINT, offset)
+    setup = f"typedef {text} S; global const S *s = (global const void *)spare;"
+    where = Formula(f"{setup} (global const uchar *)&s->v - spare", UINT, offset)
     return Part([where, Formula(f"typedef {text} S; sizeof(S)", UINT, size)])
 
 
-ATTRIBUTES = Formulas(_layout, items=1, layout=list(LAYOUTS))
+ATTRIBUTES = Formulas(_layout, items=1, spare=16, layout=list(LAYOUTS))
 
 
 @suite.test(cases=ATTRIBUTES.axes)
