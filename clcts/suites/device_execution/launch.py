@@ -1,0 +1,76 @@
+"""On-device queues, and how a parent kernel is run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clcts.harness import (
+    Argument,
+    Array,
+    Buffer,
+    Fixture,
+    Info,
+    Kernel,
+    Numbers,
+    Queue,
+    QueueFlags,
+    Value,
+)
+
+ON_DEVICE = QueueFlags.ON_DEVICE | QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE
+DEFAULT = ON_DEVICE | QueueFlags.ON_DEVICE_DEFAULT | QueueFlags.PROFILING_ENABLE
+# The specification does not say how many commands a queue holds. No test has more than a few
+# dozen pending in one of the largest size, and a refusal of so few counts as a failure.
+PRELUDE = """
+#define QUEUE get_default_queue()
+#define NO_WAIT CLK_ENQUEUE_FLAGS_NO_WAIT
+#define ONE ndrange_1D(1)
+/* Takes a while, and gives x * 3^n. */
+uint slowly(uint x, uint n) { for (volatile uint k = 0; k < n; k++) x *= 3; return x; }
+"""
+SLOW = 20000
+SLOW_FACTOR = np.uint32(pow(3, SLOW, 2**32))
+
+
+def device_queue(t: Fixture, mode: QueueFlags = DEFAULT) -> Queue:
+    """Of the largest size."""
+    size = t.query(t.device_id, Info.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE)
+    listed = Numbers("cl_ulong", Value.QUEUE_PROPERTIES, mode, Info.QUEUE_SIZE, size, 0)
+    queue: Queue = t.call("clCreateCommandQueueWithProperties", t.context, t.device_id, listed)
+    return queue
+
+
+def need_groups(t: Fixture, size: int) -> None:
+    if t.device.max_group_size < size:
+        t.skip(f"the device has no work-groups of {size} items")
+
+
+def statuses(t: Fixture, count: int) -> Buffer:
+    """For the result of each of so many work-items' calls."""
+    return t.buffer(unlike=np.zeros(count, np.int32))
+
+
+def expect_accepted(t: Fixture, status: Buffer) -> None:
+    t.expect_contents(
+        status, np.zeros(status.size // 4, np.int32), "the results of the enqueue calls"
+    )
+
+
+def run(
+    t: Fixture,
+    kernel: Kernel,
+    inputs: Sequence[Array | Argument],
+    before: Array,
+    expected: Array,
+    items: int,
+    local: int | None = None,
+) -> None:
+    """The kernel's last arguments are `status`, with a word for each work-item, and `cells`."""
+    device_queue(t)
+    given = [t.buffer(holding=x) if isinstance(x, np.ndarray) else x for x in inputs]
+    status, cells = statuses(t, items), t.buffer(holding=before)
+    t.queue.launch(kernel, [*given, status, cells], items, local=local)
+    expect_accepted(t, status)
+    t.expect_contents(cells, expected, "what the children wrote")

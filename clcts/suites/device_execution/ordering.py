@@ -1,0 +1,314 @@
+"""Children, markers and user events that wait for each other, and the flags that delay a child."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clcts.harness import UINT, Array, Fixture, KernelSet, Source, Tag, axes
+
+from . import suite
+from .launch import PRELUDE, SLOW, SLOW_FACTOR, device_queue, need_groups, run, statuses
+
+# A step changes the parent's cell in a way that shows its place in the order.
+_STEPS = """
+#define STEP(k) ^{ *cell = slowly(*cell, (k) == 1 ? slow : 1) + x + (k); }
+#define STEP_LOCAL(k) ^(local void *a) { share(cell, x + (k), (k) == 1 ? slow : 1, a, a); }
+#define STEP_LOCALS(k) ^(local void *a, local void *b) { share(cell, x + (k), (k) == 1 ? slow : 1, a, b); }
+#define FOUR ndrange_1D(4, 4)
+void share(global uint *cell, uint by, uint n, local uint *a, local uint *b)
+{
+    size_t me = get_local_id(0);
+    b[me] = 7 * me;
+    a[me] = by + me;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me == 0) *cell = slowly(*cell, n) + a[3] - 3 + (a != b) * (b[2] - 14);
+}
+"""
+
+
+def _child(block: str, waits: str = "", event: str = "", sizes: str = "") -> str:
+    """`waits` is a count and a list."""
+    event = f"{event} + 0" if event else ""  # some compilers take no array here
+    events = f"{waits or '0, NULL'}, {event or 'NULL'}, " * bool(waits or event)
+    extent, rest = ("FOUR", f", {sizes}") if sizes else ("ONE", "")
+    return f"s |= enqueue_kernel(QUEUE, NO_WAIT, {extent}, {events}{block}{rest});"
+
+
+def _marker(waits: str, event: str) -> str:
+    return f"s |= enqueue_marker(QUEUE, {waits}, {event});"
+
+
+_GATE = "e[0] = create_user_event();"
+_OPEN = "set_user_event_status(e[0], CL_COMPLETE);"
+_OPENER = "clk_event_t gate = e[0]; retain_event(gate);"
+_OPENS = "^{ set_user_event_status(gate, CL_COMPLETE); release_event(gate); }"
+# The statements, how many steps they make, and how many events of `e` they leave to release.
+PLANS: dict[str, tuple[Sequence[str], int, int]] = {
+    "simple": ([_child("STEP(1)")], 1, 0),
+    "block_variable": (["void (^block)(void) = STEP(1);", _child("block")], 1, 0),
+    "local_argument": ([_child("STEP_LOCAL(1)", sizes="16")], 1, 0),
+    "local_arguments": ([_child("STEP_LOCALS(1)", sizes="17, 16 + x % 3 * 100")], 1, 0),
+    "wait_list": ([_child("STEP(1)", event="e"), _child("STEP(2)", "1, e")], 2, 1),
+    "wait_list_and_locals": (
+        [_child("STEP_LOCALS(1)", "", "e", "16, 16"), _child("STEP_LOCAL(2)", "1, e", sizes="16")],
+        2,
+        1,
+    ),
+    "chain": (
+        [
+            _child("STEP(1)", event="e"),
+            "for (uint k = 1; k < 4; k++)",
+            _child("STEP(k + 1)", "1, e + k - 1", "e + k"),
+        ],
+        4,
+        4,
+    ),
+    "slow_event_first": (
+        [_child("STEP(1)", event="e"), _child("^{}", event="e + 1"), _child("STEP(2)", "2, e")],
+        2,
+        2,
+    ),
+    "slow_event_last": (
+        [_child("^{}", event="e"), _child("STEP(1)", event="e + 1"), _child("STEP(2)", "2, e")],
+        2,
+        2,
+    ),
+    "user_event": ([_GATE, _child("STEP(1)", "1, e"), _OPEN], 1, 1),
+    "user_event_set_before": ([_GATE, _OPEN, _child("STEP(1)", "1, e")], 1, 1),
+    "user_event_set_by_child": (
+        [
+            _GATE,
+            _OPENER,
+            _child("STEP(2)", "1, e"),
+            _child("STEP(1)", event="e + 1"),
+            _child(_OPENS, "1, e + 1"),
+        ],
+        2,
+        2,
+    ),
+    "mixed_events": (
+        [
+            _GATE,
+            _child("STEP(1)", event="e + 1"),
+            _marker("1, e + 1", "e + 2"),
+            _child("STEP(2)", "3, e"),
+            _OPEN,
+        ],
+        2,
+        3,
+    ),
+    "marker_on_child": (
+        [_child("STEP(1)", event="e"), _marker("1, e", "e + 1"), _child("STEP(2)", "1, e + 1")],
+        2,
+        2,
+    ),
+    "marker_on_user_event": (
+        [
+            _GATE,
+            _OPENER,
+            _marker("1, e", "e + 1"),
+            _child("STEP(2)", "1, e + 1"),
+            _child("STEP(1)", event="e + 2"),
+            _child(_OPENS, "1, e + 2"),
+        ],
+        2,
+        3,
+    ),
+    "marker_on_mixed_events": (
+        [
+            _GATE,
+            _child("STEP(1)", event="e + 1"),
+            _marker("2, e", "e + 2"),
+            _child("STEP(2)", "1, e + 2"),
+            _OPEN,
+        ],
+        2,
+        3,
+    ),
+    "event_covers_grandchild": (
+        [
+            _child("^{ enqueue_kernel(QUEUE, NO_WAIT, ONE, STEP(1)); }", event="e"),
+            _child("STEP(2)", "1, e"),
+        ],
+        2,
+        1,
+    ),
+    "retained": (
+        [
+            _child("STEP(1)", event="e"),
+            "retain_event(*e); release_event(*e);",
+            _child("STEP(2)", "1, e"),
+        ],
+        2,
+        1,
+    ),
+    "capture_is_a_copy": (
+        [
+            _GATE,
+            "struct { uint k[3]; } box = {{9, 1, 9}};",
+            _child("STEP(box.k[1])", "1, e"),
+            "box.k[1] = 5, x = ~x;",
+            _OPEN,
+        ],
+        1,
+        1,
+    ),
+    "valid_events": (
+        [
+            _GATE,
+            _child("STEP(1)", "1, e", "e + 1"),
+            "s |= !is_valid_event(e[0]) || !is_valid_event(e[1]);",
+            _OPEN,
+        ],
+        1,
+        2,
+    ),
+}
+
+
+def _parent(plan: str) -> str:
+    statements, _, events = PLANS[plan]
+    body = "\n    ".join([*statements, *(f"release_event(e[{n}]);" for n in range(events))])
+    return f"""
+kernel void $name(global const uint *in, uint slow, global int *status, global uint *cells)
+{{
+    size_t i = get_global_id(0);
+    global uint *cell = cells + i;
+    uint x = in[i];
+    int s = 0;
+    clk_event_t e[4];
+    {body}
+    status[i] = s;
+}}"""
+
+
+PARENTS = KernelSet(_parent, prelude=PRELUDE + _STEPS, plan=list(PLANS))
+
+
+def stepped(cells: Array, x: Array, steps: int) -> Array:
+    for k in range(1, steps + 1):
+        cells = cells * (SLOW_FACTOR if k == 1 else 3) + x + k
+    return cells
+
+
+@suite.test(Tag.KHRONOS, cases=axes(plan=list(PLANS), parents=(1, 9)), effort=20)
+def test_enqueue_block(t: Fixture, plan: str, parents: int) -> None:
+    """Each child runs once, with the values that it captured, after all that it waits for."""
+    need_groups(t, 4)
+    cells, x = t.array(UINT, (2, parents))
+    model = stepped(cells, x, PLANS[plan][1])
+    run(t, t.kernel(*PARENTS[plan]), [x, SLOW], cells, model, parents)
+
+
+FORMS = {
+    "simple": "^{ COPY; }",
+    "event": "0, NULL, &e, ^{ COPY; }",
+    "local": "^(local void *p) { COPY; }, 8",
+    "event_local": "0, NULL, &e, ^(local void *p) { COPY; }, 8",
+}
+# Which work-items enqueue, and the cells that their child copies.
+FLAGS = {
+    "wait_kernel": ("i == 0", "0", "get_global_size(0)"),
+    "wait_work_group": ("get_local_id(0) == 0", "i", "get_local_size(0)"),
+}
+
+
+def _flagged(flag: str, form: str) -> str:
+    who, first, count = FLAGS[flag]
+    return f"""
+kernel void $name(global const uint *in, uint slow, global int *status, global uint *cells)
+{{
+    size_t i = get_global_id(0), first = {first}, items = get_global_size(0);
+    clk_event_t e;
+    status[i] = 0;
+    if ({who}) {{
+        status[i] = enqueue_kernel(QUEUE, CLK_ENQUEUE_FLAGS_{flag.upper()}, ndrange_1D({count}),
+                                   {FORMS[form]});
+        {"release_event(e);" * ("event" in form)}
+    }}
+    cells[i] = slowly(in[i], slow);
+}}"""
+
+
+_COPY = "#define COPY cells[items + first + get_global_id(0)] = cells[first + get_global_id(0)]\n"
+FLAGGED = KernelSet(_flagged, prelude=PRELUDE + _COPY, flag=list(FLAGS), form=list(FORMS))
+
+
+@suite.test(Tag.KHRONOS, cases=FLAGGED.axes, effort=20)
+def test_enqueue_flags(t: Fixture, flag: str, form: str) -> None:
+    """A child sees all that its parent's kernel or work-group wrote, even after the enqueue."""
+    kernel = t.kernel(*FLAGGED[flag, form])
+    grid = t.grid(kernel, (13,), (12,))
+    x = t.array(UINT, len(grid))
+    model = np.tile(x * SLOW_FACTOR, 2)
+    run(t, kernel, [x, SLOW], ~model, model, len(grid), grid.local[0])
+
+
+FAILING = Source(
+    PRELUDE
+    + """
+kernel void parent(global int *status, global uint *cell)
+{
+    clk_event_t gate = create_user_event();
+    *status = enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, &gate, NULL, ^{ *cell += 1; });
+    set_user_event_status(gate, -5);
+    release_event(gate);
+}"""
+)
+
+
+@suite.test(Tag.VALIDATION, throwaway=True, effort=100)
+def test_failed_user_event(t: Fixture) -> None:
+    """A child that waits for a failed user event is terminated, and so its parent has an error."""
+    device_queue(t)
+    arguments = [statuses(t, 1), t.buffer(holding=t.array(UINT, 1))]
+    event = t.queue.launch(t.kernel(FAILING, "parent"), arguments, 1, event=True)
+    t.queue.flush()
+    t.expect_terminated(event)
+
+
+# Calls that must fail. `e` holds a valid event, and `none` is 0.
+REFUSED = {
+    "null_queue": "enqueue_kernel(nowhere, NO_WAIT, ONE, BLOCK)",
+    "count_without_list": "enqueue_kernel(QUEUE, NO_WAIT, ONE, none + 1, NULL, NULL, BLOCK)",
+    "list_without_count": "enqueue_kernel(QUEUE, NO_WAIT, ONE, none, e, NULL, BLOCK)",
+    "null_event": "(e[1] = CLK_NULL_EVENT, enqueue_kernel(QUEUE, NO_WAIT, ONE, 2, e, NULL, BLOCK))",
+    "no_local_memory": "enqueue_kernel(QUEUE, NO_WAIT, ONE, ^(local void *p) { *cell += 1; }, none)",
+    "uneven_groups": "enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(none + 3, 2), BLOCK)",
+    "marker_on_null_queue": "enqueue_marker(nowhere, 1, e, e + 1)",
+    "marker_without_list": "enqueue_marker(QUEUE, none + 1, NULL, e + 1)",
+    "marker_without_count": "enqueue_marker(QUEUE, none, e, e + 1)",
+}
+REFUSALS = KernelSet(
+    """
+kernel void $name(uint none, global int *status, global uint *cell)
+{
+    clk_event_t e[2];
+    *e = create_user_event();
+    queue_t nowhere = CLK_NULL_QUEUE;
+    set_user_event_status(*e, CL_COMPLETE);
+    *status = enqueue_kernel(QUEUE, NO_WAIT, ONE, 1, e, NULL, ^{ cell[1] += 1; });
+    cell[2] = $call != CLK_SUCCESS;
+    release_event(*e);
+}""",
+    prelude=PRELUDE + "#define BLOCK ^{ *cell += 1; }\n",
+    options="-cl-uniform-work-group-size",
+    per_build=1,
+    call=REFUSED,
+)
+
+
+@suite.test(Tag.VALIDATION, cases=REFUSALS.axes, effort=20)
+def test_enqueue_errors(t: Fixture, call: str) -> None:
+    """An invalid enqueue fails and runs nothing, beside a valid one that runs."""
+    cells = t.array(UINT, 3) | 2
+    run(
+        t,
+        t.kernel(*REFUSALS[call]),
+        [0],
+        cells,
+        np.array([cells[0], cells[1] + 1, 1], np.uint32),
+        1,
+    )
