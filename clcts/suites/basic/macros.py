@@ -218,7 +218,11 @@ PREDEFINED = {
     "embedded_profile": _defined("__EMBEDDED_PROFILE__", lambda v: v.device.has("embedded")),
     "fast_relaxed_math": _defined("__FAST_RELAXED_MATH__", lambda v: False),
     "null": Part(
-        [Formula("(int2)(in == NULL, !(global void *)NULL)", INT.vector(2), np.arange(2))],
+        [
+            Formula(
+                "global uchar *none = NULL; (int2)(in == NULL, !none)", INT.vector(2), np.arange(2)
+            )
+        ],
         needs=("opencl_c_2",),
     ),
     **{

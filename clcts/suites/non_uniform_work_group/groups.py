@@ -20,15 +20,16 @@ _TELL = "".join(
     for n, name in enumerate(FUNCTIONS)
 )
 KERNELS = f"""
-#define GROUP ((get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0))
+#define ROW (get_group_id(2) * get_num_groups(1) + get_group_id(1))
+#define GROUP (ROW * get_num_groups(0) + get_group_id(0))
 #define SIZE (get_local_size(0) * get_local_size(1) * get_local_size(2))
 
-KERNEL(ids, global uint *out)
+KERNEL(ids) global uint *out BEGIN
     for (uint d = 0; d < 3; d++) {{
 {_TELL}    }}
 }}
 
-KERNEL(atomics, global const uint *x, global atomic_uint *sums, global uint *out)
+KERNEL(atomics) global const uint *x, global atomic_uint *sums, global uint *out BEGIN
     local atomic_uint sum;
     if (get_local_linear_id() == 0)
         atomic_init(&sum, 0);
@@ -39,10 +40,11 @@ KERNEL(atomics, global const uint *x, global atomic_uint *sums, global uint *out
     out[ITEM] = atomic_load_explicit(&sum, memory_order_relaxed, memory_scope_work_group);
 }}
 
-KERNEL(barriers, global uint *x, local uint *near, global uint *out)
+KERNEL(barriers) global uint *x, local uint *near, global uint *out BEGIN
     size_t lane = get_local_linear_id(), mirror = 0;
     for (int d = 2; d >= 0; d--)
-        mirror = mirror * get_global_size(d) + AXIS(d) + get_local_size(d) - 1 - 2 * get_local_id(d);
+        mirror = mirror * get_global_size(d) + AXIS(d)
+            + get_local_size(d) - 1 - 2 * get_local_id(d);
     near[lane] = x[ITEM];
     barrier(CLK_LOCAL_MEM_FENCE);
     x[ITEM] = 3 * near[(lane + 1) % SIZE];
@@ -98,12 +100,12 @@ for _check in basic, atomics, barriers:
     _register(_check)
 
 COLLECTIVES = """
-KERNEL(collect, global const uint *x, global uint *out)
+KERNEL(collect) global const uint *x, global uint *out BEGIN
     out[2 * ITEM] = work_group_reduce_add(x[ITEM]);
     out[2 * ITEM + 1] = work_group_scan_exclusive_add(x[ITEM]);
 }"""
 COPIES = """
-KERNEL(copy, global const uint *x, local uint *near, global uint *out)
+KERNEL(copy) global const uint *x, local uint *near, global uint *out BEGIN
     event_t event = async_work_group_copy(near, x, 67, 0);
     wait_group_events(1, &event);
     out[ITEM] = near[66 - ITEM % 67];

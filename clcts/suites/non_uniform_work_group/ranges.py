@@ -57,9 +57,10 @@ RANGES = {f"{n}d": _ranges(n) for n in (1, 2, 3)} | {
     }
 }
 
-# Each kernel starts with `KERNEL(name)`, and notes the local size that the driver chose.
+# Each kernel starts with these, and so notes the local size that the driver chose.
 _PRELUDE = """
-#define KERNEL(name, ...) kernel void ATTRIBUTE name(global uint *chosen, __VA_ARGS__) { \\
+#define KERNEL(name) kernel void ATTRIBUTE name(global uint *chosen,
+#define BEGIN ) { \\
     for (uint d = 0; d < 3 && ITEM == 0; d++) chosen[d] = get_enqueued_local_size(d);
 """
 

@@ -11,7 +11,7 @@ from . import suite
 from .calls import TYPES, Call, Line
 from .sheets import Sheet, buffer_size, check_calls, cost, truncated_types
 from .text import PRINTABLE
-from .values import ordinary
+from .values import coarse
 from .vectors import specifier
 
 INTEGERS = "%d", "%i", "%u", "%x", "%X", "%o"
@@ -44,7 +44,7 @@ def _offered(t: Fixture) -> list[Element]:
 def test_mixed_format_random(t: Fixture, of: Sequence[str]) -> None:
     """Random formats of two to eight conversions, with text between them."""
     formats = [_joined(t, t.rng.choices(of, k=t.rng.randint(2, 8))) for _ in range(64)]
-    check_calls(t, list(map(Call, formats)), lambda t, scalar: ordinary(t, scalar)[-8:])
+    check_calls(t, list(map(Call, formats)), lambda t, scalar: coarse(t, scalar)[-8:])
 
 
 def _pair(first: Element, second: Element) -> Call:
@@ -61,7 +61,7 @@ def _pairs(offered: tuple[Element, ...]) -> Sheet:
 def test_argument_pairs(t: Fixture, first: Element) -> None:
     """A scalar of each type may follow one of each type, at an odd place and at an even one."""
     t.need(*first.needs)
-    _pairs(tuple(_offered(t))).check(t, first, ordinary)
+    _pairs(tuple(_offered(t))).check(t, first, coarse)
 
 
 COUNTS, KINDS = (9, 17, 32, 33, 100), ("int", "any")
@@ -81,11 +81,11 @@ def _long_calls(offered: tuple[Element, ...]) -> Sheet:
 def test_many_arguments(t: Fixture, count: int, of: str) -> None:
     """A call may have more arguments than there are registers for."""
     sheet = _long_calls(tuple(_offered(t)))
-    sheet.check(t, (count, of), lambda t, scalar: ordinary(t, scalar)[-8:])
+    sheet.check(t, (count, of), lambda t, scalar: coarse(t, scalar)[-8:])
 
 
 def _literal_lines(t: Fixture, scalar: Element, width: int) -> list[Line]:
-    values, call = ordinary(t, scalar).tolist(), Call(_plain(scalar, width), scalar)
+    values, call = coarse(t, scalar).tolist(), Call(_plain(scalar, width), scalar)
     starts = range(0, len(values), width if width == 1 else 12)
     return [Line(call, [(values[at:] + values)[:width]], truncated_types(t)) for at in starts]
 

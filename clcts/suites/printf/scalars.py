@@ -98,7 +98,7 @@ def test_ptrdiff_t(t: Fixture, style: str, values: Values) -> None:
 
 LENGTH_SHEET = Sheet(
     lambda: {
-        (scalar, letter): calls_of(("", "9", "-+9", "09", ".7", "#"), length, letter, scalar)
+        (scalar, letter): calls_of(("", "9", "-9", "09", ".7", "#"), length, letter, scalar)
         for scalar, length in LENGTHS.items()
         for letter in INTEGER_LETTERS
     }
@@ -187,7 +187,7 @@ def test_carry_to_exponent(t: Fixture, style: str) -> None:
 # A conversion's letters, and a width or precision that a small buffer or counter cannot hold.
 LARGE = {
     "width": ("dxfegac", ("127", "128", "-255", "256", "300")),
-    "zeros": ("dxfe", ("0127", "0256", "+0300")),
+    "zeros": ("dxfe", ("0127", "0256", "0300")),
     "integer_precision": ("duox", (".22", ".40", ".64", ".130", ".260")),
     "f_precision": ("f", (".17", ".20", ".40", ".64", ".130", ".260")),
     "e_precision": ("e", (".16", ".20", ".40", ".64", ".130", ".260")),

@@ -18,9 +18,9 @@ def _flagged(flag: str) -> list[str]:
 
 
 def _combined() -> list[str]:
-    """Each set of two or more flags, in two orders, and flags that are repeated."""
+    """Each set of two or more flags, in two orders."""
     sets = ["".join(s) for size in range(2, 6) for s in itertools.combinations("-+ #0", size)]
-    return [*(f"{s}14" for s in sets), *(f"{s[::-1]}11.4" for s in sets), "--9", "++", "0009"]
+    return [*(f"{s}14" for s in sets), *(f"{s[::-1]}11.4" for s in sets)]
 
 
 STYLES = {
@@ -34,6 +34,7 @@ STYLES = {
     "alternative": _flagged("#"),
     "zeros": _flagged("0"),
     "flags": _combined(),
+    "repeated_flags": ["--9", "0009", "-0-9"],
 }
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from clcts.harness import Array, Element, Fixture
+from clcts.harness import DOUBLE, Array, Element, Fixture
 
 
 def _both_signs(scalar: Element, sizes: Iterable[float]) -> Array:
@@ -28,6 +28,12 @@ def ordinary(t: Fixture, scalar: Element) -> Array:
     numbers += [10 ** int(math.log10(top)), 0xFEDCBA9876543210 >> 64 - bits, 0xABCDEF]
     numbers += [t.rng.getrandbits(t.rng.randint(1, bits)) or 1 for _ in range(6)]
     return np.array([n % (1 << bits) for n in numbers], f"u{scalar.size}").view(scalar.dtype)
+
+
+def coarse(t: Fixture, scalar: Element) -> Array:
+    """The same, where a conversion shows too few digits to tell a double from a float."""
+    values = ordinary(t, scalar)
+    return values.astype(np.float32).astype(values.dtype) if scalar is DOUBLE else values
 
 
 def zeros(t: Fixture, scalar: Element) -> Array:

@@ -48,7 +48,8 @@ def _plain(scalar: Element, width: int) -> list[Call]:
 
 def _styled(scalar: Element, width: int) -> list[Call]:
     letters = {"f": "feg", "i": "di", "u": "xuo"}[scalar.dtype.kind]
-    return calls_of(STYLES, specifier(scalar, width), letters, scalar, 1)
+    styles = [style for style in STYLES if scalar.dtype.kind != "u" or style not in "+ "]
+    return calls_of(styles, specifier(scalar, width), letters, scalar, 1)
 
 
 PLAIN = Sheet(lambda: {(s, w): _plain(s, w) for s in ALL_SCALARS for w in WIDTHS})

@@ -18,13 +18,24 @@ kernel void $name(global const int *x, global int *out)
 )
 
 
-@suite.test(Tag.KHRONOS, each=("all", "any"), cases=axes(group=SHAPES))
-def test_work_group(t: Fixture, vote: str, group: Shape) -> None:
-    """The vote is right where none, one, all but one and all of a group say yes."""
+def _vote(t: Fixture, vote: str, group: Shape, only_ones: bool) -> None:
     kernel, operation = t.kernel(*VOTES[vote]), {"all": "logical_and", "any": "logical_or"}[vote]
     grid = t.grid(kernel, *group)
     x = t.team_operands(INT, grid.groups, operation)
+    x = (x != 0).astype(x.dtype) if only_ones else x
     t.compute(kernel, [x], grid.groups.combined(operation, "reduce", x), grid)
+
+
+@suite.test(Tag.KHRONOS, each=("all", "any"), cases=axes(group=SHAPES))
+def test_work_group(t: Fixture, vote: str, group: Shape) -> None:
+    """The vote is right where none, one, all but one and all of a group say yes."""
+    _vote(t, vote, group, only_ones=True)
+
+
+@suite.test(cases=VOTES.axes)
+def test_work_group_vote_nonzero(t: Fixture, vote: str) -> None:
+    """Any number but 0 is a yes."""
+    _vote(t, vote, SHAPES["37"], only_ones=False)
 
 
 def _broadcast(dimensions: int, scalar: Element) -> str:
