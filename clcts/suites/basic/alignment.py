@@ -40,7 +40,8 @@ def _kernel(space: str, kind: str, scalar: Element) -> str:
         outside, inside = (lines, "") if space in ("global", "constant") else ("", lines)
         addresses = [f"${{name}}_{n} + (size_t)${{name}}_gap{n} * zero" for n in range(len(ORDER))]
     stores = "".join(
-        f"    out[{len(ORDER)} * get_global_id(0) + {n}] = ((size_t)({address}) + x[{n}]) & mask[{n}];\n"
+        f"    out[{len(ORDER)} * get_global_id(0) + {n}] = ((size_t)({address}) + x[{n}]) "
+        f"& mask[{n}];\n"
         for n, address in enumerate(addresses)
     )
     return f"""{outside}

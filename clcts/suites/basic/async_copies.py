@@ -32,12 +32,13 @@ from . import suite
 Shape = tuple[tuple[int, ...], tuple[int, ...]]
 ROWS: Shape = (11,), (5,)
 TYPES = axes(scalar=ALL_SCALARS, width=ALL_WIDTHS)
+STRIDES = {"none": 0, "7": 7}
 DIRECTIONS = {"global_to_local": ("l", "g"), "local_to_global": ("g", "l")}
 
 
 def _kernel(statement: str, events: int, widths: Sequence[int], scalar: Element) -> str:
     """In the statement, `g` and `l` point to the group's global and local memory, `n` has numbers
-    from the host, and `e` is for the events. Local memory comes from `kept`, and goes back there."""
+    from the host, and `e` is for events. Local memory comes from `kept`, and goes back there."""
     vectors = [scalar.vector(width) for width in widths]
     blocks = "".join(
         f"    if (width == {vector.width}) {{\n"
@@ -78,9 +79,10 @@ def _run(
     numbers: Sequence[int],
     model: Callable[[dict[str, Array]], object],
     shape: Shape = ROWS,
+    with_padding: bool = False,
 ) -> None:
     """`sizes` counts a group's elements in global and in local memory. The model changes `g` and
-    `l`, which have a row of elements for each group. A vector of three moves with its padding."""
+    `l`, which have a row of elements for each group."""
     kernel, element = t.kernel(*kernels[kind[0]]), kind[0].vector(kind[1])
     grid, groups = t.grid(kernel, *shape), int(np.prod(shape[1]))
     if sizes[1] * element.size > t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE):
@@ -93,8 +95,9 @@ def _run(
     t.queue.launch(kernel, [*arguments, kind[1]], grid.items, local=grid.local)
 
     model({"g": outer, "l": inner})
-    t.expect_contents(memory, outer, f"global memory, with n = {list(numbers)}")
-    t.expect_contents(kept, inner, f"local memory, with n = {list(numbers)}")
+    compared = None if with_padding else element
+    t.expect_contents(memory, outer, f"global memory, with n = {list(numbers)}", element=compared)
+    t.expect_contents(kept, inner, f"local memory, with n = {list(numbers)}", element=compared)
 
 
 def _assign(
@@ -120,12 +123,15 @@ def _copy(
     count: int,
     stride: int = 0,
     shape: Shape = ROWS,
+    with_padding: bool = False,
 ) -> None:
     step = stride or 1
     spans = {"l": slice(1, 1 + count), "g": slice(1, 1 + count * step, step)}
     model = partial(_assign, way[0], spans[way[0]], way[1], spans[way[1]])
     kernels = (STRIDED if stride else PLAIN)[way]
-    _run(t, kernels, kind, (count * step + 2, count + 2), [count, stride], model, shape)
+    _run(
+        t, kernels, kind, (count * step + 2, count + 2), [count, stride], model, shape, with_padding
+    )
 
 
 @suite.test(Tag.KHRONOS, each=DIRECTIONS, cases=TYPES, effort=5)
@@ -142,6 +148,13 @@ def test_async_strided_copy(t: Fixture, way: tuple[str, str], scalar: Element, w
         _copy(t, way, (scalar, width), count, stride)
 
 
+@suite.test(cases=axes(way=DIRECTIONS, stride=STRIDES))
+def test_async_copy_fourth_lane(t: Fixture, way: tuple[str, str], stride: int) -> None:
+    """A vector of three is copied as one of four."""
+    for scalar in UCHAR, UINT:
+        _copy(t, way, (scalar, 3), 13, stride, with_padding=True)
+
+
 SHAPES: dict[str, Shape] = {
     "one_item": ((1,), (3,)),
     "large": ((256,), (2,)),
@@ -150,11 +163,11 @@ SHAPES: dict[str, Shape] = {
 }
 
 
-@suite.test(cases=axes(way=DIRECTIONS, stride=(0, 7), count=(0, 1, 24, 1001), shape=SHAPES))
+@suite.test(cases=axes(way=DIRECTIONS, stride=STRIDES, count=(0, 1, 24, 1001), shape=SHAPES))
 def test_async_copy_groups(
     t: Fixture, way: tuple[str, str], stride: int, count: int, shape: Shape
 ) -> None:
-    """A group of any shape shares the work, for any count. A stride of 0 here means a plain copy."""
+    """A group of any shape shares the work, for any count."""
     _copy(t, way, (UINT, 1), count, stride, shape)
 
 

@@ -140,7 +140,8 @@ FLOWS: dict[str, tuple[str, Callable[[Teams, Array], Array]]] = {
         _rounds(lambda teams: 2),
     ),
     "private_array": (
-        "uint own[3] = {x, x, x}; own[(me + zero) % 3] = 0; PASS(x); x = 3 * x + own[(me + 1) % 3];",
+        "uint own[3] = {x, x, x}; own[(me + zero) % 3] = 0; PASS(x); "
+        "x = 3 * x + own[(me + 1) % 3];",
         _rounds(lambda teams: 1),
     ),
     "unreached_in_for": (
@@ -164,7 +165,8 @@ _PRELUDE = f"""{GRID_MACROS}
 
 def _kernel(wait: Wait, flow: str) -> str:
     shared = "room" if wait.space == "local" else "spare + group * size"
-    function = f"""uint ${{name}}_next(uint x, {wait.space} uint *shared, uint me, uint size, uint zero)
+    function = f"""uint ${{name}}_next(uint x, {wait.space} uint *shared,
+    uint me, uint size, uint zero)
 {{
     PASS(x);
     return x;

@@ -169,7 +169,8 @@ def _views(way: str, target: Element) -> Part:
         "vector_union": f"union {{ uint4 words; {vector.c_name} all; }} u = {{a}}; u.all",
         "global": f"global const {name} *p = (global const void *)(in + 16 * i); "
         f"({vector.c_name})({lanes})",
-        "through_integer": f"global const {name} *p = (global const {name} *)((uintptr_t)in + 16 * i); "
+        "through_integer": f"global const {name} *p = (global const {name} "
+        "*)((uintptr_t)in + 16 * i); "
         f"({vector.c_name})({lanes})",
         "private_bytes": f"{vector.c_name} x; for (int k = 0; k < 16; k++) "
         "((private uchar *)&x)[k] = ((private const uchar *)&a)[k]; x",

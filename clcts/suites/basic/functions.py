@@ -89,7 +89,10 @@ kernel void scale(global const uint *in, uint by, global uint *out)
     out[get_global_id(0)] = in[get_global_id(0)] * by;
 }
 kernel void later(global const uint *in, uint by, global uint *out);
-kernel void calls_kernel(global const uint *in, uint by, global uint *out) { scale(in, by + 1, out); }
+kernel void calls_kernel(global const uint *in, uint by, global uint *out)
+{
+    scale(in, by + 1, out);
+}
 kernel void calls_both(global const uint *in, uint by, global uint *out)
 {
     calls_kernel(in, by, out);
@@ -113,7 +116,7 @@ CALLERS: dict[str, Any] = {
 
 @suite.test(Tag.KHRONOS, cases=axes(name=list(CALLERS)))
 def test_kernel_call_kernel_function(t: Fixture, name: str) -> None:
-    """A kernel that another calls is a plain function of the same work-item, and is still a kernel."""
+    """A kernel that another calls is a plain function there, and can still be launched."""
     kernel = t.kernel(CALLS, name)
     grid, by = t.grid(kernel, (19,), (7,)), 3 * t.rng.randint(1, 1000) + 2
     x, me = t.array(UINT, len(grid)), grid.groups.lane.astype(np.uint32)

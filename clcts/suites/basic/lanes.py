@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ from clcts.harness import (
 from . import suite
 
 WIDTHS = ALL_WIDTHS[1:]
-HALVES = {
+HALVES: dict[str, Callable[[Sequence[int]], Sequence[int]]] = {
     "lo": lambda lanes: lanes[: len(lanes) // 2],
     "hi": lambda lanes: lanes[len(lanes) // 2 :],
     "even": lambda lanes: lanes[::2],

@@ -82,20 +82,10 @@ CONSTANTS = LIMITS | {
 }
 
 
-def _in_directive(name: str, condition: str) -> str:
-    """Defines `holds_NAME` as 1 or 0."""
-    return f"#if {condition}\n#define holds_{name} 1\n#else\n#define holds_{name} 0\n#endif"
-
-
 def _constant(macro: str) -> Part:
     scalar, value, needs = CONSTANTS[macro]
     formulas = [Formula(macro, scalar, np.array(value, scalar.dtype))]
-    formulas.append(Formula(f"sizeof({macro})", UINT, scalar.size))
-    if scalar.dtype.kind == "f":
-        return Part(formulas, needs=needs)
-    number = f"{value + 1} - 1" if value < 0 else f"{value}{'u' * (scalar.dtype.kind == 'u')}"
-    before = _in_directive(macro, f"{macro} == {number}")
-    return Part([*formulas, Formula(f"holds_{macro}", INT, 1)], before=before, needs=needs)
+    return Part([*formulas, Formula(f"sizeof({macro})", UINT, scalar.size)], needs=needs)
 
 
 NUMERIC = Formulas(_constant, items=1, macro=list(CONSTANTS))
@@ -103,8 +93,26 @@ NUMERIC = Formulas(_constant, items=1, macro=list(CONSTANTS))
 
 @suite.test(Tag.KHRONOS, cases=NUMERIC.axes)
 def test_kernel_numeric_constants(t: Fixture, macro: str) -> None:
-    """Each limit and mathematical constant has its value and size, and an integer works in #if."""
+    """Each limit and mathematical constant has its value and its size."""
     NUMERIC.check(t, macro)
+
+
+def _in_directive(macro: str) -> Part:
+    scalar, value, needs = LIMITS[macro]
+    number = f"{value + 1} - 1" if value < 0 else f"{value}{'u' * (scalar.dtype.kind == 'u')}"
+    choice = "#if {0} == {1}\n#define holds_{0} 1\n#else\n#define holds_{0} 0\n#endif"
+    before = choice.format(macro, number)
+    return Part([Formula(f"holds_{macro}", INT, 1)], before=before, needs=needs + scalar.needs)
+
+
+INTEGERS = [macro for macro, (scalar, _, _) in LIMITS.items() if scalar.dtype.kind != "f"]
+DIRECTIVES = Formulas(_in_directive, apart=["macro"], items=1, per_build=9, macro=INTEGERS)
+
+
+@suite.test(cases=DIRECTIVES.axes)
+def test_limits_in_directives(t: Fixture, macro: str) -> None:
+    """Each integer limit has its value in #if."""
+    DIRECTIVES.check(t, macro)
 
 
 def _beside_host(macro: str) -> Part:

@@ -16,7 +16,8 @@ Table = dict[str, tuple[str, Callable[[int, int], int]]]
 
 BRANCHES: Table = {
     "chain": (
-        "uint r; if (a % 4 == 0) r = b; else if (a % 4 == 1) r = ~b; else if (b & 1) r = 7; else r = a; r",
+        "uint r; if (a % 4 == 0) r = b; else if (a % 4 == 1) r = ~b; else if (b & 1) r = 7; "
+        "else r = a; r",
         lambda a, b: [b, ~b][a % 4] if a % 4 < 2 else 7 if b & 1 else a,
     ),
     "nested": (
@@ -28,7 +29,8 @@ BRANCHES: Table = {
         lambda a, b: [9 - b, a - 9][a % 5] if a % 5 < 2 else a - b,
     ),
     "guarded_load": (
-        "uint r = b; global const uint *p = a & 1 ? (global const uint *)in : 0; if (p) r = p[i]; r",
+        "uint r = b; global const uint *p = a & 1 ? (global const uint *)in : 0; "
+        "if (p) r = p[i]; r",
         lambda a, b: a if a & 1 else b,
     ),
     "guarded_division": (
@@ -36,7 +38,8 @@ BRANCHES: Table = {
         lambda a, b: a // (b % 3) if b % 3 else 5,
     ),
     "switch": (
-        "uint r = b; switch (a % 7) { case 1: r++; case 2: r *= 3; break; default: r = 0; case 5: r += 2; }; r",
+        "uint r = b; switch (a % 7) { case 1: r++; case 2: r *= 3; break; default: r = 0; "
+        "case 5: r += 2; }; r",
         lambda a, b: {1: 3 * b + 3, 2: 3 * b, 5: b + 2}.get(a % 7, 2),
     ),
     "goto": (
@@ -59,11 +62,13 @@ LOOPS: Table = {
         lambda a, b: (a & -a).bit_length() - 1 if a else 32,
     ),
     "continue": (
-        "uint r = 0; for (int k = 31; k >= 0; k--) { if (b >> k & 1) continue; r += a & 1u << k; }; r",
+        "uint r = 0; for (int k = 31; k >= 0; k--) { if (b >> k & 1) continue; "
+        "r += a & 1u << k; }; r",
         lambda a, b: a & ~b,
     ),
     "nested": (
-        "uint r = 0; for (uint j = 0; j < a % 5; j++) for (uint k = j; k < b % 6; k++) r += j * k; r",
+        "uint r = 0; for (uint j = 0; j < a % 5; j++) for (uint k = j; k < b % 6; "
+        "k++) r += j * k; r",
         lambda a, b: sum(j * k for j in range(a % 5) for k in range(j, b % 6)),
     ),
     "narrow_counter": (
@@ -115,7 +120,8 @@ CONSTRUCTS: Table = {
     ),
     "compound_literal": ("((uint[]){a, 4, b})[b % 3]", lambda a, b: [a, 4, b][b % 3]),
     "structure_copy": (
-        "struct { uchar tag; uint x[5]; } s = {1, {a, b}}, u = s; s.x[b % 2] = 0; u.x[a % 5] + s.x[0]",
+        "struct { uchar tag; uint x[5]; } s = {1, {a, b}}, u = s; s.x[b % 2] = 0; "
+        "u.x[a % 5] + s.x[0]",
         lambda a, b: [a, b, 0, 0, 0][a % 5] + a * (b % 2),
     ),
     "two_dimensions": (

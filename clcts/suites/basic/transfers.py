@@ -1,4 +1,4 @@
-"""Reads, writes, copies and maps at random places. The `buffers` suite goes through them in full."""
+"""Reads, writes, copies and maps at random places. The `buffers` suite has them in full."""
 
 from __future__ import annotations
 

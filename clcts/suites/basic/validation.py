@@ -12,7 +12,7 @@ from . import suite
 
 @dataclass(frozen=True)
 class Mistake:
-    """In the texts, `<<wrong|right>>` is the place. `body` is in a kernel, and `before` precedes it."""
+    """`<<wrong|right>>` marks the place. `body` is in a kernel, and `before` precedes that."""
 
     section: str
     body: str = ""

@@ -88,7 +88,7 @@ kernel void $name(constant $type *first, constant $type *second, global const ui
 
 @suite.test(Tag.KHRONOS, cases=LOOKUPS.axes)
 def test_constant(t: Fixture, scalar: Element, width: int) -> None:
-    """Two constant buffers are read at places that differ by work-item, and at one that does not."""
+    """Two constant buffers are read, at places that differ by work-item and at a shared one."""
     vector = scalar.vector(width)
     count = min(t.device.max_constant_size, 2**16) // (4 * vector.size)
     first, second = t.array(vector, (2, count))
@@ -164,7 +164,10 @@ def _program(t: Fixture, kind: Kind, initial: list[Array] | None) -> str:
             gets += f"    data{n}[{k}] = {load.format(place.format(n=n))};\n"
             puts += f"    {store.format(place.format(n=n), f'data{n}[{k}]')};\n"
     buffers = ", ".join(f"global {x.c_name} *data{n}" for n, x in enumerate(kind.stored))
-    return f"{text}kernel void get({buffers})\n{{\n{gets}}}\nkernel void put({buffers})\n{{\n{puts}}}\n"
+    bodies = {"get": gets, "put": puts}
+    return text + "".join(
+        f"kernel void {name}({buffers})\n{{\n{x}}}\n" for name, x in bodies.items()
+    )
 
 
 def _built(t: Fixture, text: str) -> Program:
@@ -248,7 +251,8 @@ _DEFINED = "Node last = {3, {4}}, nodes[] = {{1, {5, 6}, &nodes[1]}, {2, {7, 8},
 _WALK = """extern Node nodes[];
 kernel void walk(uint by, global uint *out)
 {
-    for (global Node *p = nodes; p; p = p->next) *out++ = p->tag + 16 * *p->words + (p->words[1] += by);
+    for (global Node *p = nodes; p; p = p->next)
+        *out++ = p->tag + 16 * *p->words + (p->words[1] += by);
 }
 """
 

@@ -11,6 +11,7 @@ from clcts.harness import (
     SCALARS,
     UINT,
     USHORT,
+    Argument,
     Element,
     Fixture,
     Info,
@@ -109,7 +110,7 @@ def _move(t: Fixture, verb: str, language: str, space: str, scalar: Element, wid
     lanes = np.arange(count)[:, None], (offsets * width + skews)[:, None] + np.arange(width)
     places = np.stack([offsets, skews], axis=1).astype(np.uint32)
     buffers = [t.buffer(holding=array) for array in (rows, rows, places, vectors)]
-    arguments = [*buffers[:2], Local(rows.nbytes), buffers[2], width, buffers[3]]
+    arguments: list[Argument] = [*buffers[:2], Local(rows.nbytes), buffers[2], width, buffers[3]]
 
     t.queue.launch(kernel, arguments, count, local=count)
 
@@ -141,5 +142,5 @@ def test_vstore(t: Fixture, space: str, scalar: Element, width: int) -> None:
     effort=3,
 )
 def test_named_spaces(t: Fixture, verb: str, space: str, scalar: Element, width: int) -> None:
-    """OpenCL C 1.2 has an overload for each address space, where later versions have one for all."""
+    """OpenCL C 1.2 has an overload for each address space, where later versions have one."""
     _move(t, verb, "CL1.2", space, scalar, width)

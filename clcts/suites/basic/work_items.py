@@ -54,7 +54,7 @@ RANGES = {
 OFFSET_RANGES = {
     "1d": Range((19,), (6,), (1001,)),
     "2d": Range((11, 3), (2, 5), (0, 70001)),
-    "3d": Range((5, 2, 3), (4, 7, 6), (13, 2**31 + 9, 256)),
+    "3d": Range((5, 2, 3), (4, 7, 6), (13, 2**29 + 9, 256)),
 }
 INDICES = 0, 1, 2, 3, 4, 256, 2**31, 2**32 - 1
 # How a kernel comes by its index. `index` has `INDICES`, and `k` counts through them.
@@ -147,6 +147,12 @@ def test_function(t: Fixture, function: Function, shape: Range) -> None:
 def test_global_work_offsets(t: Fixture, function: Function, shape: Range) -> None:
     """A global offset moves the global ids, and nothing else."""
     _check(t, function, shape)
+
+
+@suite.test(cases=axes(function=[FUNCTIONS["global_id"], FUNCTIONS["global_offset"]]))
+def test_offset_in_top_bit(t: Fixture, function: Function) -> None:
+    """An offset of 2^31 or more is not taken for a negative one."""
+    _check(t, function, Range((5, 2), (4, 3), (7, 2**31 + 9)))
 
 
 LINEAR = [function for function in FUNCTIONS.values() if "linear" in function.label]

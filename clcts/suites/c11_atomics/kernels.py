@@ -163,7 +163,10 @@ def _text(key: str, offer: Offer, scalar: Element, place: Place) -> str:
         for each in keys_of(key)
     )
     if place.pointer is not None:
-        top = f"static void ${{name}}_work(volatile {place.pointer} A *cells, {_PARAMETERS})\n{{\n{work}}}\n"
+        top = (
+            f"static void ${{name}}_work(volatile {place.pointer} "
+            f"A *cells, {_PARAMETERS})\n{{\n{work}}}\n"
+        )
         work = f"    ${{name}}_work({cells}, which, x, olds, misses, near, tries);\n"
     if place.label == "program":
         top = f"global A ${{name}}_cells[{PROGRAM_GROUPS * bank}];\n{top}"

@@ -26,7 +26,8 @@ _LOAD = "#define LOAD(p) atomic_load_explicit(p, memory_order_relaxed, memory_sc
 TYPES = EVERY_TYPE[:-1]
 
 SIZES = KernelSet(
-    "kernel void $name(global uint *out) { out[0] = sizeof(atomic_$scalar), out[1] = sizeof(atomic_flag); }",
+    "kernel void $name(global uint *out) { "
+    "out[0] = sizeof(atomic_$scalar), out[1] = sizeof(atomic_flag); }",
     prelude=PRAGMAS,
     scalar=TYPES,
 )
@@ -108,7 +109,8 @@ kernel void vary(global atomic_uint *cells, global const uint *x, global uint *o
     memory_order orders[] = {memory_order_relaxed, memory_order_acquire, memory_order_release,
                              memory_order_acq_rel, memory_order_seq_cst};
     size_t i = get_global_id(0);
-    olds[i] = add(cells + i, x[i], orders[x[i] % 5], x[i] & 8 ? memory_scope_device : memory_scope_work_group);
+    olds[i] = add(cells + i, x[i], orders[x[i] % 5],
+                  x[i] & 8 ? memory_scope_device : memory_scope_work_group);
 }
 """)
 

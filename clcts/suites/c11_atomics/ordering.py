@@ -1,5 +1,6 @@
 """What a release and an acquire make visible. No work-item waits for another."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import product
 
@@ -97,7 +98,9 @@ def _kernels(space: str, offered: tuple[tuple[str, ...], ...]) -> KernelSet:
     return KernelSet(partial(_last_one_copies, space), prelude=PRAGMAS, sides=sides)
 
 
-def _publish(t: Fixture, space: str, sides: tuple[str, ...], kin: list[tuple[str, ...]]) -> None:
+def _publish(
+    t: Fixture, space: str, sides: tuple[str, ...], kin: Sequence[tuple[str, ...]]
+) -> None:
     """`sides` has two orders and then two scopes. Those of its `kin` are built with it."""
 
     def lacks(each: tuple[str, ...]) -> str:

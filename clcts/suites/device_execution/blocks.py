@@ -47,7 +47,8 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "no_parameters": ("uint (^f)(void) = ^{ return a - b; }; f()", lambda v: v.a - v.b),
     "empty": ("void (^f)(void) = ^{}; f(); a", lambda v: v.a),
     "nested": (
-        "Unary f = ^(uint n) { Unary g = ^(uint m) { return m * n + tripled(b); }; return g(a); }; f(7)",
+        "Unary f = ^(uint n) { Unary g = ^(uint m) { return m * n + tripled(b); }; return g(a); "
+        "}; f(7)",
         lambda v: v.a * 7 + 3 * v.b,
     ),
     "in_for": (
@@ -56,11 +57,13 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     ),
     "in_while": (f"{_F} uint k = 0; while (f(k) != b + a % 5) k++; k", lambda v: v.a % 5),
     "in_do": (
-        "uint r = a, k = 0; do { Unary f = ^(uint n) { return n * 2 + k; }; r = f(r); } while (++k < 3); r",
+        "uint r = a, k = 0; do { Unary f = ^(uint n) { return n * 2 + k; }; r = f(r); } "
+        "while (++k < 3); r",
         lambda v: 8 * v.a + 4,
     ),
     "in_if": (
-        f"{_F} uint r = 1; if (f(a) & 1) {{ Unary g = ^(uint n) {{ return n - a; }}; r = g(b); }}; r",
+        f"{_F} uint r = 1; if (f(a) & 1) {{ Unary g = ^(uint n) {{ return n - a; }}; r = g(b); "
+        f"}}; r",
         lambda v: np.where((v.a + v.b) & 1, v.b - v.a, 1),
     ),
     "in_conditional": (
@@ -68,7 +71,8 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         lambda v: np.where((v.a + v.b) & 1, v.a, v.b),
     ),
     "in_switch": (
-        f"{_F} uint r = 0; switch (f(a) % 3) {{ case 0: r = f(1); break; case 1: r = tripled(a); }}; r",
+        f"{_F} uint r = 0; switch (f(a) % 3) {{ case 0: r = f(1); break; case 1: r = tripled(a); "
+        f"}}; r",
         lambda v: np.choose((v.a + v.b) % 3, [v.b + 1, 3 * v.a, 0]),
     ),
     "captured_when_made": (
@@ -80,7 +84,8 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         lambda v: v.a + v.b,
     ),
     "captured_structure": (
-        "Box box = {1, {a, b}}; Unary f = ^(uint n) { return box.words[n]; }; box.words[1] = 0; f(b & 1)",
+        "Box box = {1, {a, b}}; Unary f = ^(uint n) { return box.words[n]; }; box.words[1] = 0; "
+        "f(b & 1)",
         lambda v: np.where(v.b & 1, v.b, v.a),
     ),
     "captured_pointer": (
@@ -104,7 +109,8 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         lambda v: v.a + 5 + v.b % 3,
     ),
     "local_typedef": (
-        "typedef uint (^Binary)(uint, uint); Binary f = ^(uint m, uint n) { return m - n; }, g = f; g(a, b)",
+        "typedef uint (^Binary)(uint, uint); Binary f = ^(uint m, uint n) { return m - n; "
+        "}, g = f; g(a, b)",
         lambda v: v.a - v.b,
     ),
     "builtins": (
@@ -117,7 +123,8 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         lambda v: v.a % 4 + (v.a + 1) % 4,
     ),
     "barrier": (
-        "local uint *p = shared; Unary f = ^(uint n) { p[get_local_id(0)] = n; barrier(CLK_LOCAL_MEM_FENCE); "
+        "local uint *p = shared; Unary f = ^(uint n) { p[get_local_id(0)] = n; "
+        "barrier(CLK_LOCAL_MEM_FENCE); "
         "return p[get_local_size(0) - 1 - get_local_id(0)]; }; "
         "uint r = f(a); barrier(CLK_LOCAL_MEM_FENCE); f(r)",
         lambda v: v.a,
@@ -145,16 +152,13 @@ def test_execute_block(t: Fixture, use: str) -> None:
 
 def _captor(scalar: Element) -> str:
     """A byte lies before each vector, so that the captured values need padding."""
-    loads = "".join(
-        f"    uchar gap{n} = i + {n}; {scalar.vector(n).c_name} v{n} = *(global const {scalar.vector(n).c_name} *)(in + 16 * i);\n"
-        for n in WIDTHS
-    )
-    stores = "".join(
-        f"        *(global {scalar.vector(n).c_name} *)(out + 16 * ({len(WIDTHS)} * i + {k}) + gap{n} - i - {n}) = v{n};\n"
-        for k, n in enumerate(WIDTHS)
-    )
+    loads = stores = ""
+    for k, n in enumerate(WIDTHS):
+        name, at = scalar.vector(n).c_name, f"16 * ({len(WIDTHS)} * i + {k}) + gap{n} - i - {n}"
+        loads += f"    uchar gap{n} = i + {n}; {name} v{n} = *(global {name} *)(in + 16 * i);\n"
+        stores += f"        *(global {name} *)(out + {at}) = v{n};\n"
     return f"""
-kernel void $name(global const $scalar *in, global int *status, global $scalar *out)
+kernel void $name(global $scalar *in, global int *status, global $scalar *out)
 {{
     size_t i = get_global_id(0);
 {loads}    status[i] = enqueue_kernel(QUEUE, NO_WAIT, ONE, ^{{
@@ -179,13 +183,15 @@ SPELLINGS = {
     "*cell = *cell & 1 ? f(*cell) : f(*cell - 1) + 1;",
     "array_for_event": "clk_event_t e[1]; "
     "s = enqueue_kernel(QUEUE, NO_WAIT, ONE, 0, NULL, e, ^{ *cell += 1; }); release_event(*e);",
-    "null_queue_as_argument": "if (get_global_id(0)) enqueue_kernel(CLK_NULL_QUEUE, NO_WAIT, ONE, ^{}); "
+    "null_queue_as_argument": "if (get_global_id(0)) enqueue_kernel(CLK_NULL_QUEUE, NO_WAIT, "
+    "ONE, ^{}); "
     "*cell += 1;",
     "null_event": "*cell += !is_valid_event(CLK_NULL_EVENT);",
     "queue_compared": "*cell += QUEUE != CLK_NULL_QUEUE;",
 }
 SPELLED = KernelSet(
-    "kernel void $name(global int *status, global uint *cell) { int s = 0; $spelling *status = s; }",
+    "kernel void $name(global int *status, global uint *cell) { int s = 0; "
+    "$spelling *status = s; }",
     prelude=PRELUDE,
     per_build=1,
     spelling=SPELLINGS,

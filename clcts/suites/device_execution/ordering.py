@@ -15,7 +15,8 @@ from .launch import PRELUDE, SLOW, SLOW_FACTOR, device_queue, need_groups, run, 
 _STEPS = """
 #define STEP(k) ^{ *cell = slowly(*cell, (k) == 1 ? slow : 1) + x + (k); }
 #define STEP_LOCAL(k) ^(local void *a) { share(cell, x + (k), (k) == 1 ? slow : 1, a, a); }
-#define STEP_LOCALS(k) ^(local void *a, local void *b) { share(cell, x + (k), (k) == 1 ? slow : 1, a, b); }
+#define STEP_LOCALS(k) ^(local void *a, local void *b) \\
+    { share(cell, x + (k), (k) == 1 ? slow : 1, a, b); }
 #define FOUR ndrange_1D(4, 4)
 void share(global uint *cell, uint by, uint n, local uint *a, local uint *b)
 {
@@ -275,7 +276,8 @@ REFUSED = {
     "count_without_list": "enqueue_kernel(QUEUE, NO_WAIT, ONE, none + 1, NULL, NULL, BLOCK)",
     "list_without_count": "enqueue_kernel(QUEUE, NO_WAIT, ONE, none, e, NULL, BLOCK)",
     "null_event": "(e[1] = CLK_NULL_EVENT, enqueue_kernel(QUEUE, NO_WAIT, ONE, 2, e, NULL, BLOCK))",
-    "no_local_memory": "enqueue_kernel(QUEUE, NO_WAIT, ONE, ^(local void *p) { *cell += 1; }, none)",
+    "no_local_memory": "enqueue_kernel(QUEUE, NO_WAIT, ONE, ^(local void *p) { *cell += 1; "
+    "}, none)",
     "uneven_groups": "enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(none + 3, 2), BLOCK)",
     "marker_on_null_queue": "enqueue_marker(nowhere, 1, e, e + 1)",
     "marker_without_list": "enqueue_marker(QUEUE, none + 1, NULL, e + 1)",

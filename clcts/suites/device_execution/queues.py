@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from clcts.harness import UINT, Array, Fixture, Info, Queue, QueueFlags, Source, Tag, axes
+from clcts.harness import UINT, Argument, Array, Fixture, Info, Queue, QueueFlags, Source, Tag, axes
 
 from . import suite
 from .launch import (
@@ -130,7 +130,7 @@ def test_enqueue_multi_queue(t: Fixture, parents: int) -> None:
 
 @suite.test(Tag.KHRONOS, effort=20)
 def test_host_multi_queue(t: Fixture) -> None:
-    """Parents from several of the host's queues are pending together, and each gets its children."""
+    """Parents in several of the host's queues are pending together, each with its children."""
     kernel, queues, jobs = t.kernel(KERNELS, "relay"), _queues(t), []
     for cells in t.array(UINT, (MOST_QUEUES, 3)):
         jobs.append((t.context.new_queue(), statuses(t, 3), t.buffer(holding=cells), cells))
@@ -150,7 +150,9 @@ def test_host_queue_order(t: Fixture, order: str) -> None:
     first = t.context.new_queue(out_of_order=order == "event")
     second = t.context.new_queue() if order == "other_queue" else first
     buffer, results = t.buffer(holding=cells), [statuses(t, 5), statuses(t, 5)]
-    arguments = [[*[queue] * MOST_QUEUES, SLOW, status, buffer] for status in results]
+    arguments: list[list[Argument]] = [
+        [*[queue] * MOST_QUEUES, SLOW, status, buffer] for status in results
+    ]
 
     event = first.launch(kernel, arguments[0], 5, event=True)
     first.flush()

@@ -41,13 +41,15 @@ kernel void parent(global const uint *orders, global int *status, global uint8 *
 {{
     global const uint *order = orders + 11 * get_global_id(0);
     size_t start[3], whole[3], part[3];
-    for (int d = 0; d < 3; d++) start[d] = order[2 + d], whole[d] = order[5 + d], part[d] = order[8 + d];
+    for (int d = 0; d < 3; d++)
+        start[d] = order[2 + d], whole[d] = order[5 + d], part[d] = order[8 + d];
     ndrange_t range = ONE;
     switch (*order) {{
 {_CASES}    }}
     uint8 mask = (uint8)((uint4)~0u, (uint4)(*order % 3 ? ~0u : 0u));
     global uint8 *own = rows + 3 * order[1];
-    status[get_global_id(0)] = *order ? enqueue_kernel(QUEUE, NO_WAIT, range, ^{{ record(own, mask); }}) : 0;
+    status[get_global_id(0)] =
+        *order ? enqueue_kernel(QUEUE, NO_WAIT, range, ^{{ record(own, mask); }}) : 0;
 }}""")
 LOCALS = {1: (12,), 2: (3, 4), 3: (2, 3, 2)}
 
@@ -77,7 +79,7 @@ class Child:
 
 def _check(t: Fixture, children: list[Child | None]) -> None:
     need_groups(t, 12)
-    orders, rows = [], []
+    orders, rows = [], list[Array]()
     for child in children:
         orders.append(child.order(sum(map(len, rows))) if child else [0] * 11)
         rows += [child.answers()] if child else []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clcts.harness import UINT, Array, Fixture, Source, axes
+from clcts.harness import UINT, Argument, Array, Fixture, Source, axes
 
 from . import BUILDS, suite
 
@@ -82,7 +82,7 @@ def test_reduced(t: Fixture, reduced: Reduced, build: str) -> None:
     me = np.arange(len(grid), dtype=np.uint32).reshape(x.shape) % grid.local[0]
     expected = reduced.model(x, me).astype(np.uint32)
     out, given = t.buffer(unlike=expected), np.arange(1, 5, dtype=np.uint32)
-    arguments = [t.buffer(holding=x), out, 0, *[given] * len(reduced.parameters)]
+    arguments: list[Argument] = [t.buffer(holding=x), out, 0, *[given] * len(reduced.parameters)]
 
     t.queue.launch(kernel, arguments, grid.items, local=grid.local)
 

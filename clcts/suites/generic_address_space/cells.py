@@ -23,7 +23,8 @@ SPACES = {
     "varying": "k",
 }
 _PRELUDE = """
-#define CELLS(T) global T *g = (global T *)spare + i; local T *l = (local T *)room + get_local_id(0); \\
+#define CELLS(T) global T *g = (global T *)spare + i; \\
+    local T *l = (local T *)room + get_local_id(0); \\
     T own = c; private T *q = &own; *g = a; *l = b
 #define PICK(T) (s == 0 ? (T *)g : s == 1 ? (T *)l : (T *)q)
 """

@@ -107,8 +107,9 @@ def test_max_number_of_params(t: Fixture) -> None:
     size = t.query(t.device_id, Info.DEVICE_MAX_PARAMETER_SIZE)
     count = min(size // (t.device.address_bits // 8), 255)
     cells = [f"{('in', 'room', 'own')[n % 3]} + {n}" for n in range(count)]
+    parameters = ", ".join(f"const uint *p{n}" for n in range(count))
     source = Source(f"""
-__attribute__((noinline)) void gather(global uint *out, {", ".join(f"const uint *p{n}" for n in range(count))})
+__attribute__((noinline)) void gather(global uint *out, {parameters})
 {{
     {" ".join(f"out[{n}] = *p{n};" for n in range(count))}
 }}
@@ -135,7 +136,10 @@ MISTAKES = {
     "named_compared": ("*p = g == {};", "l", "p"),
     "named_chosen": ("p = *g ? g : {};", "l", "p"),
 }
-_FRAME = "kernel void {}(global int *g, local int *l, constant int *c) {{ int *p = g; {} *p += *g + *l + *c; }}\n"
+_FRAME = (
+    "kernel void {}(global int *g, local int *l, constant int *c) {{ int *p = g; {} "
+    "*p += *g + *l + *c; }}\n"
+)
 MENDED = Source(
     "".join(_FRAME.format(name, text.format(right)) for name, (text, _, right) in MISTAKES.items())
 )

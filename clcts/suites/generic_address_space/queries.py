@@ -13,10 +13,12 @@ NAMES = {"global": "g", "local": "l", "private": "q"}
 _FENCES = "(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE)"
 _FUNCTIONS = (
     "".join(
-        f"__attribute__((noinline)) const {name} uint *as_{name}_cell(const uint *p) {{ return to_{name}(p); }}\n"
+        f"__attribute__((noinline)) const {name} uint *as_{name}_cell(const uint *p) {{ "
+        f"return to_{name}(p); }}\n"
         for name in NAMES
     )
-    + "__attribute__((noinline)) cl_mem_fence_flags fence_of(const uint *p) { return get_fence(p); }\n"
+    + "__attribute__((noinline)) cl_mem_fence_flags fence_of(const uint *p) { "
+    "return get_fence(p); }\n"
 )
 
 
@@ -109,7 +111,10 @@ def test_compare_pointers(t: Fixture, relation: str, space: str) -> None:
 def _typed(scalar: Element, width: int) -> Part:
     cell = scalar.vector(width)
     start, name = setup(cell=cell), cell.c_name
-    before = f"__attribute__((noinline)) {name} swap_{name}({name} *p, {name} x) {{ {name} old = *p; *p = x; return old; }}"
+    before = (
+        f"__attribute__((noinline)) {name} swap_{name}({name} *p, {name} x) {{ {name} "
+        f"old = *p; *p = x; return old; }}"
+    )
     call = f"swap_{name}(PICK({name}), x)"
     stored = after_store(1, lambda v: v.x)
     own = _named(f"to_@(PICK({name})) == $")

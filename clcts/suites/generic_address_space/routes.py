@@ -45,7 +45,8 @@ def _members(kind: str) -> dict[str, Route]:
         "named": (
             "Named",
             "uint *p; if (s == 0) at->g = g; else if (s == 1) at->l = l; else at->q = q; "
-            "Named copy = *at; if (s == 0) p = copy.g; else if (s == 1) p = copy.l; else p = copy.q;",
+            "Named copy = *at; if (s == 0) p = copy.g; else if (s == 1) p = copy.l; "
+            "else p = copy.q;",
         ),
     }
     return {
@@ -68,7 +69,8 @@ ROUTES = {
         "switch": Route("uint *p = q; switch (s) { case 0: p = g; break; case 1: p = l; };"),
         "loop": Route(
             "uint *p = g, *next = l, *last = q; "
-            "for (uint n = 0; n < s + 3 * (x & 1); n++) { uint *old = p; p = next, next = last, last = old; };"
+            "for (uint n = 0; n < s + 3 * (x & 1); n++) { uint *old = p; "
+            "p = next, next = last, last = old; };"
         ),
     },
     "ternary_operator_casting": {

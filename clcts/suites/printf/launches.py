@@ -35,7 +35,7 @@ kernel void once(global const uint *x) { printf("<%u:%x\n", place(), x[place()])
 kernel void mixed(global const uint *x)
 {
     uint i = place(), own = x[i];
-    printf("<%u:%s:%.1f:%v2hlx\n", i, "text", (float)(own % 1000), (uint2)(own, ~own));
+    printf("<%u:%s:%.1f%v2hlx\n", i, "text", (float)(own % 1000), (uint2)(own, ~own));
 }
 
 kernel void divergent(global const uint *x)
@@ -62,7 +62,7 @@ kernel void wide(global const uint *x, uint count)
 # The lines of a work-item, from its place and its number.
 LINES: dict[str, Callable[[int, int], list[str]]] = {
     "once": lambda i, x: [f"<{i}:{x:x}\n"],
-    "mixed": lambda i, x: [f"<{i}:text:{x % 1000}.0:{x:x},{x ^ 0xFFFFFFFF:x}\n"],
+    "mixed": lambda i, x: [f"<{i}:text:{x % 1000}.0{x:x},{x ^ 0xFFFFFFFF:x}\n"],
     "divergent": lambda i, x: [
         *([f"<{i}:none\n"], [f"<{i}:{x:o}\n"], [])[x % 3],
         *(f"<{i}.{k}\n" for k in range(x % 4)),

@@ -49,10 +49,11 @@ def calls_of(
     """`length` may start with a vector specifier. Brackets show the padding. The letters take
     turns, so many for `each` style; but a lone style has all, and one in a long list has one."""
     calls: list[Call] = []
+    opening = "" if length.startswith("v") else "["  # text before a vector has its own test
     each = len(letters) if len(styles) == 1 else 1 if len(styles) > _MANY else each
     for style in styles:
         defined = [letter for letter in letters if "#" not in style or letter not in "diu"]
         if len(defined) > each:
             defined = [defined[(len(calls) + k) % len(defined)] for k in range(each)]
-        calls += [Call(f"[%{style}{length}{letter}]", scalar) for letter in defined]
+        calls += [Call(f"{opening}%{style}{length}{letter}]", scalar) for letter in defined]
     return calls

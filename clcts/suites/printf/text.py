@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from clcts.harness import CHAR, INT, UCHAR, Fixture, Tag, axes
@@ -45,7 +47,7 @@ def _strings(styles: tuple[str, ...], *texts: str) -> list[Call]:
 
 
 _SHORT = "a", "four", "a longer one"
-STRINGS = {
+STRINGS: dict[str, Callable[[], list[Call]]] = {
     "plain": lambda: _strings(("",), *_SHORT, "abc", "seven..", "eight..."),
     "empty": lambda: _strings(("", "3", "-3", ".2"), ""),
     "width": lambda: _strings(("1", "4", "5", "40"), *_SHORT),

@@ -80,10 +80,10 @@ def _among(place: str, scalar: Element, width: int) -> list[Call]:
     length = specifier(scalar, width)
     own = f"%.2{length}f" if scalar.dtype.kind == "f" else f"%{length}d"
     if place == "last":
-        return [Call(f"%d {own}"), Call(f"%hhu %.1f %s {own}", None, None, "text")]
+        return [Call(f"%d{own}"), Call(f"%hhu %.1f %s{own}", None, None, "text")]
     if place == "before_string":
         return [Call(f"{own} %.1f %s %hhu", None, None, "text")]
-    return [Call(f"{own} %d"), Call(f"%v2hhd {own} {own} %v4hlx {own} %v8hu")]
+    return [Call(f"{own} %d"), Call(f"%v2hhd{own}{own}%v4hlx{own}%v8hu")]
 
 
 PLACES = "last", "followed", "before_string"
@@ -106,3 +106,13 @@ def test_vector_among_arguments(
     for scalar in bits:
         if not t.device.lacks(scalar.needs):
             AMONG.check(t, (place, scalar, width), lambda t, scalar: ordinary(t, scalar)[:9])
+
+
+TEXTS = {"first": "at %v2hld", "after_scalar": "%d, %v4hhx;", "after_vector": "%v2hd and %.1v2hlf"}
+TEXT_SHEET = Sheet(lambda: {name: [Call(format)] for name, format in TEXTS.items()})
+
+
+@suite.test(cases=axes(place=list(TEXTS)))
+def test_text_before_vector(t: Fixture, place: str) -> None:
+    """Plain text before a vector's conversion is printed."""
+    TEXT_SHEET.check(t, place, ordinary)

@@ -48,7 +48,11 @@ def _exchange(t: Fixture, use: str, form: str, group: Shape) -> None:
     layout = survey(t, t.kernel(*EXCHANGES[use, UINT]), group)
     teams, count = layout.teams, len(layout.teams)
     x, partner = t.array(UINT, count), teams.at(teams.some_lane(t.array(USHORT, count)))
-    rounds = {"once": 1, "loop": teams.team % 5, "branch": np.sign(teams.team % 3)}[use]
+    rounds = {
+        "once": teams.team * 0 + 1,
+        "loop": teams.team % 5,
+        "branch": np.sign(teams.team % 3),
+    }[use]
     slot = layout.grid.groups.lane[partner] if FORMS[form][0] == "local" else partner
     model = x
     for done in range(np.max(rounds)):

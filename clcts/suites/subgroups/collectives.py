@@ -53,7 +53,9 @@ class Family:
         self._functions, self._diverge = list(functions), diverge
         self._types = dict.fromkeys(kind for one in self._functions for kind in one.types)
         pairs = itertools.product(self._types, self._functions)
-        self.overloads = [Overload(one, kind) for kind, one in pairs if kind in one.types]
+        every = [Overload(one, kind) for kind, one in pairs if kind in one.types]
+        self.with_any_truth = [one for one in every if one.label.endswith("_nonzero")]
+        self.overloads = [one for one in every if not one.label.endswith("_nonzero")]
 
     def _calls(self, element: Element) -> list[str]:
         fitting = (function for function in self._functions if element in function.types)
@@ -166,5 +168,21 @@ def _add_test(extension: str, family: Family) -> None:
         family.check(t, function, *group)
 
 
-for _extension, _functions in EXTENSIONS.items():
-    _add_test(_extension, Family(_functions))
+FAMILIES = {extension: Family(functions) for extension, functions in EXTENSIONS.items()}
+for _extension, _family in FAMILIES.items():
+    _add_test(_extension, _family)
+
+PREDICATES = {
+    overload.label.removesuffix("_nonzero"): (extension, family, overload)
+    for extension, family in ({"": CORE} | FAMILIES).items()
+    for overload in family.with_any_truth
+}
+
+
+@suite.test(cases=axes(function=PREDICATES), effort=20)
+def test_any_number_is_true(t: Fixture, function: tuple[str, Family, Overload]) -> None:
+    """A predicate is true if it is not 0, whichever of its bits are set."""
+    extension, family, overload = function
+    if extension:
+        _need(t, extension)
+    family.check(t, overload, SHAPES["101"])

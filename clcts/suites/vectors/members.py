@@ -8,6 +8,7 @@ from clcts.harness import (
     ALL_SCALARS,
     ALL_WIDTHS,
     UINT,
+    Argument,
     Element,
     Fixture,
     Formula,
@@ -25,7 +26,8 @@ ITEMS = 5
 ROUTES = {
     "global": "to[i].v = from[i].v;",
     "constant": "to[i].v = ((constant S *)fixed)[i].v;",
-    "local": "volatile local S *s = (local S *)room + get_local_id(0); s->v = from[i].v; to[i].v = s->v;",
+    "local": "volatile local S *s = (local S *)room + get_local_id(0); s->v = from[i].v; "
+    "to[i].v = s->v;",
     "private": "volatile S s[3]; s[i % 3].v = from[i].v; to[i].v = s[(i + zero) % 3].v;",
 }
 
@@ -33,7 +35,9 @@ ROUTES = {
 def _mover(space: str, scalar: Element) -> str:
     blocks = "".join(
         f"""    if (width == {width}) {{
-        typedef struct __attribute__((packed)) {{ char first; {scalar.vector(width).c_name} v; short last; }} S;
+        typedef struct __attribute__((packed)) {{
+            char first; {scalar.vector(width).c_name} v; short last;
+        }} S;
         global S *from = source, *to = target;
         {ROUTES[space]}
     }}
@@ -59,7 +63,7 @@ def test_packed_member_values(t: Fixture, space: str, scalar: Element, width: in
     source, model = t.random(2 * ITEMS * record.size).reshape(2, ITEMS, -1).copy()
     source[:, 1:-2] = t.random(ITEMS, vector).reshape(ITEMS, -1)
     buffers = [t.buffer(holding=array) for array in (source, source, model)]
-    arguments = [*buffers[:2], Local(source.nbytes), width, 0, buffers[2]]
+    arguments: list[Argument] = [*buffers[:2], Local(source.nbytes), width, 0, buffers[2]]
 
     t.queue.launch(t.kernel(*MOVERS[space, scalar]), arguments, ITEMS)
 
@@ -116,7 +120,10 @@ def test_layout_attributes(t: Fixture, layout: str) -> None:
 
 def _aligned(space: str, alignment: int) -> Part:
     name, start = f"v{alignment}", " = {1}" * (space == "constant")
-    outer = f"{space} char gap{alignment}[1]{start}, {name}[3] __attribute__((aligned({alignment}))){start};"
+    outer = (
+        f"{space} char gap{alignment}[1]{start}, "
+        f"{name}[3] __attribute__((aligned({alignment}))){start};"
+    )
     text = f"((size_t){name} + (size_t)gap{alignment} * (mask > x + mask + 1) + x) & mask"
     return Part([Formula(text, UINT, lambda v: v.x % alignment)], {"x": UINT, "mask": UINT}, outer)
 

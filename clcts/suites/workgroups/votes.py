@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clcts.harness import GRID_MACROS, INT, USHORT, Element, Fixture, KernelSet, Tag, axes
+from clcts.harness import DOUBLE, GRID_MACROS, INT, USHORT, Element, Fixture, KernelSet, Tag, axes
 
 from . import suite
 from .shapes import SHAPES, TYPES, Shape
@@ -61,11 +61,22 @@ RANGES: dict[str, Shape] = {
     each=(1, 2, 3),
     name="test_work_group_broadcast_{}d",
     upstream="work_group_broadcast_{}D",
-    cases=axes(scalar=TYPES, group=RANGES),
+    cases=axes(scalar=TYPES),
     effort=10,
 )
-def test_broadcast(t: Fixture, dimensions: int, scalar: Element, group: Shape) -> None:
+def test_broadcast(t: Fixture, dimensions: int, scalar: Element) -> None:
     """Each group gets the value of the work-item that it names: the first, the last or another."""
+    for shape in "even", "odd":
+        _check_broadcast(t, dimensions, scalar, RANGES[shape])
+
+
+@suite.test(cases=axes(dimensions=(1, 2, 3), scalar=(INT, DOUBLE)))
+def test_work_group_broadcast_partial(t: Fixture, dimensions: int, scalar: Element) -> None:
+    """A smaller group names its work-items by its own local size."""
+    _check_broadcast(t, dimensions, scalar, RANGES["partial"])
+
+
+def _check_broadcast(t: Fixture, dimensions: int, scalar: Element, group: Shape) -> None:
     kernel = t.kernel(*BROADCASTS[dimensions, scalar])
     grid = t.grid(kernel, *(part[:dimensions] for part in group))
     teams, x = grid.groups, t.array(scalar, len(grid))
