@@ -18,29 +18,36 @@ static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint
     return next.clGetDeviceIDs(platform, type, room, devices, count);
 }
 
+static const struct { enum quirk quirk; const char *name; } supplied[] = {
+    {QUIRK_subgroups, "cl_khr_subgroups"},
+    {QUIRK_immutable, "cl_ext_immutable_memory_objects"},
+    {QUIRK_async_copies, "cl_khr_async_work_group_copy_fence"},
+    {QUIRK_async_copies, "cl_khr_extended_async_copies"},
+};
+#define EACH_SUPPLIED(i) for (int i = 0; i < sizeof supplied / sizeof *supplied; i++) if (quirk_on[supplied[i].quirk])
+
 static cl_int extensions(cl_device_id device, ANSWER_PARAMS) {
     char text[16384] = "";
-    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text - 64, text, NULL);
-    if (ON(subgroups)) strcat(text, " cl_khr_subgroups");
-    if (ON(immutable)) strcat(text, " cl_ext_immutable_memory_objects");
+    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text - 256, text, NULL);
+    EACH_SUPPLIED(i) strcat(strcat(text, " "), supplied[i].name);
     return TEXT(text);
 }
 
 static cl_int versioned_extensions(cl_device_id device, ANSWER_PARAMS) {
-    cl_name_version list[256];
+    cl_name_version list[256] = {0};
     size_t bytes = 0;
-    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, 254 * sizeof *list, list, &bytes);
+    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, 250 * sizeof *list, list, &bytes);
     size_t count = bytes / sizeof *list;
-    if (ON(subgroups)) list[count++] = (cl_name_version){CL_MAKE_VERSION(1, 0, 0), "cl_khr_subgroups"};
-    if (ON(immutable))
-        list[count++] = (cl_name_version){CL_MAKE_VERSION(1, 0, 0), "cl_ext_immutable_memory_objects"};
+    EACH_SUPPLIED(i) {
+        list[count].version = CL_MAKE_VERSION(1, 0, 0);
+        strcpy(list[count++].name, supplied[i].name);
+    }
     return answer(list, count * sizeof *list, ANSWER);
 }
 
 static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
     if (name == CL_DEVICE_EXTENSIONS) return extensions(device, ANSWER);
-    if (name == CL_DEVICE_EXTENSIONS_WITH_VERSION && (ON(subgroups) || ON(immutable)))
-        return versioned_extensions(device, ANSWER);
+    EACH_SUPPLIED(i) if (name == CL_DEVICE_EXTENSIONS_WITH_VERSION) return versioned_extensions(device, ANSWER);
     if (ON(hostile_name) && name == CL_DEVICE_NAME)
         return TEXT("<script>alert(1)</script> [bold]\"a\",b */ \x1b[31m\x01\xff\xfe]]> $(id)");
     if (ON(pipe_limit_too_low) && name == CL_DEVICE_MAX_PIPE_ARGS) return NUMBER(cl_uint, 8);

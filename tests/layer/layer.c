@@ -57,7 +57,6 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_kernels(&table);
     install_compiler(&table);
     install_clocks(&table);
-    install_device_queues(&table);
     install_svm(&table);
     install_objects(&table);
     install_errors(&table);

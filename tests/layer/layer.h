@@ -83,7 +83,6 @@ void install_queries(cl_icd_dispatch *table);
 void install_kernels(cl_icd_dispatch *table);
 void install_compiler(cl_icd_dispatch *table);
 void install_clocks(cl_icd_dispatch *table);
-void install_device_queues(cl_icd_dispatch *table);
 void install_svm(cl_icd_dispatch *table);
 void install_objects(cl_icd_dispatch *table);
 void install_errors(cl_icd_dispatch *table);
