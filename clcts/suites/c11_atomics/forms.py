@@ -21,7 +21,6 @@ PRAGMAS = "".join(
     f"#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif\n"
     for name in ("cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics", "cl_khr_subgroups")
 )
-_EXPECTED = ("private", "global", "local")
 _ON_FAILURE = {"acquire": 2, "acq_rel": 2, "seq_cst": 3}
 
 
@@ -58,7 +57,9 @@ def _orders(key: str) -> list[tuple[str, ...]]:
     return [(order,) for order in ORDERS if not barred or order not in (barred, "acq_rel")]
 
 
-def forms(key: str, offered: frozenset[str], turn: int | None, shared: bool) -> list[Form]:
+def forms(
+    key: str, offered: frozenset[str], turn: int | None, shared: bool, expected: str
+) -> list[Form]:
     """Those that a device offers. With a `turn` they are the three signatures, with an order and a
     scope that differ from turn to turn; without, every combination. If the cells can be `shared`
     with the host, one has the scope for that."""
@@ -72,10 +73,5 @@ def forms(key: str, offered: frozenset[str], turn: int | None, shared: bool) -> 
         if shared and "all_svm_devices" in scopes:
             scope = "all_svm_devices"
         pairs = [(orders[turn % len(orders)], ""), (orders[turn // 2 % len(orders)], scope)]
-    spaces = _EXPECTED if key.startswith("compare") else ("",)
-    found = [Form(expected=space) for space in spaces]
-    for n, pair in enumerate(pairs):
-        found += [
-            Form(*pair, s) for s in (spaces if turn is not None else [spaces[n % len(spaces)]])
-        ]
+    found = [Form(*pair, expected) for pair in [((), ""), *pairs]]
     return [form for form in found if form.needs <= offered]

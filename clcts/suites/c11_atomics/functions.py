@@ -63,6 +63,17 @@ def test_every_form(t: Fixture, key: str, scalar: Element, place: Place) -> None
         _CHECKS[key](Trial(t, key, scalar, place, space, thorough=True))
 
 
+@suite.test(
+    cases=axes(strength=("strong", "weak"), expected=("global", "local"), scalar=INTEGERS[1:3]),
+    effort=100,
+)
+def test_expected_in_memory(t: Fixture, strength: str, expected: str, scalar: Element) -> None:
+    """The value that a compare expects may lie in global or local memory."""
+    for place in PLACES[:2]:
+        key = f"compare_exchange_{strength}"
+        _compares(Trial(t, key, scalar, place, place.label, expected=expected))
+
+
 def _flag(t: Fixture, place: Place, svm: bool) -> None:
     for space in place.spaces[: 1 if svm else None]:
         _updates(Trial(t, "flag_test_and_set", FLAG, place, space, svm=svm))

@@ -68,19 +68,20 @@ _FLOAT_QUERIES = {
 @dataclass(frozen=True)
 class Offer:
     """What a device has of the optional orders and scopes, and its floating-point capabilities.
-    If it `is_thorough`, every type and place gets every form."""
+    If it `is_thorough`, every type and place gets every form. `expected` is the space of the
+    value that a compare expects."""
 
     features: frozenset[str]
     floats: tuple[int, ...]
     is_thorough: bool
+    expected: str
 
     @staticmethod
-    def of(t: Fixture, is_thorough: bool) -> "Offer":
+    def of(t: Fixture, is_thorough: bool, expected: str) -> "Offer":
         features = frozenset(filter(t.device.has, set().union(*NEEDS.values())))
         asked = _FLOAT_QUERIES.values() if t.device.has("cl_ext_float_atomics") else ()
-        return Offer(
-            features, tuple(int(t.query(t.device_id, name)) for name in asked), is_thorough
-        )
+        floats = tuple(int(t.query(t.device_id, name)) for name in asked)
+        return Offer(features, floats, is_thorough, expected)
 
     def has(self, key: str, scalar: Element, place: Place) -> bool:
         if scalar.dtype.kind != "f":
@@ -93,9 +94,9 @@ class Offer:
     def forms(self, key: str, scalar: Element, place: Place) -> list[Form]:
         """`int` and the flag get every combination, as arguments in the two named spaces."""
         if self.is_thorough or (scalar in (INT, FLAG) and place in PLACES[:2]):
-            return forms(key, self.features, None, False)
+            return forms(key, self.features, None, False, self.expected)
         turn = (*EVERY_TYPE, FLAG).index(scalar) + PLACES.index(place)
-        return forms(key, self.features, turn, place is GLOBAL)
+        return forms(key, self.features, turn, place is GLOBAL, self.expected)
 
 
 def sized(t: Fixture, scalar: Element) -> Element:
@@ -201,7 +202,7 @@ def kernels(key: str, offer: Offer) -> KernelSet:
     return KernelSet(
         text,
         prelude=PRAGMAS,
-        per_build=5 if offer.is_thorough else 20,
+        per_build=5 if offer.is_thorough or offer.expected != "private" else 20,
         scalar=types_of(key),
         place=PLACES,
     )

@@ -53,8 +53,9 @@ class Trial:
         *,
         svm: bool = False,
         thorough: bool = False,
+        expected: str = "private",
     ) -> None:
-        offer = Offer.of(t, thorough)
+        offer = Offer.of(t, thorough, expected)
         if not offer.has(key, scalar, place):
             t.skip("the device lacks this part of cl_ext_float_atomics")
         self.forms = offer.forms(key, scalar, place)
