@@ -51,6 +51,13 @@ CASES = {
     "launch_explicit_loses_slice": "quick_3d_explicit_local/size=1x1x32",
     "svm_copy_loses_tail": "svm_enqueue_api/source=host/target=host/pattern=1",
     "times_of_fill_queued_zero": "command_times/command=fill/queue=in_order",
+    "explicit_s2v_true_is_one": "explicit_s2v/source=bool/target=int",
+    "atomic_sub_returns_new_value": "atomics/test_atomic_sub/overload=atom_local_long",
+    "non_uniform_basic_groups_round_down": "non_uniform_2d_basic/range=rest_xy",
+    "float_point_dropped": "printf/test_float/letters=f/style=alternative",
+    "many_items_print_in_first_group": "many_items/name=once/grid=many_groups",
+    "ballot_le_mask_is_lt": "subgroup_functions_ballot/function=le_mask/group=101",
+    "enqueue_profiling_captures_nothing": "enqueue_profiling/capture=after",
     "timer_of_device_runs_fast": "device_and_host_timers/timer=device",
 }
 COMPILE = ("cc", "-Wall", "-Werror", "-Wno-unused", "bug.c", "-lOpenCL")
@@ -65,9 +72,9 @@ def expect_shows(clcts, variables):
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", CASES)
 def test_the_program_shows_the_bug_and_its_fix(clcts, quirks, request, fault):
-    if CASES[fault].startswith(("pipe", "sin")):
+    if CASES[fault].startswith(("pipe", "sin", "non_uniform", "subgroup", "enqueue")):
         request.getfixturevalue("intel")
-    elif CASES[fault].startswith("printf"):  # Intel's returns the wrong number
+    elif CASES[fault].startswith("printf_integers"):  # Intel's returns the wrong number
         clcts.variables["OCL_ICD_VENDORS"] = request.getfixturevalue("pocl")
     seconds = 4 if fault == "fill_hangs" else 60
     words = ("repro", CASES[fault], "--seed", 9, "--timeout", seconds, "--out", "bug.c")

@@ -1,0 +1,62 @@
+"""The generator of kernels: its programs are defined, and a failing one is shrunk."""
+
+import random
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clcts.suites.generated.families import FAMILIES
+from clcts.suites.generated.generator import generate
+from clcts.suites.generated.random_kernels import draw_grids, draw_launch
+from tests.repro.test_programs import expect_shows
+from tests.support import lacking
+
+OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+BARRIERS = "generated/test_values_across_barriers/build=opt_disable/kernel=0"
+SEEDS = st.integers(0, 2**32)
+
+
+@settings(max_examples=15)
+@given(SEEDS, st.sampled_from(FAMILIES))
+def test_a_seed_gives_one_source(seed, family):
+    first, second = (generate(random.Random(seed), family, True).source() for _ in range(2))
+    assert first == second
+
+
+@settings(max_examples=30)
+@given(SEEDS, st.sampled_from(FAMILIES), st.booleans(), st.sampled_from([0.5, 0.9, 1]))
+def test_any_choice_of_statements_has_a_defined_result(seed, family, takes_long, share):
+    """The interpreter raises at a race, an index out of range or a barrier that some items miss."""
+    rng = random.Random(seed)
+    program = generate(rng, family, takes_long)
+    launch = draw_launch(rng, program, rng.choice(draw_grids(rng)))
+    part = program.keeping({one for one in program.statements() if rng.random() < share})
+    out, written = part.interpret(launch.grid, launch.inputs, launch.values)
+    assert out.shape == written.shape == (program.output_rows, launch.grid.items)
+    assert takes_long or "long" not in part.source()
+
+
+@pytest.mark.slow
+def test_oclgrind_agrees_and_finds_no_race_or_invalid_access(bare, quirks, tmp_path):
+    if not OCLGRIND.exists():
+        lacking("oclgrind")
+    log = tmp_path / "oclgrind.log"
+    watching = {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_LOG": str(log)}
+    words = ("--icd", OCLGRIND, "-j", 1)
+    output = bare("run", "generated/*/build=opt_disable/kernel=0", *words, **watching)
+    assert f"PASSED {len(FAMILIES)} of {len(FAMILIES)} tests." in output
+    assert log.read_text() == ""
+    racing = watching | quirks("global_barrier_dropped")
+    bare("run", BARRIERS, *words, "--in-process", code=1, **racing)
+    assert "data race" in log.read_text()
+
+
+@pytest.mark.slow
+def test_a_failing_kernel_is_shrunk_and_written_as_c(clcts, quirks, intel):
+    variables = quirks("global_barrier_dropped")
+    output = clcts("run", BARRIERS, code=1, **variables)
+    assert "barrier(CLK_GLOBAL_MEM_FENCE)" in output.partition("the kernel:")[2]
+    assert "ends here" in clcts("repro", BARRIERS, "--out", "bug.c", **variables)
+    expect_shows(clcts, variables)
