@@ -34,6 +34,11 @@ class Reduced:
         return f"{self.before}\n{head}{self.body.strip(chr(10))}\n    out[item] = x;\n}}\n"
 
 
+def _shifted_sum(x: Array, me: Array) -> Array:
+    rounds = enumerate([x, -x, x, -x])
+    return np.asarray(sum((k < np.maximum(me % 5, 1)) * (a >> a % 32) for k, a in rounds) % 256)
+
+
 KERNELS = (
     Reduced(
         "unreached_barrier_in_uneven_loop",
@@ -69,6 +74,36 @@ KERNELS = (
     x = *p;""",
         lambda x, me: (np.where(x % 3 != 2, x, x // 4 % 6 + 1) ^ me) & 255,
         local=32,
+    ),
+    Reduced(
+        "structure_changed_behind_its_copy",
+        """
+    Box box = {{x, 2, 3}};
+    x = first_after_store(box, &box.words[0]) + box.words[0];""",
+        lambda x, me: x + 7,
+        before="typedef struct { uint words[3]; } Box;\n"
+        "uint first_after_store(Box copy, uint *p) { *p = 7; return copy.words[0]; }",
+    ),
+    Reduced(
+        "negated_short_compared",
+        """
+    uint least = (me & 1) << 15 | zero;
+    x = as_short((ushort)x) <= as_short((ushort)-least);""",
+        lambda x, me: x.astype(np.int16) <= ((me & 1) << 15).astype(np.int16),
+    ),
+    Reduced(
+        "vector_negated_in_loop",
+        """
+    uint2 a = (uint2)(1, x);
+    ushort sum = 0;
+    short k = 0;
+    do {
+        sum += (ushort)((a.s1 >> a.s1) - 2097152);
+        a = a - (a.s01 + a);
+    } while (++k < me % 5);
+    x = (uchar)sum;""",
+        _shifted_sum,
+        local=16,
     ),
 )
 

@@ -31,7 +31,7 @@ from .values import infinities, nans, ordinary, zeros
 WIDTHS = ALL_WIDTHS[1:]
 VECTORS = axes(scalar=ALL_SCALARS, width=WIDTHS)
 # Each applies to every lane.
-STYLES = "12", "-12", ".4", "2.2", "+", " ", "#", "012"
+STYLES = "12", "-12", ".4", "2.2", "+", "#", "012"
 
 
 def specifier(scalar: Element, width: int) -> str:
@@ -48,7 +48,7 @@ def _plain(scalar: Element, width: int) -> list[Call]:
 
 def _styled(scalar: Element, width: int) -> list[Call]:
     letters = {"f": "feg", "i": "di", "u": "xuo"}[scalar.dtype.kind]
-    styles = [style for style in STYLES if scalar.dtype.kind != "u" or style not in "+ "]
+    styles = [style for style in STYLES if scalar.dtype.kind != "u" or style != "+"]
     return calls_of(styles, specifier(scalar, width), letters, scalar, 1)
 
 
@@ -74,6 +74,15 @@ def test_vector_limits(t: Fixture, scalar: Element, width: int) -> None:
 def test_vector_style(t: Fixture, scalar: Element, width: int) -> None:
     """Flags, a width and a precision apply to each lane."""
     STYLED.check(t, (scalar, width), ordinary)
+
+
+SPACED = Sheet(lambda: {s: [Call(f"% v3hl{x}")] for s, x in ((INT, "d"), (FLOAT, "e"))})
+
+
+@suite.test(cases=axes(scalar=(INT, FLOAT)))
+def test_vector_space_flag(t: Fixture, scalar: Element) -> None:
+    """The space flag applies to each lane too."""
+    SPACED.check(t, scalar, ordinary)
 
 
 def _among(place: str, scalar: Element, width: int) -> list[Call]:
