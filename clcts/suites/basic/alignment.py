@@ -32,13 +32,14 @@ def _kernel(space: str, kind: str, scalar: Element) -> str:
         parameters = "".join(f"{space} {name} *v{n}, " for n, name in enumerate(vectors))
         addresses = [f"v{n}" for n in range(len(ORDER))]
     else:
-        start = " = {1}" * (space == "constant")
-        lines = "".join(
-            f"{space} char ${{name}}_gap{n}[1]{start}; {space} {name} ${{name}}_{n}[1]{start};\n"
-            for n, name in enumerate(vectors)
-        )
+        lines, addresses = "", [f"${{name}}_{n}" for n in range(len(ORDER))]
+        for n, name in enumerate(vectors):
+            if space == "constant":  # each counts as an argument, so there is no room for bytes
+                lines += f"constant {name} ${{name}}_{n}[1] = {{1}};\n"
+            else:
+                lines += f"{space} char ${{name}}_gap{n}[1]; {space} {name} ${{name}}_{n}[1];\n"
+                addresses[n] += f" + (size_t)${{name}}_gap{n} * zero"
         outside, inside = (lines, "") if space in ("global", "constant") else ("", lines)
-        addresses = [f"${{name}}_{n} + (size_t)${{name}}_gap{n} * zero" for n in range(len(ORDER))]
     stores = "".join(
         f"    out[{len(ORDER)} * get_global_id(0) + {n}] = ((size_t)({address}) + x[{n}]) "
         f"& mask[{n}];\n"
@@ -73,11 +74,7 @@ def _test(space: str) -> None:
         t.need(*["program_variables"] * (space == "global" and kind == "variable"))
         sizes = [scalar.vector(width).size for width in ORDER]
         pointers: list[Argument] = []
-        if (
-            kind == "argument"
-            and space == "constant"
-            and t.query(t.device_id, Info.DEVICE_MAX_CONSTANT_ARGS) < len(sizes)
-        ):
+        if space == "constant" and t.query(t.device_id, Info.DEVICE_MAX_CONSTANT_ARGS) < len(sizes):
             t.skip("the device takes too few constant arguments")
         for size in sizes * (kind == "argument"):
             pointers.append(

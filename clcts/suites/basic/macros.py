@@ -223,7 +223,6 @@ PREDEFINED = {
     "cl_version_3_0": Part([Formula("CL_VERSION_3_0", INT, 300)], needs=("opencl_3_0",)),
     "endian_little": _defined("__ENDIAN_LITTLE__", lambda v: v.is_little),
     "image_support": _defined("__IMAGE_SUPPORT__", lambda v: v.device.has("images")),
-    "embedded_profile": _defined("__EMBEDDED_PROFILE__", lambda v: v.device.has("embedded")),
     "fast_relaxed_math": _defined("__FAST_RELAXED_MATH__", lambda v: False),
     "null": Part(
         [

@@ -63,7 +63,8 @@ def _fixed(scalar: Element, width: int) -> Part:
     )
 
 
-FIXED = Formulas(_fixed, apart=["scalar"], scalar=ALL_SCALARS, width=ALL_WIDTHS)
+# A device may count each variable as a constant argument, and need take only four.
+FIXED = Formulas(_fixed, apart=["scalar", "width"], scalar=ALL_SCALARS, width=ALL_WIDTHS)
 
 
 @suite.test(Tag.KHRONOS, cases=FIXED.axes, effort=3)
@@ -159,6 +160,7 @@ def _program(t: Fixture, kind: Kind, initial: list[Array] | None) -> str:
                 for row in rows
             )
             starts = [f" = {value}" for value in (a, b, f"{{{c}, {d}}}", e)]
+            starts[-1] *= not is_atomic
         text += _VARIABLES.format(*starts, type=kind.c_name or element.c_name, n=n)
         for k, place in enumerate(PLACES):
             gets += f"    data{n}[{k}] = {load.format(place.format(n=n))};\n"
@@ -188,6 +190,8 @@ def _built(t: Fixture, text: str) -> Program:
 def test_progvar_prog_scope(t: Fixture, start: str, kind: Kind) -> None:
     """A global variable starts with its initialiser or zero, and keeps what a kernel stores."""
     first, second = ([kind.draw(t, element) for element in kind.stored] for _ in range(2))
+    if kind.label.startswith("atomic"):  # ATOMIC_VAR_INIT is for program scope alone
+        first[0][-1] = 0
     program = _built(t, _program(t, kind, first if start == "init" else None))
     get, put = program.kernel("get"), program.kernel("put")
 
@@ -234,9 +238,9 @@ def _capacity(t: Fixture) -> None:
     size = min(t.query(t.device_id, Info.DEVICE_MAX_GLOBAL_VARIABLE_SIZE), 2**26, t.room() // 4)
     program = _built(
         t,
-        f"""uchar all[{size}];
-kernel void put(global const uchar *in) {{ all[get_global_id(0)] = in[get_global_id(0)]; }}
-kernel void get(global uchar *out) {{ out[get_global_id(0)] = all[get_global_id(0)]; }}""",
+        f"""uchar bytes[{size}];
+kernel void put(global const uchar *in) {{ bytes[get_global_id(0)] = in[get_global_id(0)]; }}
+kernel void get(global uchar *out) {{ out[get_global_id(0)] = bytes[get_global_id(0)]; }}""",
     )
     t.expect_at_least(
         program, Info.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size, argument=t.device_id

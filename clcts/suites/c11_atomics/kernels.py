@@ -96,7 +96,7 @@ class Offer:
         if self.is_thorough or (scalar in (INT, FLAG) and place in PLACES[:2]):
             return forms(key, self.features, None, False, self.expected)
         turn = (*EVERY_TYPE, FLAG).index(scalar) + PLACES.index(place)
-        return forms(key, self.features, turn, place is GLOBAL, self.expected)
+        return forms(key, self.features, turn, place in (GLOBAL, GENERIC), self.expected)
 
 
 def sized(t: Fixture, scalar: Element) -> Element:

@@ -20,6 +20,7 @@ from clcts.harness import (
 from . import suite
 from .forms import PRAGMAS
 from .kernels import EVERY_TYPE, PLACES, Place, sized
+from .ordering import why_not
 from .trial import Trial
 
 _LOAD = "#define LOAD(p) atomic_load_explicit(p, memory_order_relaxed, memory_scope_work_group)\n"
@@ -43,11 +44,11 @@ def test_atomic_sizes(t: Fixture, scalar: Element) -> None:
 
 INITIAL = KernelSet(
     """
-global atomic_$scalar ${name}_given = ATOMIC_VAR_INIT(42), ${name}_zero;
+global atomic_$scalar ${name}_given = ATOMIC_VAR_INIT(($scalar)-42), ${name}_zero;
 global atomic_flag ${name}_flag = ATOMIC_FLAG_INIT;
 kernel void $name(global $scalar *out)
 {
-    static global atomic_$scalar inner = ATOMIC_VAR_INIT(($scalar)-7);
+    static global atomic_$scalar inner;
     out[0] = LOAD(&${name}_given), out[1] = LOAD(&${name}_zero), out[2] = LOAD(&inner);
     for (int k = 3; k < 5; k++)
         out[k] = atomic_flag_test_and_set_explicit(&${name}_flag, memory_order_relaxed,
@@ -62,7 +63,7 @@ kernel void $name(global $scalar *out)
 @suite.test(cases=INITIAL.axes, needs=["program_variables"])
 def test_atomic_initializers(t: Fixture, scalar: Element) -> None:
     """A static atomic starts with its initializer or 0, and ATOMIC_FLAG_INIT is clear."""
-    model = np.array([42, 0, -7, 0, 1]).astype(sized(t, scalar).dtype)
+    model = np.array([-42, 0, 0, 0, 1]).astype(sized(t, scalar).dtype)
     t.queue.launch(t.kernel(*INITIAL[scalar]), [out := t.buffer(unlike=model)], 1)
     t.expect_contents(out, model)
 
@@ -97,6 +98,27 @@ def test_special_floats(t: Fixture, operation: str, scalar: Element, place: Plac
     )
 
 
+BITWISE = KernelSet(
+    """
+kernel void $name(global atomic_$scalar *cells, global const $scalar *expected, global uint *out)
+{
+    $scalar seen = expected[get_global_id(0)];
+    out[get_global_id(0)] = atomic_compare_exchange_strong_explicit(
+        cells + get_global_id(0), &seen, 1, memory_order_relaxed, memory_order_relaxed,
+        memory_scope_work_group);
+}""",
+    prelude=PRAGMAS,
+    scalar=[scalar for scalar in EVERY_TYPE if scalar.label in ("float", "double")],
+)
+
+
+@suite.test(cases=BITWISE.axes, needs=["fp32_infinities"], effort=20)
+def test_compare_is_bitwise(t: Fixture, scalar: Element) -> None:
+    """To a compare, the two zeros differ and a NaN equals itself."""
+    cells, expected = np.array([[0.0, -0.0, np.nan, 0.0], [-0.0, 0.0, np.nan, 0.0]], scalar.dtype)
+    t.compute(t.kernel(*BITWISE[scalar]), [cells, expected], uints([0, 0, 1, 1]), len(cells))
+
+
 VARYING = Source("""
 uint add(volatile global atomic_uint *cell, uint x, memory_order order, memory_scope scope)
 {
@@ -118,6 +140,8 @@ kernel void vary(global atomic_uint *cells, global const uint *x, global uint *o
 @suite.test(needs=["order_acq_rel", "order_seq_cst", "scope_device"])
 def test_order_chosen_at_run_time(t: Fixture) -> None:
     """An order and a scope are arguments like any other, and need not be constants."""
+    if why := why_not(t, "seq_cst", "device"):
+        t.skip(why)
     initial, x = t.array(UINT, (2, 256))
     cells, olds = t.buffer(holding=initial), t.buffer(unlike=initial)
     t.queue.launch(t.kernel(VARYING, "vary"), [cells, t.buffer(holding=x), olds], len(x))

@@ -51,7 +51,7 @@ _TEAMS = {
 }
 
 
-def _lacks(t: Fixture, side: str, scope: str) -> str:
+def why_not(t: Fixture, side: str, scope: str) -> str:
     """Fences have capabilities of their own, and their acquire and release need no feature."""
     order, is_fence = side.removesuffix("_op"), not side.endswith("_op")
     words = (scope,) if is_fence and order != "seq_cst" else (order, scope)
@@ -104,7 +104,7 @@ def _publish(
     """`sides` has two orders and then two scopes. Those of its `kin` are built with it."""
 
     def lacks(each: tuple[str, ...]) -> str:
-        return _lacks(t, each[0], each[2]) or _lacks(t, each[1], each[3])
+        return why_not(t, each[0], each[2]) or why_not(t, each[1], each[3])
 
     if why := lacks(sides):
         t.skip(why)
@@ -154,6 +154,52 @@ def test_release_acquire(t: Fixture, domain: tuple[str, str], pairing: tuple[str
     _publish(t, space, (*pairing, scope, scope), kin)
 
 
+# How a work-item raises its flag from 0 to 1 with a release, and how another sees that.
+SIGNALS = {
+    "store": ("atomic_store_explicit(own, 1, RELEASE)", "atomic_load_explicit(other, ACQUIRE)"),
+    "exchange": (
+        "atomic_exchange_explicit(own, 1, RELEASE)",
+        "atomic_fetch_or_explicit(other, 0, ACQUIRE)",
+    ),
+    "compare": (
+        "atomic_compare_exchange_strong_explicit(own, &zero, 1, memory_order_release, RELAXED)",
+        "atomic_compare_exchange_strong_explicit(other, &one, 1, memory_order_acquire, RELAXED)",
+    ),
+}
+MESSAGES = KernelSet(
+    lambda signal: (
+        f"""
+kernel void $name(global const uint *from, global uint *numbers, global atomic_uint *flags,
+                  global uint2 *out)
+{{
+    size_t i = get_global_id(0), n = get_global_size(0), k = (i + n / 2 + 1) % n;
+    global atomic_uint *own = flags + i, *other = flags + k;
+    uint zero = 0, one = 1;
+    numbers[i] = from[i];
+    {SIGNALS[signal][0]};
+    out[i].x = {SIGNALS[signal][1]} ? numbers[k] : from[i];
+    other = own, one = 1;
+    out[i].y = {SIGNALS[signal][1]};
+}}"""
+    ),
+    prelude="".join(
+        f"#define {order.upper()} memory_order_{order}, memory_scope_device\n"
+        for order in ("relaxed", "release", "acquire")
+    ),
+    signal=list(SIGNALS),
+)
+
+
+@suite.test(cases=MESSAGES.axes, needs=["order_acq_rel", "scope_device"], effort=20)
+def test_message_passing(t: Fixture, signal: str) -> None:
+    """A work-item that sees another's flag sees its number too. One that does not keeps its own."""
+    x = t.array(UINT, max(t.elements, 4))
+    either, raised = np.stack([x, np.roll(x, -(len(x) // 2 + 1))]), np.ones((2, len(x)), np.uint32)
+    options = np.stack([either, raised], axis=2).reshape(2, -1)
+    allowed = Allowed(options, options, np.zeros(2 * len(x), bool))
+    t.compute(t.kernel(*MESSAGES[signal]), [x, ~x, np.zeros_like(x)], allowed, len(x))
+
+
 # Each side lingers a little for the other, so that they meet, but goes on without it.
 _STORE_THEN_LOAD = """
 #define RELAXED memory_order_relaxed, memory_scope_device
@@ -177,7 +223,7 @@ STEPS = {
 @suite.test(cases=axes(by=tuple(STEPS)), effort=50)
 def test_sequential_consistency(t: Fixture, by: str) -> None:
     """Of two work-items that each store and then load, at least one sees the other's store."""
-    if why := _lacks(t, "seq_cst" if by == "fence" else "seq_cst_op", "device"):
+    if why := why_not(t, "seq_cst" if by == "fence" else "seq_cst_op", "device"):
         t.skip(why)
     pairs, rounds = t.device.compute_units, max(t.elements // t.device.compute_units, 8)
     options = np.array([[1], [1 << 16], [1 << 16 | 1]], np.uint32).repeat(pairs * rounds, axis=1)

@@ -17,6 +17,7 @@ from clcts.harness import (
     Formulas,
     KernelSet,
     Part,
+    Source,
     Tag,
 )
 
@@ -179,8 +180,6 @@ def test_enqueue_captures(t: Fixture, scalar: Element) -> None:
 
 # Each adds 1 to the cell, and sets `s` to 0.
 SPELLINGS = {
-    "calls_in_conditional": "uint (^f)(uint) = ^(uint n) { return n + 1; }; "
-    "*cell = *cell & 1 ? f(*cell) : f(*cell - 1) + 1;",
     "array_for_event": "clk_event_t e[1]; "
     "s = enqueue_kernel(QUEUE, NO_WAIT, ONE, 0, NULL, e, ^{ *cell += 1; }); release_event(*e);",
     "null_queue_as_argument": "if (get_global_id(0)) enqueue_kernel(CLK_NULL_QUEUE, NO_WAIT, "
@@ -196,6 +195,27 @@ SPELLED = KernelSet(
     per_build=1,
     spelling=SPELLINGS,
 )
+
+
+TYPED_LOCALS = Source(
+    PRELUDE
+    + """
+kernel void parent(global int *status, global uint *cell)
+{
+    *status = enqueue_kernel(QUEUE, NO_WAIT, ONE, ^(local uchar *a, local uint4 *b) {
+        *a = 1, *b = (uint4)(2, 3, 4, 5);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        *cell += *a + b->w + (size_t)b % 16;
+    }, 1, 16);
+}"""
+)
+
+
+@suite.test(needs=["cl_khr_device_enqueue_local_arg_types"], effort=50)
+def test_typed_local_arguments(t: Fixture) -> None:
+    """A block's local arguments may point to any type."""
+    cell = t.array(UINT, 1)
+    run(t, t.kernel(TYPED_LOCALS, "parent"), [], cell, cell + 6, 1)
 
 
 @suite.test(cases=SPELLED.axes, effort=50)

@@ -50,7 +50,7 @@ PLANS: dict[str, tuple[Sequence[str], int, int]] = {
     "simple": ([_child("STEP(1)")], 1, 0),
     "block_variable": (["void (^block)(void) = STEP(1);", _child("block")], 1, 0),
     "local_argument": ([_child("STEP_LOCAL(1)", sizes="16")], 1, 0),
-    "local_arguments": ([_child("STEP_LOCALS(1)", sizes="17, 16 + x % 3 * 100")], 1, 0),
+    "local_arguments": ([_child("STEP_LOCALS(1)", sizes="20, 16 + x % 3 * 100")], 1, 0),
     "wait_list": ([_child("STEP(1)", event="e"), _child("STEP(2)", "1, e")], 2, 1),
     "wait_list_and_locals": (
         [_child("STEP_LOCALS(1)", "", "e", "16, 16"), _child("STEP_LOCAL(2)", "1, e", sizes="16")],

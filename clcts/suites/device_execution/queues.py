@@ -189,6 +189,28 @@ def test_enqueue_profiling(t: Fixture, capture: tuple[str, int]) -> None:
         )
         t.expect_in_order("the times to completion of a child and of its parent", inner, complete)
         inner = complete
+    if depth and t.query(t.device_id, Info.DEVICE_PROFILING_TIMER_RESOLUTION) <= 1000:
+        t.expect_in_order("1 ns and the time that eight slow descendants took", 1, complete - end)
+
+
+@suite.test(effort=20)
+def test_parent_completes_after_children(t: Fixture) -> None:
+    """On the host, a parent's time of completion covers those of its descendants."""
+    kernel, queue = t.kernel(KERNELS, "timed_before"), t.context.new_queue(profiling=True)
+    device_queue(t)
+    unset = np.full((4, 2), 2**62, np.uint64)
+    times, status = t.buffer(holding=unset), statuses(t, 1)
+    arguments: list[Argument] = [times, 3, 50 * SLOW, status, t.buffer(holding=t.array(UINT, 1))]
+    event = queue.launch(kernel, arguments, 1, event=True)
+    event.wait()
+    expect_accepted(t, status)
+    end, complete = (t.query(event, Info[f"PROFILING_COMMAND_{x}"]) for x in ("END", "COMPLETE"))
+    slack = 2 * t.query(t.device_id, Info.DEVICE_PROFILING_TIMER_RESOLUTION)
+    child = t.number(t.read(times, unset)[-8:])
+    t.expect_in_order("the parent's end and its completion", end, complete)
+    t.expect_in_order(
+        "the child's time and the parent's wait for it", child, complete - end + slack
+    )
 
 
 @suite.test(Tag.VALIDATION, effort=100)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clcts.harness import GRID_MACROS, Array, Fixture, Grid, Source, Tag, axes
+from clcts.harness import GRID_MACROS, Array, Fixture, Grid, Info, Source, Tag, axes
 
 from . import suite
 from .launch import PRELUDE, device_queue, expect_accepted, need_groups, run, statuses
@@ -174,13 +174,13 @@ def _asker(block: tuple[str, str], asks: str, answers: str) -> Source:
 #ifdef cl_khr_subgroups
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
-kernel void ask(global int *status, global uint *out)
+kernel void ask(uint widest, global int *status, global uint *out)
 {{
     void (^block)({block[0]}) = ^({block[0]}) {{
         atomic_inc(out);
         if (get_global_id(0) == 0) out[1] = get_local_size(0), vstore2((uint2)({answers}), 1, out);
     }};
-    uint size = out[4] = get_kernel_work_group_size(block);
+    uint size = min(out[4] = get_kernel_work_group_size(block), widest);
     ndrange_t range = ndrange_1D(2 * size, size);
     vstore2((uint2)({asks}), 0, out + 5);
     *status = enqueue_kernel(QUEUE, NO_WAIT, range, block{block[1]});
@@ -191,7 +191,7 @@ def _ask(t: Fixture, source: Source) -> list[int]:
     device_queue(t)
     zeros = np.zeros(7, np.uint32)
     status, out = statuses(t, 1), t.buffer(holding=zeros)
-    t.queue.launch(t.kernel(source, "ask"), [status, out], 1)
+    t.queue.launch(t.kernel(source, "ask"), [t.device.max_group_size, status, out], 1)
     expect_accepted(t, status)
     got = t.read(out, zeros)
     return [t.number(got[at : at + 4]) for at in range(0, len(got), 4)]
@@ -201,11 +201,12 @@ def _ask(t: Fixture, source: Source) -> list[int]:
 def test_block_work_group_size(t: Fixture, block: tuple[str, str]) -> None:
     """A block runs in groups as large as its query says, and that is within the device's limit."""
     source = _asker(block, "get_kernel_preferred_work_group_size_multiple(block)", "0")
+    most = t.query(t.device_id, Info.DEVICE_MAX_WORK_GROUP_SIZE)
     count, local, _, _, size, multiple, _ = _ask(t, source)
-    t.expect_in_order("1, the block's limit and the device's", 1, size, t.device.max_group_size)
+    t.expect_in_order("1, the block's limit and the device's", 1, size, most)
     t.expect_in_order("1 and the preferred multiple", 1, multiple)
-    t.expect_number("the child's local size", local, size)
-    t.expect_number("the child's work-items", count, size + size)
+    t.expect_number("the child's local size", local, min(size, t.device.max_group_size))
+    t.expect_number("the child's work-items", count, local + local)
 
 
 @suite.test(needs=["subgroups"], throwaway=True, effort=10000)

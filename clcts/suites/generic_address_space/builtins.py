@@ -15,6 +15,7 @@ from clcts.harness import (
     HALF,
     INT,
     UINT,
+    USHORT,
     Allowed,
     Array,
     Element,
@@ -44,6 +45,14 @@ MATHS: dict[str, tuple[str, bool, Callable[[Any], Array | Allowed]]] = {
     ),
     "remquo": ("remquo(y, 2, p)", True, lambda v: np.rint(v.y / 2)),
 }
+# What each returns, where the specification bounds that. lgamma_r has no bound.
+RETURNED: dict[str, Callable[[Any], Array | Allowed]] = {
+    "fract": lambda v: v.y - np.floor(v.y),
+    "modf": lambda v: np.modf(v.y)[0],
+    "sincos": lambda v: within_ulps(np.sin, [v.y], 4, v.device),
+    "frexp": lambda v: np.frexp(v.y)[0],
+    "remquo": lambda v: v.y - 2 * np.rint(v.y / 2),
+}
 _READ_BACK = "s == 0 ? *g : s == 1 ? *l : *q"
 
 
@@ -51,9 +60,10 @@ def _math(function: str, scalar: Element, width: int) -> Part:
     call, stores_integers, model = MATHS[function]
     vector, cell = scalar.vector(width), (INT if stores_integers else scalar).vector(width)
     call = call.replace("2", f"({vector.c_name})2")
-    text = f"{setup(cell=cell)} {cell.c_name} *p = PICK({cell.c_name}); {call}; {_READ_BACK}"
-    room = f"{(INT if stores_integers else scalar).c_name}16"
-    return part([Formula(text, cell, model)], cell, room, {"y": vector})
+    start = f"{setup(cell=cell)} {cell.c_name} *p = PICK({cell.c_name}); {call}"
+    formulas = [Formula(f"{start}; {_READ_BACK}", cell, model)]
+    formulas += [Formula(start, vector, RETURNED[function])] if function in RETURNED else []
+    return part(formulas, cell, f"{(INT if stores_integers else scalar).c_name}16", {"y": vector})
 
 
 def _move(function: str, scalar: Element, width: int) -> Part:
@@ -95,6 +105,41 @@ def test_builtin_functions(t: Fixture, call: tuple[Any, str, Element, int]) -> N
     table, function, scalar, width = call
     eighths = t.array(INT, (ITEMS, width), between=(-48, 48)) * 2 + 1
     check(t, table, function, scalar, width, y=eighths / 8)
+
+
+def _halves(function: str, width: int) -> Part:
+    """The cell holds the bits of sixteen halves."""
+    cell, vector = USHORT.vector(16), FLOAT.vector(width)
+    start, name = (
+        f"{setup(cell=cell)} half *p = PICK(half);",
+        function.format(width if width > 1 else ""),
+    )
+    if "load" in name:
+        formula = Formula(
+            f"{start} {name}(0, p)", vector, lambda v: chosen(v).view("f2")[:, :width]
+        )
+    else:
+        lanes = "" if width == 16 else f".s{'01234567'[:width]}"
+        text = f"{start} {name}(y, 0, p); ({_READ_BACK}){lanes}"
+        formula = Formula(text, USHORT.vector(width), lambda v: v.y.astype("f2").view("u2"))
+    return part([formula], cell, cell.c_name, {"y": vector})
+
+
+HALF_MOVES = {
+    f"{name}{width}{mode}": (f"{name}{{}}{mode}", width)
+    for name in ("vload_half", "vloada_half", "vstore_half", "vstorea_half")
+    for mode in ("", "_rtz")[: 1 + ("store" in name)]
+    for width in ALL_WIDTHS["a_" in name :]
+}
+HALVES = formulas(lambda call: _halves(*call), call=HALF_MOVES)
+
+
+@suite.test(cases=HALVES.axes)
+def test_half_builtins(t: Fixture, call: tuple[str, int]) -> None:
+    """Halves are loaded and stored as floats through a generic pointer."""
+    a, b, c, y = t.array(HALF, (4, ITEMS, 16))
+    cells = {"a": a.view("u2"), "b": b.view("u2"), "c": c.view("u2")}
+    check(t, HALVES, call, y=y[:, : call[1]], **cells)
 
 
 _RELAXED = "memory_order_relaxed, memory_scope_work_group"

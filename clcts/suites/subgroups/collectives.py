@@ -133,8 +133,8 @@ LAUNCHES = {"64": (SHAPES["64"], False), "101": (SHAPES["101"], False)} | {
 }
 
 
-def _need(t: Fixture, extension: str) -> None:
-    if extension not in IN_OPENCL_C_3_1 or t.device.language < "CL3.1":
+def need_extension(t: Fixture, extension: str) -> None:
+    if extension and (extension not in IN_OPENCL_C_3_1 or t.device.language < "CL3.1"):
         t.need(f"cl_khr_subgroup_{extension}")
 
 
@@ -151,7 +151,7 @@ def test_subgroup_functions(t: Fixture, origin: Origin, function: Overload, grou
 )
 def test_subgroup_functions_extended_types(t: Fixture, function: Overload, group: Shape) -> None:
     """The same functions take small integers, and a broadcast takes vectors."""
-    _need(t, "extended_types")
+    need_extension(t, "extended_types")
     EXTENDED_TYPES.check(t, function, group)
 
 
@@ -164,7 +164,7 @@ def _add_test(extension: str, family: Family) -> None:
     )
     def test(t: Fixture, function: Overload, group: tuple[Shape, bool]) -> None:
         """Each function of the extension is right, whichever items of a sub-group call it."""
-        _need(t, extension)
+        need_extension(t, extension)
         family.check(t, function, *group)
 
 
@@ -183,6 +183,5 @@ PREDICATES = {
 def test_any_number_is_true(t: Fixture, function: tuple[str, Family, Overload]) -> None:
     """A predicate is true if it is not 0, whichever of its bits are set."""
     extension, family, overload = function
-    if extension:
-        _need(t, extension)
+    need_extension(t, extension)
     family.check(t, overload, SHAPES["101"])

@@ -87,7 +87,9 @@ OPERANDS = {"x": UINT, "mask": UINT}
 
 def _variables(is_packed: bool, space: str, scalar: Element, width: int) -> Part:
     turn = ALL_WIDTHS.index(width) + ALL_SCALARS.index(scalar)
-    records = _some(_records(scalar, width, is_packed), 6 if space == "private" else 3, turn)
+    records = _some(
+        _records(scalar, width, is_packed), {"private": 6, "local": 3, "constant": 1}[space], turn
+    )
     if space == "private":
         return Part([_place(record, f"{record.text} s;", "s") for record in records], OPERANDS)
     start = " = {0}" * (space == "constant")
@@ -140,8 +142,8 @@ PACKINGS = {"struct": False, "packed_struct": True}
 def _check(t: Fixture, formulas: Formulas, space: str, scalar: Element, width: int) -> None:
     if space == "local" and t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE) < LEAST_LOCAL_MEMORY:
         t.skip("the device has too little local memory")
-    if space == "constant" and t.device.max_constant_size < LEAST_LOCAL_MEMORY:
-        t.skip("the device has too little constant memory")
+    if space == "constant" and t.device.has("embedded"):
+        t.skip("the embedded profile may have too few constant arguments, or too little memory")
     formulas.check(t, scalar, width, mask=np.array(scalar.vector(width).size - 1))
 
 

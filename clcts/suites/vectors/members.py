@@ -129,7 +129,10 @@ def _aligned(space: str, alignment: int) -> Part:
 
 
 ALIGNED = Formulas(
-    _aligned, apart=["space"], space=("private", "local", "constant"), alignment=(2, 4, 16, 64)
+    _aligned,
+    apart=["space", "alignment"],
+    space=("private", "local", "constant"),
+    alignment=(2, 4, 16, 64),
 )
 
 

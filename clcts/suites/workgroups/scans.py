@@ -1,5 +1,8 @@
 """Reductions and scans."""
 
+import itertools
+from collections.abc import Sequence
+
 import numpy as np
 
 from clcts.harness import GRID_MACROS, Element, Fixture, KernelSet, Tag, axes, exactly
@@ -10,8 +13,7 @@ from .shapes import SHAPES, TYPES, Shape
 KINDS = ("reduce", "scan_inclusive", "scan_exclusive")
 OPERATIONS = ("add", "min", "max")
 
-SCANS = KernelSet(
-    """
+_TEMPLATE = """
 kernel void $name(global const $scalar *x, uint kind, global $scalar *out)
 {
     $scalar own = x[ITEM], results[] = {
@@ -20,12 +22,16 @@ kernel void $name(global const $scalar *x, uint kind, global $scalar *out)
         work_group_scan_exclusive_$operation(own),
     };
     out[ITEM] = results[kind];
-}""",
-    prelude=GRID_MACROS,
-    per_build=len(TYPES),
-    operation=OPERATIONS,
-    scalar=TYPES,
-)
+}"""
+
+
+def _scans(operations: Sequence[str], types: Sequence[Element], text: str = _TEMPLATE) -> KernelSet:
+    return KernelSet(
+        text, prelude=GRID_MACROS, per_build=len(types), operation=operations, scalar=types
+    )
+
+
+SCANS = _scans(OPERATIONS, TYPES)
 
 
 @suite.test(
@@ -54,5 +60,33 @@ def test_work_group_infinities(t: Fixture, operation: str, scalar: Element) -> N
     x[(team < 2) | (grid.groups.lane == team)] = np.inf
     x[team % 2 == 1] *= -1
     for kind in KINDS:
+        model = grid.groups.combined(operation, kind, x)
+        t.compute(kernel, [x, KINDS.index(kind)], exactly(model), grid, f"the {kind}")
+
+
+_TRUTHS = _TEMPLATE.replace("results[kind]", "results[kind] != 0")
+MORE = {
+    f"{operation}_{scalar.label}": (kernels, operation, scalar)
+    for kernels in (
+        _scans(["mul"], TYPES),
+        _scans(["and", "or", "xor"], TYPES[:4]),
+        _scans(["logical_and", "logical_or", "logical_xor"], TYPES[:1], _TRUTHS),
+    )
+    for operation in kernels.axes.axes["operation"]
+    for scalar in TYPES
+    if scalar.label in kernels.axes.axes["scalar"]
+}
+
+
+@suite.test(cases=axes(function=MORE), needs=["cl_khr_work_group_uniform_arithmetic"], effort=20)
+def test_work_group_uniform_arithmetic(
+    t: Fixture, function: tuple[KernelSet, str, Element]
+) -> None:
+    """The extension's products and its bitwise and logical operations reduce and scan alike."""
+    kernels, operation, scalar = function
+    kernel = t.kernel(*kernels[operation, scalar])
+    for shape, kind in itertools.product(("37", "16x5"), KINDS):
+        grid = t.grid(kernel, *SHAPES[shape])
+        x = t.team_operands(scalar, grid.groups, operation)
         model = grid.groups.combined(operation, kind, x)
         t.compute(kernel, [x, KINDS.index(kind)], exactly(model), grid, f"the {kind}")
