@@ -39,6 +39,14 @@ def _shifted_sum(x: Array, me: Array) -> Array:
     return np.asarray(sum((k < np.maximum(me % 5, 1)) * (a >> a % 32) for k, a in rounds) % 256)
 
 
+def _kept_index(x: Array, me: Array) -> Array:
+    at = y = x
+    for k in range(3):
+        at = np.where(k <= x % 3, at + y, at)
+        y = np.where(y & 4, y + (x >> at % 6 & 0xFFFF), y)
+    return np.asarray(x >> at % 6 & 0xFFFF)
+
+
 KERNELS = (
     Reduced(
         "unreached_barrier_in_uneven_loop",
@@ -51,10 +59,26 @@ KERNELS = (
         lambda x, me: (me + 1) * (me + 2) // 2,
     ),
     Reduced(
-        "local_id_in_function",
-        "    x = plus_id(x);",
+        "local_id_two_calls_deep",
+        "    x = outer(x);",
         lambda x, me: x + me,
-        before="uint plus_id(uint x) { return x + get_local_id(0); }",
+        before="uint inner(uint x) { return x + get_local_id(0); }\n"
+        "uint outer(uint x) { return inner(x); }",
+    ),
+    Reduced(
+        "unreached_barrier_in_divergent_call",
+        "    if (x & 1) x = next(x, zero);",
+        lambda x, me: x + (x & 1),
+        before="uint next(uint x, uint zero) { if (zero) barrier(CLK_LOCAL_MEM_FENCE); "
+        "return x + 1; }",
+    ),
+    Reduced(
+        "many_unreached_barriers",
+        "".join(
+            f"    for (uint k = 0; k < 2 + zero; k++) {{ x += k; if (zero > {n}) barrier(0); }}\n"
+            for n in range(20)
+        ),
+        lambda x, me: x + 20,
     ),
     Reduced(
         "structure_argument_changed",
@@ -66,13 +90,39 @@ KERNELS = (
         parameters=("Given given",),
     ),
     Reduced(
-        "byte_through_chosen_pointer",
+        "store_through_chosen_pointer",
         """
-    uchar one = x, many[6] = {1, 2, 3, 4, 5, 6};
-    uchar *p = x % 3 != 2 ? &one : &many[x / 4 % 6];
+    uint one = x, many[6];
+    for (int k = 0; k < 6; k++) many[k] = x >> k;
+    uint *p = x % 3 != 2 ? &one : &many[x / 4 % 6];
     *p ^= me;
-    x = *p;""",
-        lambda x, me: (np.where(x % 3 != 2, x, x // 4 % 6 + 1) ^ me) & 255,
+    x = one + many[1];""",
+        lambda x, me: (x ^ me * (x % 3 != 2)) + (x >> 1 ^ me * (x % 3 == 2) * (x // 4 % 6 == 1)),
+        local=32,
+    ),
+    Reduced(
+        "load_through_chosen_pointer",
+        """
+    uint many[7];
+    for (int k = 0; k < 7; k++) many[k] = x >> k;
+    uint *same = &many[zero], *own = &many[*same % 7];
+    x = *(x & 1 ? same : own);""",
+        lambda x, me: np.where(x & 1, x, x >> x % 7),
+        local=32,
+    ),
+    Reduced(
+        "index_kept_from_uneven_loop",
+        """
+    ushort many[6];
+    for (int k = 0; k < 6; k++) many[k] = x >> k;
+    uint at = x, k = 0, y = x;
+    do {
+        at += y;
+        for (uint j = 0; j <= zero; j++)
+            if (y & 4) y += many[at % 6];
+    } while (++k <= x % 3);
+    x = many[at % 6];""",
+        _kept_index,
         local=32,
     ),
     Reduced(
