@@ -17,11 +17,17 @@ from tests.support import CATALOG, DATA, lacking
 from tools import findings as tables
 
 TESTS = CATALOG.all_tests()
+KERNEL_LANGUAGE = (
+    *("atomics", "basic", "c11_atomics", "device_execution", "generated", "generic_address_space"),
+    *("non_uniform_work_group", "printf", "subgroups", "vectors", "workgroups"),
+)
 INTEL_SKIPS = (
     "add --large|the loader would answer|sub-group pipe built-ins|PipeStorage|affinity domain"
     "|change a queue's properties|no built-in kernels"
     "|device (has a compiler|has a linker|supports pipes|can run native)"
     r"|lacks cl_\w+_(command_queue|msaa_sharing|memory_objects|priority_hints|pci_bus_info)"
+    r"|lacks cl_khr_(subgroups|\w*async_\w+|work_group_uniform_arithmetic|device_enqueue_local_arg)"
+    "|no independent forward progress"
 )
 
 
@@ -57,7 +63,7 @@ def test_the_tables_in_the_docs_are_up_to_date(page):
 @pytest.mark.slow
 def test_intel_has_its_known_bugs_and_no_others(bare, intel):
     words = ("--strict", "--known-bugs", "--seed", 42, "--out", "o")
-    output = bare("run", "--icd", intel, *words)
+    output = bare("run", "--icd", intel, *words, "--exclude", "block_sub_groups")  # it hangs
     assert not re.search(r"\bFAILED", output)
     tests = bare.tests("o")
     for name in "pipe_survives_refused_write", "pipe_wraps_around", "pipe_subgroup_builtins":
@@ -71,23 +77,45 @@ def test_a_known_bug_fails_unless_expected(bare, intel):
     assert "confirmed driver bug: a refused write_pipe" in output
 
 
-@pytest.mark.slow
-def test_pocl_has_its_known_bugs_and_no_others(bare, pocl, devices):
+@pytest.fixture
+def known_pocl(pocl, devices):
     versions = {findings.driver_version for findings in all_findings()}
     if not any(d["library"] == pocl and d["driver_version"] in versions for d in devices):
         pytest.skip("no findings are recorded for this version of PoCL")
+    return pocl
+
+
+@pytest.mark.slow
+def test_pocl_has_its_known_bugs_and_no_others(bare, known_pocl):
     # These wait for the whole of --timeout.
     slow = (
         "*failed_event_errors",
         "callback_*error*",
         "callback_status/on=user_event/status=running",
     )
-    hangs = [word for name in slow for word in ("--exclude", name)]
+    hangs = [word for name in (*slow, *KERNEL_LANGUAGE) for word in ("--exclude", name)]
     words = ("--strict", "--known-bugs", "--elements", 1009, "--timeout", 30, *hangs, "--out", "o")
-    bare("run", "--icd", pocl, *words)
+    bare("run", "--icd", known_pocl, *words)
     results = json.loads(bare.read("o/khronos/test_buffers.json"))["results"]
     unrun = {name for name, word in results.items() if word != "pass" and "immutable" not in name}
     assert unrun == {"buffer_read_half", "buffer_write_half"}
+
+
+@pytest.mark.slow
+def test_a_sample_of_the_kernel_language_on_pocl(bare, known_pocl):
+    """PoCL compiles each kernel again for each local size, so the whole is too slow here."""
+    sample = (
+        "work_item_functions_out_of_range_hardcoded/*/shape=1d",
+        "barrier_control_flow/wait=local/*/group=37",
+        "explicit_s2v",
+        "vec_align_packed_struct_arr",
+        "atomics/test_atomic_min",
+        "c11_atomics/test_atomic_fetch_add/scalar=int",
+        "printf/test_string",
+        "reduced_*/build=opt_disable",
+    )
+    output = bare("run", "--icd", known_pocl, *sample, "--known-bugs")
+    assert "barrier that nobody reaches" in output
 
 
 @pytest.mark.slow
@@ -103,13 +131,14 @@ def test_one_element_is_enough(clcts):
     ("supply", "selectors", "count"),
     [
         ("subgroups", ["pipe_subgroup*"], 14),
-        ("immutable", ["*immutable*", "negative_enqueue_map_image"], 14),
+        ("immutable", ["*immutable*", "negative_enqueue_map_image"], 16),
+        ("async_copies", ["async_copy_*[23]d", "*copy_fence*aliased_local/scalar=int"], 6),
     ],
 )
 def test_what_no_driver_offers_runs_through_the_layer(
     bare, intel, quirks, supply, selectors, count
 ):
-    """Beside upstream's 13 and 12, these select an order test and the copies' immutable cases."""
+    """Beside upstream's 13 and 14, these select an order test and the copies' immutable cases."""
     output = bare("run", "--icd", intel, *selectors, **quirks(supply))
     assert "SKIPPED" not in output
     assert f"PASSED {count} of {count} tests." in output
