@@ -21,10 +21,12 @@ _STEPS = """
 void share(global uint *cell, uint by, uint n, local uint *a, local uint *b)
 {
     size_t me = get_local_id(0);
-    b[me] = 7 * me;
-    a[me] = by + me;
+    b[me] = by * me;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (me == 0) *cell = slowly(*cell, n) + a[3] - 3 + (a != b) * (b[2] - 14);
+    a[me] = by * me + (a != b);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me == 0)
+        *cell = slowly(*cell, n) + a[0] + a[1] + a[2] + a[3] - b[0] - b[2] - b[3] - 4 * (a != b);
 }
 """
 
@@ -45,6 +47,23 @@ _GATE = "e[0] = create_user_event();"
 _OPEN = "set_user_event_status(e[0], CL_COMPLETE);"
 _OPENER = "clk_event_t gate = e[0]; retain_event(gate);"
 _OPENS = "^{ set_user_event_status(gate, CL_COMPLETE); release_event(gate); }"
+
+
+def _held_by_one_of_two(gate: str, by_marker: bool = False) -> list[str]:
+    """Step 2 waits for an empty child and for a user event, which is set after step 1. That starts
+    late, so a step 2 that is not held has time to run first."""
+    other = "e + 1" if gate == "e" else "e"
+    return [
+        f"clk_event_t gate = *({gate}) = create_user_event(); retain_event(gate);",
+        _child("^{}", event=other),
+        _marker("2, e", "e + 4") * by_marker,
+        _child("STEP(2)", "1, e + 4" if by_marker else "2, e"),
+        _child("^{ slowly(x, 20 * slow); }", f"1, {other}", "e + 2"),
+        _child("STEP(1)", "1, e + 2", "e + 3"),
+        _child(_OPENS, "1, e + 3"),
+    ]
+
+
 # The statements, how many steps they make, and how many events of `e` they leave to release.
 PLANS: dict[str, tuple[Sequence[str], int, int]] = {
     "simple": ([_child("STEP(1)")], 1, 0),
@@ -66,16 +85,10 @@ PLANS: dict[str, tuple[Sequence[str], int, int]] = {
         4,
         4,
     ),
-    "slow_event_first": (
-        [_child("STEP(1)", event="e"), _child("^{}", event="e + 1"), _child("STEP(2)", "2, e")],
-        2,
-        2,
-    ),
-    "slow_event_last": (
-        [_child("^{}", event="e"), _child("STEP(1)", event="e + 1"), _child("STEP(2)", "2, e")],
-        2,
-        2,
-    ),
+    "gate_first": (_held_by_one_of_two("e"), 2, 4),
+    "gate_last": (_held_by_one_of_two("e + 1"), 2, 4),
+    "marker_with_gate_first": (_held_by_one_of_two("e", by_marker=True), 2, 5),
+    "marker_with_gate_last": (_held_by_one_of_two("e + 1", by_marker=True), 2, 5),
     "user_event": ([_GATE, _child("STEP(1)", "1, e"), _OPEN], 1, 1),
     "user_event_set_before": ([_GATE, _OPEN, _child("STEP(1)", "1, e")], 1, 1),
     "user_event_set_by_child": (
@@ -179,7 +192,7 @@ kernel void $name(global const uint *in, uint slow, global int *status, global u
     global uint *cell = cells + i;
     uint x = in[i];
     int s = 0;
-    clk_event_t e[4];
+    clk_event_t e[5];
     {body}
     status[i] = s;
 }}"""

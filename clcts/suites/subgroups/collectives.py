@@ -173,7 +173,11 @@ for _extension, _family in FAMILIES.items():
     _add_test(_extension, _family)
 
 PREDICATES = {
-    overload.label.removesuffix("_nonzero"): (extension, family, overload)
+    overload.label.removesuffix("_nonzero"): (
+        extension,
+        Family([overload.function], bool(extension)),
+        overload,
+    )
     for extension, family in ({"": CORE} | FAMILIES).items()
     for overload in family.with_any_truth
 }
