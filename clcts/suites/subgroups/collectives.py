@@ -57,6 +57,11 @@ class Family:
         self.with_any_truth = [one for one in every if one.label.endswith("_nonzero")]
         self.overloads = [one for one in every if not one.label.endswith("_nonzero")]
 
+    def narrowed(self, element: Element) -> Family:
+        """The same kernel for this type, to be built without the others."""
+        fitting = (one for one in self._functions if element in one.types)
+        return Family((replace(one, types=(element,)) for one in fitting), self._diverge)
+
     def _calls(self, element: Element) -> list[str]:
         fitting = (function for function in self._functions if element in function.types)
         return list(dict.fromkeys(call for one in fitting for call in one.calls.values()))
@@ -175,7 +180,7 @@ for _extension, _family in FAMILIES.items():
 PREDICATES = {
     overload.label.removesuffix("_nonzero"): (
         extension,
-        Family([overload.function], bool(extension)),
+        family.narrowed(overload.element),
         overload,
     )
     for extension, family in ({"": CORE} | FAMILIES).items()
@@ -188,4 +193,4 @@ def test_any_number_is_true(t: Fixture, function: tuple[str, Family, Overload]) 
     """A predicate is true if it is not 0, whichever of its bits are set."""
     extension, family, overload = function
     need_extension(t, extension)
-    family.check(t, overload, SHAPES["101"])
+    family.narrowed(overload.element).check(t, overload, SHAPES["101"])
