@@ -178,11 +178,7 @@ for _extension, _family in FAMILIES.items():
     _add_test(_extension, _family)
 
 PREDICATES = {
-    overload.label.removesuffix("_nonzero"): (
-        extension,
-        family.narrowed(overload.element),
-        overload,
-    )
+    overload.label.removesuffix("_nonzero"): (extension, family, overload)
     for extension, family in ({"": CORE} | FAMILIES).items()
     for overload in family.with_any_truth
 }
