@@ -52,6 +52,8 @@ static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
         return TEXT("<script>alert(1)</script> [bold]\"a\",b */ \x1b[31m\x01\xff\xfe]]> $(id)");
     if (ON(pipe_limit_too_low) && name == CL_DEVICE_MAX_PIPE_ARGS) return NUMBER(cl_uint, 8);
     if (ON(parameter_size_too_low) && name == CL_DEVICE_MAX_PARAMETER_SIZE) return NUMBER(size_t, 512);
+    if (ON(printf_buffer_size_too_low) && name == CL_DEVICE_PRINTF_BUFFER_SIZE) return NUMBER(size_t, 1000000);
+    if (ON(device_info_events_too_few) && name == CL_DEVICE_MAX_ON_DEVICE_EVENTS) return NUMBER(cl_uint, 1000);
     if (ON(image_support_unanswered) && name == CL_DEVICE_IMAGE_SUPPORT) return CL_INVALID_VALUE;
     if (ON(no_images) && name == CL_DEVICE_IMAGE_SUPPORT) return NUMBER(cl_bool, CL_FALSE);
     if (ON(no_compiler) && (name == CL_DEVICE_COMPILER_AVAILABLE || name == CL_DEVICE_LINKER_AVAILABLE))
