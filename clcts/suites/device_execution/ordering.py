@@ -36,7 +36,7 @@ def _child(block: str, waits: str = "", event: str = "", sizes: str = "") -> str
     event = f"{event} + 0" if event else ""  # some compilers take no array here
     events = f"{waits or '0, NULL'}, {event or 'NULL'}, " * bool(waits or event)
     extent, rest = ("FOUR", f", {sizes}") if sizes else ("ONE", "")
-    return f"s |= enqueue_kernel(QUEUE, NO_WAIT, {extent}, {events}{block}{rest});"
+    return f"s |= enqueue_kernel(QUEUE, flags, {extent}, {events}{block}{rest});"
 
 
 def _marker(waits: str, event: str) -> str:
@@ -186,8 +186,11 @@ def _parent(plan: str) -> str:
     statements, _, events = PLANS[plan]
     body = "\n    ".join([*statements, *(f"release_event(e[{n}]);" for n in range(events))])
     return f"""
-kernel void $name(global const uint *in, uint slow, global int *status, global uint *cells)
+kernel void $name(global const uint *in, uint slow, uint flag, global int *status,
+                  global uint *cells)
 {{
+    kernel_enqueue_flags_t flags = flag == 0 ? NO_WAIT
+        : flag == 1 ? CLK_ENQUEUE_FLAGS_WAIT_KERNEL : CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP;
     size_t i = get_global_id(0);
     global uint *cell = cells + i;
     uint x = in[i];
@@ -198,6 +201,7 @@ kernel void $name(global const uint *in, uint slow, global int *status, global u
 }}"""
 
 
+STARTS = {"no_wait": 0, "wait_kernel": 1, "wait_work_group": 2}
 PARENTS = KernelSet(_parent, prelude=PRELUDE + _STEPS, plan=list(PLANS))
 
 
@@ -207,13 +211,14 @@ def stepped(cells: Array, x: Array, steps: int) -> Array:
     return cells
 
 
-@suite.test(Tag.KHRONOS, cases=axes(plan=list(PLANS), parents=(1, 9)), effort=20)
-def test_enqueue_block(t: Fixture, plan: str, parents: int) -> None:
+@suite.test(Tag.KHRONOS, cases=axes(plan=list(PLANS), flag=STARTS), effort=20)
+def test_enqueue_block(t: Fixture, plan: str, flag: int) -> None:
     """Each child runs once, with the values that it captured, after all that it waits for."""
     need_groups(t, 4)
-    cells, x = t.array(UINT, (2, parents))
-    model = stepped(cells, x, PLANS[plan][1])
-    run(t, t.kernel(*PARENTS[plan]), [x, SLOW], cells, model, parents)
+    for parents in 1, 9:
+        cells, x = t.array(UINT, (2, parents))
+        model = stepped(cells, x, PLANS[plan][1])
+        run(t, t.kernel(*PARENTS[plan]), [x, SLOW, flag], cells, model, parents)
 
 
 FORMS = {

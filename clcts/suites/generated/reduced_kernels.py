@@ -12,14 +12,15 @@ from . import BUILDS, suite
 _HEAD = """\
 kernel void reduced(global const uint *in, global uint *out, uint zero{parameters})
 {{
-    uint me = get_local_id(0), item = get_global_id(0), x = in[item];
+    uint me = get_local_id({axis}), item = get_global_id({axis}), x = in[item];
 """
 
 
 @dataclass(frozen=True)
 class Reduced:
     """`body` changes `x`, and `model` does the same given `x` and `me`, with a row for each group.
-    `before` is at program scope. Each of `parameters` is passed the words 1, 2, 3, 4."""
+    `before` is at program scope. Each of `parameters` is passed the words 1, 2, 3, 4.
+    The range extends along one `axis`."""
 
     label: str
     body: str
@@ -27,10 +28,11 @@ class Reduced:
     before: str = ""
     parameters: tuple[str, ...] = ()
     local: int = 4
+    axis: int = 0
 
     @property
     def text(self) -> str:
-        head = _HEAD.format(parameters="".join(f", {each}" for each in self.parameters))
+        head = _HEAD.format(parameters="".join(f", {x}" for x in self.parameters), axis=self.axis)
         return f"{self.before}\n{head}{self.body.strip(chr(10))}\n    out[item] = x;\n}}\n"
 
 
@@ -126,6 +128,20 @@ KERNELS = (
         local=32,
     ),
     Reduced(
+        "copy_kept_across_loops_in_depth",
+        """
+    Small both[2] = {{x}, {x >> 16}};
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    Small copy = both[zero & 1];
+    for (uchar k = 0; k < x % 5; k++) both[x >> 9 & 1].m = both[x >> 9 & 1].m * 5 + x;
+    for (uint k = 0; k < get_group_id(2) % 4; k++) x *= 3;
+    x += copy.m;""",
+        lambda x, me: 3 ** (np.arange(len(x))[:, None] % 4) * x + (x & 0xFFFF),
+        before="typedef struct { ushort m; } Small;",
+        local=6,
+        axis=2,
+    ),
+    Reduced(
         "structure_changed_behind_its_copy",
         """
     Box box = {{x, 2, 3}};
@@ -162,9 +178,10 @@ KERNELS = (
 def test_reduced(t: Fixture, reduced: Reduced, build: str) -> None:
     """A kernel of a few statements, which some driver has compiled wrongly."""
     kernel = t.kernel(Source(reduced.text, build), "reduced")
-    grid = t.grid(kernel, (reduced.local,), (16,))
-    x = t.array(UINT, (16, *grid.local))
-    me = np.arange(len(grid), dtype=np.uint32).reshape(x.shape) % grid.local[0]
+    flat = (1,) * reduced.axis
+    grid = t.grid(kernel, (*flat, reduced.local), (*flat, 16))
+    x = t.array(UINT, (16, grid.local[-1]))
+    me = np.arange(len(grid), dtype=np.uint32).reshape(x.shape) % grid.local[-1]
     expected = reduced.model(x, me).astype(np.uint32)
     out, given = t.buffer(unlike=expected), np.arange(1, 5, dtype=np.uint32)
     arguments: list[Argument] = [t.buffer(holding=x), out, 0, *[given] * len(reduced.parameters)]
