@@ -34,8 +34,8 @@ kernel void {name}(global float4 *p, constant float *fixed, {self.parameter})
 _PARTS, _USUAL = "Vector Components", "Usual Arithmetic Conversions"
 _SCOPES, _LIMITS = "Usage for Declaration Scopes and Variable Types", "Restrictions"
 MISTAKES = {
-    "short_literal": Mistake("Vector Literals", "v = (float4)(v.x, v.y<<|, v.lo>>);"),
-    "long_literal": Mistake("Vector Literals", "v = (float4)(v.lo, v.hi<<, v.x|>>);"),
+    "literal_too_small": Mistake("Vector Literals", "v = (float4)(v.x, v.y<<|, v.lo>>);"),
+    "literal_too_large": Mistake("Vector Literals", "v = (float4)(v.lo, v.hi<<, v.x|>>);"),
     "lane_beyond_two": Mistake(_PARTS, "float2 w = v.lo; v.x = w.<<z|y>>;"),
     "lane_beyond_three": Mistake(_PARTS, "float3 w = v.xyz; v.x = w.<<w|z>>;"),
     "index_beyond_four": Mistake(_PARTS, "v.x = v.s<<4|3>>;"),

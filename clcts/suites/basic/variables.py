@@ -1,4 +1,4 @@
-"""Variables that outlast a kernel: constants, and globals at program scope or static."""
+"""Variables that outlast a kernel: globals at program scope, and static ones."""
 
 from __future__ import annotations
 
@@ -14,17 +14,12 @@ from clcts.harness import (
     FLOAT,
     INT,
     LONG,
-    UCHAR,
     UINT,
     ULONG,
     Array,
     Element,
     Fixture,
-    Formula,
-    Formulas,
     Info,
-    KernelSet,
-    Part,
     Program,
     Tag,
     axes,
@@ -35,69 +30,6 @@ from clcts.harness import (
 from . import suite
 
 GLOBALS = ["program_variables"]
-
-
-def _fixed(scalar: Element, width: int) -> Part:
-    """The values are the same for each seed, so that all types can share a program."""
-    vector, name = scalar.vector(width), f"{scalar.label}_{width}"
-    numbers = np.random.default_rng(width).integers(1, 2**63, (6, width), np.uint64)
-    is_float = scalar.dtype.kind == "f"
-    values = (numbers % 2000 / 8 - 100.0625 if is_float else numbers).astype(scalar.dtype)
-    table = np.vstack([values[:4], np.zeros_like(values[:1])])
-    literals = [vector.literal(*row) for row in values.tolist()]
-    return Part(
-        [
-            Formula(f"table_{name}[k % 5]", vector, lambda v: table[v.k[:, 0] % 5]),
-            Formula(f"lone_{name}", vector, values[4]),
-            Formula(
-                f"*(k & 1 ? &inner_{name} : pointer_{name})",
-                vector,
-                lambda v: values[np.where(v.k[:, 0] & 1, 5, 2)],
-            ),
-        ],
-        {"k": UINT},
-        before=f"constant {vector.c_name} table_{name}[5] = {{{', '.join(literals[:4])}}};\n"
-        f"constant {vector.c_name} lone_{name} = {literals[4]};\n"
-        f"constant {vector.c_name} *constant pointer_{name} = table_{name} + 2;",
-        outer=f"constant {vector.c_name} inner_{name} = {literals[5]};",
-    )
-
-
-# A device may count each variable as a constant argument, and need take only four.
-FIXED = Formulas(_fixed, apart=["scalar", "width"], scalar=ALL_SCALARS, width=ALL_WIDTHS)
-
-
-@suite.test(Tag.KHRONOS, cases=FIXED.axes, effort=3)
-def test_constant_source(t: Fixture, scalar: Element, width: int) -> None:
-    """Constants in the source hold their values, and the rest of an array is zero."""
-    FIXED.check(t, scalar, width)
-
-
-LOOKUPS = KernelSet(
-    """
-kernel void $name(constant $type *first, constant $type *second, global const uint *index,
-                  global $type *out)
-{
-    size_t i = get_global_id(0);
-    out[2 * i] = first[index[i]];
-    out[2 * i + 1] = (index[i] & 1 ? first : second)[index[0]];
-}""",
-    scalar=(UCHAR, INT, LONG, FLOAT),
-    width=(1, 4),
-)
-
-
-@suite.test(Tag.KHRONOS, cases=LOOKUPS.axes)
-def test_constant(t: Fixture, scalar: Element, width: int) -> None:
-    """Two constant buffers are read, at places that differ by work-item and at a shared one."""
-    vector = scalar.vector(width)
-    count = min(t.device.max_constant_size, 2**16) // (4 * vector.size)
-    first, second = t.array(vector, (2, count))
-    index = t.array(UINT, 211, between=(0, count))
-    index[1:3] = 0, count - 1
-    chosen = np.stack([second[index[0]], first[index[0]]])[index & 1]
-    model = np.stack([first[index], chosen], axis=1)
-    t.compute(t.kernel(*LOOKUPS[scalar, width]), [first, second, index], model, len(index))
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def _strings(styles: tuple[str, ...], *texts: str) -> list[Call]:
     return [Call(f"[%{style}s]", text) for style in styles for text in texts]
 
 
-_SHORT = "a", "four", "a longer one"
+_SHORT = "a", "four", "a larger one"
 STRINGS: dict[str, Callable[[], list[Call]]] = {
     "plain": lambda: _strings(("",), *_SHORT, "abc", "seven..", "eight..."),
     "empty": lambda: _strings(("", "3", "-3", ".2"), ""),
