@@ -61,11 +61,13 @@ KERNELS = (
         lambda x, me: (me + 1) * (me + 2) // 2,
     ),
     Reduced(
-        "local_id_two_calls_deep",
-        "    x = outer(x);",
-        lambda x, me: x + me,
-        before="uint inner(uint x) { return x + get_local_id(0); }\n"
-        "uint outer(uint x) { return inner(x); }",
+        "local_id_in_nested_calls",
+        "    x = f8(x);",
+        lambda x, me: x + 8 * me,
+        before="uint f0(uint x) { return x; }\n"
+        + "".join(
+            f"uint f{n + 1}(uint x) {{ return f{n}(x) + get_local_id(0); }}\n" for n in range(8)
+        ),
     ),
     Reduced(
         "unreached_barrier_in_divergent_call",
