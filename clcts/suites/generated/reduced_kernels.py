@@ -20,7 +20,7 @@ kernel void reduced(global const uint *in, global uint *out, uint zero{parameter
 class Reduced:
     """`body` changes `x`, and `model` does the same given `x` and `me`, with a row for each group.
     `before` is at program scope. Each of `parameters` is passed the words 1, 2, 3, 4.
-    The range extends along one `axis`."""
+    The range extends along one `axis`. `in` has nine more rows of random words."""
 
     label: str
     body: str
@@ -130,6 +130,23 @@ KERNELS = (
         local=32,
     ),
     Reduced(
+        "uniform_index_from_skipped_branch",
+        """
+    uint n = (uint)get_global_size(0) * (uint)get_global_size(1) * (uint)get_global_size(2);
+    char same = as_char((uchar)in[n]);
+    uint own = in[2 * n + item], k = 0;
+    short many[7] = {in[3 * n + item], in[4 * n + item], in[5 * n + item], in[6 * n + item],
+                     in[7 * n + item], in[8 * n + item], in[9 * n + item]};
+    if (many[3] & 32) many[own % 7] = many[(uint)same % 7] * 3;
+    do {
+        many[(uint)same % 7] =
+            as_short((ushort)(many[(uint)same % 7] - as_short((ushort)(x >> 1))));
+        x -= zero;
+    } while (++k < (own & 3));""",
+        lambda x, me: x,
+        local=33,
+    ),
+    Reduced(
         "copy_kept_across_loops_in_depth",
         """
     Small both[2] = {{x}, {x >> 16}};
@@ -186,7 +203,12 @@ def test_reduced(t: Fixture, reduced: Reduced, build: str) -> None:
     me = np.arange(len(grid), dtype=np.uint32).reshape(x.shape) % grid.local[-1]
     expected = reduced.model(x, me).astype(np.uint32)
     out, given = t.buffer(unlike=expected), np.arange(1, 5, dtype=np.uint32)
-    arguments: list[Argument] = [t.buffer(holding=x), out, 0, *[given] * len(reduced.parameters)]
+    arguments: list[Argument] = [
+        t.buffer(holding=np.stack([x, *t.array(UINT, (9, *x.shape))])),
+        out,
+        0,
+        *[given] * len(reduced.parameters),
+    ]
 
     t.queue.launch(kernel, arguments, grid.items, local=grid.local)
 
