@@ -108,5 +108,6 @@ def test_upstreams_spellings_and_words(toy):
 
 
 def test_a_baseline_may_name_more_of_a_suite_that_is_only_begun(clcts):
-    baseline = clcts.write("b", "basic/test_vload_vstore_rows,Pass\nbasic/test_hostptr,Pass")
-    assert "lacks so far (basic)" in clcts("run", "basic", "--baseline", baseline)
+    suite = "images_kernel_read_write"
+    baseline = clcts.write("b", f"{suite}/test_read_nearest,Pass\n{suite}/test_1darray,Pass")
+    assert f"lacks so far ({suite})" in clcts("run", suite, "--baseline", baseline)

@@ -31,7 +31,11 @@ def test_unwinding_opens_gates_then_releases_newest_first_past_errors():
 def test_no_reference_outlives_a_run(clcts, quirks):
     chosen = (
         "events",
-        "basic",
+        "vload_vstore_rows",
+        "progvar_lifetime",
+        "enqueue_multi_queue",
+        "library_function",
+        "formats_of_programs",
         "*_migrate",
         "*sequence",
         "*released*",
