@@ -5,7 +5,7 @@ suites are searched only where that misses.
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -61,9 +61,12 @@ class Campaign:
         CATCHES.write_text(f'{{\n "format_version": 1,\n{parts}\n}}\n')
 
     def check_recorded(self, rows):
-        """Runs the recorded cases without a fault, all in one process for each driver."""
-        for spec, driver in self.drivers.items():
-            driver.passes(filter(None, (only(row[1]) for row in rows if row[0] == spec)))
+        """Runs the recorded cases without a fault, in one process for each suite and driver."""
+        batches = defaultdict(list)
+        for spec, case, *_ in rows:
+            if spec in self.drivers and only(case):
+                batches[spec, case.partition("/")[0]].append(only(case))
+        list(self.pool.map(lambda key: self.drivers[key[0]].passes(batches[key]), batches))
 
     def _replay(self, spec, case, fault):
         selection = [only(case)] if spec in self.drivers and only(case) else []

@@ -21,6 +21,17 @@ KERNEL_LANGUAGE = (
     *("atomics", "basic", "c11_atomics", "device_execution", "generated", "generic_address_space"),
     *("non_uniform_work_group", "printf", "subgroups", "vectors", "workgroups"),
 )
+# One hangs. The rest take long to build, and share their code with tests that run.
+SLOW_ON_INTEL = (
+    "block_sub_groups",
+    "generated/*/kernel=[123]",
+    "c11_atomics/*_fetch_[osx]*",
+    "c11_atomics/*_fetch_max",
+    "c11_atomics/*_weak",
+    "subgroup_functions_non_uniform_arithmetic",
+    "subgroup_functions_extended_types",
+    "*_named_spaces",
+)
 INTEL_SKIPS = (
     "add --large|the loader would answer|sub-group pipe built-ins|PipeStorage|affinity domain"
     "|change a queue's properties|no built-in kernels"
@@ -63,7 +74,8 @@ def test_the_tables_in_the_docs_are_up_to_date(page):
 @pytest.mark.slow
 def test_intel_has_its_known_bugs_and_no_others(bare, intel):
     words = ("--strict", "--known-bugs", "--seed", 42, "--out", "o")
-    output = bare("run", "--icd", intel, *words, "--exclude", "block_sub_groups")  # it hangs
+    left_out = [word for name in SLOW_ON_INTEL for word in ("--exclude", name)]
+    output = bare("run", "--icd", intel, *words, *left_out)
     assert not re.search(r"\bFAILED", output)
     tests = bare.tests("o")
     for name in "pipe_survives_refused_write", "pipe_wraps_around", "pipe_subgroup_builtins":
@@ -132,7 +144,7 @@ def test_one_element_is_enough(clcts):
     [
         ("subgroups", ["pipe_subgroup*"], 14),
         ("immutable", ["*immutable*", "negative_enqueue_map_image"], 16),
-        ("async_copies", ["async_copy_*[23]d", "*copy_fence*aliased_local/scalar=int"], 6),
+        ("async_copies", ["async_copy_*_to_*[23]d", "*copy_fence*aliased_local/scalar=int"], 6),
     ],
 )
 def test_what_no_driver_offers_runs_through_the_layer(
