@@ -144,7 +144,7 @@ def test_one_element_is_enough(clcts):
     [
         ("subgroups", ["pipe_subgroup*"], 14),
         ("immutable", ["*immutable*", "negative_enqueue_map_image"], 16),
-        ("async_copies", ["async_copy_*_to_*[23]d", "*copy_fence*aliased_local/scalar=int"], 6),
+        ("async_copies", ["async_copy_*al[23]d", "*copy_fence*aliased_local/scalar=int"], 6),
     ],
 )
 def test_what_no_driver_offers_runs_through_the_layer(
