@@ -20,8 +20,6 @@ from .values.data import Array, as_bytes
 from .values.elements import Element
 from .values.matrix import axes, needs_of
 
-_OPTIONAL_TYPES = ("fp16", "fp64", "int64")
-
 
 @dataclass(frozen=True)
 class Formula:
@@ -155,7 +153,7 @@ class Formulas:
 
         key = tuple(device.features)
         if key not in self._kernels:
-            prelude = pragmas(filter(device.has, _OPTIONAL_TYPES)) + self._prelude
+            prelude = pragmas(device.features) + self._prelude
             groups = range(len(self._groups))
             self._kernels[key] = self._new_set(text, prelude=prelude, group=groups)
         return self._kernels[key]

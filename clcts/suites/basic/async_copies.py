@@ -18,7 +18,6 @@ from clcts.harness import (
     Fixture,
     Formula,
     Formulas,
-    Info,
     KernelSet,
     Layout,
     Local,
@@ -85,8 +84,7 @@ def _run(
     `l`, which have a row of elements for each group."""
     kernel, element = t.kernel(*kernels[kind[0]]), kind[0].vector(kind[1])
     grid, groups = t.grid(kernel, *shape), int(np.prod(shape[1]))
-    if sizes[1] * element.size > t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE):
-        t.skip("the device has too little local memory")
+    t.need_local_memory(sizes[1] * element.size)
     outer, inner = (t.array(element, (groups, size)) for size in sizes)
     memory, kept = t.buffer(holding=outer), t.buffer(holding=inner)
     given = t.buffer(holding=np.array(numbers, np.uint32))
@@ -100,9 +98,7 @@ def _run(
     t.expect_contents(kept, inner, f"local memory, with n = {list(numbers)}", element=compared)
 
 
-def _assign(
-    to: str, at: slice | int, source: str, start: slice | int, memory: dict[str, Array]
-) -> None:
+def _assign(to: str, at: slice, source: str, start: slice, memory: dict[str, Array]) -> None:
     memory[to][:, at] = memory[source][:, start]
 
 
@@ -228,10 +224,10 @@ class Fence:
 
     @property
     def statement(self) -> str:
-        to, source = self.first[::-1]
+        to, source = self.first
         return (
-            f"*e = {_COPY}({source}, {to}, *n, 0); async_work_group_copy_fence({self.flags}); "
-            f"{_COPY}({to} + {self.places[to]}, {source} + {self.places[source]}, *n, *e);"
+            f"*e = {_COPY}({to}, {source}, *n, 0); async_work_group_copy_fence({self.flags}); "
+            f"{_COPY}({source} + {self.places[source]}, {to} + {self.places[to]}, *n, *e);"
         )
 
     def model(self, memory: dict[str, Array]) -> None:

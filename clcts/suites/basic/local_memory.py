@@ -7,7 +7,6 @@ import numpy as np
 from clcts.harness import (
     UINT,
     Fixture,
-    Info,
     Local,
     Source,
     Tag,
@@ -43,8 +42,7 @@ kernel void share(global const uint *in, local uint *first, local uint *second, 
 
 def _share(t: Fixture, name: str, group: int) -> None:
     kernel = t.kernel(LOCALS[name], "share")
-    if t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE) < 2048:
-        t.skip("the device has too little local memory")
+    t.need_local_memory(2048)
     grid = t.grid(kernel, (group,), (101,))
     x = t.array(UINT, len(grid))
     y = passed(grid.groups, x)

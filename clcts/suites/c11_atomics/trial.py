@@ -12,7 +12,6 @@ from clcts.harness import (
     Element,
     Fixture,
     HostMemory,
-    Info,
     Local,
     MemFlags,
     Updates,
@@ -62,8 +61,7 @@ class Trial:
         self.t, self.key, self.svm = t, key, svm
         self.in_buffer = place in (GLOBAL, GENERIC) and space == "global"
         self.bank = len(self.forms) * GROUP
-        if 2 * self.bank * scalar.size > t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE):
-            t.skip("the device has too little local memory")
+        t.need_local_memory(2 * self.bank * scalar.size)
         self.kernel = t.kernel(*kernels(key, offer)[scalar, place])
         self.group = t.group_size(self.kernel, dividing=GROUP)
         self.is_flag = scalar == FLAG

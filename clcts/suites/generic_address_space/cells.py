@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from clcts.harness import UINT, Array, Element, Fixture, Formula, Formulas, Info, Part
+from clcts.harness import UINT, Array, Element, Fixture, Formula, Formulas, Part
 
 ITEMS = 11
 # How `s` is known: as a constant, or only at run time, and then differing by work-item or not.
@@ -63,8 +63,7 @@ def after_store(cell: int, value: Callable[[Any], Array]) -> Callable[[Any], Arr
 
 def check(t: Fixture, table: Formulas, *case: object, **given: Array) -> None:
     """Gives `k` the spaces that the case's last value stands for."""
-    if t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE) < 128 * ITEMS:
-        t.skip("the device has too little local memory")
+    t.need_local_memory(128 * ITEMS)
     choices = np.roll(np.arange(ITEMS) % 3, t.rng.randrange(3))
     if case[-1] in ("global", "local", "private"):
         table.check(t, *case, k=np.array(int(SPACES[str(case[-1])])), **given)

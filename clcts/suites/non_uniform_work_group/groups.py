@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clcts.harness import UINT, Fixture, Info, Local, Tag, axes
+from clcts.harness import UINT, Fixture, Local, Tag, axes
 
 from . import suite
 from .ranges import RANGES, Launch, Range
@@ -84,8 +84,7 @@ def barriers(t: Fixture, range: Range) -> None:
         if range.is_chosen
         else launch.grid.groups.sizes[0]
     )
-    if 4 * most > t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE):
-        t.skip("the device has too little local memory")
+    t.need_local_memory(4 * most)
     teams = launch.run(
         [t.buffer(holding=x), Local(4 * int(most)), out := t.buffer(holding=x)]
     ).groups

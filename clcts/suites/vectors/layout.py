@@ -17,7 +17,6 @@ from clcts.harness import (
     Fixture,
     Formula,
     Formulas,
-    Info,
     Part,
     Tag,
     axes,
@@ -140,8 +139,8 @@ PACKINGS = {"struct": False, "packed_struct": True}
 
 
 def _check(t: Fixture, formulas: Formulas, space: str, scalar: Element, width: int) -> None:
-    if space == "local" and t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE) < LEAST_LOCAL_MEMORY:
-        t.skip("the device has too little local memory")
+    if space == "local":
+        t.need_local_memory(LEAST_LOCAL_MEMORY)
     if space == "constant" and t.device.has("embedded"):
         t.skip("the embedded profile may have too few constant arguments, or too little memory")
     formulas.check(t, scalar, width, mask=np.array(scalar.vector(width).size - 1))
