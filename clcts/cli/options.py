@@ -202,10 +202,15 @@ _one_case = (
     timeout,
     click.option("--large", is_flag=True, help="Also the cases that need gigabytes."),
     click.option(
+        "--exhaustive",
+        is_flag=True,
+        help="Also sweep the numeric tests: every input of up to 32 bits, and far more of the rest.",
+    ),
+    click.option(
         "--steps",
         metavar="N,N,...",
         callback=_parsed(_steps),
-        help="Only these steps of a random sequence, as its rerun command gives them.",
+        help="Only these steps of a random sequence or pieces of a sweep, as a rerun line has them.",
     ),
 )
 

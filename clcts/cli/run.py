@@ -123,6 +123,7 @@ def run(
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.lists import read_patterns, read_test_list
     from clcts.runner.plan.selection import Selection, check_not_empty, select
+    from clcts.runner.plan.sweeps import divide_sweeps
     from clcts.runner.run import Conductor
     from clcts.runner.store.folder import Folder
 
@@ -152,6 +153,7 @@ def run(
         expectations=expectations,
         **given,
     )
+    divide_sweeps(catalog, request)
     check_not_empty(catalog, request)
     folder = None
     if out:
@@ -209,6 +211,7 @@ def repro(case: str, out: Path, **given: Any) -> int:
     from clcts.runner.files import write_whole
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.selection import select
+    from clcts.runner.plan.sweeps import divide_sweeps
     from clcts.runner.reproduce import reproduce
 
     catalog = Catalog()
@@ -218,7 +221,9 @@ def repro(case: str, out: Path, **given: Any) -> int:
     ids = [p.id + x for p in plan for x in p.only or catalog[p.id].matrix.labels()]
     if len(ids) > 1:
         raise UsageProblem(f"'{case}' is {len(ids)} cases; name one, such as {ids[0]}")
-    text, result = reproduce(catalog, new_request(plan, jobs=1, **given), warn)
+    request = new_request(plan, jobs=1, **given)
+    divide_sweeps(catalog, request)
+    text, result = reproduce(catalog, request, warn)
     write_whole(out, text)
     outcome = f"ends here in {result.status.value}: {result.message}"
     print(f"Wrote {out}. The case {'passes here.' if result.status is Status.PASS else outcome}")

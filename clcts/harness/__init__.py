@@ -45,20 +45,24 @@ from .objects.program import Argument, Binary, Kernel, Program, Source
 from .objects.queue import Mapping, Queue, Waits
 from .objects.session import AFFINITY_DOMAINS
 from .objects.svm import Svm
+from .operations import Operation, Operations
 from .refusals import ENQUEUE_RULES, QUERY_RULES, Arguments, Control, Rule, asking, invalid
 from .relay import Relay
 from .samples import ALL_SAMPLES, BUFFER_SAMPLES, IMAGE_SAMPLES, Sample, Trial
 from .suite import Suite, Tag
 from .values.allowed import Allowed
 from .values.data import Array, Bytes, as_bytes, repeated, uints
+from .values.draws import Draws
 from .values.elements import (
     ALL_SCALARS,
     ALL_WIDTHS,
     CHAR,
     DOUBLE,
     FLOAT,
+    FLOATS,
     HALF,
     INT,
+    INTEGERS,
     LONG,
     SCALARS,
     SHORT,
@@ -68,9 +72,22 @@ from .values.elements import (
     USHORT,
     WIDTHS,
     Element,
+    integer,
     packed_bytes,
 )
-from .values.floats import rounded, within_ulps
+from .values.floats import (
+    CORRECTLY_ROUNDED,
+    Reference,
+    Tolerance,
+    converted,
+    default_rounding,
+    for_device,
+    is_subnormal,
+    may_flush,
+    or_zero,
+    rounded,
+    within_ulps,
+)
 from .values.grid import GRID_MACROS, Grid
 from .values.matrix import HOST_FLAGS, TAKES_HOST, axes
 from .values.rect import Layout, Triple
@@ -78,6 +95,7 @@ from .values.shape import FLOAT_FORMATS, IMAGE_TYPES, PIXEL_SIZE, Format, Shape
 from .values.spirv import BuiltIn, Op, SpirvModule
 from .values.teams import Teams, exactly
 from .values.texels import Texels
+from .values.ulps import ROUNDINGS, sticky_sum
 from .values.updates import Updates
 
 __all__ = [
@@ -88,9 +106,11 @@ __all__ = [
     "ALL_WIDTHS",
     "BUFFER_SAMPLES",
     "CHAR",
+    "CORRECTLY_ROUNDED",
     "DOUBLE",
     "ENQUEUE_RULES",
     "FLOAT",
+    "FLOATS",
     "FLOAT_FORMATS",
     "GRID_MACROS",
     "HALF",
@@ -98,6 +118,7 @@ __all__ = [
     "IMAGE_SAMPLES",
     "IMAGE_TYPES",
     "INT",
+    "INTEGERS",
     "LONG",
     "NATIVE_COPY",
     "ON_EVENT",
@@ -106,6 +127,7 @@ __all__ = [
     "PIXEL_SIZE",
     "POINTER_SIZE",
     "QUERY_RULES",
+    "ROUNDINGS",
     "SCALARS",
     "SHORT",
     "SIZE_MAX",
@@ -136,6 +158,7 @@ __all__ = [
     "Control",
     "DeviceInfo",
     "DeviceType",
+    "Draws",
     "DriverError",
     "Element",
     "Error",
@@ -168,6 +191,8 @@ __all__ = [
     "MigrationFlags",
     "Numbers",
     "Op",
+    "Operation",
+    "Operations",
     "Part",
     "Pipe",
     "Program",
@@ -175,6 +200,7 @@ __all__ = [
     "Query",
     "Queue",
     "QueueFlags",
+    "Reference",
     "Relay",
     "Resource",
     "Rule",
@@ -191,6 +217,7 @@ __all__ = [
     "Teams",
     "Texels",
     "Text",
+    "Tolerance",
     "Trial",
     "Triple",
     "Updates",
@@ -201,14 +228,22 @@ __all__ = [
     "asking",
     "axes",
     "c_name",
+    "converted",
+    "default_rounding",
     "exactly",
+    "for_device",
+    "integer",
     "invalid",
+    "is_subnormal",
+    "may_flush",
+    "or_zero",
     "packed_bytes",
     "pragmas",
     "queries_of",
     "repeated",
     "rounded",
     "sizes",
+    "sticky_sum",
     "uints",
     "wait_for",
     "within_ulps",

@@ -37,6 +37,8 @@ class Test:
     effort: int
     passes_unrun_upstream: bool
     upstream: str
+    sweeps: bool = False
+    only_computes: bool = False
 
     @property
     def id(self) -> str:
@@ -53,6 +55,8 @@ class Suite:
     upstream's test lists. `words` has the further arguments that its shim takes, as globs, each
     with the selectors that it narrows the run to; `--option *` takes a value. A suite that is
     `unfinished` lacks some of upstream's tests, so it has no shim, and a baseline may name others.
+    One that `only_computes` makes no risky call, so a worker goes on after a failure until the test
+    ends.
     """
 
     def __init__(
@@ -65,6 +69,7 @@ class Suite:
         title: str = "",
         words: Mapping[str, Sequence[str]] = {},
         unfinished: bool = False,
+        only_computes: bool = False,
     ) -> None:
         self.name = check_name(name)
         self.binary = binary or f"{name}/test_{name}"
@@ -74,6 +79,7 @@ class Suite:
         self.words = words
         self.unfinished = unfinished
         self.tests: dict[str, Test] = {}
+        self._only_computes = only_computes
         self._needs = tuple(needs)
         self._unrun = passes_unrun_upstream
 
@@ -90,6 +96,7 @@ class Suite:
         family: str = "",
         effort: int = 1,
         upstream: str = "",
+        sweeps: bool = False,
     ) -> Callable[[_Function], _Function]:
         """Registers a function of a `Fixture`. Its docstring's first line is the summary.
 
@@ -102,6 +109,7 @@ class Suite:
         family: tests that share kernels, and so had best share a worker; by default, the module.
         effort: a case's cost in ordinary cases, roughly, so that long tests can start first.
         upstream: upstream's spelling, if that is not the name without `test_`. It may have `{}`.
+        sweeps: with `--exhaustive`, each case also runs once for each piece of its `t.draws`.
         """
 
         def register(function: _Function) -> _Function:
@@ -127,6 +135,8 @@ class Suite:
                         effort=effort,
                         passes_unrun_upstream=any(fnmatchcase(full_name, g) for g in self._unrun),
                         upstream=upstream.format(label) or full_name.removeprefix("test_"),
+                        sweeps=sweeps,
+                        only_computes=self._only_computes,
                     )
                 )
             return function

@@ -25,7 +25,8 @@ def test_of(any_id: str) -> str:
 class Planned:
     """A test to run, whole or `only` some cases. With `absent` or `broken`, the reason why there
     is nothing to run: the baseline names a test that is gone, or its suite did not import.
-    `upstream` and `binary` are upstream's names for the test and its program, where they differ."""
+    `upstream` and `binary` are upstream's names for the test and its program, where they differ.
+    A sweep is divided into `parts`, which are run, stored and sharded each on its own."""
 
     id: str
     tag: str = ""
@@ -34,6 +35,7 @@ class Planned:
     broken: str = ""
     upstream: str = ""
     binary: str = ""
+    parts: int = 0
 
 
 @dataclass
@@ -79,11 +81,22 @@ class Request:
     expectations: Expectations = field(default_factory=Expectations)
     max_time: float | None = None
     loader: str | None = None
+    exhaustive: bool = False
+
+    def parts_of(self, test: Planned) -> list[int]:
+        """Those of this shard, counting from 1; 0 stands for the whole of a test without parts.
+        The shard depends on the id and the part alone."""
+        index, count = self.shard or (1, 1)
+        first = zlib.crc32(test.id.encode())
+        return [n for n in range(1, test.parts + 1) or [0] if (first + n) % count == index - 1]
 
     def share(self) -> list[Planned]:
-        """The tests of this shard. A test's shard depends on its id alone."""
-        index, count = self.shard or (1, 1)
-        return [test for test in self.plan if zlib.crc32(test.id.encode()) % count == index - 1]
+        """The tests of this shard."""
+        return [test for test in self.plan if self.parts_of(test)]
+
+    def portions(self) -> list[tuple[Planned, int]]:
+        """What each round of this shard has a result for."""
+        return [(test, part) for test in self.plan for part in self.parts_of(test)]
 
     def seed_of(self, round: int) -> int:
         return _later_seed(self.seed, round) if self.reseed and round else self.seed

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
+import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -101,10 +103,39 @@ class CaseResult:
         return self.status is Status.TIMEOUT or self.cause is Cause.OVERDUE
 
 
+def result_key(test_id: str, round: int, part: int = 0) -> str:
+    return f"{round} {test_id} {part}" if part else f"{round} {test_id}"
+
+
+@dataclass
+class WorstError:
+    """The largest error of a function and its limit, in ULP, with the case and the inputs that gave
+    it. None stands for infinity."""
+
+    name: str
+    ulps: float | None
+    limit: float | None
+    case: str
+    inputs: str
+
+    @property
+    def size(self) -> float:
+        return math.inf if self.ulps is None else self.ulps
+
+
+def worst_of(errors: Iterable[WorstError]) -> list[WorstError]:
+    """One for each name."""
+    worst: dict[str, WorstError] = {}
+    for error in errors:
+        worst[error.name] = max(worst.get(error.name, error), error, key=lambda x: x.size)
+    return list(worst.values())
+
+
 @dataclass
 class TestResult:
     """`cases` holds those that did not simply pass. `only` lists the cases that were selected,
     without the test's id, unless all were. `reason` and `cause` explain a result that no case does.
+    Of a sweep that has `of_parts`, it covers the `parts` that are listed.
     """
 
     id: str
@@ -123,6 +154,17 @@ class TestResult:
     costs: dict[str, float] = field(default_factory=dict)
     cause: Cause = Cause.NONE
     upstream: str = ""
+    worst: list[WorstError] = field(default_factory=list)
+    parts: list[int] = field(default_factory=list)
+    of_parts: int = 0
+
+    @property
+    def key(self) -> str:
+        return result_key(self.id, self.round, min(self.parts, default=0))
+
+    @property
+    def lacks_parts(self) -> bool:
+        return len(self.parts) < self.of_parts
 
     @property
     def short_name(self) -> str:
@@ -131,8 +173,9 @@ class TestResult:
 
     @property
     def is_partial(self) -> bool:
-        """Whether the user left out some of its cases, but not all."""
-        return self.only is not None or any(case.cause is Cause.LISTED for case in self.cases)
+        """Whether the user left out some of its cases or parts, but not all."""
+        is_listed = any(case.cause is Cause.LISTED for case in self.cases)
+        return self.only is not None or is_listed or self.lacks_parts
 
     def passed_ids(self) -> list[str]:
         others = {case.id for case in self.cases if case.status is not Status.PASS}
@@ -145,7 +188,7 @@ class TestResult:
         return [self.id + "".join(labels) for labels in itertools.product(*parts)]
 
     def joined(self, later: TestResult) -> TestResult:
-        """Two rounds as one: each case, and the test, at its worst."""
+        """Two rounds or parts as one: each case, and the test, at its worst."""
 
         def badness(result: CaseResult | TestResult) -> tuple[bool, int, int]:
             return result.unexpected, result.status.rank, result.verdict.rank
@@ -160,4 +203,6 @@ class TestResult:
             only=None if None in (self.only, later.only) else worst.only,
             cases=list(cases.values()),
             seconds=self.seconds + later.seconds,
+            worst=worst_of(self.worst + later.worst),
+            parts=sorted({*self.parts, *later.parts}),
         )

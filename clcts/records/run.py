@@ -60,13 +60,9 @@ class Run:
     stored_as: int = FORMAT_VERSION
     withheld: dict[str, TestResult] = field(default_factory=dict)
 
-    @staticmethod
-    def key(test_id: str, round: int) -> str:
-        return f"{round} {test_id}"
-
     def add(self, result: TestResult) -> None:
-        """A later result for the same test and round replaces an earlier one."""
-        self.results[self.key(result.id, result.round)] = result
+        """A later result for the same test, round and part replaces an earlier one."""
+        self.results[result.key] = result
 
     def withhold(self, key: str) -> None:
         """Takes a result back until it is restored or replaced. A red one stands."""
@@ -79,23 +75,24 @@ class Run:
 
     def in_order(self) -> list[TestResult]:
         place = {test.id: index for index, test in enumerate(self.request.plan)}
-        return sorted(self.results.values(), key=lambda r: (r.round, place.get(r.id, 0)))
+        return sorted(self.results.values(), key=lambda r: (r.round, place.get(r.id, 0), r.parts))
 
     def tests(self) -> list[TestResult]:
-        """One result for each planned test, its rounds joined. One that lacks a round, and is not
-        already worse, is missing."""
+        """One result for each planned test, its rounds and parts joined. One that lacks any, and is
+        not already worse, is missing."""
         joined: dict[str, TestResult] = {}
         rounds: dict[str, int] = {}
         for result in self.in_order():
             earlier = joined.get(result.id)
             joined[result.id] = earlier.joined(result) if earlier else result
-            rounds[result.id] = rounds.get(result.id, 0) + 1
+            rounds[result.id] = rounds.get(result.id, 0) + max(len(result.parts), 1)
         tests = []
         for planned in self.request.share():
             test = joined.get(planned.id) or TestResult(
                 planned.id, planned.tag, Status.PASS, Verdict.PASS
             )
-            if rounds.get(planned.id, 0) < self.request.repeat and not test.unexpected:
+            due = self.request.repeat * len(self.request.parts_of(planned))
+            if rounds.get(planned.id, 0) < due and not test.unexpected:
                 test = replace(
                     test,
                     status=Status.MISSING,

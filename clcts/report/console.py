@@ -7,7 +7,7 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from clcts import system
-from clcts.records import Run, TestResult
+from clcts.records import Run, TestResult, result_key
 
 from .log import Log
 
@@ -51,7 +51,7 @@ class Console:
 
     def begin(self, run: Run) -> None:
         self._run = run
-        self._share = run.request.share()
+        self._share = run.request.portions()
         if self._is_terminal:
             from rich.progress import MofNCompleteColumn, Progress
 
@@ -69,14 +69,14 @@ class Console:
             self._bar.advance(self._task)
             self._log.test(result)
         else:
-            self._early[Run.key(result.id, result.round)] = result
+            self._early[result.key] = result
             self._release()
         self._flush()
 
     def _release(self) -> None:
         while True:
             if not self._due and self._round < self._run.request.repeat:
-                self._due.extend(Run.key(test.id, self._round) for test in self._share)
+                self._due.extend(result_key(x.id, self._round, part) for x, part in self._share)
                 self._round += 1
             if not self._due or self._due[0] not in self._early:
                 return
@@ -86,7 +86,7 @@ class Console:
         if self._bar:
             self._bar.stop()
         for result in run.in_order():
-            if Run.key(result.id, result.round) in self._early:
+            if result.key in self._early:
                 self._log.test(result)
         self._log.end(run)
         self._flush()

@@ -16,7 +16,7 @@ def results(run: Run) -> str:
         cases = _by_case(test) if test.is_partial else {}
         if not cases or test.verdict not in cases.values():
             cases[test.id] = test.verdict
-        if run.request.steps is not None:  # no row can say which steps
+        if run.request.steps is not None or test.lacks_parts:  # no row can say which
             cases = {name: Verdict.SKIP if v is Verdict.PASS else v for name, v in cases.items()}
         rows += [(name, verdict, test.seconds / len(cases)) for name, verdict in cases.items()]
     return "".join(f"{name},{v.value},{seconds:.3f}\n" for name, v, seconds in sorted(rows))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from clcts.records import CaseResult, Run, Status, TestResult, Verdict
+from clcts.records import CaseResult, Run, Status, TestResult, Verdict, WorstError
 
 from .rerun import rerun_command
 
@@ -25,12 +25,20 @@ def label(test: TestResult, case_id: str) -> str:
 
 
 def part(test: TestResult) -> str:
-    """Which cases passed, of a test that the user ran only in part."""
+    """Which cases passed, of a test that the user ran only in part; or which parts it had."""
+    if test.lacks_parts:
+        numbers = ", ".join(map(str, test.parts))
+        return f"only part {numbers} of the sweep's {test.of_parts} was run"
     names = [label(test, name) for name in test.passed_ids()] if test.is_partial else []
     more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
     return (
         f"only part of the test was run; passed: {' '.join(names[:_NAMED])}{more}" if names else ""
     )
+
+
+def error_figures(error: WorstError) -> str:
+    size = "unbounded" if error.ulps is None else f"{error.ulps:g} ULP"
+    return f"{size} ({'no limit' if error.limit is None else f'limit {error.limit:g}'})"
 
 
 def case_line(test: TestResult, case: CaseResult) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from clcts.records import CaseResult, Run, Status, TestResult, clean, test_of
 
 from .compare import WORSE, compare, results_of
-from .explain import case_line, case_notes, shared_traits, troubled
+from .explain import case_line, case_notes, error_figures, part, shared_traits, troubled
 from .log import category
 from .rerun import rerun_command
 
@@ -74,7 +74,7 @@ def render(runs: Sequence[tuple[str, Run]]) -> str:
 <select id="status" aria-label="Status"><option value="">every status</option>{options}</select>
 <span id="count"></span><span class="titles">{titles}</span>
 </div>
-<main>{"".join(rows)}</main>
+<main>{"".join(rows)}</main>{_worst_errors([title for title, _ in runs], tables)}
 <footer>clcts is not a Khronos product, and this report grants no official conformance.</footer>
 <script>{(_HERE / "report.js").read_text()}</script>
 </html>
@@ -93,12 +93,35 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
         "Driver": device and f"{device.platform} {device.driver_version}",
         "Seed": f"{request.seed}, with {request.elements} elements",
         "Run": f"{run.started}, clcts {request.clcts_version}",
+        "Depth": request.exhaustive and "exhaustive",
         "Shard": request.shard and "{} of {}".format(*request.shard),
         "Unmet": device and "; ".join(device.unmet),
     }
     items = "".join(f"<dt>{k}</dt><dd>{_text(value)}</dd>" for k, value in facts.items() if value)
     heading = f"<h2>{_text(title)}</h2>" if title else ""
     return f'<section class="card">{heading}<p>{totals}</p><dl>{items}</dl></section>'
+
+
+def _worst_errors(titles: Sequence[str], tables: Sequence[dict[str, TestResult]]) -> str:
+    """A row for each function, and for each run its error and the inputs that gave it."""
+    runs = [{(t.id, x.name): x for t in table.values() for x in t.worst} for table in tables]
+    rows = []
+    for key in dict.fromkeys(itertools.chain(*runs)):
+        cells = [f"<th>{_text(' '.join(key))}"]
+        for error in (run.get(key) for run in runs):
+            is_over = error and error.limit is not None and error.size > error.limit
+            css = " class=worse" if is_over else ""
+            cells.append(
+                f'<td{css}>{error_figures(error)}<td title="{_text(error.case)}">{_text(error.inputs)}'
+                if error
+                else "<td><td>"
+            )
+        rows.append(f"<tr>{''.join(cells)}\n")
+    heads = "".join(f"<th>{_text(title or 'Error')}<th>Inputs" for title in titles)
+    return (
+        '<details id="errors"><summary>The worst error of each function</summary><div class="grid">'
+        f"<table><tr><th>{heads}{''.join(rows)}</table></div></details>"
+    ) * bool(rows)
 
 
 def _row(
@@ -129,6 +152,7 @@ def _row(
 
 def _body(run: Run, test: TestResult) -> str:
     parts = [f"<p>{_text(test.reason)}</p>"] if test.reason else []
+    parts += [f"<p>{part(test).capitalize()}.</p>"] if test.lacks_parts else []
     cases = troubled(test)
     if len(cases) > 1:
         parts.append(f"<p>{len(cases)} cases: {_text(shared_traits(test, cases))}.</p>")

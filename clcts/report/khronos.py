@@ -37,10 +37,11 @@ def render(run: Run, suite: str, command: str, arguments: Sequence[str] = ()) ->
     words = sorted(arguments)
     if run.request.shard and run.request.shard[1] > 1:
         words.append("--shard {}/{}".format(*run.request.shard))
+    words += ["--exhaustive"] * run.request.exhaustive
     document = {"cmd": command, "args": " ".join(words), "results": results}
     parts = {
         test.short_name: [label(test, name) for name in test.passed_ids()]
         for test in tests
-        if test.is_partial and test.passed and not arguments
+        if test.is_partial and test.passed and not (arguments or test.lacks_parts)
     }
     return json.dumps(document | ({"passed_in_part": parts} if parts else {}), indent="\t") + "\n"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from clcts.records import Cause, Run, Status, Stop, TestResult, Verdict
 
-from .explain import case_line, label, part, story, troubled
+from .explain import case_line, error_figures, label, part, story, troubled
 from .rerun import rerun_command
 
 Write = Callable[[str, str], None]
@@ -65,6 +65,8 @@ class Log:
             )
             self._write(_calm(driver), "")
         self._write(f"Random seed: {run.request.seed}.", "")
+        if run.request.exhaustive:
+            self._write("The run is exhaustive.", "")
 
     def test(self, test: TestResult) -> None:
         if self._verbosity < 0:
@@ -80,6 +82,8 @@ class Log:
             seed = request.seed_of(test.round)
             self._write(f"Round {test.round + 1} of {request.repeat}. Random seed: {seed}.", "bold")
         name = test.short_name
+        if test.lacks_parts:
+            name += f" (part {test.parts[0]} of {test.of_parts})"
         self._write(f"{name}...", "dim")
         for line in self._body(test):
             self._write(_calm(line), "")
@@ -111,8 +115,11 @@ class Log:
         elif test.status is not Status.SKIP:
             skips = Counter(case.message for case in test.cases if case.status is Status.SKIP)
             lines += [f" {n} skipped: {why}" for why, n in skips.most_common(SHOWN_CASES)]
-        if self._verbosity == 0 and not test.unexpected and not self._as_upstream and part(test):
+        is_told = test.unexpected or self._as_upstream or test.lacks_parts
+        if self._verbosity == 0 and not is_told and part(test):
             lines.append(f" {part(test)}")
+        if self._verbosity > 0 or self._as_upstream:
+            lines += [f" worst of {x.name}: {error_figures(x)} for {x.inputs}" for x in test.worst]
         printed = test.output.splitlines()
         if len(printed) > OUTPUT_LINES and self._verbosity == 0:
             half = OUTPUT_LINES // 2

@@ -33,6 +33,8 @@ class Recorder(Trace):
     """Lines of JSON, each `[kind, text]`: `top` for file scope, `body` for main, `end` where the
     case failed, `mark` and `rewind`, and `refusal` or `omission` for what C cannot say."""
 
+    is_on = True
+
     def __init__(self, path: Path) -> None:
         self._file = path.open("w", encoding="utf-8")
         self._describer = Describer()
@@ -44,7 +46,7 @@ class Recorder(Trace):
         self._also: Sequence[int] = ()
         self._literal_bytes = 0
         self._ignoring = self._stopped = False
-        self._marked = False, self._names, self._arrays
+        self._marked = False, self._names, self._arrays, 0
         self._kept: tuple[str, list[str]] | None = None
 
     def _emit(self, kind: str, text: str) -> None:
@@ -103,10 +105,11 @@ class Recorder(Trace):
 
     def mark(self) -> None:
         self._emit("mark", "")
-        self._marked = self._stopped, dict(self._names), dict(self._arrays)
+        self._marked = self._stopped, dict(self._names), dict(self._arrays), self._literal_bytes
 
     def rewind(self) -> None:
-        self._stopped, self._names, self._arrays = self._marked
+        self._stopped, names, arrays, self._literal_bytes = self._marked
+        self._names, self._arrays = dict(names), dict(arrays)
         self._emit("rewind", "")
 
     def stop(self) -> None:

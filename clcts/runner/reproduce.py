@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from clcts.errors import JobProblem
+from clcts.errors import JobProblem, UsageProblem
 from clcts.records import FAILURES, CaseResult, Request, Status
 from clcts.report.rerun import rerun_command
 from clcts.repro.program import Subject, assemble
@@ -16,6 +16,7 @@ from clcts.repro.program import Subject, assemble
 from .devices.discovery import Device
 from .devices.drivers import driver_variables
 from .plan.catalog import Catalog
+from .plan.sweeps import pieces_of
 from .supervisor import local_supervisors, whole_skip
 from .worker.halt import Halt
 
@@ -39,8 +40,13 @@ def reproduce(
     try:
         if skip := whole_skip(test, request, device):
             raise JobProblem(f"{case_id} does not run here: {skip.message}")
+        piece = None
+        if request.exhaustive and test.sweeps:
+            if len(request.steps or ()) != 1:
+                raise UsageProblem("--exhaustive needs --steps with one piece, as a rerun line has")
+            (piece,) = pieces_of(test, request, 0)
         # A first run shows whether there is a sequence to shrink.
-        outcome = supervisor.attempt(test, [label], seed, close=True)
+        outcome = supervisor.attempt(test, [label], seed, close=True, piece=piece)
         supervisor.retire()
         first = outcome.cases.get(0) or CaseResult("", Status.PASS)
         if first.status in (Status.FAIL, Status.CRASH) and outcome.steps and request.steps is None:
@@ -48,7 +54,7 @@ def reproduce(
         with tempfile.TemporaryDirectory() as scratch:
             trace = Path(scratch, "trace")
             traced = supervisor.attempt(
-                test, [label], seed, close=True, steps=first.steps, trace=str(trace)
+                test, [label], seed, close=True, steps=first.steps, trace=str(trace), piece=piece
             )
             recorded = trace.read_text() if trace.exists() else ""
     finally:

@@ -68,7 +68,7 @@ class Conductor:
         return self._run.exit_code()
 
     def _is_unfinished(self) -> bool:
-        return len(self._run.results) < len(self._request.share()) * self._request.repeat
+        return len(self._run.results) < len(self._request.portions()) * self._request.repeat
 
     def _arm(self, stack: ExitStack) -> None:
         """Has signals and --max-time halt the run."""
@@ -150,17 +150,20 @@ class Conductor:
 
     def _jobs(self, round: int | None = None) -> list[Job]:
         """Those of a round that have no result; without a round, those cut off earlier."""
-        share = self._request.share()
+        portions = self._request.portions()
         if round is None:
-            cut = [key.split(" ") for key in self._history.boots] if self._history else []
-            return [Job(p, int(n)) for n, test_id in cut for p in share if p.id == test_id]
-        return [Job(p, round) for p in share if Run.key(p.id, round) not in self._run.results]
+            cut = self._history.boots if self._history else {}
+            rounds = sorted({int(key.split()[0]) for key in cut})
+            jobs = (Job(planned, n, part) for n in rounds for planned, part in portions)
+            return [job for job in jobs if job.key in cut]
+        jobs = (Job(planned, round, part) for planned, part in portions)
+        return [job for job in jobs if job.key not in self._run.results]
 
     def _outages(self, job: Job) -> int:
         """How many times the machine went down under it. A cluster's tests run elsewhere."""
         if not self._history or self._request.cluster:
             return 0
-        boots = self._history.boots.get(Run.key(job.planned.id, job.round), [])
+        boots = self._history.boots.get(job.key, [])
         return len(set(boots) - {system.boot_id()}) if boots else 0
 
     def _phases(self) -> Iterator[Phase]:
@@ -175,7 +178,7 @@ class Conductor:
 
     def started(self, job: Job) -> None:
         if self._journal:
-            self._journal.start(job.planned.id, job.round)
+            self._journal.start(job.planned.id, job.round, job.part)
 
     def finished(self, result: TestResult) -> None:
         if self._journal:
@@ -188,13 +191,12 @@ class Conductor:
     def closing(self, served: Sequence[TestResult]) -> None:
         """The last result does not count until the worker has exited. Any of them may be why it
         does not, so a resumed run then repeats them all."""
-        *earlier, key = (Run.key(result.id, result.round) for result in served)
+        *earlier, key = (result.key for result in served)
         if self._journal:
             self._journal.closing(key, earlier)
         self._run.withhold(key)
 
     def closed(self, latest: TestResult) -> None:
-        key = Run.key(latest.id, latest.round)
         if self._journal:
-            self._journal.closed(key)
-        self._run.restore(key)
+            self._journal.closed(latest.key)
+        self._run.restore(latest.key)

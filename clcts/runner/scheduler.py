@@ -7,11 +7,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 from clcts.errors import JobProblem
-from clcts.records import Status, TestResult, Verdict
+from clcts.records import Status, TestResult
 
 from .plan.catalog import Catalog
 from .supervisor import Job
@@ -105,8 +105,7 @@ class Schedule:
 
 
 def took_machine_down(job: Job, reason: str) -> TestResult:
-    planned = job.planned
-    return TestResult(planned.id, planned.tag, Status.CRASH, Verdict.CRASH, True, reason, job.round)
+    return replace(job.result(Status.CRASH), reason=reason)
 
 
 class Recorder(Protocol):

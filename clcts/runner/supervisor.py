@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 
@@ -21,13 +21,16 @@ from clcts.records import (
     Stop,
     TestResult,
     Verdict,
+    result_key,
     to_ranges,
+    worst_of,
 )
 
 from .devices.discovery import Device, Discovery, choose, discover
 from .devices.drivers import with_variables
 from .expectations.verdicts import Judge
 from .plan.catalog import Catalog
+from .plan.sweeps import pieces_of
 from .shrink import shrink
 from .worker.client import Outcome, Worker
 from .worker.halt import Halt
@@ -53,16 +56,31 @@ LARGEST_ELEMENT = 128
 class Job:
     planned: Planned
     round: int = 0
+    part: int = 0
+
+    @property
+    def key(self) -> str:
+        return result_key(self.planned.id, self.round, self.part)
+
+    def result(self, status: Status) -> TestResult:
+        """One that is red, and has no cases."""
+        planned = self.planned
+        result = TestResult(planned.id, planned.tag, status, Verdict.of(status), True)
+        result.round, result.upstream = self.round, planned.upstream
+        result.parts, result.of_parts = [self.part] if self.part else [], planned.parts
+        return result
 
 
 @dataclass
 class _Running:
-    """A test under way. `result` is not judged as a whole yet, and `label` is its latest case."""
+    """A test under way. `result` is not judged as a whole yet, `label` is its latest case,
+    and `piece` is where its sweep has got to."""
 
     test: Test
     result: TestResult
     seed: int
     label: str = ""
+    piece: int | None = None
     failures: int = 0
     reruns: int = 0
     unexpected: Counter[str] = field(default_factory=Counter)
@@ -109,8 +127,7 @@ class Supervisor:
 
     def run(self, job: Job) -> TestResult:
         planned, start = job.planned, perf_counter()
-        result = TestResult(planned.id, planned.tag, Status.MISSING, Verdict.MISSING, True)
-        result.round, result.only, result.upstream = job.round, planned.only, planned.upstream
+        result = replace(job.result(Status.MISSING), only=planned.only)
         test = self._catalog.test(planned.id)
         if planned.absent or planned.broken or test is None:
             result.status = Status.ERROR if planned.broken else Status.MISSING
@@ -128,6 +145,7 @@ class Supervisor:
                 labels.append(label)
         result.reason = unfit.message if unfit else ""
         self._run_cases(running, labels)
+        self._sweep(running, labels, pieces_of(test, self._request, job.part))
         result.output, result.costs = self._output[:OUTPUT_LIMIT], dict(self._costs)
         result.seconds = perf_counter() - start
         return self._judged(running)
@@ -138,14 +156,26 @@ class Supervisor:
             case.seed = running.seed
         return result
 
+    def _sweep(self, running: _Running, labels: list[str], pieces: Iterable[int]) -> None:
+        """Runs the cases that have passed so far on each piece. They all have one piece before any
+        has the next, so that they can share its reference."""
+        result = running.result
+        for running.piece in pieces:
+            ended = {case.id for case in result.cases}
+            labels = [label for label in labels if result.id + label not in ended]
+            if not labels or (self._request.fail_fast and any(c.unexpected for c in result.cases)):
+                return
+            result.passed -= len(labels)
+            self._run_cases(running, labels)
+
     def _run_cases(self, running: _Running, labels: list[str]) -> None:
-        test, result, damaged = running.test, running.result, False
+        test, result, damaged, failures = running.test, running.result, False, running.failures
         try:
             while labels and not self._reason_to_give_up(running):
                 careful = running.failures < REPLACEMENTS or test.tag is Tag.VALIDATION
-                careful |= self._request.fail_fast
+                careful = (careful and not test.only_computes) or self._request.fail_fast
                 some = labels[:1] if test.throwaway else labels
-                outcome = self.attempt(test, some, running.seed, stop=careful)
+                outcome = self.attempt(test, some, running.seed, stop=careful, piece=running.piece)
                 ran, labels = labels[: outcome.ran], labels[outcome.ran :]
                 new = self._note(running, outcome, ran)
                 damaged = outcome.went_wrong and not test.throwaway
@@ -159,7 +189,8 @@ class Supervisor:
                     left, labels = set(labels), []
                     chosen = result.only or test.matrix.labels()
                     result.only = [x for x in chosen if x not in left] if left else result.only
-            if damaged or running.failures > REPLACEMENTS or self._request.isolate:
+            is_due = running.failures > REPLACEMENTS or self._request.isolate
+            if damaged or (is_due and (running.piece is None or running.failures > failures)):
                 self._replace_worker(running)
         except Stopped:
             # A test that has hung is kept, or a resumed run would only hang there again.
@@ -179,8 +210,10 @@ class Supervisor:
         passed = next((n for n in reversed(range(len(ran))) if n not in outcome.cases), None)
         if passed is not None and not test.throwaway:
             self._latest_pass = test, [ran[passed]], running.seed
+        running.result.worst = worst_of(running.result.worst + outcome.worst)
         for index, case in outcome.cases.items():
             case.id = test.id + ran[index]
+            case.steps = None if running.piece is None else [running.piece + 1]
             if case.status is Status.ERROR:
                 case.package = self._catalog.package_of(test.suite)
             running.result.cases.append(self._judge.case(case))
@@ -211,7 +244,7 @@ class Supervisor:
         running.reruns += 1
         self.retire()
         output = self._output
-        again = self.attempt(running.test, [label], running.seed)
+        again = self.attempt(running.test, [label], running.seed, piece=running.piece)
         self.retire()
         if not again.cases:
             self._judge.flake(case)
@@ -245,6 +278,7 @@ class Supervisor:
         close: bool = False,
         steps: list[int] | None = None,
         trace: str | None = None,
+        piece: int | None = None,
     ) -> Outcome:
         """One batch, whose `labels` are in the matrix's order. With `close` the worker's exit is
         part of the last case. A throwaway test gets that too, in a process of its own."""
@@ -261,6 +295,7 @@ class Supervisor:
             stop,
             trace,
             self._apart,
+            piece=piece,
         )
         outcome = self._send(test, batch, close)
         last = outcome.ran - 1
@@ -367,7 +402,7 @@ def job_count(request: Request) -> int:
         return 1
     wanted = request.jobs or min(system.cores(), MOST_JOBS)
     each = WORKER_MEMORY + request.elements * LARGEST_ELEMENT * COPIES
-    return max(1, min(wanted, len(request.share()), system.host_memory() // each))
+    return max(1, min(wanted, len(request.portions()), system.host_memory() // each))
 
 
 def local_supervisors(

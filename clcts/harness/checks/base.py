@@ -2,8 +2,19 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from clcts.harness.cl.api import Api
 from clcts.harness.objects.ownership import Owner
+
+
+class Measured(NamedTuple):
+    """The worst error of some results, and its limit, in ULP. Either may be infinite."""
+
+    name: str
+    ulps: float
+    limit: float
+    inputs: str
 
 
 class Checking:
@@ -15,6 +26,7 @@ class Checking:
         self._owner = owner
         self._trace = api.trace
         self.count = 0
+        self.measured: list[Measured] = []
 
     def _check(self, name: str, *arguments: object) -> None:
         self.count += 1

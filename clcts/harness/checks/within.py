@@ -6,40 +6,86 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import WrongLane
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.allowed import Allowed, ordered, spelled
 from clcts.harness.values.data import Array, as_bytes
 
-from .base import Checking
+from .base import Checking, Measured
 
 _BLOCK = 256
 
 
+def _given(inputs: Sequence[Array], lane: int, lanes: int) -> str:
+    rows = (x[lane * len(x) // lanes] for x in inputs)
+    return "; ".join(", ".join(map(spelled, np.ravel(row))) for row in rows)
+
+
+def _error(allowed: Allowed, value: Array) -> list[str]:
+    """The reference and the error of a lone lane."""
+    if not (accuracy := allowed.accuracy):
+        return []
+    error, text = accuracy.errors(value)[0], f"exact: {accuracy.exact.text(0)}"
+    if not 0 <= error < np.inf:
+        return [text]
+    return [f"{text}; the error is {error:.6g} ULP, and the limit {accuracy.limit_at(0):g}"]
+
+
 class WithinChecks(Checking):
     def _expect_within(
-        self, got: HostMemory, allowed: Allowed, what: str, inputs: Sequence[Array]
+        self,
+        got: HostMemory,
+        allowed: Allowed,
+        what: str,
+        inputs: Sequence[Array],
+        width: int,
+        measured: str,
     ) -> None:
         if len(got) != len(allowed) * allowed.dtype.itemsize:
             raise ValueError(f"{len(got)} bytes cannot be {len(allowed)} of {allowed.dtype}")
         values = got.data.view(allowed.dtype)
-        suspects = np.flatnonzero(~allowed.holds(values)).tolist()
-        for place, lane in enumerate(suspects):
-            one = allowed.exactly(lane) if allowed.exactly else allowed[lane : lane + 1]
+        if measured:
+            self._measure(values, allowed, inputs, measured)
+        suspects = np.flatnonzero(~allowed.holds(values))
+        # The C program gets the first lanes that passed beyond doubt.
+        certain = min([_BLOCK, len(allowed), *suspects[:1]])
+        if len(suspects) and allowed.wider:
+            suspects = suspects[~allowed.wider(suspects).holds(values[suspects])]
+        for place, lane in enumerate(suspects.tolist()):
+            one = self._final(allowed, lane)
             if not one.holds(values[lane : lane + 1])[0]:
                 self._trace_block(got, one, lane, what)
-                rows = (x[lane * len(x) // len(values)] for x in inputs)
-                given = "; ".join(", ".join(map(spelled, np.ravel(row))) for row in rows)
-                raise Failure(
-                    f"{what}: lane {lane} is {spelled(values[lane])}"
-                    + f" for {given}" * bool(inputs),
+                where = f"{lane % width} of vector {lane // width}" if width > 1 else lane
+                wrong = WrongLane(
+                    f"{what}: lane {where} is {spelled(values[lane])}"
+                    + f" for {_given(inputs, lane, len(values))}" * bool(inputs),
                     [
                         f"allowed: {one.text(0)}",
+                        *_error(one, values[lane : lane + 1]),
                         f"up to {len(suspects) - place} of {len(values)} lanes are wrong",
                     ],
                 )
-        # The C program gets the first lanes that passed beyond doubt.
-        self._trace_block(got, allowed[: min([_BLOCK, *suspects])], 0, what)
+                wrong.share = (lane + 0.5) / len(values)
+                raise wrong
+        if self._trace.is_on and allowed.wider:
+            self._trace_block(got, allowed.wider(np.arange(max(certain, 1))), 0, what)
+        else:
+            self._trace_block(got, allowed[:certain], 0, what)
+
+    @staticmethod
+    def _final(allowed: Allowed, lane: int) -> Allowed:
+        if allowed.exactly:
+            return allowed.exactly(lane)
+        return allowed.wider(np.array([lane])) if allowed.wider else allowed[lane : lane + 1]
+
+    def _measure(self, values: Array, allowed: Allowed, inputs: Sequence[Array], name: str) -> None:
+        if accuracy := allowed.accuracy:
+            errors = accuracy.errors(values)
+            if errors[lane := int(errors.argmax())] >= 0:
+                given = _given(inputs, lane, len(values))
+                self.measured.append(
+                    Measured(name, float(errors[lane]), accuracy.limit_at(lane), given)
+                )
 
     def _trace_block(self, got: HostMemory, block: Allowed, first: int, what: str) -> None:
         size, kind = block.dtype.itemsize, block.dtype.kind

@@ -219,6 +219,7 @@ def _features(ask: _Answers, level: list[int]) -> set[str]:
         "fp16_nearest": FloatFlags.ROUND_TO_NEAREST in half,
         "fp32_infinities": FloatFlags.INF_NAN in single or not embedded,
         "fp16_infinities": FloatFlags.INF_NAN in half,
+        "fp32_exact_division": FloatFlags.CORRECTLY_ROUNDED_DIVIDE_SQRT in single,
         "linker": level >= [1, 2] and ask.number("LINKER_AVAILABLE"),
         "svm": svm,
         "svm_fine_buffers": svm & SvmFlags.FINE_GRAIN_BUFFER,

@@ -38,6 +38,7 @@ FEATURES = {
     "fp16_nearest": "the device rounds half results toward zero",
     "fp32_infinities": "the device has no float infinities or NaNs",
     "fp16_infinities": "the device has no half infinities or NaNs",
+    "fp32_exact_division": "the device cannot round float division and sqrt correctly",
     "opencl_c_2": "the device has no OpenCL C later than 1.2",
     "generic": "the device has no generic address space",
     "program_variables": "the device has no program-scope global variables",

@@ -29,6 +29,12 @@ class DriverError(Failure):
         self.code = code
 
 
+class WrongLane(Failure):
+    """A result is not allowed. `share` is how far through all the lanes it is, from 0 up to 1."""
+
+    share = 0.0
+
+
 class Overdue(Failure):
     """Something that has no deadline did not happen in the whole of --timeout."""
 

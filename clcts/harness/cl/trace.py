@@ -16,6 +16,8 @@ class Call(NamedTuple):
 class Trace:
     """Told of each call, host-memory change and check just before it happens. Ignores them."""
 
+    is_on = False
+
     def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
         """An OpenCL call. `result` will hold the pointer that it returns."""
 

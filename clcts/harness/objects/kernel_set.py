@@ -20,7 +20,7 @@ GROUP_SIZE = 32
 @dataclass(frozen=True)
 class Member(Source):
     """One kernel of a set. Its text builds alone, and `group` gives those that are
-    built with it."""
+    built with it. If they share one kernel, `prelude` opens that and `tail` closes it."""
 
     name: str = ""
     needs: tuple[str, ...] = ()
@@ -28,6 +28,7 @@ class Member(Source):
     body: str = ""
     values: dict[str, Any] = field(default_factory=dict, compare=False)
     group: Callable[[], Sequence[Member]] = field(default=tuple, compare=False)
+    tail: str = ""
 
 
 def pragmas(needs: Iterable[str]) -> str:
@@ -44,7 +45,7 @@ def _text(needs: Iterable[str], prelude: str, bodies: Iterable[str]) -> str:
 def joined(members: tuple[Member, ...]) -> Source:
     first, needs = members[0], [need for member in members for need in member.needs]
     text = _text(needs, first.prelude, (member.body for member in members))
-    return Source(text, first.options, first.language)
+    return Source(text + first.tail, first.options, first.language)
 
 
 class KernelSet:

@@ -110,7 +110,14 @@ HALF = _floating("half", 2, "fp16")
 FLOAT = _floating("float", 4)
 DOUBLE = _floating("double", 8, "fp64")
 
-SCALARS = (CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG, FLOAT)
+INTEGERS = (CHAR, UCHAR, SHORT, USHORT, INT, UINT, LONG, ULONG)
+FLOATS = (HALF, FLOAT, DOUBLE)
+SCALARS = (*INTEGERS, FLOAT)
 WIDTHS = (1, 2, 4, 8, 16)
 ALL_SCALARS = (*SCALARS, HALF, DOUBLE)
 ALL_WIDTHS = (1, 2, 3, 4, 8, 16)
+
+
+def integer(size: int, signed: bool) -> Element:
+    """The integer scalar of so many bytes."""
+    return next(x for x in INTEGERS if x.code == f"{'ui'[signed]}{size}")

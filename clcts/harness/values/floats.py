@@ -1,38 +1,227 @@
-"""Floating-point inputs worth trying, and results within so many units in the last place."""
+"""What a device may give for a floating-point function, by the limits and the device's habits."""
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from clcts.harness.cl.device import DeviceInfo
 
-from .allowed import Allowed
+from .allowed import POISON, Allowed
 from .data import Array
+from .ulps import Accuracy, Exact, Float
 
-Float: TypeAlias = np.dtype[Any]
+Bounds: TypeAlias = Callable[..., Allowed]
 
-_MPFR_BITS = 256
-# What numpy's result in the wider type may itself be off by, in that type's last place.
-_HOST_ULPS = 8
+CORRECTLY_ROUNDED = 0.5
+# What a result of numpy in the wider type may be off by, in ULP of the narrower, by its size.
+_DOUBT = {2: 2.0**-24, 4: 2.0**-16, 8: 2.0**-6}
+_HAS_LONG_DOUBLE = np.finfo(np.longdouble).nmant >= 63
+# With more operands than this, the ways to flush some of them are too many to try.
+_MOST_FLUSHED = 3
 
 
-def edge_values(dtype: Float) -> Array:
-    """Zeros, denormals, limits, infinities and NaNs; powers of two, small integers, halves and
-    multiples of a quarter turn, each with its two neighbours. All come with both signs."""
-    limits = np.finfo(dtype)
-    step = 1 if dtype.itemsize < 8 else 7
-    powers = 2.0 ** np.arange(limits.minexp - limits.nmant, limits.maxexp, step)
-    turns = np.pi / 2 * np.concatenate([np.arange(1, 33), 2.0 ** np.arange(6, 40)])
-    marks = [limits.smallest_normal, limits.max, 2.0**limits.nmant, np.e, np.log(2), 0.1]
+def _has(device: DeviceInfo, dtype: Float, habit: str) -> bool:
+    return dtype.kind != "f" or dtype.itemsize == 8 or device.has(f"fp{8 * dtype.itemsize}_{habit}")
+
+
+def may_flush(device: DeviceInfo, dtype: Float) -> bool:
+    return not _has(device, dtype, "denormals")
+
+
+def default_rounding(device: DeviceInfo, dtype: Float) -> str:
+    return "rte" if _has(device, dtype, "nearest") else "rtz"
+
+
+def is_subnormal(values: Array) -> Array:
+    return np.asarray((values != 0) & (np.abs(values) < np.finfo(values.dtype).smallest_normal))
+
+
+def _is_signalling(values: Array) -> Array:
+    bits = values.view(f"u{values.itemsize}")
+    quiet = bits.dtype.type(1 << np.finfo(values.dtype).nmant - 1)
+    return np.asarray(np.isnan(values) & (bits & quiet == 0))
+
+
+def _closed(low: Array, high: Array) -> Allowed:
+    zero = low.dtype.type(0)
+    return Allowed.between(np.where(low == 0, -zero, low), np.where(high == 0, zero, high))
+
+
+def or_zero(allowed: Allowed, lanes: Array) -> Allowed:
+    """A zero that comes of flushing has no defined sign."""
+    zero = np.zeros(1, allowed.dtype)
+    return allowed.or_where(lanes, _closed(zero, zero))
+
+
+def _widened(bounds: Bounds, inputs: Sequence[Array], flushed: Sequence[bool]) -> Allowed:
+    """Adds the results for any of the subnormal operands as either zero. A signalling NaN needs
+    no support, so that allows anything."""
     with np.errstate(all="ignore"):
-        middle = np.concatenate([powers, turns, np.arange(33) / 2, marks]).astype(dtype)
-        near = [np.nextafter(middle, dtype.type(to)) for to in (0, np.inf)]
-    values = np.concatenate([middle, *near, np.array([np.inf, np.nan], dtype)])
-    return np.concatenate([values, -values])
+        allowed, count = bounds(*inputs), len(inputs[0])
+        unjudged = np.zeros(count, bool)
+        for operand in inputs:
+            unjudged |= operand.dtype.kind == "f" and _is_signalling(operand)
+        tiny = {n: is_subnormal(x) for n, x in enumerate(inputs) if flushed[n]}
+        if len(tiny) > _MOST_FLUSHED:
+            return allowed.or_anything(unjudged | np.any(list(tiny.values()), axis=0))
+        for zeros in itertools.product((None, 0.0, -0.0), repeat=len(tiny)):
+            chosen = {n: zero for n, zero in zip(tiny, zeros, strict=True) if zero is not None}
+            if chosen and (lanes := np.all([tiny[n] for n in chosen], axis=0)).any():
+                some = [x[lanes] for x in inputs]
+                for n, zero in chosen.items():
+                    some[n][:] = zero
+                other, rows = bounds(*some), np.maximum(np.cumsum(lanes) - 1, 0)
+                spread = Allowed(other.low[:, rows], other.high[:, rows], other.nan[rows])
+                allowed = allowed.or_where(lanes, spread)
+        return allowed.or_anything(unjudged)
+
+
+def for_device(
+    bounds: Bounds,
+    inputs: Sequence[Array],
+    device: DeviceInfo,
+    *,
+    flushes: bool = False,
+    by_mpfr: Bounds | None = None,
+) -> Allowed:
+    """What `bounds` allows for the inputs, or for what the device may make of them. With `flushes`
+    it may flush whatever it says of itself. `by_mpfr` is the same as `bounds`, but beyond doubt."""
+    inputs = [np.reshape(operand, -1) for operand in inputs]
+    flushed = [x.dtype.kind == "f" and (flushes or may_flush(device, x.dtype)) for x in inputs]
+    with np.errstate(all="ignore"):
+        allowed = bounds(*inputs)
+        if accuracy := allowed.accuracy:
+            counted = accuracy.counted
+            for operand, is_flushed in zip(inputs, flushed, strict=True):
+                counted = counted & ~is_subnormal(operand) if is_flushed else counted
+                counted = counted & ~np.isnan(operand)
+            accuracy = replace(accuracy, counted=counted)
+    return replace(
+        allowed,
+        accuracy=accuracy,
+        wider=lambda lanes: _widened(bounds, [x[lanes] for x in inputs], flushed),
+        exactly=by_mpfr and (lambda lane: _widened(by_mpfr, [x[[lane]] for x in inputs], flushed)),
+    )
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """A limit of the specification. Each function gets the inputs, and gives a value for each lane.
+
+    ulps: 0 for an exact result, `CORRECTLY_ROUNDED`, and infinity for no limit.
+    absolute: an error that is allowed even if it is more.
+    domain: outside it, anything is allowed.
+    finite: so it is where an operand or the result may be infinite or NaN.
+    normal: with `flushes`, so it is where one may be subnormal.
+    flushes: subnormals may be flushed, whatever the device says of itself.
+    operator: it rounds in the device's mode, and needs the device to have infinities.
+    signed_zeros: a zero of an exact or correctly rounded result has the reference's sign.
+    """
+
+    ulps: float | Callable[..., Array]
+    absolute: Callable[..., Array | float] | None = None
+    domain: Callable[..., Array] | None = None
+    finite: bool = False
+    normal: bool = False
+    flushes: bool = False
+    operator: bool = False
+    signed_zeros: bool = False
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A function on the host, in up to three ways. numpy acquits, and only MPFR convicts.
+
+    wide: for arrays of a wider type. With `long_double` false, it has no more than `double`.
+    mpfr: for the module gmpy2 and one value of each operand, at so many `bits`.
+    own: for arrays of the type itself, if IEEE 754 has that exact or correctly rounded.
+    """
+
+    wide: Callable[..., Array] | None = None
+    mpfr: Callable[..., Any] | None = None
+    own: Callable[..., Array] | None = None
+    long_double: bool = True
+    bits: int = 128
+
+    def is_slow(self, dtype: Float) -> bool:
+        """Whether every lane needs MPFR."""
+        has_wider = dtype.itemsize < 8 or (self.long_double and _HAS_LONG_DOUBLE)
+        return not (has_wider or self.own)
+
+    def exact(self, inputs: Sequence[Array], dtype: Float, by_mpfr: bool = False) -> Exact:
+        if self.mpfr and (by_mpfr or self.is_slow(dtype)):
+            return Exact.by_mpfr(self.mpfr, inputs, dtype, self.bits)
+        nearest = self.own(*inputs) if self.own else None
+        if self.wide is None:
+            assert nearest is not None
+            return Exact.of(nearest.astype(np.float64), dtype, 0, nearest)
+        wide = np.float64 if dtype.itemsize < 8 else np.longdouble
+        values = self.wide(*(x.astype(wide) if x.dtype.kind == "f" else x for x in inputs))
+        return Exact.of(values, dtype, _DOUBT[dtype.itemsize], nearest)
+
+    def allowed(
+        self,
+        inputs: Sequence[Array],
+        tolerance: Tolerance,
+        device: DeviceInfo,
+        dtype: Float | None = None,
+    ) -> Allowed:
+        """The result is of the first input's type, unless that is given."""
+        result = inputs[0].dtype if dtype is None else dtype
+
+        def bounds(by_mpfr: bool) -> Bounds:
+            return lambda *x: _within(self.exact(x, result, by_mpfr), x, tolerance, device)
+
+        judge = bounds(True) if self.mpfr else None
+        return for_device(bounds(False), inputs, device, flushes=tolerance.flushes, by_mpfr=judge)
+
+
+def _within(exact: Exact, inputs: Sequence[Array], rule: Tolerance, device: DeviceInfo) -> Allowed:
+    dtype, count = exact.nearest.dtype, len(exact.nearest)
+    limit = rule.ulps(*inputs) if callable(rule.ulps) else rule.ulps
+    reach, counted = limit, np.ones(count, bool)
+    if rule.absolute:
+        reach = np.maximum(limit, rule.absolute(*inputs) / exact.unit)
+        counted = np.asarray(reach == limit)
+    rounding = default_rounding(device, dtype)
+    if np.all(np.isinf(limit)):
+        allowed = _written(exact.nearest, inputs)
+    elif np.all(reach <= CORRECTLY_ROUNDED):
+        values, reach = exact.rounded(rounding) if rule.operator else exact.nearest, 0
+        allowed = Allowed.between(values, values) if rule.signed_zeros else _closed(values, values)
+    else:
+        allowed = _closed(*exact.within(reach))
+    if rounding != "rte":
+        allowed = allowed.or_where(exact.rest != 0, Allowed.between(*[exact.rounded(rounding)] * 2))
+    if rule.flushes or may_flush(device, dtype):
+        is_zero = (exact.nearest == 0) & (exact.rest == 0)
+        is_tiny = exact.may_be_subnormal(np.where(np.isinf(reach), 0, reach)) & ~is_zero
+        allowed, counted = or_zero(allowed, is_tiny), counted & ~is_tiny
+        if rule.normal:
+            tiny = [is_tiny, *(is_subnormal(x) for x in inputs if x.dtype.kind == "f")]
+            allowed = allowed.or_anything(np.any(tiny, axis=0))
+    allowed = replace(allowed, accuracy=Accuracy(exact, limit, counted))
+    needs_infinities = rule.operator or dtype.itemsize == 2
+    if rule.finite or (needs_infinities and not _has(device, dtype, "infinities")):
+        ends = [exact.nearest] if np.all(np.isinf(limit)) else [*allowed.low, *allowed.high]
+        is_finite = np.all([np.isfinite(x) for x in (*inputs, exact.nearest, *ends)], axis=0)
+        allowed = allowed.or_anything(~is_finite)
+    return allowed.or_anything(~rule.domain(*inputs)) if rule.domain else allowed
+
+
+def _written(nearest: Array, inputs: Sequence[Array]) -> Allowed:
+    """Anything; but for operands and results of ordinary sizes, not the poison left as it was."""
+    dtype = nearest.dtype
+    is_plain = np.all([(np.abs(x) >= 2**-4) & (np.abs(x) <= 16) for x in (nearest, *inputs)], 0)
+    before, after = (np.nextafter(dtype.type(POISON), dtype.type(to)) for to in (-np.inf, np.inf))
+    free = Allowed.anything(len(nearest), dtype)
+    lower = replace(free, high=np.where(is_plain, before, free.high))
+    return lower.or_where(is_plain, replace(free, low=np.full_like(free.low, after)))
 
 
 def within_ulps(
@@ -42,121 +231,31 @@ def within_ulps(
 
     Either zero will do for a zero: a prescribed sign belongs in a check of its own.
     """
-    inputs = [np.reshape(operand, -1) for operand in inputs]
-    dtype = inputs[0].dtype
-    wide: Float = np.dtype(np.float64 if dtype.itemsize < 8 else np.longdouble)
+    name = function.__name__.replace("arc", "a")
+    reference = Reference(function, lambda mpfr, *x: getattr(mpfr, name)(*x))
+    finite = not _has(device, inputs[0].dtype, "infinities")
+    return reference.allowed(inputs, Tolerance(ulps, finite=finite), device)
 
-    def by_mpfr(lanes: slice) -> Allowed:
-        some = [operand[lanes] for operand in inputs]
-        return _for_device(lambda values: _exact_bounds(function, values, ulps), some, device)
 
-    if np.finfo(wide).nmant < np.finfo(dtype).nmant + 10:
-        return by_mpfr(slice(None))
+def converted(values: Array, dtype: Float, rounding: str, flushes: bool = False) -> Allowed:
+    """Floats or integers in another floating-point type, in one of the `ROUNDINGS`. With `flushes`
+    a subnormal result may be zero."""
     with np.errstate(all="ignore"):
-        allowed = _for_device(lambda values: _bounds(function, values, ulps, wide), inputs, device)
-    return replace(allowed, exactly=lambda lane: by_mpfr(slice(lane, lane + 1)))
+        wide = values.astype(np.float64) if values.dtype.kind == "f" else values
+        exact = Exact.of(wide.reshape(-1), dtype)
+        allowed = Allowed.between(*[exact.rounded(rounding)] * 2)
+        return or_zero(allowed, flushes & exact.may_be_subnormal(0) & (values.reshape(-1) != 0))
 
 
 def rounded(exact: Array, dtype: Float, device: DeviceInfo) -> Allowed:
     """Finite values of a wider type, or integers, in the device's default rounding mode."""
-    exact = exact.reshape(-1)
-    near = exact.astype(dtype)
-    if dtype.itemsize < 8 and not device.has(f"fp{8 * dtype.itemsize}_nearest"):
-        is_larger = np.abs(near) > np.abs(exact.astype(np.longdouble))
-        near = np.where(is_larger, np.nextafter(near, dtype.type(0)), near)
-    return Allowed.between(near, near)
-
-
-def around(exact: Array, ulps: float | Array, dtype: Float, slack: float = 0) -> Allowed:
-    """The values of `dtype` within `ulps` of `exact`, which is of a wider type.
-
-    `slack` narrows the bounds by that fraction of the value, for a reference that is not exact.
-    """
-    limits = np.finfo(dtype)
     with np.errstate(all="ignore"):
-        exponent = np.where(exact == 0, limits.minexp, np.frexp(exact - exact * slack)[1] - 1)
-        exponent = np.clip(exponent, limits.minexp, limits.maxexp - 1)
-        margin = np.ldexp(np.zeros_like(exact) + ulps, exponent - limits.nmant)
-        margin = np.where(np.isfinite(exact), np.maximum(margin - slack * np.abs(exact), 0), 0)
-        low, high = (
-            _rounded(exact - margin, dtype, np.inf),
-            _rounded(exact + margin, dtype, -np.inf),
-        )
-    return _closed(low, high)
+        values = Exact.of(exact.reshape(-1), dtype).rounded(default_rounding(device, dtype))
+    return Allowed.between(values, values)
 
 
-def _rounded(values: Array, dtype: Float, toward: float) -> Array:
-    """Rounds in one direction. Infinity counts as the value after the largest finite one."""
-    near = values.astype(dtype)
-    beyond = np.ldexp(values.dtype.type(1), np.finfo(dtype).maxexp)
-    place = np.where(np.isinf(near), np.copysign(beyond, values), near)
-    bound = np.clip(values, -beyond, beyond)
-    passed = place < bound if toward > 0 else place > bound
-    return np.where(passed, np.nextafter(near, dtype.type(toward)), near)
-
-
-def _closed(low: Array, high: Array) -> Allowed:
-    zero = low.dtype.type(0)
-    return Allowed.between(np.where(low == 0, -zero, low), np.where(high == 0, zero, high))
-
-
-def _bounds(
-    function: Callable[..., Array], inputs: Sequence[Array], ulps: float, wide: Float
-) -> Allowed:
-    exact = function(*(operand.astype(wide) for operand in inputs))
-    return around(exact, ulps, inputs[0].dtype, _HOST_ULPS * float(np.finfo(wide).eps))
-
-
-def _exact_bounds(function: Callable[..., Array], inputs: Sequence[Array], ulps: float) -> Allowed:
-    import gmpy2
-
-    dtype = inputs[0].dtype
-    limits = np.finfo(dtype)
-    exact_function = getattr(gmpy2, function.__name__.replace("arc", "a"))
-    low, high = np.empty_like(inputs[0]), np.empty_like(inputs[0])
-
-    def exponent(value: Any) -> int:
-        found = gmpy2.get_exp(value) - 1 if value else limits.minexp
-        return int(min(max(found, limits.minexp), limits.maxexp - 1))
-
-    def rounded(value: Any, to_whole: Callable[[Any], Any]) -> float:
-        unit = gmpy2.exp2(exponent(value) - limits.nmant)
-        return float(to_whole(value / unit) * unit)
-
-    with gmpy2.context(precision=_MPFR_BITS), np.errstate(all="ignore"):
-        for lane, operands in enumerate(zip(*(x.tolist() for x in inputs), strict=True)):
-            exact = exact_function(*map(gmpy2.mpfr, operands))
-            if not gmpy2.is_finite(exact):
-                low[lane] = high[lane] = float(exact)
-                continue
-            margin = ulps * gmpy2.exp2(exponent(exact) - limits.nmant)
-            low[lane] = rounded(exact - margin, gmpy2.ceil)
-            high[lane] = rounded(exact + margin, gmpy2.floor)
-    return _closed(low, high)
-
-
-def _for_device(
-    bounds: Callable[[Sequence[Array]], Allowed], inputs: Sequence[Array], device: DeviceInfo
-) -> Allowed:
-    """Adds what a device without denormals, or without infinities and NaNs, may give as well."""
-    dtype, allowed = inputs[0].dtype, bounds(inputs)
-    name, least = f"fp{8 * dtype.itemsize}", np.finfo(dtype).smallest_normal
-    if dtype.itemsize == 8:
-        return allowed
-    if not device.has(f"{name}_denormals"):
-        tiny = [(operand != 0) & (np.abs(operand) < least) for operand in inputs]
-        for choice in range(1, 3 ** len(inputs)):  # each operand as it is, as +0 or as -0
-            ways = [choice // 3**place % 3 for place in range(len(inputs))]
-            lanes = np.logical_and.reduce([t for t, way in zip(tiny, ways, strict=True) if way])
-            if lanes.any():
-                zeros = (np.where(lanes, dtype.type((0, 0.0, -0.0)[way]), x) if way else x
-                         for x, way in zip(inputs, ways, strict=True))  # fmt: skip
-                allowed = allowed.or_where(lanes, bounds(list(zeros)))
-        may_flush = ((allowed.low < least) & (allowed.high > -least)).any(axis=0)
-        zero = np.zeros(len(allowed), dtype)
-        allowed = allowed.or_where(may_flush, _closed(zero, zero))
-    if not device.has(f"{name}_infinities"):
-        values = np.vstack([*inputs, allowed.low, allowed.high])
-        undefined = ~np.isfinite(values).all(axis=0)
-        allowed = allowed.or_where(undefined, Allowed.anything(len(allowed), dtype))
-    return allowed
+def around(exact: Array, ulps: float | Array, dtype: Float) -> Allowed:
+    """The values of `dtype` within `ulps` of `exact`, which is of a wider type."""
+    with np.errstate(all="ignore"):
+        reach = np.broadcast_to(ulps, exact.shape).reshape(-1)
+        return _closed(*Exact.of(exact.reshape(-1), dtype).within(reach))

@@ -81,4 +81,4 @@ def exactly(values: Array, undefined: Array | None = None) -> Allowed:
     if undefined is None:
         return allowed
     lanes = np.broadcast_to(undefined, values.shape).ravel()
-    return allowed.or_where(lanes, Allowed.anything(values.size, values.dtype))
+    return allowed.or_anything(lanes)

@@ -99,7 +99,10 @@ class Judge:
         case.verdict = Verdict.FLAKE if case.unexpected else Verdict.KNOWN_FLAKE
 
     def _unexpected_passes(self, result: TestResult) -> list[CaseResult]:
-        """The cases that passed though they were listed as failing."""
+        """The cases that passed though they were listed as failing. In a part of a sweep none
+        counts, since the inputs that fail may lie in another."""
+        if result.lacks_parts:
+            return []
         bugs = self._bugs if self._expected.known_bugs else []
         bugs = [bug for bug in bugs if bug.touches(result.id)]
         found = []

@@ -20,6 +20,7 @@ from clcts.records import (
     decode,
     encode,
     pack,
+    result_key,
     unpack,
 )
 from clcts.runner.files import write_whole
@@ -100,9 +101,10 @@ def _apply(record: dict[str, Any], history: History, started: dict[str, list[str
     elif "result" in record:
         run.add(result := unpack(record["result"], run.stored_as))
         for keys in history.unclosed.values():
-            keys.discard(Run.key(result.id, result.round))
+            keys.discard(result.key)
     elif "start" in record:
-        started.setdefault(Run.key(record["start"], record["round"]), []).append(record["boot"])
+        key = result_key(record["start"], record["round"], record.get("part", 0))
+        started.setdefault(key, []).append(record["boot"])
     elif "alive" in record:  # this boot outlived the tests that were started in it
         for boots in started.values():
             boots[:] = [boot for boot in boots if boot != record["alive"]]
@@ -163,8 +165,8 @@ class Journal:
         if why:
             self._append({"stopped": why})
 
-    def start(self, test_id: str, round: int) -> None:
-        self._append({"start": test_id, "round": round, "boot": self._boot})
+    def start(self, test_id: str, round: int, part: int) -> None:
+        self._append({"start": test_id, "round": round, "part": part, "boot": self._boot})
 
     def result(self, result: TestResult) -> None:
         self._append({"result": pack(result)})

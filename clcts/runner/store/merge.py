@@ -15,6 +15,7 @@ MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "--elements": lambda run: run.request.elements,
     "--loader": lambda run: run.request.loader,
     "--large": lambda run: run.request.large,
+    "--exhaustive": lambda run: run.request.exhaustive,
     "--steps": lambda run: run.request.steps,
     "--repeat": lambda run: (run.request.repeat, run.request.reseed and run.request.repeat > 1),
     "numbers of shards": lambda run: (run.request.shard or [1, 1])[1],

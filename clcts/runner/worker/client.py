@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem
-from clcts.records import CaseResult, Status, clean
+from clcts.records import CaseResult, Status, WorstError, clean
 
 from .process import Lost, Process
 from .protocol import Batch, Close, Done, Ended, Listing, Load, Message, Steps
@@ -30,6 +30,7 @@ class Outcome:
     costs: dict[str, float] = field(default_factory=dict)
     output: str = ""
     group: int = 0
+    worst: list[WorstError] = field(default_factory=list)
 
     @property
     def went_wrong(self) -> bool:
@@ -43,6 +44,7 @@ class Outcome:
             self.add(message.case, message.result)
         elif isinstance(message, Done):
             self.ran, self.costs, self.group = message.ran, message.costs, message.group
+            self.worst = message.worst
         return isinstance(message, Done)
 
     def lose(self, lost: Lost) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -17,7 +18,7 @@ from clcts.harness.fixture import Fixture
 from clcts.harness.objects.session import Session
 from clcts.harness.suite import Test
 from clcts.harness.values.matrix import needs_of
-from clcts.records import CaseResult, Cause, Status, from_ranges
+from clcts.records import CaseResult, Cause, Status, WorstError, from_ranges, worst_of
 from clcts.runner.plan.catalog import load_suite
 
 from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Steps
@@ -31,6 +32,7 @@ class Executor:
         self._send = send
         self._watchdog = watchdog
         self._session: Session | None = None
+        self._worst: list[WorstError] = []
 
     def load(self, load: Load) -> Listing:
         try:
@@ -60,15 +62,15 @@ class Executor:
             batch.apart,
             batch.probing,
         )
-        start, ran = perf_counter(), 0
+        start, ran, self._worst = perf_counter(), 0, []
         for index, place in enumerate(from_ranges(batch.cases)):
             watchdog.shared[CASE], watchdog.shared[GROUP] = index, 0
             ran += 1
             troubles = self._case(self._session, test, batch, index, test.matrix.label(place))
             # The parent must hear at once of a hang, to give up, and of a group, to take it apart.
             if any(batch.stop or watchdog.shared[GROUP] or case.is_hang for case in troubles):
-                return Done(ran, self._costs(start), watchdog.shared[GROUP])
-        return Done(ran, self._costs(start))
+                return Done(ran, self._costs(start), watchdog.shared[GROUP], worst_of(self._worst))
+        return Done(ran, self._costs(start), 0, worst_of(self._worst))
 
     def _costs(self, start: float) -> dict[str, float]:
         return {
@@ -89,6 +91,7 @@ class Executor:
             batch.elements,
             batch.steps,
             lambda texts: self._send(Steps(index, texts)),
+            batch.piece,
         )
 
         def body() -> None:
@@ -99,6 +102,9 @@ class Executor:
                 raise RuntimeError("the test checked nothing")
 
         troubles = self._guarded(index, body)
+        for name, *figures, inputs in t.measured:
+            ulps, limit = (float(f"{x:.6g}") if math.isfinite(x) else None for x in figures)
+            self._worst.append(WorstError(name, ulps, limit, label, inputs))
         return troubles + self._guarded(index, lambda: t.close(failed=bool(troubles)))
 
     def _guarded(self, index: int, action: Callable[[], None]) -> list[CaseResult]:

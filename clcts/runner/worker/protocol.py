@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias, get_args
 
 from clcts.harness import DeviceInfo
-from clcts.records import CaseResult, Status, decode, encode
+from clcts.records import CaseResult, Status, WorstError, decode, encode
 
 
 @dataclass
@@ -25,7 +25,8 @@ class Batch:
 
     `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
     `stop` ends the batch at its first failure. `trace` is a file to which `clcts repro` wants the
-    calls written. `apart` and `probing` are for the harness's `Watchdog`.
+    calls written. `apart` and `probing` are for the harness's `Watchdog`. `piece` is that of a
+    sweep.
     """
 
     device: int
@@ -40,6 +41,7 @@ class Batch:
     trace: str | None = None
     apart: list[int] = field(default_factory=list)
     probing: bool = False
+    piece: int | None = None
 
 
 @dataclass
@@ -92,6 +94,7 @@ class Done:
     ran: int
     costs: dict[str, float] = field(default_factory=dict)
     group: int = 0
+    worst: list[WorstError] = field(default_factory=list)
 
 
 Message: TypeAlias = Load | Batch | Close | Ready | Listing | Steps | Ended | Done

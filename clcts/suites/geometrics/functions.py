@@ -1,0 +1,146 @@
+"""Each function on ordinary vectors, at the ends of the range, and on special values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from clcts.harness import (
+    FLOAT,
+    FLOATS,
+    Allowed,
+    Array,
+    Draws,
+    Element,
+    Fixture,
+    Operation,
+    Operations,
+    Tag,
+)
+
+from . import models, suite
+
+
+def _vectors(d: Draws, dtype: np.dtype[Any], width: int, low: float, high: float) -> Array:
+    """Their largest lanes have exponents in this range. The others are as large, far smaller, or 0."""
+    sizes, digits = abs(d.binades(low, high, 1)), np.finfo(dtype).nmant
+    leader, is_even = d.below(width), d.below(2) == 0
+
+    def lane(n: int) -> Array:
+        other = d.choose(d.binades(-digits - 2, 0), d.binades(-3, 1, 2), np.zeros(d.n))
+        return np.where(leader == n, d.binades(0, 1), np.where(is_even, d.between(-2, 2), other))
+
+    return np.stack([lane(n) * sizes for n in range(width)], axis=1).astype(dtype)
+
+
+def _ordinary(d: Draws, dtype: np.dtype[Any], width: int) -> Array:
+    """No product overflows, and the largest does not underflow."""
+    reach = np.finfo(dtype).maxexp // 3
+    return np.vstack([_vectors(d, dtype, width, *ends) for ends in ((0, 4), (6 - reach, reach))])
+
+
+def _extreme(d: Draws, dtype: np.dtype[Any], width: int) -> Array:
+    """Their squares overflow or underflow, or nearly do."""
+    limits = np.finfo(dtype)
+    top, least = limits.maxexp, limits.minexp
+    ranges = [(least, top), (top - 3, top), (least - limits.nmant, least + 3)]
+    ranges += [(top // 2 - 2, top // 2 + 2), (least // 2 - limits.nmant // 2, least // 2 + 2)]
+    return np.vstack([_vectors(d, dtype, width, *ends) for ends in ranges])
+
+
+def _special(d: Draws, dtype: np.dtype[Any], width: int) -> Array:
+    choices = [0, 0, 0, 0, np.inf, np.inf, np.nan, 1, 3]
+    return np.stack([d.among(choices) * d.signs() for _ in range(width)], axis=1).astype(dtype)
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    label: str
+    model: Callable[..., Allowed]
+    count: int = 1
+    gives_vector: bool = False
+    widths: Sequence[int] = (1, 2, 3, 4)
+
+    def inputs(
+        self, kind: Callable[..., Array], scalar: Element, width: int, d: Draws
+    ) -> list[Array]:
+        """Some second operands are nearly parallel to the first, opposite, or at right angles."""
+        x = kind(d, scalar.dtype, width)
+        if self.count == 1:
+            return [x]
+        y, ways = kind(d, scalar.dtype, width), np.arange(len(x))[:, None] % 6
+        # The square of an ordinary difference does not underflow.
+        digits = 3 if kind is _ordinary and scalar.size == 2 else np.finfo(x.dtype).nmant
+        nudged = x * (1 + np.resize(d.binades(-digits, -2), x.shape))
+        turned = x[:, ::-1] * np.resize([1, -1], width)
+        return [
+            x,
+            np.select([ways == 0, ways == 1, ways == 2], [nudged, -nudged, turned], y).astype(
+                x.dtype
+            ),
+        ]
+
+    def operation(self, scalar: Element, width: int) -> Operation:
+        vector = scalar.vector(width)
+        return Operation(
+            [vector] * self.count,
+            {
+                f"{self.label}({', '.join('xy'[: self.count])})": vector
+                if self.gives_vector
+                else scalar
+            },
+            partial(self.model, self.label),
+            partial(self.inputs, _ordinary, scalar, width),
+            own_inputs=True,
+            scale=2,
+        )
+
+
+def _register(function: Function, has_range: bool) -> None:
+    scalars = [FLOAT] if function.label.startswith("fast") else FLOATS
+    calls = Operations(function.operation, scalar=scalars, width=function.widths)
+    name, test = f"test_geom_{function.label}", partial(suite.test, cases=calls.axes, effort=30)
+
+    def check(
+        t: Fixture, kind: Callable[..., Array], scalar: Element, width: int, **changes: object
+    ) -> None:
+        calls.check(
+            t, scalar, width, inputs=partial(function.inputs, kind, scalar, width), **changes
+        )
+
+    @test(Tag.KHRONOS, name=name, sweeps=True)
+    def ordinary(t: Fixture, scalar: Element, width: int) -> None:
+        """The result is within the limit for this width."""
+        calls.check(t, scalar, width)
+
+    if not has_range:
+        return
+
+    @test(Tag.EXTENDED, name=f"{name}_extremes", sweeps=True)
+    def extremes(t: Fixture, scalar: Element, width: int) -> None:
+        """Nothing overflows on the way, and no precision is lost to underflow."""
+        check(t, _extreme, scalar, width, scale=1)
+
+    @test(Tag.EXTENDED, name=f"{name}_special_values")
+    def special_values(t: Fixture, scalar: Element, width: int) -> None:
+        """Zeros, infinities and NaNs among the lanes give what is prescribed."""
+        check(t, _special, scalar, width, measures=False)
+
+    if function.gives_vector:
+
+        @test(Tag.EXTENDED, name=f"{name}_of_zeros")
+        def zeros(t: Fixture, scalar: Element, width: int) -> None:
+            """A vector of zeros comes back with their signs."""
+            check(t, _special, scalar, width, model=models.normalize_of_zeros)
+
+
+_register(Function("cross", models.cross, 2, True, (3, 4)), False)
+_register(Function("dot", models.dot, 2), False)
+for prefix in "", "fast_":
+    _register(Function(f"{prefix}length", models.length), True)
+    _register(Function(f"{prefix}distance", models.distance, 2), True)
+    _register(Function(f"{prefix}normalize", models.normalize, gives_vector=True), True)

@@ -1,0 +1,107 @@
+"""vstore_half and vstorea_half, from float and double, in each rounding, to each address space."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from clcts.harness import (
+    ALL_WIDTHS,
+    DOUBLE,
+    FLOAT,
+    ROUNDINGS,
+    USHORT,
+    Allowed,
+    Array,
+    DeviceInfo,
+    Draws,
+    Element,
+    Fixture,
+    Operation,
+    Operations,
+    Tag,
+    default_rounding,
+    exactly,
+)
+
+from . import suite
+from .storage import SLOT, read_back, slot, stored, stride, suffix
+
+SPACES = ("global", "local", "private", "generic")
+_FILL = 0x7D
+
+
+def _aim(scalar: Element, d: Draws) -> Iterator[Sequence[Array]]:
+    """Every finite half and every midpoint after one, and a neighbour on each side of both. A double
+    may also lie just where a rounding to float would hide which side it is on."""
+    halves = np.arange(0x7C00, dtype=np.uint16).view(np.float16).astype(scalar.dtype)
+    marks = np.concatenate([halves, (halves + np.append(halves[1:], 2**16)) / 2]).astype(
+        scalar.dtype
+    )
+    signs = np.resize(d.signs(), len(marks) + 2)
+    sides = (
+        marks,
+        np.nextafter(marks, scalar.dtype.type(0)),
+        np.nextafter(marks, scalar.dtype.type(np.inf)),
+    )
+    for n, values in enumerate(sides if d.piece is None else ()):
+        yield [values * signs[n:][: len(marks)]]
+    yield [d.near(d.among(marks) * d.signs(), scalar.dtype, 32)]
+
+
+def _store(is_aligned: bool, rounding: str, scalar: Element, space: str, width: int) -> Operation:
+    """At an offset of 1, from a pointer that has only the alignment that it must. The halves on
+    either side must stay as they are; the fourth of an aligned vector of three need not."""
+    step, skew = stride(width, is_aligned), int(not is_aligned)
+    start = 2 * (step + skew)
+    end, mode = start + 2 * step, f"_{rounding}" * bool(rounding)
+    name = f"vstore{'a' * is_aligned}_half{suffix(width)}{mode}"
+    before, after = (read_back(1, f"bytes + {at}") for at in (start - 2, end))
+    lines = [
+        slot(space),
+        f"for (int k = {start - 2}; k < {end + 2}; k++) bytes[k] = {_FILL};",
+        f"{name}(x, 1, ({space.replace('generic', '')} half *)bytes + {skew});",
+        f"{USHORT.vector(width).c_name} stored = {read_back(width, f'bytes + {start}')};",
+        f"ushort beside = {before} == {_FILL * 0x101} ? {after} : {before};",
+    ]
+
+    def model(device: DeviceInfo, x: Array) -> list[Allowed]:
+        roundings = {rounding} if rounding else {"rte", default_rounding(device, FLOAT.dtype)}
+        return [stored(roundings, device, x), exactly(np.full(len(x), _FILL * 0x101, np.uint16))]
+
+    return Operation(
+        [scalar.vector(width)],
+        {
+            "stored": USHORT.vector(width),
+            f"({USHORT.vector(width).c_name})(beside)": USHORT.vector(width),
+        },
+        model,
+        lambda draws: draws.operands([scalar.dtype], partial(_aim, scalar)),
+        first="\n".join(lines),
+        needs=("generic",) * (space == "generic"),
+        spare=SLOT * (space in ("global", "generic")),
+        shared=SLOT * (space in ("local", "generic")),
+        volume=2**32,
+    )
+
+
+def _register(is_aligned: bool, rounding: str) -> None:
+    stores = Operations(
+        partial(_store, is_aligned, rounding),
+        scalar=(FLOAT, DOUBLE),
+        space=SPACES,
+        width=ALL_WIDTHS[is_aligned:],
+    )
+    name = f"test_vstore{'a' * is_aligned}_half{f'_{rounding}' * bool(rounding)}"
+
+    @suite.test(Tag.KHRONOS, name=name, cases=stores.axes, family=name, effort=40, sweeps=True)
+    def test(t: Fixture, scalar: Element, space: str, width: int) -> None:
+        """Each lane is rounded once, as asked, and nothing else is written."""
+        stores.check(t, scalar, space, width)
+
+
+for aligned in False, True:
+    for each in "", *ROUNDINGS:
+        _register(aligned, each)

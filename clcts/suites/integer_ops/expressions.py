@@ -1,0 +1,185 @@
+"""The operators on two values of one type, beside a scalar, and beside a constant."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from clcts.harness import (
+    ALL_WIDTHS,
+    INTEGERS,
+    Allowed,
+    Array,
+    Draws,
+    Element,
+    Fixture,
+    Operation,
+    Operations,
+    Tag,
+    axes,
+    integer,
+)
+
+from . import suite
+from .numbers import bits, operands, promoted
+from .operators import ARITHMETIC, BITWISE, COMPARISONS, DIVISIONS, GROUPS, SHIFTS, Operator
+
+
+def _register(scalar: Element, group: str) -> None:
+    def make(operator: Operator, width: int) -> Operation:
+        whole = operator.operation(scalar, width)
+        is_mixed = operator.label.endswith("by_scalar")
+        return replace(whole, operands=[whole.operands[0], scalar]) if is_mixed else whole
+
+    calls = Operations(make, operator=GROUPS[group], width=ALL_WIDTHS)
+    name, family = f"{scalar.label}_{group}", f"operators {scalar.label}"
+    test = partial(suite.test, Tag.KHRONOS, cases=calls.axes, needs=scalar.needs, family=family)
+
+    @test(name=f"test_{name}", effort=10, sweeps=True)
+    def whole(t: Fixture, operator: Operator, width: int) -> None:
+        """Each lane has the operator's result, wherever that is defined."""
+        calls.check(t, operator, width)
+
+    @test(name=f"test_quick_{name}", effort=3)
+    def quick(t: Fixture, operator: Operator, width: int) -> None:
+        """Each lane has the operator's result, on a smaller sample."""
+        calls.check(t, operator, width, scale=1 / 8)
+
+
+for each in INTEGERS:
+    for group_name in GROUPS:
+        _register(each, group_name)
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    """An operator between a vector of `lane` and a scalar, whose rank may be lower."""
+
+    operator: Operator
+    lane: Element
+    scalar: Element
+
+    @property
+    def label(self) -> str:
+        return f"{self.lane.label}_{self.operator.label}_{self.scalar.label}"
+
+    def inputs(self, draws: Draws) -> list[Array]:
+        """No divisor is 0 or -1."""
+        x, y = operands(self.lane, 2, draws)
+        columns = [x, y.astype(self.scalar.dtype)]
+        if self.operator.kind != "division":
+            return columns
+        return [np.where((v == 0) | (v == -1), v.dtype.type(3), v) for v in columns]
+
+    def model(self, width: int, device: object, x: Array, y: Array) -> list[Allowed]:
+        orders = (x, y.astype(x.dtype)), (y.astype(x.dtype), x)
+        return [self.operator.model(self.lane, width, device, *pair) for pair in orders]
+
+
+def _mixed(mixture: Mixture, width: int) -> Operation:
+    text, result = mixture.operator.text, mixture.operator.result(mixture.lane, width).vector(width)
+    return Operation(
+        [mixture.lane.vector(width), mixture.scalar],
+        {text: result, f"y{text[1:-1]}x": result},
+        partial(mixture.model, width),
+        mixture.inputs,
+        scale=1 / 4,
+    )
+
+
+_MIXTURES = {
+    lane: Operations(
+        _mixed,
+        mixture=[
+            *(Mixture(x, lane, lane) for x in (*ARITHMETIC, *DIVISIONS, *BITWISE, COMPARISONS[0])),
+            # In OpenCL C an unsigned type outranks the signed one of its size.
+            *(Mixture(ARITHMETIC[1], lane, lower) for lower in INTEGERS[:rank]),
+        ],
+        width=ALL_WIDTHS[1:],
+    )
+    for rank, lane in enumerate(INTEGERS)
+}
+_EVERY_MIXTURE = [x for calls in _MIXTURES.values() for x in calls.axes.axes["mixture"].values()]
+
+
+@suite.test(Tag.KHRONOS, cases=axes(mixture=_EVERY_MIXTURE, width=ALL_WIDTHS[1:]), effort=10)
+def test_vector_scalar(t: Fixture, mixture: Mixture, width: int) -> None:
+    """A scalar on either side is converted to the lanes' type, and counts for each lane."""
+    _MIXTURES[mixture.lane].check(t, mixture, width)
+
+
+def _constants(scalar: Element, operator: Operator) -> list[int]:
+    """Those for which compilers have shifts, masks and multiplications by a reciprocal."""
+    size, limits = bits(scalar), np.iinfo(scalar.dtype)
+    if operator.kind == "shift":
+        return [1, size - 1, size, size + 3]
+    negative = [-3, -8, limits.min] if limits.min else [limits.max // 2 + 2]
+    return [3, 7, 10, 16, 2 ** (size // 2) + 1, limits.max, *negative]
+
+
+def _constant(scalar: Element, operator: Operator, width: int) -> Operation:
+    vector, constants = scalar.vector(width), _constants(scalar, operator)
+    # The last has another constant in each lane.
+    varied = tuple(constants[-1 - lane % len(constants)] for lane in range(width))
+    rows = list(dict.fromkeys([*((x,) * width for x in constants), varied]))
+    result = operator.result(scalar, width).vector(width)
+
+    def model(device: object, x: Array) -> list[Allowed]:
+        others = (np.tile(np.array(row, x.dtype), len(x) // width) for row in rows)
+        return [operator.model(scalar, width, device, x, y) for y in others]
+
+    def multiples(d: Draws) -> list[list[Array]]:
+        y = d.among(np.array(constants, scalar.dtype))
+        return [[d.near(x // y * y, scalar.dtype, 1)] for x in d.numbers(scalar.dtype)]
+
+    return Operation(
+        [vector],
+        {operator.text.replace("y", vector.literal(*row)): result for row in rows},
+        model,
+        lambda draws: draws.operands([scalar.dtype], multiples),
+        own_model=True,
+        scale=1 / 4,
+    )
+
+
+CONSTANTS = Operations(
+    _constant,
+    apart=["scalar"],
+    scalar=INTEGERS,
+    operator=[ARITHMETIC[2], *DIVISIONS, *SHIFTS],
+    width=(1, 4),
+)
+
+
+@suite.test(cases=CONSTANTS.axes, effort=40)
+def test_constant_operand(t: Fixture, scalar: Element, operator: Operator, width: int) -> None:
+    """What a compiler puts in the place of an operator with a constant gives the same result."""
+    CONSTANTS.check(t, scalar, operator, width)
+
+
+def _count_type(scalar: Element, count: Element, width: int) -> Operation:
+    """The count's type does not change the type of the result."""
+    shifts = [x.operation(scalar, width) for x in SHIFTS]
+
+    def model(device: object, x: Array, y: Array) -> list[Allowed]:
+        return [shift.model(scalar, width, device, x, y) for shift in SHIFTS]
+
+    result = promoted(scalar, width).vector(width)
+    results = {text: result for shift in shifts for text in shift.results}
+    return Operation([scalar.vector(width), count], results, model, own_model=True, scale=1 / 4)
+
+
+COUNTS = Operations(
+    _count_type,
+    scalar=INTEGERS,
+    count=(integer(1, True), integer(4, False), integer(8, True)),
+    width=(1, 4),
+)
+
+
+@suite.test(cases=COUNTS.axes, effort=10)
+def test_shift_count_types(t: Fixture, scalar: Element, count: Element, width: int) -> None:
+    """Only the low bits of a scalar count matter, whatever its type."""
+    COUNTS.check(t, scalar, count, width)
