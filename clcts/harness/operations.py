@@ -112,6 +112,12 @@ def _head(operation: Operation) -> str:
     )
 
 
+def _items_that_fit(operation: Operation, device: DeviceInfo) -> int:
+    read, written = (_starts(x)[-1] for x in (operation.operands, operation.results.values()))
+    readable = device.max_constant_size if operation.source == "constant" else device.max_allocation
+    return min(readable // read, device.max_allocation // max(written, operation.spare))
+
+
 def _laid_out(
     columns: Sequence[Array], elements: Iterable[Element], items: int, pitch: int
 ) -> Array:
@@ -158,20 +164,17 @@ class Operations:
     ) -> None:
         self.axes = axes(**values)
         self._make, self._apart = make, apart
-        self._built: dict[int, tuple[Operation, Member]] = {}
+        self._built: dict[tuple[int, ...], tuple[Operation, Member]] = {}
 
     @cached_property
     def _values(self) -> dict[str, list[object]]:
         return {name: list(axis.values()) for name, axis in self.axes.axes.items()}
 
-    def _place(self, case: Iterable[object]) -> int:
-        place = 0
-        for axis, value in zip(self._values.values(), case, strict=True):
-            place = place * len(axis) + axis.index(value)
-        return place
-
-    def _member(self, case: Sequence[object]) -> tuple[Operation, Member]:
-        if (place := self._place(case)) not in self._built:
+    def _member(self, indices: tuple[int, ...]) -> tuple[Operation, Member]:
+        """That of the case with these places on the axes."""
+        if indices not in self._built:
+            case = [axis[n] for axis, n in zip(self._values.values(), indices, strict=True)]
+            place = int(np.ravel_multi_index(indices, list(map(len, self._values.values()))))
             operation = self._make(**dict(zip(self._values, case, strict=True)))
             elements = [*operation.operands, *operation.results.values()]
             lines = "".join(f"        {line}\n" for line in _lines(operation))
@@ -184,36 +187,33 @@ class Operations:
                 _head(operation),
                 f"    if (part == {place}) {{\n{lines}    }}",
                 {"place": place},
-                partial(self._group, case),
+                partial(self._group, indices),
                 "}\n",
             )
-            self._built[place] = operation, replace(member, text=joined((member,)).text)
-        return self._built[place]
+            self._built[indices] = operation, replace(member, text=joined((member,)).text)
+        return self._built[indices]
 
-    def _group(self, case: Sequence[object]) -> list[Member]:
-        named = zip(self._values.items(), case, strict=True)
-        choices = ([value] if name in self._apart else axis for (name, axis), value in named)
-        own, others = self._member(case)[1], map(self._member, itertools.product(*choices))
+    def _group(self, indices: tuple[int, ...]) -> list[Member]:
+        named = zip(self._values.items(), indices, strict=True)
+        choices = ([n] if name in self._apart else range(len(axis)) for (name, axis), n in named)
+        own, others = self._member(indices)[1], map(self._member, itertools.product(*choices))
         return [x for _, x in others if (x.prelude, x.options) == (own.prelude, own.options)]
 
     def check(self, t: Fixture, *case: object, **changes: object) -> None:
         """Runs the case that has these values. `changes` replace fields of its `Operation` that are
         not part of the kernel, such as `model`."""
-        operation, member = self._member(case)
+        operation, member = self._member(tuple(map(list.index, self._values.values(), case)))
         t.need(*member.needs)
         operation = replace(operation, **changes)  # type: ignore[arg-type]
         kernel, work = t.kernel(member, member.name), self._work(t, operation)
         group = min(GROUP_ITEMS, kernel.max_group_size(t.device_id), t.device.max_group_size)
         if operation.shared:
-            group = min(
-                group, t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE) // 2 // operation.shared
-            )
+            local = t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE)
+            group = min(group, local // 2 // operation.shared)
         items = range(len(work.allowed[0]) // next(iter(operation.results.values())).width)
-        step = len(items)
-        if operation.source == "constant":
-            fitting = t.device.max_constant_size // _starts(operation.operands)[-1]
-            if (step := fitting - 2 * _ALIGNMENT - group) < 1:
-                t.skip("the device has too little constant memory")
+        step = _items_that_fit(operation, t.device) - 2 * _ALIGNMENT - group
+        if step < 1:
+            t.skip("the device has too little memory")
         launch = _Launch(t, kernel, member.values["place"], operation, work, group, len(items))
         for first in items[::step]:
             t.narrowing(launch, items[first : first + step], group)

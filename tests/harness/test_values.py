@@ -22,7 +22,8 @@ from clcts.harness import (
     within_ulps,
 )
 from clcts.harness.values.allowed import ordered
-from clcts.harness.values.floats import around, edge_values
+from clcts.harness.values.draws import edge_values
+from clcts.harness.values.floats import around
 from clcts.harness.values.texels import Sampling
 
 FULL = SimpleNamespace(has=lambda feature: True)
@@ -46,7 +47,8 @@ def test_keys_keep_the_order_of_values(dtype, draw):
 @given(st.floats(-1e38, 1e38), st.sampled_from([0.5, 1, 2.5, 4, 8192]))
 def test_bounds_are_the_outermost_floats_within_the_error(exact, ulps):
     allowed = around(np.array([exact]), ulps, np.dtype("f4"))
-    exponent = max(math.frexp(exact)[1] - 1, -126) if exact else -126
+    fraction, exponent = math.frexp(exact)
+    exponent = max(exponent - 1 - (abs(fraction) == 0.5), -126) if exact else -126
     margin = Fraction(ulps) * Fraction(2) ** (exponent - 23)
     for bound, away in (allowed.low[0, 0], -np.inf), (allowed.high[0, 0], np.inf):
         beyond = np.nextafter(bound, np.float32(away))

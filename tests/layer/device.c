@@ -62,6 +62,11 @@ static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
         return NUMBER(cl_uint, WIDE_ALIGNMENT * 8);
     if (ON(queues_keep_order) && name == CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)
         return NUMBER(cl_command_queue_properties, CL_QUEUE_PROFILING_ENABLE);
+    if (ON(floats_are_flushed) && name == CL_DEVICE_SINGLE_FP_CONFIG)
+        return NUMBER(cl_device_fp_config, CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST);
+    if (ON(floats_round_toward_zero) && name == CL_DEVICE_SINGLE_FP_CONFIG)
+        return NUMBER(cl_device_fp_config, CL_FP_DENORM | CL_FP_ROUND_TO_ZERO);
+    if (ON(floats_round_toward_zero) && name == CL_DEVICE_PROFILE) return TEXT("EMBEDDED_PROFILE");
     if (ON(embedded_profile)) switch (name) {
         case CL_DEVICE_PROFILE: return TEXT("EMBEDDED_PROFILE");
         case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return NUMBER(cl_ulong, EMBEDDED_ALLOCATION);

@@ -1,14 +1,15 @@
 /* A compiler that gets one built-in wrong, or cannot build some programs.
  *
  * A quirk may have three more strings after its description: `old`, `new` and `prelude`. In a source
- * that holds `old`, each becomes `new`, and `prelude` goes first. The files in edits/ have such quirks.
+ * that holds `old`, each becomes `new`, and `prelude` goes first. More pairs of `old` and `new`
+ * may follow. The files in edits/ have such quirks.
  */
 #define _GNU_SOURCE
 #include "layer.h"
 
 static cl_icd_dispatch next;
 
-static const struct edit { const char *old, *new, *prelude; } edits[QUIRK_COUNT] = {
+static const struct edit { const char *old, *new, *prelude, *more[12]; } edits[QUIRK_COUNT] = {
 #define FAULT(name, suites, what, ...) {__VA_ARGS__},
 #define SUPPLY(name, what, ...) {__VA_ARGS__},
 #include "quirks.def"
@@ -21,18 +22,26 @@ static int count_of(const char *text, const char *word) {
 }
 
 /* Frees `text`. */
-static char *edited(char *text, const struct edit *edit) {
+static char *replaced(char *text, const char *prelude, const char *old, const char *new) {
     char *whole = NULL;
     size_t size;
     FILE *out = open_memstream(&whole, &size);
     const char *rest = text, *found;
-    fputs(edit->prelude, out);
-    for (; (found = strstr(rest, edit->old)); rest = found + strlen(edit->old))
-        fprintf(out, "%.*s%s", (int)(found - rest), rest, edit->new);
+    fputs(prelude, out);
+    for (; (found = strstr(rest, old)); rest = found + strlen(old))
+        fprintf(out, "%.*s%s", (int)(found - rest), rest, new);
     fputs(rest, out);
     fclose(out);
     free(text);
     return whole;
+}
+
+static char *edited(char *text, const struct edit *edit) {
+    const char *prelude = edit->prelude;
+    if (strstr(text, edit->old)) text = replaced(text, prelude, edit->old, edit->new), prelude = "";
+    for (const char *const *pair = edit->more; *pair; pair += 2)
+        if (strstr(text, *pair)) text = replaced(text, prelude, pair[0], pair[1]), prelude = "";
+    return text;
 }
 
 static cl_program create(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
@@ -41,7 +50,7 @@ static cl_program create(cl_context context, cl_uint count, const char **strings
         return next.clCreateProgramWithSource(context, count, strings, lengths, error);
     char *text = strdup(*strings);
     for (int quirk = 0; quirk < QUIRK_COUNT; quirk++)
-        if (quirk_on[quirk] && edits[quirk].old && strstr(text, edits[quirk].old)) text = edited(text, &edits[quirk]);
+        if (quirk_on[quirk] && edits[quirk].old) text = edited(text, &edits[quirk]);
     cl_program program = next.clCreateProgramWithSource(context, 1, (const char **)&text, NULL, error);
     free(text);
     return program;

@@ -72,3 +72,22 @@ def test_only_its_own_test_minds_a_write_that_returns_early(bare, pocl, quirks):
     early = quirks("small_write_returns_early")
     bare("run", "--icd", pocl, "native_kernel_waits/on=buffers/flags=none", **early)
     bare("run", "--icd", pocl, "blocking_write_completes/write=buffer_500", code=1, **early)
+
+
+@pytest.mark.parametrize(
+    ("quirk", "cases", "judge"),
+    [
+        ("floats_are_flushed", ["multiply*/scalar=float", "log/scalar=float"], "fp32_denormals"),
+        ("floats_round_toward_zero", ["add/scalar=float", "mad/scalar=float"], "fp32_nearest"),
+        (
+            "embedded_profile",
+            ["vload_half/space=constant/width=4", "modf/*=float/*=local/*"],
+            "int64",
+        ),
+    ],
+)
+def test_odd_arithmetic_is_judged_by_its_own_rules(bare, intel, quirks, quirk, cases, judge):
+    words = ("run", "--icd", intel, *(f"*/test_{case}*" for case in cases), "--elements", 1024)
+    output = bare(*words, "--require", judge, code=1, **quirks(quirk))
+    assert "FAILED --require" in output
+    assert "failed" not in output and "passed" in output

@@ -16,6 +16,7 @@ PURE_VIRTUAL = ctypes.c_char_p(b"Pure virtual function called!")
 
 suite = Suite("toy")
 wide = Suite("wide")
+deep = Suite("deep")
 
 if os.environ.get("TOY") == "unimportable":
     raise ImportError("no such toy")
@@ -85,3 +86,12 @@ def test_apart(t, n):
 def _row(t, name, n):
     """More cases than may crash or hang."""
     _act(t, f"row_{name}/n={n}")
+
+
+@deep.test(Tag.KHRONOS, cases=axes(n=(1, 2)), sweeps=True)
+def test_sweep(t, n):
+    """It acts for its sample, and for the first piece of each part."""
+    piece = t.draws().piece
+    if piece is None or piece % 128 == 0:
+        _act(t, f"sweep/n={n}/piece={piece}")
+    t.expect_that(piece is None or 0 <= piece < 8192, "the piece is out of range")

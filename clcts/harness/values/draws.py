@@ -80,7 +80,8 @@ class Draws:
 
     def below(self, limit: int | Array) -> Array:
         """Whole numbers from 0."""
-        return np.asarray((self.bits(np.dtype("i8")) & 2**63 - 1) % limit)
+        words = self.bits(np.dtype("i8")) & 2**63 - 1
+        return np.asarray(words - words // limit * limit)  # numpy divides faster than it takes %
 
     def between(self, low: float | Array, high: float | Array) -> Array:
         """Evenly spread doubles."""

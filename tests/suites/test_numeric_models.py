@@ -1,0 +1,184 @@
+"""The references of the numeric suites: against each other, and against independent values."""
+
+import math
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clcts.harness import DOUBLE, FLOAT, FLOATS, INTEGERS, Draws
+from clcts.suites.contractions.fusing import FORMS
+from clcts.suites.conversions import models as conversions
+from clcts.suites.integer_ops.functions import FUNCTIONS
+from clcts.suites.math_brute_force.functions import BY_NAME
+from clcts.suites.math_brute_force.prescribed import HAS_ROWS, prescribed
+from clcts.suites.math_brute_force.references import REFERENCES, divided
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+
+FULL = SimpleNamespace(has=lambda name: name != "embedded", language="CL3.1")
+TRUNCATING = SimpleNamespace(has=lambda name: name != "fp32_nearest", language="CL3.0")
+FINITE = st.floats(allow_nan=False, allow_infinity=False)
+
+
+def sample(name, scalar, count):
+    return [x[:count] for x in BY_NAME[name].inputs(scalar, Draws(7, 2048))]
+
+
+@pytest.mark.parametrize("name", [name for name, reference in REFERENCES.items() if reference.mpfr])
+def test_numpy_is_within_its_doubt_of_mpfr(name):
+    reference = REFERENCES[name]
+    for scalar in (x for x in FLOATS if not reference.is_slow(x.dtype)):
+        inputs = sample(name, scalar, 600)
+        inputs = [x[~np.isnan(inputs).any(axis=0)] for x in inputs]
+        quick, exact = (reference.exact(inputs, scalar.dtype, by_mpfr) for by_mpfr in (False, True))
+        # lgamma has no limit, so its errors are only recorded.
+        doubt = 0.1 if name == "lgamma" else quick.doubt
+        gap = abs(quick.errors(exact.nearest) - exact.errors(exact.nearest))
+        is_beyond = np.isinf(exact.nearest) & (quick.nearest == exact.nearest)
+        assert np.all(is_beyond | (gap <= doubt)), [x[~(gap <= doubt)][:3] for x in inputs]
+        if reference.own:
+            assert np.array_equal(quick.nearest, exact.nearest, equal_nan=True)
+
+
+@pytest.mark.parametrize("name", sorted(HAS_ROWS))
+def test_what_is_prescribed_is_what_mpfr_gives(name):
+    inputs = sample(name, DOUBLE, 3000)
+    is_given, values = prescribed(name, *inputs)
+    exact = REFERENCES[name].exact([x[is_given] for x in inputs], DOUBLE.dtype, by_mpfr=True)
+    assert (~np.isnan(values[is_given])).any()
+    assert np.array_equal(exact.nearest, values[is_given], equal_nan=True)
+    if not name.endswith("pi"):  # MPFR has none of those, so their zeros have no sign to go by
+        is_zero = exact.nearest == 0
+        assert np.array_equal(
+            np.signbit(exact.nearest[is_zero]), np.signbit(values[is_given][is_zero])
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "inputs", "result"),
+    [
+        ("sinpi", [-3], "-0.0"),
+        ("sinpi", [2**60], "0.0"),
+        ("cospi", [-2.5], "0.0"),
+        ("tanpi", [-4], "-0.0"),
+        ("tanpi", [3], "-0.0"),
+        ("tanpi", [-0.5], "-inf"),
+        ("tanpi", [-1.5], "inf"),
+        ("acospi", [1], "0.0"),
+        ("atan2pi", [-0.0, 0.0], "-0.0"),
+        ("atan2pi", [-0.0, -0.0], "-1.0"),
+        ("atan2pi", [-5, math.inf], "-0.0"),
+    ],
+)
+def test_the_signs_that_opencl_adds(name, inputs, result):
+    is_given, values = prescribed(name, *(np.array([x], float) for x in inputs))
+    assert is_given[0] and str(values[0]) == result
+
+
+# Closed forms, and constants to more digits than a double has.
+@pytest.mark.parametrize(
+    ("name", "inputs", "value"),
+    [
+        ("sin", [1e22], "-0.852200849767188801772"),
+        ("cos", [1], "0.540302305868139717401"),
+        ("sinpi", [0.25], "0.707106781186547524401"),
+        ("cospi", [-(2**40) - 0.75], "-0.707106781186547524401"),
+        ("tanpi", [0.125], "0.414213562373095048802"),
+        ("acospi", [0.5], "0.333333333333333333333"),
+        ("atan2pi", [1, -1], "0.75"),
+        ("erf", [1], "0.842700792949714869341"),
+        ("erfc", [1], "0.157299207050285130659"),
+        ("tgamma", [0.5], "1.772453850905516027298"),
+        ("tgamma", [-0.5], "-3.544907701811032054596"),
+        ("lgamma", [0.5], "0.572364942924700087072"),
+        ("rootn", [-2, 3], "-1.259921049894873164767"),
+        ("rootn", [2.0**1000, -10], str(Decimal(2) ** -100)),
+        ("powr", [2, 0.5], "1.414213562373095048802"),
+        ("asinh", [1], "0.881373587019543025233"),
+    ],
+)
+def test_known_values(name, inputs, value):
+    kinds = BY_NAME[name].operands
+    columns = [
+        np.array([x], "f8" if kind == "f" else "i4") for x, kind in zip(inputs, kinds, strict=True)
+    ]
+    for by_mpfr in False, True:
+        assert REFERENCES[name].exact(columns, DOUBLE.dtype, by_mpfr).nearest[0] == float(value)
+
+
+@given(st.sampled_from(["exp", "log", "log10", "sqrt"]), st.floats(1e-300, 700))
+def test_mpfr_agrees_with_decimal_arithmetic(name, x):
+    exact = REFERENCES[name].exact([np.array([x])], DOUBLE.dtype, by_mpfr=True)
+    with localcontext() as context:
+        context.prec = 60
+        value = getattr(Decimal(x), "ln" if name == "log" else name)()
+        rest = (value - Decimal(exact.nearest[0])) / Decimal(exact.unit[0])
+    assert exact.nearest[0] == float(value)
+    assert exact.rest[0] == pytest.approx(float(rest), abs=1e-12)
+
+
+@given(FINITE, FINITE.filter(bool), st.integers(-600, 600))
+def test_remainder_and_its_quotient(x, y, halves):
+    for dividend in filter(math.isfinite, (x, y * halves / 2)):
+        (rest,), (low,) = divided(np.array([dividend]), np.array([y]))
+        whole = round(Fraction(dividend) / Fraction(y))
+        assert str(rest) == str(math.remainder(dividend, y))
+        assert low == abs(whole) % 128 * (-1 if whole < 0 else 1)
+
+
+def _low_bits(x, size):
+    return format(x % 2**size, f"0{size}b")
+
+
+_BY_TEXT = {
+    "clz": lambda size, x: size - len(_low_bits(x, size).lstrip("0")),
+    "ctz": lambda size, x: size - len(_low_bits(x, size).rstrip("0")),
+    "popcount": lambda size, x: _low_bits(x, size).count("1"),
+    "rotate": lambda size, x, n: int((_low_bits(x, size) * 2)[n % size :][:size], 2),
+    "mul_hi": lambda size, x, y: math.floor(Fraction(x * y, 2**size)),
+    "rhadd": lambda size, x, y: math.ceil(Fraction(x + y, 2)),
+    "abs_diff": lambda size, x, y: max(x, y) - min(x, y),
+}
+
+
+@pytest.mark.parametrize(
+    "function", [f for f in FUNCTIONS if f.label in _BY_TEXT], ids=lambda f: f.label
+)
+def test_integer_models(function):
+    for scalar in INTEGERS:
+        operation, size = function.operation(scalar, 1), 8 * scalar.size
+        inputs = [x[:200] for x in operation.inputs(Draws(3, 1024))]
+        allowed = operation.model(FULL, *inputs)
+        rows = zip(*(x.tolist() for x in inputs), strict=True)
+        expected = [_BY_TEXT[function.label](size, *row) % 2**size for row in rows]
+        assert [x % 2**size for x in allowed.low[0].tolist()] == expected
+        assert np.array_equal(allowed.low, allowed.high)
+
+
+@given(st.sampled_from(INTEGERS), st.sampled_from(FLOATS), st.booleans(), st.integers(0, 999))
+def test_floats_to_integers(target, source, saturates, key):
+    (x,) = conversions.inputs(source, target, Draws(key, 64))
+    x, limits = x[np.isfinite(x)][:50], np.iinfo(target.dtype)
+    for rounding, to_whole in {"rte": round, "rtp": math.ceil, "default": math.trunc}.items():
+        allowed = conversions.model(conversions.Target(target, saturates), rounding, FULL, x)
+        for value, low, high in zip(
+            x.tolist(), *allowed.low.tolist(), *allowed.high.tolist(), strict=True
+        ):
+            whole = to_whole(value)
+            clamped = min(max(whole, limits.min), limits.max)
+            is_defined = saturates or clamped == whole
+            assert (low, high) == ((clamped, clamped) if is_defined else (limits.min, limits.max))
+
+
+def test_a_truncating_device_truncates_conversions_and_products():
+    target, x = conversions.Target(FLOAT), np.array([2**24 + 3], "i4")
+    for device, value in (FULL, 2**24 + 4), (TRUNCATING, 2**24 + 2):
+        assert conversions.model(target, "default", device, x).low[0, 0] == value
+    terms = [np.array([x], "f4") for x in (1.5, 1 + 2**-23, -1.5)]
+    for device, value in (FULL, 2**-22), (TRUNCATING, 2**-23):
+        assert FORMS[0].unfused(False, device, *terms).low[0, 0] == value
