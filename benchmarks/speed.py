@@ -19,10 +19,12 @@ OURS = {
     "clcts, khronos tests, -j 1": ("--tag", "khronos", "-j", "1"),
     "clcts, whole default run": (),
 }
-# The runs of upstream's quick list, where they take arguments.
+# The runs of upstream's quick list, where they take arguments; and its wimpy modes.
 UPSTREAM = {
     "allocations": [("single", "5", "all"), ("multiple", "5", "all")],
     "thread_dimensions": [("quick*",)],
+    **{name: [("-w",)] for name in ("math_brute_force", "conversions", "half", "select")},
+    **{name: [("-w",)] for name in ("integer_ops", "contractions")},
 }
 COSTS = {
     "starting": "starting workers",

@@ -204,13 +204,13 @@ _one_case = (
     click.option(
         "--exhaustive",
         is_flag=True,
-        help="Also sweep the numeric tests: every input of up to 32 bits, and far more of the rest.",
+        help="Also sweep the numeric tests: all inputs of up to 32 bits, and more of the rest.",
     ),
     click.option(
         "--steps",
         metavar="N,N,...",
         callback=_parsed(_steps),
-        help="Only these steps of a random sequence or pieces of a sweep, as a rerun line has them.",
+        help="Only these steps of a sequence or pieces of a sweep, as a rerun command has them.",
     ),
 )
 

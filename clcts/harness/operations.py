@@ -16,7 +16,7 @@ from .cl.device import DeviceInfo
 from .cl.enums import Info, MemFlags
 from .fixture import Fixture
 from .objects.kernel_set import Member, joined
-from .objects.program import NEWEST, Kernel
+from .objects.program import NEWEST, Kernel, Program
 from .values.allowed import Allowed
 from .values.data import Array, as_bytes
 from .values.draws import Draws
@@ -26,6 +26,7 @@ from .values.matrix import axes, needs_of
 # A prime, so that a compiler that packs work-items into vectors has some left over. It is always
 # the same, since some drivers compile a kernel again for each.
 GROUP_ITEMS = 67
+_NAME = "operate"
 _ALIGNMENT = 128
 _GUARD, _GUARD_SIZE = 0xC3, 16
 _SHARED_AXES = ("width", "space")
@@ -105,7 +106,7 @@ def _head(operation: Operation) -> str:
     widest = "double16" if any(x.size > 64 for x in operation.operands) else "float16"
     shared = f", local {widest} *shared" if operation.shared else ""
     return (
-        f"{operation.before}kernel void operate({operation.source} const uchar *in,"
+        f"{operation.before}kernel void {_NAME}({operation.source} const uchar *in,"
         f" global uchar *out, global uchar *spare,\n"
         f"                    uint pitch, uint part{shared})\n"
         "{\n    size_t i = get_global_id(1) * get_global_size(0) + get_global_id(0);\n"
@@ -116,6 +117,26 @@ def _items_that_fit(operation: Operation, device: DeviceInfo) -> int:
     read, written = (_starts(x)[-1] for x in (operation.operands, operation.results.values()))
     readable = device.max_constant_size if operation.source == "constant" else device.max_allocation
     return min(readable // read, device.max_allocation // max(written, operation.spare))
+
+
+def _group_size(t: Fixture, operation: Operation, kernel: Kernel) -> int:
+    group = min(GROUP_ITEMS, kernel.max_group_size(t.device_id), t.device.max_group_size)
+    if not operation.shared:
+        return group
+    return int(
+        min(group, t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE) // 2 // operation.shared)
+    )
+
+
+def _launch_idle(t: Fixture, operation: Operation, program: Program) -> None:
+    """With a `part` that no case has."""
+    kernel = program.kernel(_NAME)
+    group, shared = (
+        _group_size(t, operation, kernel),
+        [Local(operation.shared)] * bool(operation.shared),
+    )
+    t.queue.launch(kernel, [None, None, None, 0, 2**32 - 1, *shared], (group, 2), local=(group, 1))
+    t.queue.finish()
 
 
 def _laid_out(
@@ -182,7 +203,7 @@ class Operations:
                 "",
                 operation.options,
                 NEWEST,
-                "operate",
+                _NAME,
                 tuple(dict.fromkeys(needs_of([*case, operation, *elements]))),
                 _head(operation),
                 f"    if (part == {place}) {{\n{lines}    }}",
@@ -205,11 +226,9 @@ class Operations:
         operation, member = self._member(tuple(map(list.index, self._values.values(), case)))
         t.need(*member.needs)
         operation = replace(operation, **changes)  # type: ignore[arg-type]
-        kernel, work = t.kernel(member, member.name), self._work(t, operation)
-        group = min(GROUP_ITEMS, kernel.max_group_size(t.device_id), t.device.max_group_size)
-        if operation.shared:
-            local = t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE)
-            group = min(group, local // 2 // operation.shared)
+        trial = partial(_launch_idle, t, operation)
+        kernel = t.context.builds.kernel(member, member.name, trial=trial)
+        work, group = self._work(t, operation), _group_size(t, operation, kernel)
         items = range(len(work.allowed[0]) // next(iter(operation.results.values())).width)
         step = _items_that_fit(operation, t.device) - 2 * _ALIGNMENT - group
         if step < 1:
@@ -226,7 +245,8 @@ class Operations:
         if latest and drawn and not (operation.own_model or operation.is_mixed or latest.is_own):
             return latest
         Operations._latest = latest = None  # frees its memory first
-        Operations._latest = _worked_out(operation, key, drawn, draws, t.device)
+        with t.modelling():
+            Operations._latest = _worked_out(operation, key, drawn, draws, t.device)
         return Operations._latest
 
 

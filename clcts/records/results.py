@@ -135,7 +135,8 @@ def worst_of(errors: Iterable[WorstError]) -> list[WorstError]:
 class TestResult:
     """`cases` holds those that did not simply pass. `only` lists the cases that were selected,
     without the test's id, unless all were. `reason` and `cause` explain a result that no case does.
-    Of a sweep that has `of_parts`, it covers the `parts` that are listed.
+    Of a sweep that has `of_parts`, it covers the `parts` that are listed. `improved` then has the
+    unexpected passes, which count only if they come in every part.
     """
 
     id: str
@@ -157,6 +158,7 @@ class TestResult:
     worst: list[WorstError] = field(default_factory=list)
     parts: list[int] = field(default_factory=list)
     of_parts: int = 0
+    improved: list[CaseResult] = field(default_factory=list)
 
     @property
     def key(self) -> str:
@@ -172,10 +174,21 @@ class TestResult:
         return self.upstream or self.id.partition("/")[2].removeprefix("test_")
 
     @property
+    def lacks_cases(self) -> bool:
+        return self.only is not None or any(case.cause is Cause.LISTED for case in self.cases)
+
+    @property
     def is_partial(self) -> bool:
         """Whether the user left out some of its cases or parts, but not all."""
-        is_listed = any(case.cause is Cause.LISTED for case in self.cases)
-        return self.only is not None or is_listed or self.lacks_parts
+        return self.lacks_cases or self.lacks_parts
+
+    def settled(self) -> TestResult:
+        """With the unexpected passes among its cases, if it has all its parts."""
+        if self.lacks_parts or not self.improved:
+            return self
+        verdict = self.verdict if self.unexpected else Verdict.UNEXPECTED_PASS
+        cases = self.cases + self.improved
+        return replace(self, cases=cases, improved=[], verdict=verdict, unexpected=True)
 
     def passed_ids(self) -> list[str]:
         others = {case.id for case in self.cases if case.status is not Status.PASS}
@@ -196,10 +209,17 @@ class TestResult:
         ranked = sorted(later.cases + self.cases, key=badness)
         cases = {(case.id, case.cause is Cause.EXIT): case for case in ranked}
         worst = max(self, later, key=badness)
+        others = {
+            case.id
+            for case in cases.values()
+            if case.cause is not Cause.EXIT and case.status is not Status.PASS
+        }
+        improved = {case.id for case in later.improved}
         return replace(
             worst,
             status=max(self.status, later.status, key=lambda status: status.rank),
-            passed=min(self.passed, later.passed),
+            passed=min(self.passed, later.passed, max(len(worst.case_ids()) - len(others), 0)),
+            improved=[case for case in self.improved if case.id in improved],
             only=None if None in (self.only, later.only) else worst.only,
             cases=list(cases.values()),
             seconds=self.seconds + later.seconds,

@@ -91,7 +91,7 @@ class Run:
             test = joined.get(planned.id) or TestResult(
                 planned.id, planned.tag, Status.PASS, Verdict.PASS
             )
-            due = self.request.repeat * len(self.request.parts_of(planned))
+            test, due = test.settled(), self.request.repeat * len(self.request.parts_of(planned))
             if rounds.get(planned.id, 0) < due and not test.unexpected:
                 test = replace(
                     test,

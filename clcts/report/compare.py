@@ -75,7 +75,7 @@ def results_of(run: Run) -> ResultSet:
     found.entries = dict.fromkeys(run.unmet(), Verdict.FAIL)
     for test in run.tests():
         found.entries |= _entries(test)
-        if test.only is not None and test.cause is not Cause.NOT_RUN:
+        if (test.only is not None or test.lacks_parts) and test.cause is not Cause.NOT_RUN:
             found.partial.add(test.id)
     return found
 
@@ -90,6 +90,8 @@ def _entries(test: TestResult) -> dict[str, Verdict]:
         for case in test.cases
         if case.cause is not Cause.EXIT and case.status is not Status.PASS
     }
+    if test.lacks_parts and test.status is not Status.SKIP:  # a case may fail in another part
+        return (cases or {test.id: Verdict.MISSING}) | exits
     if test.only is not None:
         rest = Verdict.PASS if test.passed else Verdict.SKIP
         return dict.fromkeys(test.case_ids(), rest) | cases | exits

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from clcts.records import CaseResult, Run, Status, TestResult, Verdict, WorstError
+from clcts.records import CaseResult, Request, Run, Status, TestResult, Verdict, WorstError
 
 from .rerun import rerun_command
 
@@ -34,6 +34,13 @@ def part(test: TestResult) -> str:
     return (
         f"only part of the test was run; passed: {' '.join(names[:_NAMED])}{more}" if names else ""
     )
+
+
+def depth(request: Request) -> str:
+    """What `--exhaustive` has swept; empty without it."""
+    if request.steps is None or not request.exhaustive:
+        return "exhaustively" * request.exhaustive
+    return f"only the pieces in --steps {','.join(map(str, request.steps)) or 'none'}"
 
 
 def error_figures(error: WorstError) -> str:

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from clcts.records import CaseResult, Run, Status, TestResult, clean, test_of
+from clcts.records import CaseResult, Run, Status, TestResult, WorstError, clean, test_of
 
 from .compare import WORSE, compare, results_of
-from .explain import case_line, case_notes, error_figures, part, shared_traits, troubled
+from .explain import case_line, case_notes, depth, error_figures, part, shared_traits, troubled
 from .log import category
 from .rerun import rerun_command
 
@@ -93,7 +93,7 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
         "Driver": device and f"{device.platform} {device.driver_version}",
         "Seed": f"{request.seed}, with {request.elements} elements",
         "Run": f"{run.started}, clcts {request.clcts_version}",
-        "Depth": request.exhaustive and "exhaustive",
+        "Swept": depth(request),
         "Shard": request.shard and "{} of {}".format(*request.shard),
         "Unmet": device and "; ".join(device.unmet),
     }
@@ -102,20 +102,18 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
     return f'<section class="card">{heading}<p>{totals}</p><dl>{items}</dl></section>'
 
 
+def _error_cells(error: WorstError) -> str:
+    css = " class=worse" if error.limit is not None and error.size > error.limit else ""
+    return f'<td{css}>{error_figures(error)}<td title="{_text(error.case)}">{_text(error.inputs)}'
+
+
 def _worst_errors(titles: Sequence[str], tables: Sequence[dict[str, TestResult]]) -> str:
     """A row for each function, and for each run its error and the inputs that gave it."""
     runs = [{(t.id, x.name): x for t in table.values() for x in t.worst} for table in tables]
     rows = []
     for key in dict.fromkeys(itertools.chain(*runs)):
         cells = [f"<th>{_text(' '.join(key))}"]
-        for error in (run.get(key) for run in runs):
-            is_over = error and error.limit is not None and error.size > error.limit
-            css = " class=worse" if is_over else ""
-            cells.append(
-                f'<td{css}>{error_figures(error)}<td title="{_text(error.case)}">{_text(error.inputs)}'
-                if error
-                else "<td><td>"
-            )
+        cells += (_error_cells(run[key]) if key in run else "<td><td>" for run in runs)
         rows.append(f"<tr>{''.join(cells)}\n")
     heads = "".join(f"<th>{_text(title or 'Error')}<th>Inputs" for title in titles)
     return (
@@ -188,8 +186,8 @@ def _grid(test: TestResult) -> str:
     columns = list(itertools.product(*axes[split:]))
     cases, selected = {case.id: case for case in test.cases}, set(test.case_ids())
     rows = []
-    for depth in range(len(axes) - split):
-        groups = itertools.groupby(columns, key=lambda column: column[: depth + 1])
+    for level in range(len(axes) - split):
+        groups = itertools.groupby(columns, key=lambda column: column[: level + 1])
         heads = (
             f'<th class="across" colspan="{len(list(group))}"><span>{_text(key[-1])}</span></th>'
             for key, group in groups

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from clcts.records import Run, Status, TestResult, clean, suite_of
 
-from .explain import part, story
+from .explain import depth, part, story
 from .log import SHOWN_CASES, category
 
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -25,6 +25,8 @@ def render(run: Run) -> str:
     properties = {"seed": str(run.request.seed), "device": run.device and run.device.identity}
     if run.request.shard:
         properties["shard"] = "{}/{}".format(*run.request.shard)
+    if run.request.exhaustive:
+        properties["swept"] = depth(run.request)
     for test in run.tests():
         name = suite_of(test.id)
         if name not in suites:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from clcts.records import Cause, Run, Status, Stop, TestResult, Verdict
 
-from .explain import case_line, error_figures, label, part, story, troubled
+from .explain import case_line, depth, error_figures, label, part, story, troubled
 from .rerun import rerun_command
 
 Write = Callable[[str, str], None]
@@ -66,7 +66,7 @@ class Log:
             self._write(_calm(driver), "")
         self._write(f"Random seed: {run.request.seed}.", "")
         if run.request.exhaustive:
-            self._write("The run is exhaustive.", "")
+            self._write(f"Swept: {depth(run.request)}.", "")
 
     def test(self, test: TestResult) -> None:
         if self._verbosity < 0:

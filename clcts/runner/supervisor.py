@@ -161,12 +161,14 @@ class Supervisor:
         has the next, so that they can share its reference."""
         result = running.result
         for running.piece in pieces:
-            ended = {case.id for case in result.cases}
+            ended = {case.id for case in result.cases if case.cause is not Cause.EXIT}
             labels = [label for label in labels if result.id + label not in ended]
             if not labels or (self._request.fail_fast and any(c.unexpected for c in result.cases)):
-                return
+                break
             result.passed -= len(labels)
             self._run_cases(running, labels)
+        if self._request.isolate and running.piece is not None:
+            self._replace_worker(running)
 
     def _run_cases(self, running: _Running, labels: list[str]) -> None:
         test, result, damaged, failures = running.test, running.result, False, running.failures

@@ -80,3 +80,22 @@ def test_the_worst_error_is_kept_whether_or_not_the_test_passes(bare, intel, qui
     assert 1 < float(bad["inputs"].split()[0]) < 2
     for name in "log.txt", "report.html":
         assert f"{bad['ulps']:g} ULP (limit 4)" in bare.read(f"bad/{name}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("acting", "verdict"), [("", "UnexpectedImprovement(Pass)"), ("*=4096:fail", "ExpectedFail")]
+)
+def test_a_listed_failure_is_fixed_only_if_every_part_passes(toy, acting, verdict):
+    words = (
+        *SWEEP,
+        "--exclude",
+        "sweep/n=2",
+        "--baseline",
+        toy.write("b.csv", "deep/test_sweep/n=1,Fail\n"),
+    )
+    toy(*words, "--shard", "1/64", "--out", "one", TOY=acting)
+    toy("baseline", "one", "--out", "b.csv")
+    assert "n=1,Fail" in toy.read("b.csv")
+    toy(*words, "--out", "all", code=int(not acting), TOY=acting)
+    assert toy.tests("all")["sweep"]["verdict"] == verdict

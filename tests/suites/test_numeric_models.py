@@ -14,7 +14,9 @@ from clcts.harness import DOUBLE, FLOAT, FLOATS, INTEGERS, Draws
 from clcts.suites.contractions.fusing import FORMS
 from clcts.suites.conversions import models as conversions
 from clcts.suites.integer_ops.functions import FUNCTIONS
+from clcts.suites.math_brute_force.accuracy import RELAXED
 from clcts.suites.math_brute_force.functions import BY_NAME
+from clcts.suites.math_brute_force.models import PLAIN
 from clcts.suites.math_brute_force.prescribed import HAS_ROWS, prescribed
 from clcts.suites.math_brute_force.references import REFERENCES, divided
 
@@ -182,3 +184,21 @@ def test_a_truncating_device_truncates_conversions_and_products():
     terms = [np.array([x], "f4") for x in (1.5, 1 + 2**-23, -1.5)]
     for device, value in (FULL, 2**-22), (TRUNCATING, 2**-23):
         assert FORMS[0].unfused(False, device, *terms).low[0, 0] == value
+
+
+def holds(name, build, inputs, result):
+    """As the check finds it, with its second opinion."""
+    allowed = BY_NAME[name].model(build, 1, False, FULL, *(np.array([x], "f4") for x in inputs))[0]
+    return allowed.wider(np.array([0])).holds(np.array([result], allowed.dtype))[0]
+
+
+def test_only_a_relaxed_build_may_ignore_the_sign_of_a_zero():
+    for name, inputs, result in ("signbit", [-0.0], 0), ("copysign", [1, -0.0], 1):
+        assert holds(name, RELAXED, inputs, result)
+        assert not holds(name, PLAIN[1], inputs, result)
+
+
+def test_a_function_without_a_limit_must_write_and_keep_its_edge_cases():
+    assert holds("lgamma", PLAIN[1], [5], 1234)
+    assert not holds("lgamma", PLAIN[1], [5], -7777)
+    assert not holds("lgamma", PLAIN[1], [-3], 1234)

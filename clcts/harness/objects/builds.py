@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.device import DeviceInfo
@@ -16,6 +17,8 @@ from .ownership import Owner
 from .program import Kernel, Program, Source
 
 KEPT_PROGRAMS = 64
+
+Trial: TypeAlias = Callable[[Program], None]
 
 
 @dataclass
@@ -42,9 +45,12 @@ class Builds:
         self._built: dict[Source, _Built] = {}
         self._units: dict[Member, Source] = {}
 
-    def kernel(self, source: Source, name: str, owner: Owner | None = None) -> Kernel:
-        """With an `owner` it is a new kernel object, for that one."""
-        built = self._build(self._unit(source) if isinstance(source, Member) else source)
+    def kernel(
+        self, source: Source, name: str, owner: Owner | None = None, trial: Trial | None = None
+    ) -> Kernel:
+        """With an `owner` it is a new kernel object, for that one. A `trial` launches a group's
+        program, for a driver that finishes compiling only then, and counts as part of its build."""
+        built = self._build(self._unit(source, trial) if isinstance(source, Member) else source)
         if isinstance(built.program, Failure):
             raise built.program.with_traceback(None)
         if owner:
@@ -53,21 +59,24 @@ class Builds:
             built.kernels[name] = built.program.kernel(name)
         return built.kernels[name]
 
-    def _build(self, source: Source) -> _Built:
+    def _build(self, source: Source, trial: Trial | None = None) -> _Built:
         if not (built := self._built.pop(source, None)):
             owner = Owner(self._api)
             try:
-                built = _Built(owner, self._make(owner, source))
+                built = _Built(owner, program := self._make(owner, source))
+                if trial:
+                    trial(program)
             except Failure as failure:
                 built = _Built(owner, failure)
         self._built[source] = built  # the latest used is last
         return built
 
-    def _fails(self, members: Sequence[Member]) -> bool:
-        return isinstance(self._build(joined(tuple(members))).program, Failure)
-
-    def _unit(self, member: Member) -> Source:
+    def _unit(self, member: Member, trial: Trial | None) -> Source:
         """The largest part of its group that builds, or else the kernel alone."""
+
+        def fails(members: Sequence[Member]) -> bool:
+            return isinstance(self._build(joined(tuple(members)), trial).program, Failure)
+
         if self._units.get(member) in self._built:
             return self._units[member]
         self._info.need(member.needs)
@@ -80,15 +89,15 @@ class Builds:
         watchdog.shared[GROUP] = key
         if watchdog.probing:
             for other in part:
-                self._fails([other])
+                fails([other])
                 watchdog.beat()
             part = [member]
         trace.mark()
         only_together = was_split = False
-        while len(part) > 1 and self._fails(part) and not only_together:
+        while len(part) > 1 and fails(part) and not only_together:
             halves = part[: len(part) // 2], part[len(part) // 2 :]
             own, rest = halves if member in halves[0] else halves[::-1]
-            only_together = not (self._fails(own) or self._fails(rest))
+            only_together = not (fails(own) or fails(rest))
             part, was_split = part if only_together else own, True
             watchdog.beat()
         unit = joined(tuple(part))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -58,20 +58,19 @@ def or_zero(allowed: Allowed, lanes: Array) -> Allowed:
     return allowed.or_where(lanes, _closed(zero, zero))
 
 
-def _widened(bounds: Bounds, inputs: Sequence[Array], flushed: Sequence[bool]) -> Allowed:
-    """Adds the results for any of the subnormal operands as either zero. A signalling NaN needs
-    no support, so that allows anything."""
+def _widened(bounds: Bounds, inputs: Sequence[Array], vague: Mapping[int, Array]) -> Allowed:
+    """Adds the results for any of the operands as either zero, in the lanes where they are `vague`.
+    A signalling NaN needs no support, so that allows anything."""
     with np.errstate(all="ignore"):
         allowed, count = bounds(*inputs), len(inputs[0])
         unjudged = np.zeros(count, bool)
         for operand in inputs:
             unjudged |= operand.dtype.kind == "f" and _is_signalling(operand)
-        tiny = {n: is_subnormal(x) for n, x in enumerate(inputs) if flushed[n]}
-        if len(tiny) > _MOST_FLUSHED:
-            return allowed.or_anything(unjudged | np.any(list(tiny.values()), axis=0))
-        for zeros in itertools.product((None, 0.0, -0.0), repeat=len(tiny)):
-            chosen = {n: zero for n, zero in zip(tiny, zeros, strict=True) if zero is not None}
-            if chosen and (lanes := np.all([tiny[n] for n in chosen], axis=0)).any():
+        if len(vague) > _MOST_FLUSHED:
+            return allowed.or_anything(unjudged | np.any(list(vague.values()), axis=0))
+        for zeros in itertools.product((None, 0.0, -0.0), repeat=len(vague)):
+            chosen = {n: zero for n, zero in zip(vague, zeros, strict=True) if zero is not None}
+            if chosen and (lanes := np.all([vague[n] for n in chosen], axis=0)).any():
                 some = [x[lanes] for x in inputs]
                 for n, zero in chosen.items():
                     some[n][:] = zero
@@ -87,25 +86,32 @@ def for_device(
     device: DeviceInfo,
     *,
     flushes: bool = False,
+    unsigned_zeros: bool = False,
     by_mpfr: Bounds | None = None,
 ) -> Allowed:
-    """What `bounds` allows for the inputs, or for what the device may make of them. With `flushes`
-    it may flush whatever it says of itself. `by_mpfr` is the same as `bounds`, but beyond doubt."""
+    """What `bounds` allows for the inputs, or for what the device may make of them. The options are
+    as in a `Tolerance`. `by_mpfr` is the same as `bounds`, but beyond doubt."""
     inputs = [np.reshape(operand, -1) for operand in inputs]
-    flushed = [x.dtype.kind == "f" and (flushes or may_flush(device, x.dtype)) for x in inputs]
+    floats = {n: x for n, x in enumerate(inputs) if x.dtype.kind == "f"}
     with np.errstate(all="ignore"):
         allowed = bounds(*inputs)
+        vague = {
+            n: is_subnormal(x) for n, x in floats.items() if flushes or may_flush(device, x.dtype)
+        }
+        if unsigned_zeros:
+            vague = {n: (x == 0) | vague.get(n, False) for n, x in floats.items()}
         if accuracy := allowed.accuracy:
-            counted = accuracy.counted
-            for operand, is_flushed in zip(inputs, flushed, strict=True):
-                counted = counted & ~is_subnormal(operand) if is_flushed else counted
-                counted = counted & ~np.isnan(operand)
-            accuracy = replace(accuracy, counted=counted)
+            is_odd = np.any([*vague.values(), *map(np.isnan, floats.values())], axis=0)
+            accuracy = replace(accuracy, counted=accuracy.counted & ~is_odd)
+
+    def widened(judge: Bounds, lanes: Array | list[int]) -> Allowed:
+        return _widened(judge, [x[lanes] for x in inputs], {n: x[lanes] for n, x in vague.items()})
+
     return replace(
         allowed,
         accuracy=accuracy,
-        wider=lambda lanes: _widened(bounds, [x[lanes] for x in inputs], flushed),
-        exactly=by_mpfr and (lambda lane: _widened(by_mpfr, [x[[lane]] for x in inputs], flushed)),
+        wider=lambda lanes: widened(bounds, lanes),
+        exactly=by_mpfr and (lambda lane: widened(by_mpfr, [lane])),
     )
 
 
@@ -119,6 +125,7 @@ class Tolerance:
     finite: so it is where an operand or the result may be infinite or NaN.
     normal: with `flushes`, so it is where one may be subnormal.
     flushes: subnormals may be flushed, whatever the device says of itself.
+    unsigned_zeros: an operand that is a zero may count as the other zero.
     operator: it rounds in the device's mode, and needs the device to have infinities.
     signed_zeros: a zero of an exact or correctly rounded result has the reference's sign.
     """
@@ -129,6 +136,7 @@ class Tolerance:
     finite: bool = False
     normal: bool = False
     flushes: bool = False
+    unsigned_zeros: bool = False
     operator: bool = False
     signed_zeros: bool = False
 
@@ -178,7 +186,14 @@ class Reference:
             return lambda *x: _within(self.exact(x, result, by_mpfr), x, tolerance, device)
 
         judge = bounds(True) if self.mpfr else None
-        return for_device(bounds(False), inputs, device, flushes=tolerance.flushes, by_mpfr=judge)
+        return for_device(
+            bounds(False),
+            inputs,
+            device,
+            flushes=tolerance.flushes,
+            unsigned_zeros=tolerance.unsigned_zeros,
+            by_mpfr=judge,
+        )
 
 
 def _within(exact: Exact, inputs: Sequence[Array], rule: Tolerance, device: DeviceInfo) -> Allowed:
@@ -198,6 +213,10 @@ def _within(exact: Exact, inputs: Sequence[Array], rule: Tolerance, device: Devi
         allowed = _closed(*exact.within(reach))
     if rounding != "rte":
         allowed = allowed.or_where(exact.rest != 0, Allowed.between(*[exact.rounded(rounding)] * 2))
+        if not (rule.operator or rule.signed_zeros):  # the reference itself may have overflowed
+            most = np.copysign(np.finfo(dtype).max, exact.nearest)
+            is_beyond = np.isinf(exact.nearest) & np.all([np.isfinite(x) for x in inputs], axis=0)
+            allowed = allowed.or_where(is_beyond, Allowed.between(most, most))
     if rule.flushes or may_flush(device, dtype):
         is_zero = (exact.nearest == 0) & (exact.rest == 0)
         is_tiny = exact.may_be_subnormal(np.where(np.isinf(reach), 0, reach)) & ~is_zero

@@ -22,7 +22,7 @@ def _gaps(dtype: Float) -> Array:
     """The distance between neighbours, by the exponent's field."""
     limits = np.finfo(dtype)
     fields = np.clip(np.arange(2**limits.nexp), 1, 2**limits.nexp - 2)
-    return np.ldexp(1.0, fields + limits.minexp - 1 - limits.nmant)
+    return np.asarray(np.ldexp(1.0, fields + limits.minexp - 1 - limits.nmant))
 
 
 def _finite(values: Array) -> Array:

@@ -81,7 +81,7 @@ def _entries(run: Run, test: TestResult, old: Entries, found: Entries) -> Entrie
     if not test.is_partial:
         return found | unreached
     # Some of its cases say nothing of the whole. `test,Missing` marks the rest as never run.
-    passed = dict.fromkeys(test.passed_ids(), Verdict.PASS)
+    passed = dict.fromkeys([] if test.lacks_parts else test.passed_ids(), Verdict.PASS)
     found.pop(test.id, None)
     entries = (old or {test.id: Verdict.MISSING}) | passed | found | unreached
     if entries.get(test.id) in (Verdict.MISSING, Verdict.SKIP):

@@ -99,10 +99,7 @@ class Judge:
         case.verdict = Verdict.FLAKE if case.unexpected else Verdict.KNOWN_FLAKE
 
     def _unexpected_passes(self, result: TestResult) -> list[CaseResult]:
-        """The cases that passed though they were listed as failing. In a part of a sweep none
-        counts, since the inputs that fail may lie in another."""
-        if result.lacks_parts:
-            return []
+        """The cases that passed though they were listed as failing."""
         bugs = self._bugs if self._expected.known_bugs else []
         bugs = [bug for bug in bugs if bug.touches(result.id)]
         found = []
@@ -125,12 +122,15 @@ class Judge:
 
         A `reason` that it already has says why none of its cases could run.
         """
-        result = replace(unjudged, cases=[*unjudged.cases, *self._unexpected_passes(unjudged)])
+        result = replace(unjudged, cases=[*unjudged.cases], improved=[])
+        (result.improved if result.lacks_parts else result.cases).extend(
+            self._unexpected_passes(unjudged)
+        )
         best = Status.PASS if result.passed else Status.SKIP
         result.status = max([best, *(c.status for c in result.cases)], key=lambda s: s.rank)
         left_out = sum(case.cause is Cause.LISTED for case in result.cases)
         cannot_run = bool(result.reason) and left_out < len(result.cases)
-        is_whole = cannot_run or not result.is_partial
+        is_whole = cannot_run or not result.lacks_cases
         if result.id in self._complete and not (is_whole and result.status is Status.SKIP):
             for place, case in enumerate(result.cases):
                 if case.status is Status.SKIP and case.id not in self._entries:
@@ -163,7 +163,10 @@ class Judge:
                 result.unexpected = True
                 result.reason += f" (the baseline says {listed.value})"
         elif listed in FAILING and result.status is Status.PASS:
-            result.unexpected = not self._flakes.match(result.id)
-            if result.unexpected:
-                result.verdict = Verdict.UNEXPECTED_PASS
-                result.reason = f"the baseline says {listed.value}"
+            if self._flakes.match(result.id):
+                return
+            why, verdict = f"the baseline says {listed.value}", Verdict.UNEXPECTED_PASS
+            if result.lacks_parts:
+                result.improved.append(CaseResult(result.id, Status.PASS, why, [], verdict, True))
+            else:
+                result.unexpected, result.verdict, result.reason = True, verdict, why

@@ -94,6 +94,6 @@ NANS = {
 
 @suite.test(each=NANS, name="test_nan_in_{}", cases=_TYPES, effort=15)
 def nans(t: Fixture, which: tuple[str, list[int]], scalar: Element, width: int) -> None:
-    """A NaN gives what the function's formula does: clamp passes over it, and it is below no edge."""
+    """By the functions' formulas, clamp passes over a NaN, and a NaN is below no edge."""
     form = _NAMED[which[0]]
     CALLS.check(t, form, scalar, width, model=partial(form.model, nans=which[1]))

@@ -112,7 +112,7 @@ class Form:
 
 _SUMS = [("x * y + z", 1, 1), ("x * y - z", 1, -1), ("z + x * y", 1, 1), ("z - x * y", -1, 1)]
 FORMS = [Form(str(n), *parts) for n, parts in enumerate(_SUMS)]
-FORMS += [Form(str(n), f"-({text})", *signs, -1) for n, (text, *signs) in enumerate(_SUMS, 4)]
+FORMS += [Form(str(n), f"-({x.text})", x.product, x.addend, -1) for n, x in enumerate(FORMS, 4)]
 UNFUSED = Operations(
     lambda scalar, form, width: form.operation(scalar, width),
     scalar=(FLOAT, DOUBLE),

@@ -26,7 +26,7 @@ from . import models, suite
 
 
 def _vectors(d: Draws, dtype: np.dtype[Any], width: int, low: float, high: float) -> Array:
-    """Their largest lanes have exponents in this range. The others are as large, far smaller, or 0."""
+    """The largest lane has an exponent in this range. Others are as large, far smaller, or 0."""
     sizes, digits = abs(d.binades(low, high, 1)), np.finfo(dtype).nmant
     leader, is_even = d.below(width), d.below(2) == 0
 

@@ -22,7 +22,7 @@ from clcts.harness import (
 )
 
 # The limit in ULP is the first number and the second for each lane, by the size of the type.
-_LIMITS = {
+_LIMITS: dict[str, dict[int, tuple[float, float]]] = {
     "length": {2: (0.25, 0.5), 4: (2.75, 0.5), 8: (5.5, 1)},
     "distance": {2: (0, 2), 4: (2.5, 2), 8: (5.5, 2)},
     "normalize": {2: (1, 1), 4: (2, 1), 8: (4.5, 1)},
@@ -60,7 +60,7 @@ def _is_open(name: str, device: DeviceInfo, lanes: Sequence[Array]) -> Array:
         return np.asarray(is_open)
     squares = np.array(lanes, np.float64) ** 2
     is_lost = (squares != 0) & (squares < 2**-126)
-    return np.asarray(is_lost.any(axis=0) | ~(squares.sum(axis=0) < 2**127.99))
+    return np.asarray(is_lost.any(axis=0) | (squares.sum(axis=0) > 2**127.99))
 
 
 _LENGTH = Reference(lambda *x: _norm(np.hypot, x), lambda mpfr, *x: _norm(mpfr.hypot, x))
@@ -102,7 +102,8 @@ def normalize(name: str, device: DeviceInfo, x: Array) -> Allowed:
 
     allowed = _SHARE.allowed(lanes, replace(_tolerance(name, device, x), domain=domain), device)
     is_infinite = np.isinf(x).any(axis=1).repeat(x.shape[1])
-    return allowed.or_anything(is_infinite & name.startswith("fast"))
+    has_none = x.itemsize == 2 and not device.has("fp16_infinities")
+    return allowed.or_anything(is_infinite & (name.startswith("fast") or has_none))
 
 
 def normalize_of_zeros(device: DeviceInfo, x: Array) -> Allowed:

@@ -25,7 +25,7 @@ from clcts.harness import (
 )
 
 from . import suite
-from .storage import SLOT, loaded, read_back, slot, stride, suffix
+from .storage import SLOT, loaded, read_back, slot, stride, suffix, write
 
 SPACES = ("global", "constant", "local", "private", "generic")
 
@@ -43,10 +43,7 @@ def _load(is_aligned: bool, space: str, width: int) -> Operation:
     call = f"{name}(i, (const {space} half *)in)"
     if space not in ("global", "constant"):
         start = step + (not is_aligned)
-        lines = [
-            slot(space),
-            f"for (int k = 0; k < {2 * step}; k++) bytes[{2 * start} + k] = in[{2 * step} * i + k];",
-        ]
+        lines = [slot(space), write(step, "x", f"bytes + {2 * start}")]
         call = (
             f"{name}(1, (const {space.replace('generic', '')} half *)bytes + {int(not is_aligned)})"
         )

@@ -68,3 +68,12 @@ def read_back(width: int, bytes_at: str) -> str:
     if width == 16:
         return f"(ushort16)({read_back(8, bytes_at)}, {read_back(8, f'{bytes_at} + 16')})"
     return f"as_ushort{suffix(width)}(vload{2 * width}(0, {bytes_at}))"
+
+
+def write(width: int, bits: str, bytes_at: str) -> str:
+    """Statements that put the bits of so many halves there."""
+    if width in (3, 16):
+        low, rest = (2, "z") if width == 3 else (8, "hi")
+        second = write(width - low, f"({bits}).{rest}", f"{bytes_at} + {2 * low}")
+        return f"{write(low, f'({bits}).lo', bytes_at)} {second}"
+    return f"vstore{2 * width}(as_uchar{2 * width}({bits}), 0, {bytes_at});"

@@ -27,15 +27,16 @@ from clcts.harness import (
 )
 
 from . import suite
-from .storage import SLOT, read_back, slot, stored, stride, suffix
+from .storage import SLOT, read_back, slot, stored, stride, suffix, write
 
 SPACES = ("global", "local", "private", "generic")
-_FILL = 0x7D
+# As a half it is a NaN.
+_FILL = 0x7D7D
 
 
 def _aim(scalar: Element, d: Draws) -> Iterator[Sequence[Array]]:
-    """Every finite half and every midpoint after one, and a neighbour on each side of both. A double
-    may also lie just where a rounding to float would hide which side it is on."""
+    """Every finite half and every midpoint after one, and a neighbour on each side of both. A
+    double may also lie just where a rounding to float would hide which side it is on."""
     halves = np.arange(0x7C00, dtype=np.uint16).view(np.float16).astype(scalar.dtype)
     marks = np.concatenate([halves, (halves + np.append(halves[1:], 2**16)) / 2]).astype(
         scalar.dtype
@@ -61,15 +62,16 @@ def _store(is_aligned: bool, rounding: str, scalar: Element, space: str, width: 
     before, after = (read_back(1, f"bytes + {at}") for at in (start - 2, end))
     lines = [
         slot(space),
-        f"for (int k = {start - 2}; k < {end + 2}; k++) bytes[k] = {_FILL};",
+        write(step, f"({USHORT.vector(step).c_name})({_FILL})", f"bytes + {start}"),
+        *(write(1, f"(ushort){_FILL}", f"bytes + {at}") for at in (start - 2, end)),
         f"{name}(x, 1, ({space.replace('generic', '')} half *)bytes + {skew});",
         f"{USHORT.vector(width).c_name} stored = {read_back(width, f'bytes + {start}')};",
-        f"ushort beside = {before} == {_FILL * 0x101} ? {after} : {before};",
+        f"ushort beside = {before} == {_FILL} ? {after} : {before};",
     ]
 
     def model(device: DeviceInfo, x: Array) -> list[Allowed]:
         roundings = {rounding} if rounding else {"rte", default_rounding(device, FLOAT.dtype)}
-        return [stored(roundings, device, x), exactly(np.full(len(x), _FILL * 0x101, np.uint16))]
+        return [stored(roundings, device, x), exactly(np.full(len(x), _FILL, np.uint16))]
 
     return Operation(
         [scalar.vector(width)],

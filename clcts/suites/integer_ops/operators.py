@@ -18,7 +18,7 @@ from .numbers import bits, fitted, operands, promoted, quotient, unbounded, wrap
 @dataclass(frozen=True, eq=False)
 class Operator:
     """`exact` gets the operands without bounds. `kind` is `arithmetic`, `division`, `shift`,
-    `truth`, or `choice`. A division keeps to divisors that give a result, unless it is `by_zero`."""
+    `truth`, or `choice`. Unless it is `by_zero`, a division has divisors that give a result."""
 
     label: str
     text: str

@@ -49,11 +49,11 @@ def _register(function: Function, builds: Sequence[Build], has_edges: bool) -> N
     if has_edges:
         strict = axes(scalar=[x for x in builds if not x.relaxed], **places, width=ALL_WIDTHS)
 
-        @suite.test(name=f"{name}_edge_cases", cases=strict, family=family, effort=10)
+        @suite.test(name=f"{name}_edge_cases", cases=strict, family=family, effort=10, sweeps=True)
         def edge_cases(t: Fixture, scalar: Build, width: int, **place: str) -> None:
             """A result that is prescribed has exactly that value, and a zero its sign."""
             model = partial(function.model, scalar, width, True)
-            calls.check(t, scalar, *place.values(), width, model=model, scale=0.5)
+            calls.check(t, scalar, *place.values(), width, model=model, scale=0.5, volume=2**26)
 
 
 for each in (*VALUED, *POINTING, *OTHERS):

@@ -32,8 +32,8 @@ from .references import REFERENCES
 
 @dataclass(frozen=True, eq=False)
 class Function:
-    """`results` has expressions, each with its kind and model. A kind is `f` for the operands' type,
-    `i` for int, `u` for the unsigned type of that size, and `t` for a truth value.
+    """`results` has expressions, each with its kind and model. A kind is `f` for the operands'
+    type, `i` for int, `u` for the unsigned type of that size, and `t` for a truth value.
 
     `like` names the reference that its inputs are aimed at. A function with a result through a
     pointer has that `call`: it leaves `r`, and `p` of the kind `pointed`.

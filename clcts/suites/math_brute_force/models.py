@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from clcts.harness import (
+    CORRECTLY_ROUNDED,
     DOUBLE,
     FLOAT,
     HALF,
@@ -34,7 +36,8 @@ _INT = np.iinfo(np.int32)
 
 @dataclass(frozen=True)
 class Build:
-    """A type, with build options and what those waive. `relaxed` chooses that table of limits."""
+    """A type, with build options and what those waive. `finite` also waives the sign of a zero,
+    and `relaxed` chooses that table of limits."""
 
     label: str
     scalar: Element
@@ -68,11 +71,27 @@ class Setting:
             rule = limits.relaxed(name, device)
         else:
             rule = Tolerance(inf)
-        return replace(rule, flushes=build.flushes, finite=build.finite, normal=build.relaxed)
+        return self.waiving(rule)
+
+    def waiving(self, rule: Tolerance) -> Tolerance:
+        build = self.build
+        return replace(
+            rule,
+            flushes=rule.flushes or build.flushes,
+            finite=build.finite,
+            unsigned_zeros=build.finite,
+            normal=build.relaxed,
+        )
 
     def discrete(self, bounds: Callable[..., Allowed], *inputs: Array) -> Allowed:
         """For a result that is not worked out from a `Reference`."""
-        allowed = for_device(bounds, inputs, self.device, flushes=self.build.flushes)
+        allowed = for_device(
+            bounds,
+            inputs,
+            self.device,
+            flushes=self.build.flushes,
+            unsigned_zeros=self.build.finite,
+        )
         if self.build.relaxed:
             allowed = allowed.or_anything(np.any([is_subnormal(x) for x in inputs], axis=0))
         if self.build.finite or not self.has_infinities:
@@ -110,13 +129,12 @@ def value(name: str, limit: Tolerance | None = None) -> Model:
     def model(setting: Setting, *inputs: Array) -> Allowed:
         build, device, rule = setting.build, setting.device, setting.tolerance(name)
         if limit and rule.ulps != inf:
-            rule = replace(limit, flushes=limit.flushes or build.flushes, finite=build.finite)
+            rule = setting.waiving(limit)
         if not setting.edges:
-            allowed = REFERENCES[name].allowed(inputs, rule, device)
             if name in HAS_ROWS and rule.ulps == inf and not (build.relaxed or limit):
-                return _with_rows(allowed, _table(name, setting, rule, *inputs))
-            return allowed
-        if name in HAS_ROWS and rule.ulps != limits.CORRECTLY_ROUNDED:
+                return setting.discrete(partial(_unlimited, name, setting, rule), *inputs)
+            return REFERENCES[name].allowed(inputs, rule, device)
+        if name in HAS_ROWS and rule.ulps != CORRECTLY_ROUNDED:
             return _table(name, setting, rule, *inputs)
         # The embedded profile's operators may always give +0.
         rule = replace(rule, signed_zeros=not (rule.operator and device.has("embedded")))
@@ -127,8 +145,10 @@ def value(name: str, limit: Tolerance | None = None) -> Model:
     return model
 
 
-def _with_rows(unlimited: Allowed, rows: Allowed) -> Allowed:
+def _unlimited(name: str, setting: Setting, rule: Tolerance, *inputs: Array) -> Allowed:
     """A function without a limit still owes what is prescribed."""
+    unlimited = REFERENCES[name].allowed(inputs, rule, setting.device)
+    rows = _table(name, setting, rule, *inputs)
     is_free = rows.nan & (rows.low[0] == -inf)
     low, high = (
         np.where(is_free, x, y[0])
@@ -158,7 +178,7 @@ def mad(setting: Setting, x: Array, y: Array, z: Array) -> Allowed:
         is_tiny = abs(x.astype(np.float64) * y) < np.finfo(x.dtype).smallest_normal
         for first, lanes in (product, np.ones_like(is_tiny)), (0 * product, is_tiny & flushes):
             allowed = allowed.or_where(lanes, REFERENCES["add"].allowed([first, z], rule, device))
-        return allowed
+        return replace(allowed, accuracy=allowed.accuracy and replace(allowed.accuracy, limit=inf))
 
     return setting.discrete(bounds, x, y, z)
 

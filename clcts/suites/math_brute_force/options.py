@@ -13,8 +13,8 @@ from .models import Build
 
 _FUNCTIONS = [function for function in ALL if function.label != "nan"]
 # Those that drivers replace by faster ones.
-_REPLACED = """acos asin atan atan2 cbrt cos cosh cospi divide exp exp10 exp2 expm1 fma fmod hypot log
-    log10 log1p log2 pow pown powr rootn rsqrt sin sincos sinh sinpi sqrt tan tanh"""
+_REPLACED = """acos asin atan atan2 cbrt cos cosh cospi divide exp exp10 exp2 expm1 fma fmod hypot
+    log log10 log1p log2 pow pown powr rootn rsqrt sin sincos sinh sinpi sqrt tan tanh"""
 
 
 def _call(function: Function, scalar: Build, width: int) -> Operation:

@@ -50,7 +50,7 @@ def _odd_and_periodic(x: Array) -> Rows:
 
 def _atan2pi(y: Array, x: Array) -> Rows:
     is_level = ((y == 0) & (x == x)) | (isfinite(y) & isinf(x))
-    sizes = [
+    sizes: Rows = [
         (is_level, np.where(signbit(x), 1, 0)),
         (isinf(y) & isinf(x), np.where(x < 0, 0.75, 0.25)),
         (((x == 0) & (y == y)) | (isinf(y) & isfinite(x)), 0.5),

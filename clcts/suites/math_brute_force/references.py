@@ -141,6 +141,11 @@ def divided(x: Array, y: Array) -> tuple[Array, Array]:
     return np.where(np.signbit(x), -rest, rest).astype(x.dtype), quotient.astype(np.int32)
 
 
+def _nextafter(x: Array, y: Array) -> Array:
+    """Of two zeros it is the second, which numpy's for half is not."""
+    return np.where(x == y, y, np.nextafter(x, y))
+
+
 def _logb(x: Array) -> Array:
     exponent = (np.frexp(x)[1] - 1).astype(x.dtype)
     return np.where(x == 0, -np.inf, np.where(np.isfinite(x), exponent, abs(x))).astype(x.dtype)
@@ -224,7 +229,7 @@ REFERENCES = {
     ),
     "fract": Reference(_fraction, own=_fract),
     **{name: Reference(own=getattr(np, name)) for name in _EXACT.split()},
-    "nextafter": Reference(own=lambda x, y: np.where(x == y, y, np.nextafter(x, y))),
+    "nextafter": Reference(own=_nextafter),
     "round": Reference(own=_round),
     "remainder": Reference(own=lambda x, y: divided(x, y)[0]),
     "logb": Reference(own=_logb),

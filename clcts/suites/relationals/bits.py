@@ -31,7 +31,7 @@ from . import suite
 
 def _reduction(name: str, reduce: Callable[..., Any], scalar: Element, width: int) -> Operation:
     def inputs(d: Draws) -> list[Array]:
-        """The top bits are all alike, alike but for one lane, or random. The others are anything."""
+        """The top bits are all alike, alike but for one lane, or random. The rest is anything."""
         dtype, lanes = scalar.dtype, np.arange(width)
         rows = np.stack([d.choose(*d.numbers(dtype)) for _ in lanes], axis=1)
         is_odd = lanes == d.below(width + 1)[:, None]

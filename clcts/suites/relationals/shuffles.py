@@ -147,7 +147,7 @@ def _built_in(count: int, is_wild: bool, scalar: Element, source: int, width: in
 
 _SHUFFLED = {"scalar": ALL_SCALARS, "source": _SHUFFLED_WIDTHS, "width": _SHUFFLED_WIDTHS}
 BUILT_INS = {
-    name: Operations(partial(_built_in, count, False), apart=["scalar"], **_SHUFFLED)
+    name: Operations(partial(_built_in, count, False), apart=["scalar", "source"], **_SHUFFLED)
     for name, count in (("built_in", 1), ("built_in_dual_input", 2))
 }
 
