@@ -60,7 +60,7 @@ def _is_open(name: str, device: DeviceInfo, lanes: Sequence[Array]) -> Array:
         return np.asarray(is_open)
     squares = np.array(lanes, np.float64) ** 2
     is_lost = (squares != 0) & (squares < 2**-126)
-    return np.asarray(is_lost.any(axis=0) | (squares.sum(axis=0) > 2**127.99))
+    return np.asarray(is_open | is_lost.any(axis=0) | (squares.sum(axis=0) > 2**127.99))
 
 
 _LENGTH = Reference(lambda *x: _norm(np.hypot, x), lambda mpfr, *x: _norm(mpfr.hypot, x))
