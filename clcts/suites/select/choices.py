@@ -50,8 +50,7 @@ class Pair:
         tops = patterns << dtype.type(size - 1) | np.resize(some, len(patterns)) & ~single[-1]
         (shuffled,) = draws.shuffled([[some], [extra]], [dtype])
         conditions = np.concatenate([tops, shuffled])
-        kinds = [[values] for values in draws.numbers(self.scalar.dtype)]
-        values = np.resize(draws.shuffled(kinds, [self.scalar.dtype])[0], len(conditions))
+        values = np.resize(draws.operands([self.scalar.dtype])[0], len(conditions))
         return [values, np.roll(values, 101), conditions]
 
 
