@@ -19,6 +19,10 @@ HOST_API = (
     *("api", "compiler", "profiling", "svm", "thread_dimensions", "device_partition"),
     *("multiple_device_context", "allocations", "computeinfo", "device_timer"),
 )
+NUMERIC = (
+    *("commonfns", "contractions", "conversions", "geometrics", "half", "integer_ops"),
+    *("math_brute_force", "relationals", "select"),
+)
 
 
 def lacking(what):

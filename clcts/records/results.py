@@ -223,6 +223,12 @@ class TestResult:
             only=None if None in (self.only, later.only) else worst.only,
             cases=list(cases.values()),
             seconds=self.seconds + later.seconds,
+            costs={
+                name: (max if name == "peak_memory" else sum)(
+                    x.costs.get(name, 0) for x in (self, later)
+                )
+                for name in self.costs | later.costs
+            },
             worst=worst_of(self.worst + later.worst),
             parts=sorted({*self.parts, *later.parts}),
         )

@@ -9,7 +9,8 @@
 
 static cl_icd_dispatch next;
 
-static const struct edit { const char *old, *new, *prelude, *more[12]; } edits[QUIRK_COUNT] = {
+enum { OLD, NEW, PRELUDE, MORE };
+static const char *const edits[QUIRK_COUNT][16] = {
 #define FAULT(name, suites, what, ...) {__VA_ARGS__},
 #define SUPPLY(name, what, ...) {__VA_ARGS__},
 #include "quirks.def"
@@ -36,11 +37,10 @@ static char *replaced(char *text, const char *prelude, const char *old, const ch
     return whole;
 }
 
-static char *edited(char *text, const struct edit *edit) {
-    const char *prelude = edit->prelude;
-    if (strstr(text, edit->old)) text = replaced(text, prelude, edit->old, edit->new), prelude = "";
-    for (const char *const *pair = edit->more; *pair; pair += 2)
-        if (strstr(text, *pair)) text = replaced(text, prelude, pair[0], pair[1]), prelude = "";
+static char *edited(char *text, const char *const *edit) {
+    const char *prelude = edit[PRELUDE];
+    for (int at = OLD; edit[at]; at = at == OLD ? MORE : at + 2)
+        if (strstr(text, edit[at])) text = replaced(text, prelude, edit[at], edit[at + NEW]), prelude = "";
     return text;
 }
 
@@ -50,7 +50,7 @@ static cl_program create(cl_context context, cl_uint count, const char **strings
         return next.clCreateProgramWithSource(context, count, strings, lengths, error);
     char *text = strdup(*strings);
     for (int quirk = 0; quirk < QUIRK_COUNT; quirk++)
-        if (quirk_on[quirk] && edits[quirk].old) text = edited(text, &edits[quirk]);
+        if (quirk_on[quirk]) text = edited(text, edits[quirk]);
     cl_program program = next.clCreateProgramWithSource(context, 1, (const char **)&text, NULL, error);
     free(text);
     return program;

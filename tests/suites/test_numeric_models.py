@@ -1,6 +1,7 @@
 """The references of the numeric suites: against each other, and against independent values."""
 
 import math
+from dataclasses import replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from types import SimpleNamespace
@@ -10,7 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.harness import DOUBLE, FLOAT, FLOATS, INTEGERS, Draws
+from clcts.harness import DOUBLE, FLOAT, FLOATS, INTEGERS, Draws, Operations
+from clcts.harness.operations import _worked_out
 from clcts.suites.contractions.fusing import FORMS
 from clcts.suites.conversions import models as conversions
 from clcts.suites.integer_ops.functions import FUNCTIONS
@@ -19,6 +21,7 @@ from clcts.suites.math_brute_force.functions import BY_NAME
 from clcts.suites.math_brute_force.models import PLAIN
 from clcts.suites.math_brute_force.prescribed import HAS_ROWS, prescribed
 from clcts.suites.math_brute_force.references import REFERENCES, divided
+from tests.support import CATALOG, NUMERIC
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -202,3 +205,31 @@ def test_a_function_without_a_limit_must_write_and_keep_its_edge_cases():
     assert holds("lgamma", PLAIN[1], [5], 1234)
     assert not holds("lgamma", PLAIN[1], [5], -7777)
     assert not holds("lgamma", PLAIN[1], [-3], 1234)
+
+
+ODD = SimpleNamespace(has=lambda name: not name.startswith("fp"), language="CL3.0")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("suite", NUMERIC)
+def test_every_model_judges_lanes_and_agrees_with_its_second_opinions(suite, monkeypatch):
+    """On a full device, and on an embedded one that flushes, truncates and has no infinities."""
+
+    def check(self, t, *case, **changes):
+        operation, _ = self._member(tuple(map(list.index, self._values.values(), case)))
+        work = _worked_out(replace(operation, **changes), None, None, Draws(5, 1024), t.device)
+        judged = [~x.holds(x.poison()) for x in work.allowed]
+        assert t.device is ODD or np.any(np.concatenate(judged)), t.name
+        for allowed, lanes in zip(work.allowed, judged, strict=True):
+            some = np.flatnonzero(lanes)[:8]
+            if allowed.wider and len(some):
+                assert allowed.wider(some).holds(allowed.low[0, some]).all(), t.name
+            for lane in some if allowed.exactly else ():
+                assert allowed.exactly(lane).holds(allowed.high[0, [lane]])[0], (t.name, lane)
+
+    monkeypatch.setattr(Operations, "check", check)
+    for test in CATALOG.tests_of(suite).values():
+        labels = list(test.matrix.labels())
+        for device, label in (FULL, labels[len(labels) // 2]), (ODD, labels[0]):
+            t = SimpleNamespace(device=device, need=lambda *names: None, name=test.id + label)
+            test.function(t, *test.fixed, **test.matrix.arguments(label))

@@ -201,7 +201,7 @@ def _within(exact: Exact, inputs: Sequence[Array], rule: Tolerance, device: Devi
     limit = rule.ulps(*inputs) if callable(rule.ulps) else rule.ulps
     reach, counted = limit, np.ones(count, bool)
     if rule.absolute:
-        reach = np.maximum(limit, rule.absolute(*inputs) / exact.unit)
+        reach = np.maximum(limit, rule.absolute(*inputs) * (1 - exact.doubt) / exact.unit)
         counted = np.asarray(reach == limit)
     rounding = default_rounding(device, dtype)
     if np.all(np.isinf(limit)):

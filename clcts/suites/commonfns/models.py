@@ -119,9 +119,14 @@ def smoothstep_inputs(dtype: Float, d: Draws) -> list[Array]:
     return d.shuffled(families, [dtype] * 3)
 
 
-def _hermite(low: Any, high: Any, x: Any) -> Any:
-    share = np.minimum(np.maximum((x - low) / (high - low), 0), 1)
+def _hermite(share: Any) -> Any:
     return share * share * (3 - 2 * share)
+
+
+_SMOOTHSTEP = Reference(
+    lambda low, high, x: _hermite(np.clip((x - low) / (high - low), 0, 1)),
+    lambda mpfr, low, high, x: _hermite(min(max((x - low) / (high - low), 0), 1)),
+)
 
 
 def smoothstep(device: DeviceInfo, *inputs: Array) -> Allowed:
@@ -135,4 +140,4 @@ def smoothstep(device: DeviceInfo, *inputs: Array) -> Allowed:
         return np.asarray(is_bound & (low < high))
 
     tolerance = Tolerance(0, lambda *x: 2**-7 if dtype.itemsize == 2 else 1e-5, domain)
-    return Reference(_hermite, lambda mpfr, *x: _hermite(*x)).allowed(inputs, tolerance, device)
+    return _SMOOTHSTEP.allowed(inputs, tolerance, device)

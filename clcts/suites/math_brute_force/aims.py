@@ -186,6 +186,10 @@ def _power(d: Draws, dtype: Float) -> Families:
     """Worked back from the size of the result."""
     for x in abs(_anywhere(d, dtype)), abs(_beside(d, [1], dtype)), d.between(0, 4).astype(dtype):
         yield x, _exponents(d, dtype) / np.log2(x.astype(np.float64))
+    # A huge power of a base near 1, which takes the result just past an end of the normal range.
+    limits, x = np.finfo(dtype), (1 + d.binades(-14, -2)).astype(dtype)
+    ends = d.among([limits.maxexp, limits.minexp, limits.minexp]) + d.binades(-8, 1)
+    yield x, ends / np.log2(x.astype(np.float64))
     whole = _counts(d, np.finfo(dtype).nmant + 3) / d.among([1, 1, 1, 2])
     yield np.exp2(_exponents(d, dtype) / whole) * d.signs(), whole
     yield d.choose(d.between(-20, 20), d.signs(), d.binades(-3, 4, 1)), _counts(d, 5) / 2
