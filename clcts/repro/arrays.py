@@ -10,6 +10,9 @@ import numpy as np
 from clcts.harness.values.data import Bytes, stream
 
 LEAST_RUN = 24
+# Pieces that are shorter than this on average are better written as one literal.
+SHORT = 100
+_MOST_SHORT = 200
 PERIODS = (1, 2, 4, 8, 16, 32, 64, 128)
 
 
@@ -69,6 +72,8 @@ class Describer:
         found: list[Piece] = []
         at = literal_from = 0
         while at < len(data):
+            if not self.draws and len(found) > _MOST_SHORT and at < SHORT * len(found):
+                return [_literal(data, 0, len(data))]  # to describe it all would take minutes
             piece = self._seeded(data, at, found) or _repeating(data, at)
             if piece is None:
                 at += 1 + (at - literal_from) // 16  # unknown data is searched ever more coarsely

@@ -20,7 +20,7 @@ from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.data import Bytes
 
 from . import literals
-from .arrays import Describer, Draw
+from .arrays import SHORT, Describer, Draw
 
 LITERAL_LIMIT = 8 * 2**20
 _KEPT_SIZE = 2**20
@@ -237,7 +237,7 @@ class Recorder(Trace):
         name = self._fresh("data")
         self._emit("body", f"unsigned char *{name} = allocate({len(data)});")
         pieces = self._describer.pieces(data)
-        if len(pieces) > _MOST_PIECES and len(data) < 100 * len(pieces):
+        if len(pieces) > _MOST_PIECES and len(data) < SHORT * len(pieces):
             self._emit("body", f"memcpy({name}, {self._bytes(data.tobytes())}, {len(data)});")
             pieces = []
         for piece in pieces:
