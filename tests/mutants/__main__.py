@@ -23,6 +23,8 @@ from . import upstream
 from .trial import Driver, only
 
 CATCHES = Path(__file__).with_name("catches.json")
+# With --quick, so many of each suite's faults are replayed.
+QUICK_FAULTS = 16
 # With --quick, the legal quirks meet these alone.
 QUICK_TESTS = ["buffer_command_order", "buffer_fill_edges", "pipe_full", "callbacks"]
 
@@ -36,6 +38,19 @@ def _tests_of(quirk):
         return list(Tag).index(test.tag), -len(words & set(test.name.split("_")))
 
     return [(test, None) for test in sorted(tests, key=promise)]
+
+
+def _sample(faults):
+    """Evenly spread over those of each suite, by the first that a fault names."""
+    by_suite = defaultdict(list)
+    for fault in faults:
+        by_suite[fault.suites[0]].append(fault)
+    spread = (
+        some[n * len(some) // QUICK_FAULTS]
+        for some in by_suite.values()
+        for n in range(QUICK_FAULTS)
+    )
+    return {fault.name for fault in spread}
 
 
 class Campaign:
@@ -130,7 +145,7 @@ def _score_upstream(campaign, faults, folder):
 
 @click.command()
 @click.argument("names", metavar="[QUIRK|SUITE]...", nargs=-1)
-@click.option("--quick", is_flag=True, help="For CI: every fault, but not every test.")
+@click.option("--quick", is_flag=True, help="For CI: a sample of the faults, and any new one.")
 @click.option("--device", "specs", multiple=True, default=["intel", "pocl"], show_default=True)
 @click.option("--elements", default=1024, show_default=True)
 @click.option("--khronos", type=click.Path(exists=True), help="Score the binaries here too.")
@@ -152,10 +167,17 @@ def main(names, quick, specs, elements, khronos):
     ]
     faults, legal = ([q for q in quirks if q.kind == kind] for kind in ("FAULT", "LEGAL"))
     campaign = Campaign(specs, elements)
-    rows = [campaign.faults[fault.name] for fault in faults if fault.name in campaign.faults]
     if quick:  # a catch on a driver that is not here cannot be replayed
-        faults = [f for f in faults if campaign.faults.get(f.name, specs)[0] in specs]
-    else:
+        chosen = {
+            *names,
+            *_sample(faults),
+            *(f.name for f in faults if f.name not in campaign.faults),
+        }
+        faults = [
+            f for f in faults if f.name in chosen and campaign.faults.get(f.name, specs)[0] in specs
+        ]
+    rows = [campaign.faults[fault.name] for fault in faults if fault.name in campaign.faults]
+    if not quick:
         rows += [row for name, row in campaign.tests.items() if name.partition("/")[0] in suites]
     campaign.check_recorded(rows)
 

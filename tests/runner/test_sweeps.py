@@ -44,12 +44,14 @@ def test_shards_resume_and_merge_into_the_whole_sweep(toy):
     assert toy.rows("all/results.csv")["deep/test_sweep/n=1"] == "Pass"
 
 
+@pytest.mark.slow
 def test_a_sweep_and_a_sample_do_not_merge(toy):
     toy(*SWEEP, "--shard", "1/64", "--out", "a")
     toy("run", "deep", "--out", "b")
     assert "different --exhaustive" in toy("merge", "a", "b", "--out", "m", code=2)
 
 
+@pytest.mark.slow
 def test_a_crash_in_a_piece_spares_the_other_case(toy):
     toy(*SWEEP, "--steps", "1,129,257", "--out", "o", code=1, TOY="sweep/n=1/piece=128:crash")
     (case,) = (test := toy.tests("o")["sweep"])["cases"]
@@ -58,6 +60,7 @@ def test_a_crash_in_a_piece_spares_the_other_case(toy):
     assert "count from 1 to 8192" in toy(*SWEEP, "--steps", 8193, code=2)
 
 
+@pytest.mark.slow
 def test_only_a_sweep_finds_one_wrong_input(clcts, quirks):
     case, wrong = "fabs/scalar=float/width=2", quirks("fabs_is_wrong_once")
     clcts("run", case, "--exhaustive", "--steps", "5,7", **wrong)
@@ -70,6 +73,7 @@ def test_only_a_sweep_finds_one_wrong_input(clcts, quirks):
     assert "not allowed" in clcts.shell("./bug", code=1, **wrong)
 
 
+@pytest.mark.slow
 def test_the_worst_error_is_kept_whether_or_not_the_test_passes(bare, intel, quirks):
     words = ("run", "--icd", intel, "sin/scalar=float", "--elements", 1024)
     bare(*words, "--out", "good")

@@ -74,6 +74,7 @@ def test_only_its_own_test_minds_a_write_that_returns_early(bare, pocl, quirks):
     bare("run", "--icd", pocl, "blocking_write_completes/write=buffer_500", code=1, **early)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("quirk", "cases", "judge"),
     [

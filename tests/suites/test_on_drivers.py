@@ -13,7 +13,7 @@ from clcts.records import EXIT_ID
 from clcts.runner.expectations.known_bugs import all_findings
 from clcts.suites.pipes.opencl_cxx import MODES
 from clcts.suites.pipes.spirv import pipe_module
-from tests.support import CATALOG, DATA, lacking
+from tests.support import CATALOG, DATA, NUMERIC, lacking
 from tools import findings as tables
 
 TESTS = CATALOG.all_tests()
@@ -74,7 +74,7 @@ def test_the_tables_in_the_docs_are_up_to_date(page):
 @pytest.mark.slow
 def test_intel_has_its_known_bugs_and_no_others(bare, intel):
     words = ("--strict", "--known-bugs", "--seed", 42, "--out", "o")
-    left_out = [word for name in SLOW_ON_INTEL for word in ("--exclude", name)]
+    left_out = [word for name in (*SLOW_ON_INTEL, *NUMERIC) for word in ("--exclude", name)]
     output = bare("run", "--icd", intel, *words, *left_out)
     assert not re.search(r"\bFAILED", output)
     tests = bare.tests("o")
@@ -105,7 +105,7 @@ def test_pocl_has_its_known_bugs_and_no_others(bare, known_pocl):
         "callback_*error*",
         "callback_status/on=user_event/status=running",
     )
-    hangs = [word for name in (*slow, *KERNEL_LANGUAGE) for word in ("--exclude", name)]
+    hangs = [word for name in (*slow, *KERNEL_LANGUAGE, *NUMERIC) for word in ("--exclude", name)]
     words = ("--strict", "--known-bugs", "--elements", 1009, "--timeout", 30, *hangs, "--out", "o")
     bare("run", "--icd", known_pocl, *words)
     results = json.loads(bare.read("o/khronos/test_buffers.json"))["results"]
@@ -128,6 +128,38 @@ def test_a_sample_of_the_kernel_language_on_pocl(bare, known_pocl):
     )
     output = bare("run", "--icd", known_pocl, *sample, "--known-bugs")
     assert "barrier that nobody reaches" in output
+
+
+@pytest.mark.slow
+def test_a_sample_of_the_numeric_suites_on_intel(bare, intel):
+    """Each kind of kernel and of model; the whole takes minutes."""
+    functions = ["sin", "tgamma", "pown", "fma", "fract", "remquo", "ilogb", "isless", "mad"]
+    sample = (
+        *(f"math_brute_force/test_{name}" for name in functions),
+        *(f"{name}_edge_cases" for name in ("sin", "pown", "fract", "half_exp2", "nextafter")),
+        "test_conversions/source=float/target=[uh][ia]*",
+        "test_conversions/source=long/target=[fc]*",
+        "integer_ops/test_short_*",
+        "integer_mad_sat",
+        "extended_bit_ops_extract",
+        "unary_ops_full",
+        "vstorea_half_rtn",
+        "vload_half",
+        "shuffle_*/scalar=float/source=8",
+        "commonfns/*step",
+        "geom_cross",
+        "geom_normalize*",
+        "pragma_scope",
+    )
+    output = bare("run", "--icd", intel, *sample, "--known-bugs", "--seed", 42)
+    assert "pown of a float and 0 is not exactly 1" in output
+
+
+@pytest.mark.slow
+def test_a_sample_of_the_numeric_suites_on_pocl(bare, known_pocl):
+    sample = ("math_brute_force/test_cos", "cospi_edge_cases", "sqrt_cr", "roundtrip")
+    output = bare("run", "--icd", known_pocl, *sample, "--known-bugs")
+    assert "wrong in small lanes that are beside large ones" in output
 
 
 @pytest.mark.slow
