@@ -146,7 +146,9 @@ def test_the_host_is_overruled_only_by_the_exact_bounds():
     values, low = np.array([1, 5, 9], "f4"), np.array([1, 4, 8], "f4")
     exact = {1: Allowed.between(values[1:2], values[1:2]), 2: Allowed.between(low[2:], low[2:])}
     allowed = replace(Allowed.between(low, low), exactly=exact.get)
-    message = complaint("_expect_within", host(values.view("u1")), allowed, "it", [values * 2])
+    message = complaint(
+        "_expect_within", host(values.view("u1")), allowed, "it", [values * 2], 1, ""
+    )
     assert message.startswith("it: lane 2 is 9.0 (0x1.2p+3) for 18.0")
 
 

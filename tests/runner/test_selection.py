@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.errors import UsageProblem
-from clcts.records import Planned
 from clcts.runner.plan.selection import select, spellings
 from clcts.runner.shrink import shrink
 from tests.support import CATALOG
@@ -21,13 +20,19 @@ def ids(*selectors, **options):
 def test_any_spelling_selects_a_test_or_a_case(test, draw):
     name = draw.draw(st.sampled_from(spellings(test)))
     name = draw.draw(st.sampled_from([name, name.upper(), f" {name} "]))
-    assert select(CATALOG, [name]).plan == [Planned(test.id, test.tag.value)]
+
+    def own(*selectors, **options):
+        """A name without its suite may be in several."""
+        plan = select(CATALOG, selectors, **options).plan
+        assert "/" not in name or len(plan) == 1
+        return next(planned for planned in plan if planned.id == test.id)
+
+    assert own(name).only is None
     labels = list(test.matrix.labels())
-    if len(labels) > 1:
+    if len(labels) > 1 and name.strip().lower() != test.suite:
         label = draw.draw(st.sampled_from(labels))
-        assert select(CATALOG, [name.strip() + label]).plan[0].only == [label]
-        rest = select(CATALOG, [name], exclude=[test.id + label]).plan[0].only
-        assert rest == [other for other in labels if other != label]
+        assert own(name.strip() + label).only == [label]
+        assert own(name, exclude=[test.id + label]).only == [x for x in labels if x != label]
 
 
 def test_globs_reach_cases():

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.harness import DOUBLE, FLOAT, FLOATS, INTEGERS, Draws, Operations
-from clcts.harness.operations import _worked_out
+from clcts.harness.operations.work import worked_out
 from clcts.suites.contractions.fusing import FORMS
 from clcts.suites.conversions import models as conversions
 from clcts.suites.integer_ops.functions import FUNCTIONS
@@ -217,7 +217,7 @@ def test_every_model_judges_lanes_and_agrees_with_its_second_opinions(suite, mon
 
     def check(self, t, *case, **changes):
         operation, _ = self._member(tuple(map(list.index, self._values.values(), case)))
-        work = _worked_out(replace(operation, **changes), None, None, Draws(5, 1024), t.device)
+        work = worked_out(replace(operation, **changes), None, None, Draws(5, 1024), t.device)
         judged = [~x.holds(x.poison()) for x in work.allowed]
         assert t.device is ODD or np.any(np.concatenate(judged)), t.name
         for allowed, lanes in zip(work.allowed, judged, strict=True):
