@@ -15,9 +15,10 @@ from clcts.repro.program import Subject, assemble
 
 from .devices.discovery import Device
 from .devices.drivers import driver_variables
+from .local import local_supervisors
 from .plan.catalog import Catalog
 from .plan.sweeps import pieces_of
-from .supervisor import local_supervisors, whole_skip
+from .supervisor import whole_skip
 from .worker.halt import Halt
 
 

@@ -12,11 +12,12 @@ from clcts import system
 from clcts.errors import Problem, UsageProblem
 from clcts.records import DeviceRecord, Run, Stop, TestResult
 
+from .local import local_supervisors
 from .plan.catalog import Catalog
 from .scheduler import AnySupervisor, Phase, Schedule, execute, took_machine_down
 from .store.folder import Folder
 from .store.journal import History, Journal
-from .supervisor import Job, local_supervisors
+from .supervisor import Job
 from .worker.halt import Halt
 from .worker.process import Stopped
 

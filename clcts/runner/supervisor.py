@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 
-from clcts import system
 from clcts.harness import Tag
-from clcts.harness.fixture import COPIES
 from clcts.harness.suite import Test
 from clcts.records import (
     FAILURES,
@@ -26,7 +24,7 @@ from clcts.records import (
     worst_of,
 )
 
-from .devices.discovery import Device, Discovery, choose, discover
+from .devices.discovery import Device
 from .devices.drivers import with_variables
 from .expectations.verdicts import Judge
 from .plan.catalog import Catalog
@@ -45,11 +43,6 @@ WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
 UNEXPECTED_HANGS = 3
 HANGS = 20
-
-# Measured: see docs/performance.md.
-MOST_JOBS = 6
-WORKER_MEMORY = 512 * 2**20
-LARGEST_ELEMENT = 128
 
 
 @dataclass(frozen=True)
@@ -396,32 +389,3 @@ class Supervisor:
         self.retire()
         running.result.output = (running.result.output + self._output)[:OUTPUT_LIMIT]
         return self._judged(running) if went_wrong else None
-
-
-def job_count(request: Request) -> int:
-    """As asked, or by the cores; but never more than the host's memory allows."""
-    if request.in_process:
-        return 1
-    wanted = request.jobs or min(system.cores(), MOST_JOBS)
-    each = WORKER_MEMORY + request.elements * LARGEST_ELEMENT * COPIES
-    return max(1, min(wanted, len(request.portions()), system.host_memory() // each))
-
-
-def local_supervisors(
-    catalog: Catalog, request: Request, halt: Halt, warn: Callable[[str], None]
-) -> tuple[Device, list[Supervisor]]:
-    environment = with_variables(request.environment)
-    # These start while the devices are listed, and are told of their driver once it is chosen.
-    spares = [Worker(environment, request.timeout, halt) for _ in range(job_count(request) - 1)]
-    found, device = Discovery(), None
-    try:
-        found = discover(request.icd, request.loader, environment, request.timeout, halt)
-        device = choose(found, request.device, environment)
-    finally:
-        first = found.keep_only(None if request.in_process else device)
-        while spares and device is None:
-            spares.pop().kill()
-    for line in found.problem_lines():
-        warn(line)
-    workers = [first, *(spare.load(device.driver.load) for spare in spares)]
-    return device, [Supervisor(catalog, request, device, halt, worker) for worker in workers]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from clcts import __version__
 from clcts.records import Request, Status
 from clcts.runner.expectations.known_bugs import bugs_of
-from clcts.runner.supervisor import local_supervisors, whole_skip
+from clcts.runner.local import local_supervisors
+from clcts.runner.supervisor import whole_skip
 from clcts.runner.worker.halt import Halt
 from tests import layer
 from tests.support import CATALOG
