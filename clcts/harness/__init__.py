@@ -77,6 +77,7 @@ from .values.elements import (
 )
 from .values.floats import (
     CORRECTLY_ROUNDED,
+    FUSED,
     Reference,
     Tolerance,
     converted,
@@ -112,6 +113,7 @@ __all__ = [
     "FLOAT",
     "FLOATS",
     "FLOAT_FORMATS",
+    "FUSED",
     "GRID_MACROS",
     "HALF",
     "HOST_FLAGS",

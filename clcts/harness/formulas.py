@@ -55,7 +55,7 @@ def _spans(elements: Iterable[Element], items: int) -> Iterator[slice]:
     end = 0
     for element in elements:
         start = end + -end % element.size
-        end = start + items * (element.size - len(element.padding))
+        end = start + items * element.packed_size
         yield slice(start, end)
 
 

@@ -52,4 +52,4 @@ __all__ = [
     "to_ranges",
     "unpack",
     "worst_of",
-]  # fmt: skip
+]

@@ -57,14 +57,9 @@ class Operation:
         return any(operand.width < self.width for operand in self.operands)
 
 
-def packed_size(element: Element) -> int:
-    """Vectors of three are packed."""
-    return element.size - len(element.padding)
-
-
 def starts_of(elements: Iterable[Element]) -> list[int]:
     """Where the array of each begins, and the last one ends, in units of `pitch`."""
-    return [0, *itertools.accumulate(map(packed_size, elements))]
+    return [0, *itertools.accumulate(x.packed_size for x in elements)]
 
 
 def lines_of(operation: Operation) -> Iterator[str]:

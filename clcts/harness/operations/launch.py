@@ -12,18 +12,19 @@ from clcts.harness.cl.arguments import Local
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Info, MemFlags
 from clcts.harness.fixture import Fixture
+from clcts.harness.objects.host import GUARD_BYTE
 from clcts.harness.objects.program import Kernel, Program
 from clcts.harness.values.data import Array, as_bytes
 from clcts.harness.values.elements import Element
 
-from .kernel import NAME, Operation, packed_size, starts_of
+from .kernel import NAME, Operation, starts_of
 from .work import SHARED_AXES, Work
 
 # A prime, so that a compiler that packs work-items into vectors has some left over. It is always
 # the same, since some drivers compile a kernel again for each.
 GROUP_ITEMS = 67
 _ALIGNMENT = 128
-_GUARD, _GUARD_SIZE = 0xC3, 16
+_GUARD_SIZE = 16
 
 
 def items_that_fit(operation: Operation, device: DeviceInfo, group: int) -> int:
@@ -60,7 +61,7 @@ def _laid_out(
     for column, (start, end) in zip(columns, itertools.pairwise(starts), strict=True):
         whole, used = data[pitch * start : pitch * end], items * (end - start)
         given = as_bytes(column)
-        whole[: len(given)], whole[used:] = given, _GUARD
+        whole[: len(given)], whole[used:] = given, GUARD_BYTE
         whole[len(given) : used] = np.resize(given[: used - len(given)], used - len(given))
     return data
 
@@ -104,7 +105,7 @@ class Launch:
         t.queue.read(target, got := t.host(poison))
         for n, (text, start) in enumerate(zip(results, starts_of(results.values()), strict=False)):
             kind, what = results[text], f"`{text}` of {widest.c_name}"
-            values = got[pitch * start :][: len(items) * packed_size(kind)]
+            values = got[pitch * start :][: len(items) * kind.packed_size]
             is_whole = len(items) == self.total and not t.is_recorded
             if not (is_whole and np.array_equal(values.data, self.work.passed.get(n, ()))):
                 name = " ".join([*t.id_across(*SHARED_AXES).split("/")[2:], text])
@@ -117,6 +118,6 @@ class Launch:
                     measured=name * operation.measures,
                 )
                 self.work.passed[n] = values.data if is_whole else np.empty(0)
-            end = pitch * start + count * packed_size(kind)
+            end = pitch * start + count * kind.packed_size
             guard = slice(end, end + _GUARD_SIZE)
             t.expect_equal(got[guard], poison[guard], f"what follows the results of {what}")

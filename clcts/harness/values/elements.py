@@ -43,9 +43,14 @@ class Element:
         return self.size // self.dtype.itemsize
 
     @property
+    def packed_size(self) -> int:
+        """The bytes that are not padding."""
+        return self.size - len(self.padding)
+
+    @property
     def width(self) -> int:
         """The lanes that are not padding."""
-        return (self.size - len(self.padding)) // self.dtype.itemsize
+        return self.packed_size // self.dtype.itemsize
 
     def literal(self, *values: float) -> str:
         """A value of this type in OpenCL C, from a number for each lane."""

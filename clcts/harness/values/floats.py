@@ -13,7 +13,7 @@ from clcts.harness.cl.device import DeviceInfo
 
 from .allowed import POISON, Allowed
 from .data import Array
-from .ulps import Accuracy, Exact, Float
+from .ulps import Accuracy, Exact, Float, sticky_sum
 
 Bounds: TypeAlias = Callable[..., Allowed]
 
@@ -172,18 +172,12 @@ class Reference:
         values = self.wide(*(x.astype(wide) if x.dtype.kind == "f" else x for x in inputs))
         return Exact.of(values, dtype, _DOUBT[dtype.itemsize], nearest)
 
-    def allowed(
-        self,
-        inputs: Sequence[Array],
-        tolerance: Tolerance,
-        device: DeviceInfo,
-        dtype: Float | None = None,
-    ) -> Allowed:
-        """The result is of the first input's type, unless that is given."""
-        result = inputs[0].dtype if dtype is None else dtype
+    def allowed(self, inputs: Sequence[Array], tolerance: Tolerance, device: DeviceInfo) -> Allowed:
+        """The result is of the first input's type."""
+        dtype = inputs[0].dtype
 
         def bounds(by_mpfr: bool) -> Bounds:
-            return lambda *x: _within(self.exact(x, result, by_mpfr), x, tolerance, device)
+            return lambda *x: _within(self.exact(x, dtype, by_mpfr), x, tolerance, device)
 
         judge = bounds(True) if self.mpfr else None
         return for_device(
@@ -194,6 +188,15 @@ class Reference:
             unsigned_zeros=tolerance.unsigned_zeros,
             by_mpfr=judge,
         )
+
+
+# x * y + z, rounded once. Its bits hold that sum exactly for any three doubles.
+FUSED = Reference(
+    lambda x, y, z: sticky_sum(x * y, z),
+    lambda mpfr, x, y, z: mpfr.fma(x, y, z),
+    long_double=False,
+    bits=4400,
+)
 
 
 def _within(exact: Exact, inputs: Sequence[Array], rule: Tolerance, device: DeviceInfo) -> Allowed:

@@ -14,6 +14,7 @@ from clcts.harness import (
     DOUBLE,
     FLOAT,
     FLOATS,
+    FUSED,
     Allowed,
     Array,
     DeviceInfo,
@@ -38,12 +39,6 @@ from . import suite
 
 OFF, ON = (f"#pragma OPENCL FP_CONTRACT {state}\n" for state in ("OFF", "ON"))
 _SUM = Reference(sticky_sum, own=np.add)
-_FUSED = Reference(
-    lambda x, y, z: sticky_sum(x * y, z),
-    lambda mpfr, *x: mpfr.fma(*x),
-    long_double=False,
-    bits=4400,
-)
 
 
 @dataclass(frozen=True)
@@ -100,7 +95,7 @@ class Form:
                     terms, rule, device
                 )
                 allowed = allowed.or_where(every, once)
-            return allowed.or_where(every, _FUSED.allowed(terms, rule, device))
+            return allowed.or_where(every, FUSED.allowed(terms, rule, device))
 
         return for_device(bounds, inputs, device)
 

@@ -50,7 +50,7 @@ def _load(is_aligned: bool, space: str, width: int) -> Operation:
     return Operation(
         [USHORT.vector(step)],
         {call: FLOAT.vector(width)},
-        lambda device, x: loaded(FLOAT, device, x[:, :width]),
+        lambda device, x: loaded(device, x[:, :width]),
         partial(_halves, step),
         own_inputs=True,
         first="\n".join(lines),

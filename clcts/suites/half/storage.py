@@ -8,7 +8,6 @@ from clcts.harness import (
     Allowed,
     Array,
     DeviceInfo,
-    Element,
     converted,
     for_device,
     is_subnormal,
@@ -25,10 +24,10 @@ def stride(width: int, is_aligned: bool) -> int:
     return 4 if width == 3 and is_aligned else width
 
 
-def loaded(result: Element, device: DeviceInfo, halves: Array) -> Allowed:
+def loaded(device: DeviceInfo, halves: Array) -> Allowed:
     """Only the embedded profile may flush a subnormal half, whatever its arithmetic does."""
     halves = halves.reshape(-1)
-    exact = converted(halves, result.dtype, "rte")
+    exact = converted(halves, np.dtype("f4"), "rte")
     return or_zero(exact, is_subnormal(halves) & device.has("embedded"))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from math import inf
 from typing import Any
@@ -46,7 +46,7 @@ class Function:
     call: str = ""
     pointed: str = ""
     options: str = ""
-    needs: tuple[str, ...] = field(default=())
+    needs: tuple[str, ...] = ()
 
     @property
     def has_truth(self) -> bool:
@@ -80,7 +80,7 @@ class Function:
             {text: self.element(kind, scalar, width) for text, (kind, _) in self.results.items()},
             partial(self.model, build, width, False),
             partial(self.inputs, scalar),
-            own_model=self.has_truth,
+            own_model=self.has_truth and width == 1,
             first=self.call
             and _calling(self.call, self.element(self._returns, scalar, width), pointed, space),
             options=" ".join(filter(None, (self.options, build.options))),

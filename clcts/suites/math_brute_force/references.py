@@ -9,10 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from clcts.harness import Array, Reference, sticky_sum
-
-# Enough for the exact sum of any two doubles' product and a third.
-_EXACT_BITS = 4400
+from clcts.harness import FUSED, Array, Reference, sticky_sum
 
 
 def _pi(x: Array) -> Any:
@@ -34,7 +31,7 @@ def _over_pi(name: str) -> Reference:
 
 def _ieee(own: Callable[..., Any], wide: Callable[..., Any] | None = None) -> Reference:
     """An operator that Python has for MPFR's numbers too."""
-    return Reference(wide or own, lambda mpfr, *x: own(*x), own, bits=_EXACT_BITS)
+    return Reference(wide or own, lambda mpfr, *x: own(*x), own, bits=FUSED.bits)
 
 
 # Angles in half turns
@@ -210,17 +207,12 @@ REFERENCES = {
     "divide": _ieee(lambda x, y: x / y),
     "reciprocal": _ieee(lambda x: 1 / x),
     "sqrt": Reference(np.sqrt, lambda mpfr, x: mpfr.sqrt(x), np.sqrt),
-    "fma": Reference(
-        lambda x, y, z: sticky_sum(x * y, z),
-        lambda mpfr, x, y, z: mpfr.fma(x, y, z),
-        long_double=False,
-        bits=_EXACT_BITS,
-    ),
+    "fma": FUSED,
     "fdim": Reference(
         lambda x, y: np.where(x <= y, 0, sticky_sum(x, -y)),
         lambda mpfr, x, y: 0 if x <= y else x - y,
         lambda x, y: np.where(x <= y, x.dtype.type(0), x - y),
-        bits=_EXACT_BITS,
+        bits=FUSED.bits,
     ),
     "ldexp": Reference(
         _ldexp,
