@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
@@ -226,7 +227,7 @@ def _scaling(d: Draws, dtype: Float) -> Families:
 _GROUPS = {
     "sin cos tan": _angles,
     "sinpi cospi tanpi ceil floor rint round trunc fract modf": _fractions,
-    "exp expm1 sinh cosh tanh": _exponential(np.e),
+    "exp expm1 sinh cosh tanh": _exponential(math.e),
     "exp2": _exponential(2),
     "exp10": _exponential(10),
     "acos acospi acosh asin asinpi asinh atan atanpi atanh": _joints,
