@@ -53,9 +53,19 @@ class Arguments:
     randomize: bool = False
 
 
-def parse(words: list[str], extra: Mapping[str, Sequence[str]] = {}) -> Arguments:
-    """`extra` has the suite's own words."""
-    found, rest = Arguments(), iter(words)
+def parse(
+    words: list[str],
+    extra: Mapping[str, Sequence[str]] = {},
+    choices: Sequence[Mapping[str, Sequence[str]]] = (),
+) -> Arguments:
+    """`extra` and `choices` have the suite's own words."""
+    found = Arguments()
+    for group in choices:
+        given = [word for word in words if word and word in group]
+        selectors = [x for word in given for x in group[word]] if given else group.get("")
+        found.options += given
+        found.narrowings += filter(None, [selectors])
+    rest = iter([word for word in words if word not in found.options])
     spellings = {"-h": "--help", "-list": "--list", "-w": "--wimpy"}
     for word in rest:
         if own := next((key for key in extra if fnmatchcase(word, key.split()[0])), None):
@@ -128,7 +138,7 @@ def _run(suite: str, program: str, words: list[str]) -> int:
     catalog = Catalog()
     if not catalog.tests_of(suite):
         raise JobProblem(catalog.broken.get(suite, f"this clcts has no suite {suite}"))
-    arguments = parse(words, catalog.suite(suite).words)
+    arguments = parse(words, catalog.suite(suite).words, catalog.suite(suite).choices)
     plan = select(catalog, [suite], tags=["khronos"]).plan
     by_name = {catalog[test.id].upstream: test for test in plan}
     if "--list" in arguments.options or "--help" in arguments.options:

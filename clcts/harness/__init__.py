@@ -34,6 +34,31 @@ from .cl.outcomes import DriverError, Failure
 from .cl.queries import Query, queries_of
 from .fixture import Fixture, Step
 from .formulas import Formula, Formulas, Part
+from .imaging.codes import expect_every_code
+from .imaging.kernels import IMAGE_PRAGMAS, ImageWords, need_access
+from .imaging.launches import expect_reads, expect_writes, whole_points
+from .imaging.making import any_pitches, buffer_pitch_step, laid_out, listed_format
+from .imaging.rules import an_image, image_rules
+from .imaging.runs import (
+    IMAGE_KINDS,
+    IN_BUFFER,
+    MAX,
+    MIPMAPS,
+    PITCHES,
+    PLAIN,
+    RUNS,
+    SMALL,
+    SPACIOUS,
+    Run,
+    any_box,
+    any_place,
+    any_shape,
+    for_each_kind,
+    image_choices,
+    limits_of,
+    some_boxes,
+)
+from .imaging.twin import Twin
 from .objects.context import Context
 from .objects.event import Event, UserEvent, wait_for
 from .objects.host import HostMemory
@@ -51,6 +76,7 @@ from .relay import Relay
 from .samples import ALL_SAMPLES, BUFFER_SAMPLES, IMAGE_SAMPLES, Sample, Trial
 from .suite import Suite, Tag
 from .values.allowed import Allowed
+from .values.colours import when_written, writable
 from .values.data import Array, Bytes, as_bytes, repeated, uints
 from .values.draws import Draws
 from .values.elements import (
@@ -89,13 +115,23 @@ from .values.floats import (
     rounded,
     within_ulps,
 )
+from .values.formats import (
+    FEW_FORMATS,
+    FLOAT_FORMATS,
+    FORMATS,
+    PIXEL_SIZE,
+    RAW_FORMATS,
+    Format,
+    formats_of,
+)
 from .values.grid import GRID_MACROS, Grid
-from .values.matrix import HOST_FLAGS, TAKES_HOST, axes
+from .values.matrix import HOST_FLAGS, TAKES_HOST, Matrix, axes
 from .values.rect import Layout, Triple
-from .values.shape import FLOAT_FORMATS, IMAGE_TYPES, PIXEL_SIZE, Format, Shape
+from .values.sampling import SAMPLERLESS, SAMPLINGS, Sampling, aimed_points
+from .values.shape import IMAGE_TYPES, Box, Shape
 from .values.spirv import BuiltIn, Op, SpirvModule
 from .values.teams import Teams, exactly
-from .values.texels import Texels
+from .values.texels import Texels, Written
 from .values.ulps import ROUNDINGS, sticky_sum
 from .values.updates import Updates
 
@@ -110,29 +146,44 @@ __all__ = [
     "CORRECTLY_ROUNDED",
     "DOUBLE",
     "ENQUEUE_RULES",
+    "FEW_FORMATS",
     "FLOAT",
     "FLOATS",
     "FLOAT_FORMATS",
+    "FORMATS",
     "FUSED",
     "GRID_MACROS",
     "HALF",
     "HOST_FLAGS",
+    "IMAGE_KINDS",
+    "IMAGE_PRAGMAS",
     "IMAGE_SAMPLES",
     "IMAGE_TYPES",
     "INT",
     "INTEGERS",
+    "IN_BUFFER",
     "LONG",
+    "MAX",
+    "MIPMAPS",
     "NATIVE_COPY",
     "ON_EVENT",
     "ON_OBJECT",
     "ON_SVM_FREE",
+    "PITCHES",
     "PIXEL_SIZE",
+    "PLAIN",
     "POINTER_SIZE",
     "QUERY_RULES",
+    "RAW_FORMATS",
     "ROUNDINGS",
+    "RUNS",
+    "SAMPLERLESS",
+    "SAMPLINGS",
     "SCALARS",
     "SHORT",
     "SIZE_MAX",
+    "SMALL",
+    "SPACIOUS",
     "TAKES_HOST",
     "UCHAR",
     "UINT",
@@ -148,6 +199,7 @@ __all__ = [
     "AtomicFlags",
     "Binary",
     "BinaryType",
+    "Box",
     "Buffer",
     "BuildStatus",
     "BuiltIn",
@@ -180,6 +232,7 @@ __all__ = [
     "Handles",
     "HostMemory",
     "Image",
+    "ImageWords",
     "Info",
     "Kernel",
     "KernelSet",
@@ -187,6 +240,7 @@ __all__ = [
     "Local",
     "MapFlags",
     "Mapping",
+    "Matrix",
     "MemFlags",
     "MemType",
     "Memory",
@@ -206,8 +260,10 @@ __all__ = [
     "Relay",
     "Resource",
     "Rule",
+    "Run",
     "Sample",
     "Sampler",
+    "Sampling",
     "Shape",
     "Source",
     "SpirvModule",
@@ -222,22 +278,42 @@ __all__ = [
     "Tolerance",
     "Trial",
     "Triple",
+    "Twin",
     "Updates",
     "UserEvent",
     "Value",
     "Waits",
+    "Written",
+    "aimed_points",
+    "an_image",
+    "any_box",
+    "any_pitches",
+    "any_place",
+    "any_shape",
     "as_bytes",
     "asking",
     "axes",
+    "buffer_pitch_step",
     "c_name",
     "converted",
     "default_rounding",
     "exactly",
+    "expect_every_code",
+    "expect_reads",
+    "expect_writes",
     "for_device",
+    "for_each_kind",
+    "formats_of",
+    "image_choices",
+    "image_rules",
     "integer",
     "invalid",
     "is_subnormal",
+    "laid_out",
+    "limits_of",
+    "listed_format",
     "may_flush",
+    "need_access",
     "or_zero",
     "packed_bytes",
     "pragmas",
@@ -245,8 +321,12 @@ __all__ = [
     "repeated",
     "rounded",
     "sizes",
+    "some_boxes",
     "sticky_sum",
     "uints",
     "wait_for",
+    "when_written",
+    "whole_points",
     "within_ulps",
+    "writable",
 ]

@@ -14,8 +14,9 @@ from .objects.memory import Buffer
 from .objects.program import Source
 from .objects.queue import Mapping, Queue, Waits
 from .values.data import Bytes, repeated
+from .values.formats import PIXEL_SIZE
 from .values.rect import Layout
-from .values.shape import PIXEL_SIZE, Shape
+from .values.shape import Shape
 
 _FLAT = Shape(MemType.IMAGE2D, 33, 17)
 _DEEP = Shape(MemType.IMAGE3D, 33, 17, 3)

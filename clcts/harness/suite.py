@@ -53,10 +53,12 @@ class Suite:
 
     `binary` is the path of upstream's program, if not `name/test_name`, and `title` its name in
     upstream's test lists. `words` has the further arguments that its shim takes, as globs, each
-    with the selectors that it narrows the run to; `--option *` takes a value. A suite that is
-    `unfinished` lacks some of upstream's tests, so it has no shim, and a baseline may name others.
-    One that `only_computes` makes no risky call, so a worker goes on after a failure until the test
-    ends.
+    with the selectors that it narrows the run to; `--option *` takes a value. `choices` has groups
+    of such words, whose selectors add up; a group's empty word applies if no other is given.
+
+    A suite that is `unfinished` lacks some of upstream's tests, so it has no shim, and a baseline
+    may name others. One that `only_computes` makes no risky call, so a worker goes on after a
+    failure until the test ends.
     """
 
     def __init__(
@@ -70,6 +72,7 @@ class Suite:
         words: Mapping[str, Sequence[str]] = {},
         unfinished: bool = False,
         only_computes: bool = False,
+        choices: Sequence[Mapping[str, Sequence[str]]] = (),
     ) -> None:
         self.name = check_name(name)
         self.binary = binary or f"{name}/test_{name}"
@@ -77,6 +80,7 @@ class Suite:
             raise ValueError(f"{binary!r} is not a path such as folder/test_name")
         self.title = title
         self.words = words
+        self.choices = choices
         self.unfinished = unfinished
         self.tests: dict[str, Test] = {}
         self._only_computes = only_computes

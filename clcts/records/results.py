@@ -81,6 +81,18 @@ FAILING = frozenset({Verdict.EXPECTED_FAIL, *map(Verdict.of, FAILURES)})
 
 
 @dataclass
+class Pictures:
+    """Part of an image, from the texel at `corner`. Each picture is rows of `width` RGBA pixels, in
+    Base64: first the colours, and then as many rows for alpha."""
+
+    corner: list[int]
+    width: int
+    expected: str
+    actual: str
+    difference: str
+
+
+@dataclass
 class CaseResult:
     """`lacking` has the features that a skipped case needs. `package` is whose test it is, for an
     `error` in a suite that is not ours."""
@@ -97,6 +109,7 @@ class CaseResult:
     cause: Cause = Cause.NONE
     lacking: list[str] = field(default_factory=list)
     package: str = ""
+    pictures: Pictures | None = None
 
     @property
     def is_hang(self) -> bool:

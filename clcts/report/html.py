@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from clcts.records import CaseResult, Run, Status, TestResult, WorstError, clean, test_of
+from clcts.records import CaseResult, Pictures, Run, Status, TestResult, WorstError, clean, test_of
 
 from .compare import WORSE, compare, results_of
 from .explain import case_line, case_notes, depth, error_figures, part, shared_traits, troubled
@@ -163,12 +163,26 @@ def _body(run: Run, test: TestResult) -> str:
         parts.append(
             f'<div class="case"><p>{_text(case_line(test, case))}</p>'
             + (f"<pre>{_text(notes)}</pre>" if notes else "")
+            + (_pictures(case.pictures) if case.pictures else "")
             + f'<div class="rerun"><code>{_text(rerun_command(run.request, run.device, case))}'
             '</code><button type="button">Copy</button></div></div>'
         )
     if test.output:
         parts.append(f"<p>The driver printed:</p><pre>{_text(test.output)}</pre>")
     return "".join(parts)
+
+
+def _pictures(pictures: Pictures) -> str:
+    figures = (
+        f'<figure><canvas width="{pictures.width}" data-pixels="{_text(getattr(pictures, name))}"'
+        f' role="img" aria-label="{name}"></canvas><figcaption>{name}</figcaption></figure>'
+        for name in ("expected", "actual", "difference")
+    )
+    return (
+        f'<div class="pictures">{"".join(figures)}</div><p class="tag">From texel'
+        f" {_text(tuple(pictures.corner))}. Colour is above and alpha below. The difference"
+        " lights each wrong channel.</p>"
+    )
 
 
 def _case_class(case: CaseResult) -> str:

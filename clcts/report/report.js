@@ -38,3 +38,11 @@ for (const button of document.querySelectorAll(".rerun button")) {
   button.addEventListener("click", () => copy(button));
 }
 filter();
+
+for (const canvas of document.querySelectorAll("canvas[data-pixels]")) {
+  const bytes = Uint8ClampedArray.from(atob(canvas.dataset.pixels), (c) => c.charCodeAt(0));
+  const picture = new ImageData(bytes, canvas.width);
+  canvas.height = picture.height;
+  canvas.style.width = `${6 * canvas.width}px`;
+  canvas.getContext("2d").putImageData(picture, 0, 0);
+}

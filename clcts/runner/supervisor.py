@@ -214,7 +214,7 @@ class Supervisor:
             running.result.cases.append(self._judge.case(case))
             running.failures += case.status is not Status.SKIP
             if running.failures > WITH_DETAILS:
-                case.details = []
+                case.details, case.pictures = [], None
             if case.unexpected and case.status in FAILURES:
                 running.unexpected.update(hangs=case.is_hang, crashes=case.status is Status.CRASH)
                 new.append(index)
@@ -291,6 +291,7 @@ class Supervisor:
             trace,
             self._apart,
             piece=piece,
+            large=request.large,
         )
         outcome = self._send(test, batch, close)
         last = outcome.ran - 1

@@ -5,8 +5,8 @@ from .exact import ExactChecks
 from .history import HistoryChecks
 from .numbers import NumberChecks
 from .printed import PrintedChecks
-from .within import WithinChecks
+from .texels import TexelChecks
 
 
-class Checks(EventChecks, ExactChecks, HistoryChecks, NumberChecks, PrintedChecks, WithinChecks):
+class Checks(EventChecks, ExactChecks, HistoryChecks, NumberChecks, PrintedChecks, TexelChecks):
     pass

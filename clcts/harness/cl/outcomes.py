@@ -1,6 +1,7 @@
 """The ways a case ends other than by passing."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from .constants import name_like
 from .enums import Error
@@ -11,8 +12,20 @@ def error_name(code: int) -> str:
     return f"{name} ({code})" if name.startswith("CL_") else f"error {code}"
 
 
+class Pictures(NamedTuple):
+    """Rows of RGBA bytes, in Base64. `corner` is the x and y of the first texel."""
+
+    corner: list[int]
+    width: int
+    expected: str
+    actual: str
+    difference: str
+
+
 class Failure(Exception):
     """The driver is wrong. `message` is one line; `details` may be several."""
+
+    pictures: Pictures | None = None
 
     def __init__(self, message: str, details: Sequence[str] = ()) -> None:
         super().__init__(message)

@@ -11,8 +11,9 @@ from clcts.harness.cl.callbacks import Callback
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Addressing, Filter, MemFlags, QueueFlags, Value
 from clcts.harness.cl.outcomes import DriverError, Failure, error_name
-from clcts.harness.values.shape import Format, Shape
-from clcts.harness.values.texels import Sampling
+from clcts.harness.values.formats import Format
+from clcts.harness.values.sampling import Sampling
+from clcts.harness.values.shape import Shape
 
 from .builds import Builds
 from .event import UserEvent
@@ -101,12 +102,19 @@ class Context(Resource):
         host: HostMemory | None = None,
         *,
         pitches: tuple[int, int] = (0, 0),
-        buffer: Buffer | None = None,
+        buffer: Buffer | Image | None = None,
     ) -> Image:
         """`pitches` are those of `host`, or of the `buffer` that is to hold its pixels."""
-        image, descriptor = Image(self.case, self.fate, shape), shape.descriptor(*pitches, buffer)
-        image.create("clCreateImage", self, flags, shape.format(), descriptor, host)
+        descriptor = shape.descriptor(*pitches, buffer)
+        image = self.image_by("clCreateImage", shape, flags, shape.format(), descriptor, host)
         image.adopt(flags, host)
+        image.pitches, image.parent = pitches, buffer
+        return image
+
+    def image_by(self, call: str, shape: Shape, *arguments: object) -> Image:
+        """From any call that makes one. `arguments` are those after the context."""
+        image = Image(self.case, self.fate, shape)
+        image.create(call, self, *arguments)
         return image
 
     def formats(self, flags: MemFlags, kind: int) -> set[tuple[int, int]]:

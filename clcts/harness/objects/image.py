@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from clcts.harness.values.sampling import Sampling
 from clcts.harness.values.shape import Shape
-from clcts.harness.values.texels import Sampling
 
 from .memory import Memory
 from .ownership import Fate, Owner, Resource
 
 
 class Image(Memory):
+    """`pitches` are those that it was made with, and `parent` holds its texels."""
+
+    pitches = (0, 0)
+    parent: Memory | None = None
+
     def __init__(self, owner: Owner, fate: Fate, shape: Shape) -> None:
         super().__init__(owner, fate, shape.size)
         self.shape = shape

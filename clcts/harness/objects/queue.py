@@ -19,9 +19,12 @@ from .program import Argument, Kernel
 
 Waits: TypeAlias = Sequence[Event]
 Extent: TypeAlias = int | Sequence[int]
-Box: TypeAlias = tuple[Triple, Triple]
+# An origin, which may end in a mip level, and a region.
+Located: TypeAlias = tuple[Sequence[int], Triple]
 
 _ORIGIN = (0, 0, 0)
+# Neither 0 nor enough for a row of two texels.
+_UNANSWERED = 1
 
 
 class Mapping(Resource):
@@ -31,6 +34,7 @@ class Mapping(Resource):
     memory: HostMemory
     event: Event
     rows: list[tuple[HostMemory, slice]]
+    pitches: tuple[int, int]
 
     def __init__(self, queue: Queue, mapped: Memory) -> None:
         super().__init__(queue.commands_owner, queue.fate)
@@ -246,54 +250,60 @@ class Queue(Resource):
 
     def read_image(
         self, image: Image, into: HostMemory,
-        *, blocking: bool = True, after: Waits = (), event: bool = False, box: Box | None = None,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+        box: Located | None = None, pitches: tuple[int, int] = (0, 0),
     ) -> Event:  # fmt: skip
-        """`box` is an origin and a region, for less than the whole image."""
-        arguments = (image, blocking, *_box(box, image), 0, 0, into)
+        """`box` is for less than the whole image, and `pitches` are those of the host's memory."""
+        arguments = (image, blocking, *_box(box, image), *pitches, into)
         return self.enqueue("clEnqueueReadImage", arguments, after, event or not blocking)
 
     def write_image(
         self, image: Image, source: HostMemory,
-        *, blocking: bool = True, after: Waits = (), event: bool = False, box: Box | None = None,
+        *, blocking: bool = True, after: Waits = (), event: bool = False,
+        box: Located | None = None, pitches: tuple[int, int] = (0, 0),
     ) -> Event:  # fmt: skip
-        arguments = (image, blocking, *_box(box, image), 0, 0, source)
+        arguments = (image, blocking, *_box(box, image), *pitches, source)
         return self.enqueue("clEnqueueWriteImage", arguments, after, event or not blocking)
 
     def fill_image(
-        self, image: Image, pixel: HostMemory, *, after: Waits = (), event: bool = False
-    ) -> Event:
-        arguments = (image, pixel, sizes(*_ORIGIN), sizes(*image.shape.region))
-        return self.enqueue("clEnqueueFillImage", arguments, after, event)
+        self, image: Image, pixel: HostMemory,
+        *, after: Waits = (), event: bool = False, box: Located | None = None,
+    ) -> Event:  # fmt: skip
+        return self.enqueue("clEnqueueFillImage", (image, pixel, *_box(box, image)), after, event)
 
     def copy_image(
         self, source: Image | Buffer, target: Image | Buffer,
         *, after: Waits = (), event: bool = False,
+        box: Located | None = None, to: Sequence[int] = _ORIGIN, offset: int = 0,
     ) -> Event:  # fmt: skip
-        """Copies between two images, or an image and a buffer, as much as both hold."""
+        """Copies between two images, or an image and a buffer, by default as much as both hold.
+        `box` is in the first image, `to` in the second, and `offset` in the buffer."""
         regions = [side.shape.region for side in (source, target) if isinstance(side, Image)]
-        start, region = sizes(*_ORIGIN), sizes(*map(min, zip(*regions, strict=True)))
+        origin, extents = box or (_ORIGIN, map(min, zip(*regions, strict=True)))
+        start, region = sizes(*origin), sizes(*extents)
         place: tuple[object, ...]
         if isinstance(source, Buffer):
-            name, place = "clEnqueueCopyBufferToImage", (0, start, region)
+            name, place = "clEnqueueCopyBufferToImage", (offset, start, region)
         elif isinstance(target, Buffer):
-            name, place = "clEnqueueCopyImageToBuffer", (start, region, 0)
+            name, place = "clEnqueueCopyImageToBuffer", (start, region, offset)
         else:
-            name, place = "clEnqueueCopyImage", (start, start, region)
+            name, place = "clEnqueueCopyImage", (start, sizes(*to), region)
         return self.enqueue(name, (source, target, *place), after, event)
 
     def map_image(
         self, image: Image, flags: MapFlags,
         *, blocking: bool = True, after: Waits = (), event: bool = False,
+        box: Located | None = None,
     ) -> Mapping:  # fmt: skip
-        """Maps a whole image. The driver chooses the pitches, so the mapping has `rows`: each piece
-        of mapped memory, with its place in the image's tightly packed pixels."""
+        """The driver chooses the `pitches`, so the mapping has `rows`: each piece of mapped memory,
+        with its place among the tightly packed pixels."""
         mapping = Mapping(self, image)
-        row, layer = sizes(0), sizes(0)
-        place = (sizes(*_ORIGIN), sizes(*image.shape.region), row, layer)
-        arguments = (image, blocking, flags, *place)
+        row, layer = sizes(_UNANSWERED), sizes(_UNANSWERED)
+        arguments = (image, blocking, flags, *_box(box, image), row, layer)
         wanted = event or not blocking
         mapping.event = self.enqueue("clEnqueueMapImage", arguments, after, wanted, mapping)
-        pieces = image.shape.mapped_pieces(row[0], layer[0])
+        mapping.pitches = row[0], layer[0]
+        pieces = (image.shape.sized(box[1]) if box else image.shape).mapped_pieces(*mapping.pitches)
         mapping.memory = memory_at(self.api.trace, mapping, pieces[-1][0].stop)
         mapping.rows = [(mapping.memory[mapped], packed) for mapped, packed in pieces]
         return mapping
@@ -303,7 +313,7 @@ def _sizes(extent: Extent) -> Numbers:
     return sizes(*extent) if isinstance(extent, Sequence) else sizes(extent)
 
 
-def _box(box: Box | None, image: Image) -> list[Numbers]:
+def _box(box: Located | None, image: Image) -> list[Numbers]:
     return [sizes(*triple) for triple in box or (_ORIGIN, image.shape.region)]
 
 

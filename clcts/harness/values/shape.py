@@ -1,96 +1,102 @@
-"""An image's format and extent."""
+"""An image's type, extent and format."""
 
 from __future__ import annotations
 
 import math
 import struct
-from dataclasses import dataclass
-from typing import Any
-
-import numpy as np
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from clcts.harness.cl.arguments import Handle, Struct
-from clcts.harness.cl.enums import ChannelOrder, ChannelType, MemType
+from clcts.harness.cl.enums import MemType
 from clcts.harness.cl.outcomes import Failure
 
-# The channels of a pixel, in the order in which they are stored: i is intensity, and l luminance.
-_CHANNELS = {
-    **{
-        ChannelOrder[name.upper()]: name
-        for name in ["r", "a", "rg", "ra", "rgba", "bgra", "argb", "abgr"]
-    },
-    ChannelOrder.INTENSITY: "i",
-    ChannelOrder.LUMINANCE: "l",
-}
-_DTYPES = {
-    ChannelType.UNORM_INT8: "u1",
-    ChannelType.UNORM_INT16: "u2",
-    ChannelType.SNORM_INT8: "i1",
-    ChannelType.SNORM_INT16: "i2",
-    ChannelType.HALF_FLOAT: "f2",
-    ChannelType.FLOAT: "f4",
-    ChannelType.UNSIGNED_INT8: "u1",
-    ChannelType.UNSIGNED_INT16: "u2",
-    ChannelType.UNSIGNED_INT32: "u4",
-    ChannelType.SIGNED_INT8: "i1",
-    ChannelType.SIGNED_INT16: "i2",
-    ChannelType.SIGNED_INT32: "i4",
-}
+from .formats import FOUR_UINTS, Format
+from .rect import Layout, Triple
 
-
-@dataclass(frozen=True)
-class Format:
-    order: ChannelOrder
-    type: ChannelType
-
-    @property
-    def label(self) -> str:
-        return f"{self.order.label}_{self.type.label}"
-
-    @property
-    def channels(self) -> str:
-        return _CHANNELS[self.order]
-
-    @property
-    def dtype(self) -> np.dtype[Any]:
-        return np.dtype(_DTYPES[self.type])
-
-    @property
-    def size(self) -> int:
-        return len(self.channels) * self.dtype.itemsize
-
+# An origin and a region.
+Box: TypeAlias = tuple[Triple, Triple]
 
 IMAGE_TYPES = tuple(kind for kind in MemType if kind.name.startswith("IMAGE"))
-
-# A format that every device with images has.
-FOUR_UINTS = Format(ChannelOrder.RGBA, ChannelType.UNSIGNED_INT32)
-PIXEL_SIZE = FOUR_UINTS.size
-# Those that read_imagef reads. The shuffled orders are defined for 8-bit channels only.
-FLOAT_FORMATS = tuple(
-    Format(order, kind)
-    for order, channels in _CHANNELS.items()
-    for kind, code in _DTYPES.items()
-    if "SIGNED" not in kind.name and (code[1] == "1" or channels not in ("bgra", "argb", "abgr"))
-)
 
 
 @dataclass(frozen=True)
 class Shape:
-    """An image's type, extent in pixels and format. For an array, the last extent counts layers."""
+    """An image's type, extent in pixels and format. For an array, the last extent counts layers.
+    `levels` is 0 unless it has mip levels."""
 
     kind: MemType
     width: int
     height: int = 1
     depth: int = 1
     pixel: Format = FOUR_UINTS
+    levels: int = 0
+
+    @staticmethod
+    def of(kind: MemType, extents: Triple, pixel: Format = FOUR_UINTS) -> Shape:
+        """With as many of the extents as the type has."""
+        width, height, depth = (*extents[: Shape(kind, 1).rank], 1, 1)[:3]
+        return Shape(kind, width, height, depth, pixel)
 
     @property
-    def region(self) -> tuple[int, int, int]:
+    def region(self) -> Triple:
         return self.width, self.height, self.depth
 
     @property
+    def count(self) -> int:
+        return math.prod(self.region)
+
+    @property
     def size(self) -> int:
-        return self.pixel.size * math.prod(self.region)
+        return self.pixel.size * self.count
+
+    @property
+    def is_array(self) -> bool:
+        return self.kind in (MemType.IMAGE1D_ARRAY, MemType.IMAGE2D_ARRAY)
+
+    @property
+    def dimensions(self) -> int:
+        """The layers of an array are none."""
+        return int(self.kind.name[len("IMAGE")])
+
+    @property
+    def rank(self) -> int:
+        """How many coordinates a texel has."""
+        return self.dimensions + self.is_array
+
+    @property
+    def has_slices(self) -> bool:
+        return self.is_array or self.kind is MemType.IMAGE3D
+
+    @property
+    def text(self) -> str:
+        extents = " x ".join(map(str, self.region[: self.rank]))
+        return f"{self.kind.label} of {extents}, {self.pixel.label}"
+
+    def sized(self, region: Triple) -> Shape:
+        return replace(self, width=region[0], height=region[1], depth=region[2], levels=0)
+
+    def level(self, number: int) -> Shape:
+        """A mip level, as an image of its own."""
+        width, height, depth = (
+            max(side >> number * (axis < self.dimensions), 1)
+            for axis, side in enumerate(self.region)
+        )
+        return self.sized((width, height, depth))
+
+    def origin(self, place: Triple, level: int) -> tuple[int, ...]:
+        """As a call takes it. The mip level follows the texel's coordinates."""
+        return (*place[: self.rank], level, 0, 0)[:4] if self.levels else place
+
+    @property
+    def byte_region(self) -> Triple:
+        return self.width * self.pixel.size, self.height, self.depth
+
+    def layout(self, row_pitch: int, slice_pitch: int) -> Layout:
+        """Where the bytes lie with these pitches. The layers of a 1D array are its slices."""
+        if self.kind is MemType.IMAGE1D_ARRAY:
+            return Layout(row_pitch=slice_pitch or row_pitch)
+        return Layout(row_pitch=row_pitch, slice_pitch=slice_pitch)
 
     def mapped_pieces(self, row_pitch: int, slice_pitch: int) -> list[tuple[slice, slice]]:
         """Each unbroken run of pixels: where it is in a map with these pitches, and when packed."""
@@ -110,23 +116,32 @@ class Shape:
             return [(slice(0, self.size), slice(0, self.size))]
         return [(slice(at, at + row), slice(n * row, (n + 1) * row)) for n, at in enumerate(starts)]
 
-    def format(self) -> Struct:
-        order, channel = self.pixel.order, self.pixel.type
-        packed = struct.pack("II", order, channel)
-        return Struct(
-            "cl_image_format", packed, image_channel_order=order, image_channel_data_type=channel
-        )
+    def format(self, **others: int) -> Struct:
+        """`others` replace fields, by their names in C."""
+        pixel = self.pixel
+        fields = {
+            "image_channel_order": pixel.order,
+            "image_channel_data_type": pixel.type,
+            **others,
+        }
+        return Struct("cl_image_format", struct.pack("II", *fields.values()), **fields)
 
     def descriptor(
-        self, row_pitch: int = 0, slice_pitch: int = 0, buffer: Handle | None = None
+        self, row_pitch: int = 0, slice_pitch: int = 0, buffer: Handle | None = None, **others: int
     ) -> Struct:
-        fields: dict[str, int | Handle] = {"image_type": self.kind, "image_width": self.width}
-        layers = {MemType.IMAGE1D_ARRAY: self.height, MemType.IMAGE2D_ARRAY: self.depth}
-        flat = self.kind in (MemType.IMAGE1D, MemType.IMAGE1D_ARRAY, MemType.IMAGE1D_BUFFER)
-        fields["image_height"] = 0 if flat else self.height
-        fields["image_depth"] = self.depth if self.kind is MemType.IMAGE3D else 0
-        fields["image_array_size"] = layers.get(self.kind, 0)
-        rest = row_pitch, slice_pitch, 0, 0, int(buffer or 0)
-        packed = struct.pack("INNNNNNIIP", *fields.values(), *rest)
-        more = {"image_row_pitch": row_pitch, "image_slice_pitch": slice_pitch, "buffer": buffer}
-        return Struct("cl_image_desc", packed, **fields, **{k: v for k, v in more.items() if v})
+        fields: dict[str, int | Handle] = {
+            "image_type": self.kind,
+            "image_width": self.width,
+            "image_height": self.height if self.dimensions > 1 else 0,
+            "image_depth": self.depth if self.dimensions > 2 else 0,
+            "image_array_size": self.region[self.dimensions] if self.is_array else 0,
+            "image_row_pitch": row_pitch,
+            "image_slice_pitch": slice_pitch,
+            "num_mip_levels": self.levels,
+            "num_samples": 0,
+            "buffer": buffer or 0,
+            **others,
+        }
+        packed = struct.pack("INNNNNNIIP", *map(int, fields.values()))
+        given = {name: x for name, x in fields.items() if x or name == "image_type"}
+        return Struct("cl_image_desc", packed, **given)

@@ -2,65 +2,95 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
-from clcts.harness.cl.enums import Addressing, Filter
+from clcts.harness.cl.enums import ChannelOrder
 
 from .allowed import Allowed
+from .colours import border, decoded, one_code, when_read
 from .data import Array, Bytes
-from .floats import around
-from .shape import Shape
+from .sampling import Sampling, in_texels, taps
+from .shape import Box, Shape
 
-# Which of red, green, blue and alpha each stored channel gives.
-_GIVES = {"r": [0], "g": [1], "b": [2], "a": [3], "i": [0, 1, 2, 3], "l": [0, 1, 2]}
+# The specification gives most samplers no precision, so these bounds are ours. A weight may be off
+# by so much on each axis, and the result by this share of the largest tap and by one code.
+WEIGHT_ERROR, VALUE_ERROR = 2.0**-8, 2.0**-7
+# What working out a coordinate in floats may add to a weight's error, for each texel from 0.
+_COORDINATE_ERROR = 2.0**-22
 
 
 @dataclass(frozen=True)
-class Sampling:
-    addressing: Addressing
-    filter: Filter
-    normalized: bool
+class Written:
+    """Some texels, counted from the image's first, with the colours that they were given and the
+    codes that they may now hold."""
+
+    texels: Array
+    colours: Array
+    allowed: Allowed
 
 
 @dataclass(frozen=True)
 class Texels:
-    """`ulps` is how far a normalised integer may be off as a float, which depends on
-    the profile."""
+    """`data` is tightly packed. An `embedded` device converts less exactly."""
 
     shape: Shape
     data: Bytes
-    ulps: float = 1.5
+    embedded: bool = False
+
+    @property
+    def rows(self) -> Bytes:
+        """The bytes, with a row for each texel. Writes go through."""
+        return self.data.reshape(-1, self.shape.pixel.size)
+
+    def view(self, box: Box) -> Bytes:
+        """A box's bytes, by slice, row and byte. Writes go through."""
+        (x, y, z), (width, height, depth), size = *box, self.shape.pixel.size
+        whole = self.data.reshape(self.shape.byte_region[::-1])
+        return whole[z : z + depth, y : y + height, x * size : (x + width) * size]
+
+    def cut(self, box: Box) -> Texels:
+        return replace(self, shape=self.shape.sized(box[1]), data=self.view(box).flatten())
+
+    def inside(self, box: Box) -> Array:
+        """A box's texels, counted from the image's first."""
+        x, y, z = (np.arange(start, start + side) for start, side in zip(*box, strict=True))
+        rows = z[:, None] * self.shape.height + y
+        return np.asarray(rows[..., None] * self.shape.width + x).reshape(-1)
+
+    def places(self, texels: Array) -> Array:
+        """The coordinates of each, in three columns."""
+        return np.stack(np.unravel_index(texels, self.shape.region[::-1])[::-1], axis=-1)
+
+    def codes(self, texels: Array | slice = slice(None)) -> Array:
+        pixel = self.shape.pixel
+        return pixel.unpacked(self.data.view(f"V{pixel.size}")[texels].view(np.uint8))
 
     def colours(self) -> Array:
-        """What read_imagef gives, exactly, by slice, row, column and channel."""
+        """What a kernel reads, exactly, by slice, row, column and channel."""
+        return decoded(self.shape.pixel, self.codes()).reshape(*self.shape.region[::-1], 4)
+
+    def sampled(self, how: Sampling, points: Array, dtype: np.dtype[Any] | None = None) -> Allowed:
+        """The four lanes that may be read at each point. Unless the sampler is exact, the points
+        must keep `MARGIN` from where its taps change."""
         pixel = self.shape.pixel
-        stored = (
-            self.data.view(pixel.dtype).reshape(*self.shape.region[::-1], -1).astype(np.float64)
-        )
-        if pixel.dtype.kind != "f":
-            stored = np.maximum(stored / np.iinfo(pixel.dtype).max, -1)
-        colours = np.zeros((*stored.shape[:-1], 4))
-        colours[..., 3] = 1
-        for place, channel in enumerate(pixel.channels):
-            colours[..., _GIVES[channel]] = stored[..., place : place + 1]
-        return colours
-
-    def sampled(self, how: Sampling, points: Array) -> Allowed:
-        """The four floats that may be read at each point, which has a coordinate for each extent.
-
-        Only nearest reads at unnormalised coordinates have a precision in the specification.
-        """
-        if how.normalized or how.filter is not Filter.NEAREST:
-            raise ValueError("the model has only nearest reads at unnormalised coordinates")
-        places = np.floor(points).astype(np.int64).reshape(len(points), -1)
-        places = np.pad(places, ((0, 0), (0, 3 - places.shape[1])))
-        inside = np.clip(places, 0, np.array(self.shape.region) - 1)
-        colours = self.colours()[inside[:, 2], inside[:, 1], inside[:, 0]]
-        if how.addressing is Addressing.CLAMP:
-            has_alpha = bool(set(self.shape.pixel.channels) & {"a", "i"})
-            colours[(inside != places).any(axis=1)] = 0, 0, 0, not has_alpha
-        # Floats are read as they are stored, and so are 0 and the ends of a normalised range.
-        is_exact = (self.shape.pixel.dtype.kind == "f") | (colours == np.round(colours))
-        return around(colours, np.where(is_exact, 0, self.ulps), np.dtype(np.float32))
+        dtype, found = dtype or pixel.colour_dtype, taps(self.shape, how, points)
+        codes = self.codes(found.texels.reshape(-1))
+        colours = decoded(pixel, codes)
+        colours[found.is_border.reshape(-1)] = border(pixel)
+        if how.is_exact or dtype.kind != "f":
+            allowed = when_read(pixel, codes, colours, dtype, self.embedded)
+        else:
+            colours = colours.reshape(*found.texels.shape, 4)
+            exact = (colours * found.weights[..., None]).sum(axis=0)
+            low, high = colours.min(axis=0), colours.max(axis=0)
+            distance = np.abs(in_texels(self.shape, how, points))
+            slip = (WEIGHT_ERROR + _COORDINATE_ERROR * distance).sum(axis=1, keepdims=True)
+            reach = slip * (high - low) + VALUE_ERROR * np.maximum(high, -low) + one_code(pixel)
+            reach += np.finfo(dtype).smallest_normal
+            allowed = Allowed.between((exact - reach).astype(dtype), (exact + reach).astype(dtype))
+        if pixel.order is ChannelOrder.sRGB:  # the specification gives it no border
+            return allowed.or_anything(np.repeat(found.is_border.any(axis=0), 4))
+        return allowed

@@ -212,3 +212,12 @@ static void expect_within(const char *what, const unsigned char *got, size_t fir
                  (unsigned long long)bits);
     }
 }
+
+/* helper: expect_field */
+static void expect_field(const char *what, const void *word, size_t size, int shift, int bits,
+                         unsigned low, unsigned high)
+{
+    unsigned field = number_at(word, size) >> shift & ((1u << bits) - 1);
+    if (field < low || field > high)
+        fail("%s: the %d bits from bit %d are %u, not %u to %u", what, bits, shift, field, low, high);
+}

@@ -18,7 +18,7 @@ from clcts.harness.fixture import Fixture
 from clcts.harness.objects.session import Session
 from clcts.harness.suite import Test
 from clcts.harness.values.matrix import needs_of
-from clcts.records import CaseResult, Cause, Status, WorstError, from_ranges, worst_of
+from clcts.records import CaseResult, Cause, Pictures, Status, WorstError, from_ranges, worst_of
 from clcts.runner.plan.catalog import load_suite
 
 from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Steps
@@ -92,6 +92,7 @@ class Executor:
             batch.steps,
             lambda texts: self._send(Steps(index, texts)),
             batch.piece,
+            batch.large,
         )
 
         def body() -> None:
@@ -117,6 +118,7 @@ class Executor:
         except Failure as failure:
             case = CaseResult("", Status.FAIL, failure.message, failure.details)
             case.cause = Cause.OVERDUE if isinstance(failure, Overdue) else Cause.NONE
+            case.pictures = failure.pictures and Pictures(*failure.pictures)
         except KeyboardInterrupt:
             raise
         except BaseException as error:

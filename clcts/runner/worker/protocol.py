@@ -42,6 +42,7 @@ class Batch:
     apart: list[int] = field(default_factory=list)
     probing: bool = False
     piece: int | None = None
+    large: bool = False
 
 
 @dataclass

@@ -1,5 +1,5 @@
-"""The basics of the kernel language. Upstream's tests of images are still to come."""
+"""The basics of the kernel language."""
 
 from clcts.harness import Suite
 
-suite = Suite("basic", title="Basic", unfinished=True)
+suite = Suite("basic", title="Basic")

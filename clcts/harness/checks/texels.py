@@ -1,0 +1,154 @@
+"""Checks of what an image holds, and of what a kernel reads from one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from clcts.harness.cl.outcomes import Failure
+from clcts.harness.objects.host import HostMemory
+from clcts.harness.values.allowed import Allowed, spelled
+from clcts.harness.values.colours import decoded, spread, when_kept
+from clcts.harness.values.data import Array
+from clcts.harness.values.rect import Layout, Triple
+from clcts.harness.values.sampling import Sampling, in_texels, taps
+from clcts.harness.values.texels import Texels, Written
+
+from . import pictures
+from .within import WithinChecks
+
+_TIGHT = Layout()
+
+
+def _listed(values: Array) -> str:
+    return f"({', '.join(map(str, values))})"
+
+
+def _choices(allowed: Allowed, row: int, lanes: int) -> str:
+    return f"({', '.join(allowed.text(row * lanes + lane) for lane in range(lanes))})"
+
+
+class TexelChecks(WithinChecks):
+    def expect_texels(
+        self,
+        got: HostMemory,
+        model: Texels,
+        what: str = "the image",
+        *,
+        layout: Layout = _TIGHT,
+        origin: Triple = (0, 0, 0),
+        written: Written | None = None,
+        copied: bool = False,
+    ) -> None:
+        """Memory holds the model's texels, apart from unused bits and those that were `written`.
+        `origin` is where the model lies in its image. After a copy, either code for -1 will do."""
+        shape, size = model.shape, model.shape.pixel.size
+        seen = replace(model, data=layout.view(got.data, shape.byte_region).flatten())
+        differing = np.flatnonzero(seen.data != model.data)
+        if not written and not len(differing) and not shape.pixel.has_fields:
+            if len(got) == len(model.data):
+                return self._check("expect_equal", what, got, model.data)
+            return self._check("expect_equal", what, got, model.data[: shape.byte_region[0]])
+        is_kept = np.zeros(shape.count, bool)
+        is_kept[differing // size] = is_kept[0] = True
+        if written:
+            is_kept[written.texels] = False
+        texels = np.flatnonzero(is_kept)
+        kept = Written(texels, texels[:0], when_kept(shape.pixel, model.codes(texels), copied))
+        for part in (part for part in (written, kept) if part and len(part.texels)):
+            codes = seen.codes(part.texels)
+            wrong = ~part.allowed.holds(codes.reshape(-1))
+            lane = int(wrong.argmax())
+            row, channel = divmod(lane, codes.shape[1])
+            place = model.places(part.texels[row])
+            start = replace(layout, origin=(place[0] * size, place[1], place[2]))
+            texel = got[int(start.start(shape.byte_region)) :]
+            self._trace_channel(texel, model, channel, part.allowed[lane : lane + 1], what)
+            if wrong[lane]:
+                raise self._wrong_texel(what, model, seen, part, wrong.reshape(codes.shape), origin)
+
+    def _trace_channel(
+        self, texel: HostMemory, model: Texels, channel: int, allowed: Allowed, what: str
+    ) -> None:
+        pixel = model.shape.pixel
+        word = texel if pixel.is_packed else texel[channel * pixel.dtype.itemsize :]
+        if pixel.has_fields:
+            field = int(pixel.shifts[channel]), int(pixel.bits[channel])
+            ends = int(allowed.low[0, 0]), int(allowed.high[0, 0])
+            self._check("expect_field", what, word, pixel.dtype.itemsize, *field, *ends)
+        else:
+            self._trace_block(word, allowed, 0, what)
+
+    @staticmethod
+    def _wrong_texel(
+        what: str, model: Texels, seen: Texels, part: Written, wrong: Array, origin: Triple
+    ) -> Failure:
+        shape, pixel, rows = model.shape, model.shape.pixel, np.flatnonzero(wrong.any(axis=1))
+        texel = part.texels[rows[0]]
+        place = (model.places(texel) + origin)[: shape.rank]
+        given = f" for the colour {_listed(part.colours[rows[0]])}" if len(part.colours) else ""
+        failure = Failure(
+            f"{what}: texel {_listed(place)} holds {pixel.channels}"
+            f" = {_listed(seen.codes(np.array([texel]))[0])}{given}",
+            [
+                f"allowed: {_choices(part.allowed, rows[0], wrong.shape[1])}",
+                f"{len(rows)} of {shape.count} texels are wrong; {shape.text}",
+            ],
+        )
+        if shape.dimensions > 1:
+            area = shape.width * shape.height
+            plane = np.arange(area) + texel // area * area
+            expected, marks = model.codes().copy(), np.zeros((shape.count, wrong.shape[1]), bool)
+            expected[part.texels] = part.allowed.low[0].reshape(wrong.shape)
+            marks[part.texels] = wrong
+            failure.pictures = pictures.draw(
+                model.places(plane)[:, :2] + origin[:2],
+                decoded(pixel, expected[plane]),
+                decoded(pixel, seen.codes(plane)),
+                spread(pixel, marks[plane], alpha=False),
+                texel % area,
+            )
+        return failure
+
+    def expect_colours(
+        self,
+        got: HostMemory,
+        allowed: Allowed,
+        model: Texels,
+        how: Sampling,
+        points: Array,
+        what: str,
+    ) -> None:
+        """Memory has the four lanes that are `allowed` for each point of a model."""
+        colours = got.data.view(allowed.dtype).reshape(-1, 4)
+        wrong = ~allowed.holds(colours.reshape(-1)).reshape(-1, 4)
+        rows, shape = np.flatnonzero(wrong.any(axis=1)), model.shape
+        row = int(rows[0]) if len(rows) else 0
+        self._trace_block(got, allowed[4 * row : 4 * row + 4], 4 * row, what)
+        if not len(rows):
+            return
+        found = taps(shape, how, points[row : row + 1])
+        texels = [
+            "the border"
+            if is_border
+            else f"texel {_listed(model.places(texel)[: shape.rank])}"
+            f" = {_listed(model.codes(np.array([texel]))[0])}"
+            for texel, is_border in zip(found.texels[:, 0], found.is_border[:, 0], strict=True)
+        ]
+        is_ours = not how.is_exact and allowed.dtype.kind == "f"
+        failure = Failure(
+            f"{what} at {_listed(points[row, : shape.rank])} gave {_listed(colours[row])}",
+            [
+                f"allowed: {_choices(allowed, row, 4)}" + ", by a bound of clcts's own" * is_ours,
+                f"from {', '.join(dict.fromkeys(texels))}",
+                f"exactly at {', '.join(map(spelled, points[row, : shape.rank]))}",
+                f"{len(rows)} of {len(points)} reads are wrong; {shape.text}",
+            ],
+        )
+        if shape.dimensions > 1:
+            cells = np.floor(in_texels(shape, how, points)[:, :2]).astype(np.int64)
+            with np.errstate(all="ignore"):
+                middle = (allowed.low[0] / 2 + allowed.high[0] / 2).reshape(-1, 4)
+            failure.pictures = pictures.draw(cells, middle, colours, wrong, row)
+        raise failure

@@ -1,0 +1,1 @@
+"""Images beside their models, for every suite that has image tests."""

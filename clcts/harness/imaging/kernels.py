@@ -1,0 +1,92 @@
+"""Kernels that call one image function at listed points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+from clcts.harness.cl.enums import MemType
+from clcts.harness.fixture import Fixture
+from clcts.harness.objects.program import Source
+from clcts.harness.values.shape import Shape
+
+IMAGE_PRAGMAS = "".join(
+    f"#ifdef cl_khr_{name}\n#pragma OPENCL EXTENSION cl_khr_{name} : enable\n#endif\n"
+    for name in ("3d_image_writes", "depth_images", "mipmap_image", "mipmap_image_writes", "fp16")
+)
+_COLOURS = {"f": "float4", "i": "int4", "ui": "uint4", "h": "half4"}
+
+
+@dataclass(frozen=True)
+class ImageWords:
+    """The OpenCL C for one kind of image. `lanes` picks its coordinates from a vector of four."""
+
+    c_type: str
+    lanes: str
+    suffix: str
+
+    @staticmethod
+    def of(shape: Shape, half: bool = False) -> ImageWords:
+        depth = "_depth" * (shape.pixel.channels == "d")
+        lanes = (".x", ".xy", "")[shape.rank - 1]
+        return ImageWords(
+            f"{shape.kind.label}{depth}_t", lanes, "h" if half else shape.pixel.suffix
+        )
+
+    @property
+    def colour(self) -> str:
+        return _COLOURS[self.suffix]
+
+    def read(self, image: str, point: str, sampler: str = "", level: str = "") -> str:
+        """Four lanes. A depth is given as the red of an opaque colour."""
+        arguments = ", ".join(filter(None, [image, sampler, point + self.lanes, level]))
+        call = f"read_image{self.suffix}({arguments})"
+        return f"(float4)({call}, 0, 0, 1)" if "depth" in self.c_type else call
+
+    def write(self, image: str, point: str, colour: str, level: str = "") -> str:
+        colour += ".x" * ("depth" in self.c_type)
+        arguments = ", ".join(filter(None, [image, point + self.lanes, level, colour]))
+        return f"write_image{self.suffix}({arguments})"
+
+
+def need_access(t: Fixture, shape: Shape, access: str, half: bool = False) -> None:
+    """Skips unless a kernel may take such an image with this qualifier."""
+    pixel, needs = shape.pixel, ["fp16"] * half
+    if half and (pixel.suffix != "f" or pixel.dtype == "f4" or pixel.is_srgb):
+        t.skip("the half functions are not defined for this format")
+    if pixel.channels == "d" and (half or shape.dimensions != 2):
+        t.skip("there is no such function for depth images")
+    if access != "read_only":
+        needs += ["images_read_write"] * (access == "read_write")
+        needs += ["cl_khr_3d_image_writes"] * (shape.kind is MemType.IMAGE3D)
+        is_old = t.device.has("embedded") and not t.device.has("opencl_2_0")
+        needs += ["cles_khr_2d_image_array_writes"] * (is_old and shape.rank > shape.dimensions > 1)
+    t.need(*needs)
+
+
+@cache
+def reading(words: ImageWords, access: str, scalar: str, sampler: str, level: str) -> Source:
+    """The kernel `look`. `sampler` is empty, `how` for an argument, or the flags of a constant.
+    `level` is empty, or the last arguments of the call, which may use `lod`."""
+    constant = f"constant sampler_t how = {sampler};\n" * sampler.startswith("CLK_")
+    more = " sampler_t how," * (sampler == "how") + " float lod," * bool(level)
+    return Source(f"""{IMAGE_PRAGMAS}{constant}
+kernel void look({access} {words.c_type} image,{more}
+                 global const {scalar}4 *at, global {words.colour} *out)
+{{
+    size_t i = get_global_id(0);
+    out[i] = {words.read("image", "at[i]", "how" * bool(sampler), level)};
+}}""")
+
+
+@cache
+def writing(words: ImageWords, access: str, has_level: bool) -> Source:
+    """The kernel `paint`."""
+    return Source(f"""{IMAGE_PRAGMAS}
+kernel void paint({access} {words.c_type} image,{" int lod," * has_level} uint count,
+                  global const int4 *at, global const {words.colour} *colours)
+{{
+    size_t i = get_global_id(0);
+    if (i < count)
+        {words.write("image", "at[i]", "colours[i]", "lod" * has_level)};
+}}""")

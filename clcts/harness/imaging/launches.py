@@ -1,0 +1,121 @@
+"""A kernel's reads and writes of an image, checked against its model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from clcts.harness.cl.enums import Filter, MemFlags
+from clcts.harness.objects.image import Sampler
+from clcts.harness.objects.program import Argument, Source
+from clcts.harness.values.colours import when_written
+from clcts.harness.values.data import Array
+from clcts.harness.values.elements import FLOAT, UINT
+from clcts.harness.values.sampling import SAMPLERLESS, Sampling, aimed_points
+from clcts.harness.values.texels import Written
+
+from .kernels import ImageWords, need_access, reading, writing
+from .twin import Twin
+
+# Every launch has groups of one size, since some drivers compile a kernel again for each.
+GROUP = 64
+POINTS = 8 * GROUP
+_COPIED = MemFlags.COPY_HOST_PTR
+
+
+def _launch(twin: Twin, source: Source, name: str, rest: Sequence[Argument], count: int) -> None:
+    t = twin.t
+    kernel = t.kernel(source, name)
+    local = t.group_size(kernel, dividing=GROUP)
+    t.queue.launch(kernel, [twin.image, *rest], -(-count // GROUP) * GROUP, local=local)
+
+
+def some_texels(twin: Twin, most: int = 4096) -> Array:
+    """All the texels in a random order, or of a large image both ends and others at random."""
+    t, count = twin.t, twin.shape.count
+    texels = np.arange(min(count, most))
+    if count > most:
+        ends = texels[: most // 8]
+        others = t.array(UINT, most - 2 * len(ends)) % count
+        texels = np.unique(np.concatenate([ends, count - 1 - ends, others]))
+    return texels[np.argsort(t.array(UINT, len(texels)), kind="stable")]
+
+
+def whole_points(twin: Twin, texels: Array) -> Array:
+    """The texels' coordinates, with junk in the lanes that the image lacks."""
+    points = np.full((len(texels), 4), 77, np.int32)
+    points[:, : twin.shape.rank] = twin.model.places(texels)[:, : twin.shape.rank]
+    return points
+
+
+def expect_reads(
+    twin: Twin,
+    how: Sampling | Sampler | None = None,
+    points: Array | None = None,
+    *,
+    access: str = "read_only",
+    half: bool = False,
+    declared: bool = False,
+    whole: bool = False,
+    level: tuple[str, float] | None = None,
+) -> None:
+    """A kernel reads the model's colours: by default at aimed points, which are integers if
+    `whole`, or without a sampler at `some_texels`. A `declared` sampler is a constant of the
+    program. `level` has the call's last arguments, and the value of `lod` in them."""
+    t, shape = twin.t, twin.shape
+    settings = how.settings if isinstance(how, Sampler) else how or SAMPLERLESS
+    need_access(t, shape, access, half)
+    if settings.filter is Filter.LINEAR:
+        if shape.pixel.suffix != "f":
+            t.skip("integers cannot be filtered")
+        t.need(*["opencl_2_0"] * (shape.pixel.dtype.kind == "f" and t.device.has("embedded")))
+    if points is None and how:
+        points = aimed_points(shape, settings, t.array(UINT, (POINTS, 4)), whole)
+    elif points is None:
+        points = whole_points(twin, some_texels(twin))
+    points = np.resize(points, (-(-len(points) // GROUP) * GROUP, 4))
+    if isinstance(how, Sampling) and not declared:
+        how = t.context.sampler(how.addressing, how.filter, normalized=how.normalized)
+    words, (last, lod) = ImageWords.of(shape, half), level or ("", 0)
+    sampler = settings.c_name if declared else "how" * bool(how)
+    source = reading(words, access, "int" if points.dtype.kind == "i" else "float", sampler, last)
+    allowed = twin.model.sampled(settings, points, np.dtype(np.float16) if half else None)
+    out = t.buffer(_COPIED, unlike=allowed)
+    given: list[Argument] = [how] if isinstance(how, Sampler) else []
+    given += [FLOAT(lod)] * bool(level) + [t.buffer(_COPIED, holding=points), out]
+    _launch(twin, source, "look", given, len(points))
+    what = f"read_image{words.suffix} with {settings.label if how else 'no sampler'}"
+    what += f" and lod {lod}" * bool(level)
+    t.expect_colours(t.read(out, allowed), allowed, twin.model, settings, points, what)
+
+
+def expect_writes(
+    twin: Twin,
+    colours: Array | None = None,
+    texels: Array | None = None,
+    *,
+    access: str = "write_only",
+    half: bool = False,
+    deferred: bool = False,
+) -> None:
+    """A kernel stores a colour in each of the texels, and leaves the others. By default that is
+    seeded colours in most of `some_texels`. `deferred` is as for `Twin.converted`."""
+    t, pixel = twin.t, twin.shape.pixel
+    need_access(t, twin.shape, access, half)
+    t.need(*["cl_khr_srgb_image_writes"] * pixel.is_srgb)
+    t.need(*["cl_khr_mipmap_image_writes"] * bool(twin.level))
+    if texels is None:
+        texels = some_texels(twin)
+        texels = texels[len(texels) // 8 :]
+    if colours is None:
+        colours = t.colours(pixel, len(texels))
+    if half:
+        with np.errstate(over="ignore"):
+            colours = colours.astype(np.float16)
+    words = ImageWords.of(twin.shape, half)
+    arrays = [t.buffer(_COPIED, holding=x) for x in (whole_points(twin, texels), colours)]
+    given: list[Argument] = [*[twin.level] * bool(twin.level), len(texels), *arrays]
+    _launch(twin, writing(words, access, bool(twin.level)), "paint", given, len(texels))
+    written = Written(texels, colours, when_written(pixel, colours))
+    twin.converted(written, f"after write_image{words.suffix}", deferred)

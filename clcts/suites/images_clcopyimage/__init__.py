@@ -1,0 +1,12 @@
+"""Copies between images, and to and from buffers."""
+
+from clcts.harness import Suite, image_choices
+
+suite = Suite(
+    "images_clcopyimage",
+    needs=("opencl_1_2", "images"),
+    binary="images/clCopyImage/test_cl_copy_images",
+    title="Images (clCopyImage)",
+    choices=image_choices("images_clcopyimage"),
+    passes_unrun_upstream=["*"],
+)

@@ -1,0 +1,111 @@
+"""Random sequences of commands on images and buffers, against their models."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from clcts.harness import (
+    FEW_FORMATS,
+    IMAGE_TYPES,
+    PITCHES,
+    PLAIN,
+    Fixture,
+    MapFlags,
+    MemType,
+    Queue,
+    Step,
+    Twin,
+    any_box,
+    any_pitches,
+    any_place,
+    axes,
+    expect_reads,
+    expect_writes,
+)
+
+from . import suite
+from .between_images import largest_copy
+
+STEPS = 120
+# Integers have one conversion, so the models never need the driver's answer.
+INTEGER_FORMATS = FEW_FORMATS[5::2]
+VERBS = (
+    "read",
+    "write",
+    "fill",
+    "copy",
+    "copy",
+    "map",
+    "to_buffer",
+    "from_buffer",
+    "look",
+    "paint",
+)
+MAP_FLAGS = (MapFlags.READ, MapFlags.WRITE, MapFlags.WRITE_INVALIDATE_REGION)
+
+
+class Sequence:
+    """Images of one format, and a buffer that could hold any of them."""
+
+    def __init__(self, t: Fixture, kind: MemType, queues: list[Queue]) -> None:
+        self.t, self.queues, pixel = t, queues, t.rng.choice(INTEGER_FORMATS)
+        runs = (PLAIN, kind), (PITCHES, kind), (PLAIN, MemType.IMAGE2D)
+        self.twins = [run.twins(t, each, pixel, "either")[0] for run, each in runs]
+        self.contents = t.random(max(twin.shape.size for twin in self.twins) + 64 * pixel.size)
+        self.buffer = t.buffer(holding=self.contents)
+
+    def _action(self, verb: str, twin: Twin) -> tuple[str, Callable[[], object]]:
+        t, box = self.t, any_box(self.t, twin.shape)
+        if verb in ("read", "write"):
+            pitches = t.rng.choice([(0, 0), any_pitches(t, twin.shape.sized(box[1]))])
+            return f"{box} {pitches}", partial(getattr(twin, verb), box, pitches, blocking=False)
+        if verb == "fill":
+            colour = t.colours(twin.shape.pixel, 1, beyond=False)[0]
+            return f"{box} {colour}", partial(twin.fill, box, colour, deferred=True)
+        if verb == "copy":
+            source = t.rng.choice([other for other in self.twins if other is not twin])
+            box = any_box(t, source.shape, largest_copy(source, twin))
+            to = any_place(t, twin.shape, box[1])
+            text = f"at {to} from image {self.twins.index(source)} {box}"
+            return text, partial(twin.copy, source, box, to)
+        if verb == "map":
+            flags = t.rng.choice(MAP_FLAGS)
+            return f"{box} {flags.label}", lambda: twin.map(box, flags).unmap()
+        if verb.endswith("buffer"):
+            offset = t.rng.randint(0, 64) * twin.shape.pixel.size
+            move = partial(getattr(twin, verb), box, self.buffer, self.contents, offset)
+            return f"{box} {offset}", move
+        may_write = twin.shape.kind is not MemType.IMAGE3D or t.device.has("cl_khr_3d_image_writes")
+        if verb == "paint" and may_write:
+            return "", partial(expect_writes, twin, deferred=True)
+        return "", partial(expect_reads, twin)
+
+    def _on(self, queue: Queue, action: Callable[[], object]) -> None:
+        """Only an event orders it after the commands of another queue."""
+        context = self.t.context
+        if queue is not context.queue:
+            done = context.queue.marker()
+            context.queue.flush()
+            queue.barrier(after=[done], event=False)
+            context.queue = queue
+        action()
+
+    def step(self) -> Step:
+        rng = self.t.rng
+        verb, image, queue = rng.choice(VERBS), rng.randrange(3), rng.randrange(len(self.queues))
+        text, action = self._action(verb, self.twins[image])
+        run = partial(self._on, self.queues[queue], action)
+        return Step(f"queue {queue}: {verb} image {image} {text}".strip(), run)
+
+
+@suite.test(cases=axes(queues=("one", "three", "two_devices"), kind=IMAGE_TYPES), effort=100)
+def test_image_sequence(t: Fixture, queues: str, kind: MemType) -> None:
+    """A random sequence of transfers, fills, maps and kernels agrees with the models."""
+    t.context = t.two_devices() if queues == "two_devices" else t.new_context()
+    extra = [t.context.new_queue() for _ in range(2 if queues == "three" else 0)]
+    sequence = Sequence(t, kind, [*t.context.queues, *extra])
+    t.steps([sequence.step() for _ in range(STEPS)])
+    for number, twin in enumerate(sequence.twins):
+        twin.expect(f"image {number}")
+    t.expect_contents(sequence.buffer, sequence.contents)

@@ -1,0 +1,12 @@
+"""Fills of images."""
+
+from clcts.harness import Suite, image_choices
+
+suite = Suite(
+    "images_clfillimage",
+    needs=("opencl_1_2", "images"),
+    binary="images/clFillImage/test_cl_fill_images",
+    title="Images (clFillImage)",
+    choices=image_choices("images_clfillimage"),
+    passes_unrun_upstream=["*"],
+)

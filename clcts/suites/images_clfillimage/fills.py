@@ -1,0 +1,116 @@
+"""clEnqueueFillImage."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from clcts.harness import (
+    ENQUEUE_RULES,
+    FEW_FORMATS,
+    FLOAT_FORMATS,
+    FORMATS,
+    IMAGE_TYPES,
+    IN_BUFFER,
+    PLAIN,
+    RUNS,
+    SPACIOUS,
+    Arguments,
+    Array,
+    Control,
+    Fixture,
+    Format,
+    MemType,
+    Run,
+    Twin,
+    an_image,
+    any_box,
+    axes,
+    expect_reads,
+    for_each_kind,
+    image_rules,
+    invalid,
+    sizes,
+    some_boxes,
+    writable,
+)
+
+from . import suite
+
+
+def _fill(t: Fixture, twin: Twin) -> None:
+    """The whole image comes last, so that the others lie among texels that differ."""
+    boxes = [*some_boxes(t, twin.shape, 3), twin.whole]
+    for box, colour in zip(boxes, t.colours(twin.shape.pixel, 4, beyond=False), strict=True):
+        twin.fill(box, colour)
+
+
+@for_each_kind(suite, axes(run=RUNS, format=FORMATS))
+def _filled(t: Fixture, kind: MemType, run: Run, format: Format) -> None:
+    """A fill gives its region the converted colour, and changes nothing else."""
+    for twin in run.twins(t, kind, format):
+        _fill(t, twin)
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[::3]), effort=20)
+def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
+    """A driver may fill a large region in pieces."""
+    _fill(t, SPACIOUS.twins(t, kind, format)[0])
+
+
+@suite.test(cases=axes(format=FORMATS))
+def test_2d_from_buffer(t: Fixture, format: Format) -> None:
+    """A fill follows the pitch of an image in a buffer."""
+    _fill(t, IN_BUFFER.twins(t, MemType.IMAGE2D, format)[0])
+
+
+def _fill_with_each(t: Fixture, format: Format, colours: Array) -> None:
+    (twin,) = PLAIN.twins(t, MemType.IMAGE2D, format)
+    for colour in writable(format, colours):
+        twin.fill(any_box(t, twin.shape), colour)
+
+
+def _in_each_lane(values: list[float]) -> Array:
+    return np.array([np.roll(values, n)[:4] for n in range(len(values))], np.float32)
+
+
+@suite.test(cases=axes(format=FORMATS), effort=5)
+def test_colours(t: Fixture, format: Format) -> None:
+    """A colour is rounded to a neighbouring code. One that is the same in every lane is too."""
+    colours = t.colours(format, 16, beyond=False)
+    colours[:4], colours[4], colours[5] = colours[:4, :1], 0, 1
+    _fill_with_each(t, format, colours)
+
+
+@suite.test(cases=axes(format=FORMATS), effort=5)
+def test_colours_out_of_range(t: Fixture, format: Format) -> None:
+    """A colour beyond the format's range is saturated."""
+    _fill_with_each(t, format, t.colours(format, 24))
+
+
+@suite.test(cases=axes(format=FLOAT_FORMATS), needs=["fp32_infinities"])
+def test_special_colours(t: Fixture, format: Format) -> None:
+    """Infinities, NaNs, -0 and tiny numbers are converted as a kernel's write converts them."""
+    _fill_with_each(t, format, _in_each_lane([np.inf, np.nan, -0.0, -np.inf, 3e-6, -1e-40]))
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[4:]))
+def test_kernel_as_witness(t: Fixture, kind: MemType, format: Format) -> None:
+    """A kernel reads each fill's colour in its region."""
+    (twin,) = PLAIN.twins(t, kind, format, "read_only")
+    for colour in t.colours(format, 2, beyond=False):
+        expect_reads(twin)
+        twin.fill(any_box(t, twin.shape), colour, deferred=True)
+    expect_reads(twin)
+
+
+def _valid(t: Fixture) -> Arguments:
+    place = {"origin": sizes(1, 1, 1, 0), "region": sizes(2, 2, 2)}
+    colour = t.host(t.random(16))
+    return {"command_queue": t.queue, "image": an_image(t), "fill_color": colour, **place}
+
+
+Control("clEnqueueFillImage", "Filling Image Objects", _valid).test(
+    suite,
+    "test_fill_errors",
+    ENQUEUE_RULES | image_rules() | {"null_colour": invalid(fill_color=None)},
+)

@@ -1,0 +1,144 @@
+"""The other calls that make an image, and images of another object's memory."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from clcts.harness import (
+    IMAGE_TYPES,
+    Fixture,
+    Format,
+    Info,
+    MemFlags,
+    MemType,
+    Numbers,
+    Shape,
+    Twin,
+    any_box,
+    any_pitches,
+    any_shape,
+    axes,
+    buffer_pitch_step,
+    expect_reads,
+    formats_of,
+    laid_out,
+    listed_format,
+)
+
+from . import suite
+from .queries import expect_described
+
+(BYTES,) = formats_of("RGBA", "UNSIGNED_INT8")
+IN_BUFFERS = (MemType.IMAGE1D_BUFFER, MemType.IMAGE2D)
+
+
+@suite.test(
+    cases=axes(
+        call={
+            "2d": ("clCreateImage2D", MemType.IMAGE2D),
+            "3d": ("clCreateImage3D", MemType.IMAGE3D),
+            **{
+                f"properties_{kind.label}": ("clCreateImageWithProperties", kind)
+                for kind in IMAGE_TYPES
+                if kind is not MemType.IMAGE1D_BUFFER
+            },
+        },
+        pitched={"no": False, "yes": True},
+    )
+)
+def test_other_calls(t: Fixture, call: tuple[str, MemType], pitched: bool) -> None:
+    """The older calls, and the one with properties, make the same image as clCreateImage."""
+    name, kind = call
+    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
+    model, pitches = t.texels(shape, BYTES), any_pitches(t, shape) if pitched else (0, 0)
+    common, data = (MemFlags.COPY_HOST_PTR, shape.format()), t.host(laid_out(t, model, pitches))
+    arguments: tuple[object, ...]
+    if name.endswith("Properties"):
+        t.need("opencl_3_0")
+        empty = Numbers("cl_mem_properties", 0)
+        arguments = empty, *common, shape.descriptor(*pitches), data
+    else:
+        extents = *shape.region[: shape.rank], *pitches[: shape.rank - 1]
+        arguments = *common, *extents, data
+    twin = Twin(t, t.context.image_by(name, shape, *arguments), model)
+    twin.image.pitches = pitches
+    twin.expect()
+    expect_described(t, twin.image)
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES))
+def test_unused_extents(t: Fixture, kind: MemType) -> None:
+    """The extents that an image's type lacks are not used, whatever they hold."""
+    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
+    model, fields = t.texels(shape, BYTES), shape.descriptor().fields
+    junk = {x: 3 for x in ("image_height", "image_depth", "image_array_size") if x not in fields}
+    buffer = t.buffer(holding=model.data) if kind is MemType.IMAGE1D_BUFFER else None
+    flags, data = (MemFlags.NONE, None) if buffer else (MemFlags.COPY_HOST_PTR, t.host(model.data))
+    descriptor = shape.descriptor(0, 0, buffer, **junk)
+    image = t.context.image_by("clCreateImage", shape, flags, shape.format(), descriptor, data)
+    twin = Twin(t, image, model)
+    twin.image.parent = buffer
+    twin.expect()
+    expect_described(t, twin.image)
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES))
+def test_host_data_is_copied(t: Fixture, kind: MemType) -> None:
+    """The host's array may be changed as soon as the image is made."""
+    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
+    twin = Twin.of(t, t.texels(shape, BYTES), MemFlags.COPY_HOST_PTR)
+    host = (twin.image.parent or twin.image).host
+    assert host
+    host.poison(twin.model.data)
+    twin.expect()
+
+
+def shape_in_buffer(t: Fixture, kind: MemType, pixel: Format = BYTES) -> Shape:
+    """Its rows need no padding."""
+    step = buffer_pitch_step(t) if kind is MemType.IMAGE2D else 16
+    return Shape.of(kind, (2 * step, 4, 1), listed_format(t, kind, pixel))
+
+
+INHERITED = (
+    MemFlags.READ_ONLY,
+    MemFlags.WRITE_ONLY,
+    MemFlags.HOST_READ_ONLY,
+    MemFlags.HOST_WRITE_ONLY,
+    MemFlags.HOST_NO_ACCESS,
+    MemFlags.ALLOC_HOST_PTR,
+)
+
+
+@suite.test(cases=axes(kind=IN_BUFFERS, flag=INHERITED))
+def test_flags_are_inherited(t: Fixture, kind: MemType, flag: MemFlags) -> None:
+    """An image that is given no flags has those of its buffer."""
+    shape = shape_in_buffer(t, kind)
+    image = t.context.image(MemFlags.NONE, shape, buffer=t.buffer(flag, size=shape.size))
+    t.expect_info(image, Info.MEM_FLAGS, flag, *[flag | MemFlags.READ_WRITE] * (flag > 4))
+
+
+VIEWS = {
+    f"{first.lower()}_as_{second.lower()}": formats_of(f"{first} {second}", kind)
+    for first, second, kind in [
+        ("RGBA", "sRGBA", "UNORM_INT8"),
+        ("sRGBA", "RGBA", "UNORM_INT8"),
+        ("BGRA", "sBGRA", "UNORM_INT8"),
+        ("sBGRA", "BGRA", "UNORM_INT8"),
+        ("R", "DEPTH", "FLOAT"),
+    ]
+}
+
+
+@suite.test(cases=axes(view=VIEWS), needs=["opencl_2_0"])
+def test_image_of_image(t: Fixture, view: tuple[Format, ...]) -> None:
+    """An image of another's texels reads them in its own channel order, and sees them change."""
+    first, second = (listed_format(t, MemType.IMAGE2D, pixel, "read_only") for pixel in view)
+    shape = any_shape(t, MemType.IMAGE2D, first)
+    twin = Twin.of(t, t.texels(shape, first), MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR)
+    image = t.context.image(MemFlags.READ_ONLY, replace(shape, pixel=second), buffer=twin.image)
+    t.expect_info(image, Info.MEM_ASSOCIATED_MEMOBJECT, twin.image)
+    expect_described(t, image)
+    expect_reads(twin.viewed(image))
+    twin.write(any_box(t, shape))
+    expect_reads(twin.viewed(image))
+    expect_reads(twin)

@@ -1,0 +1,100 @@
+"""An image and the buffer that holds its texels."""
+
+from __future__ import annotations
+
+from clcts.harness import (
+    FEW_FORMATS,
+    Buffer,
+    Fixture,
+    Format,
+    Info,
+    MapFlags,
+    MemFlags,
+    MemType,
+    Twin,
+    any_box,
+    any_pitches,
+    any_shape,
+    axes,
+    buffer_pitch_step,
+    expect_reads,
+    expect_writes,
+    laid_out,
+    listed_format,
+)
+
+from . import suite
+
+KINDS = (MemType.IMAGE1D_BUFFER, MemType.IMAGE2D)
+HOLDERS = ("buffer", "longer_buffer", "sub_buffer")
+
+
+def _in_buffer(
+    t: Fixture, kind: MemType, pixel: Format, holder: str = "buffer"
+) -> tuple[Twin, Buffer]:
+    shape = any_shape(t, kind, listed_format(t, kind, pixel))
+    model, pitches, step = t.texels(shape, pixel), (0, 0), t.device.alignment
+    if kind is MemType.IMAGE2D:
+        pitches = any_pitches(t, shape, buffer_pitch_step(t))
+        base = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
+        step = max(step, base * pixel.size)
+    data, start = laid_out(t, model, pitches), 3 * step * (holder == "sub_buffer")
+    whole = t.random(start + len(data) + 200 * (holder != "buffer"))
+    whole[start : start + len(data)] = data
+    buffer = t.buffer(MemFlags.COPY_HOST_PTR, holding=whole)
+    if start:
+        buffer = buffer.sub_buffer(slice(start, start + len(data)))
+    image = t.context.image(MemFlags.NONE, shape, pitches=pitches, buffer=buffer)
+    return Twin(t, image, model), buffer
+
+
+@suite.test(cases=axes(kind=KINDS, holder=HOLDERS, format=FEW_FORMATS[4::2]))
+def test_image_sees_buffer(t: Fixture, kind: MemType, holder: str, format: Format) -> None:
+    """A kernel and the host find in the image what a write, a copy or a map gave its buffer."""
+    twin, buffer = _in_buffer(t, kind, format, holder)
+    expect_reads(twin)
+    for way in "write", "copy", "map":
+        twin.model.data[:] = t.texels(twin.shape, format).data
+        data = laid_out(t, twin.model, twin.image.pitches)
+        if way == "write":
+            t.queue.write(buffer, t.host(data))
+        elif way == "copy":
+            t.queue.copy(t.buffer(holding=data), buffer)
+        else:
+            mapping = t.queue.map(buffer, MapFlags.WRITE, slice(0, len(data)))
+            mapping.memory.store(data)
+            mapping.unmap()
+        t.queue.finish()
+        expect_reads(twin)
+        twin.expect(f"after a {way} to its buffer, the image")
+
+
+@suite.test(cases=axes(kind=KINDS, holder=HOLDERS, format=FEW_FORMATS[5::2]))
+def test_buffer_sees_image(t: Fixture, kind: MemType, holder: str, format: Format) -> None:
+    """The buffer holds what a write, a fill, a map or a kernel gave the image."""
+    twin, buffer = _in_buffer(t, kind, format, holder)
+    pitches = twin.image.pitches
+    for way in "write", "fill", "map", "kernel":
+        box = any_box(t, twin.shape)
+        if way == "write":
+            twin.write(box)
+        elif way == "fill":
+            twin.fill(box, t.colours(format, 1, beyond=False)[0], deferred=True)
+        elif way == "map":
+            twin.map(box, MapFlags.WRITE).unmap()
+        else:
+            expect_writes(twin, deferred=True)
+        t.queue.finish()
+        got, what = t.read(buffer, laid_out(t, twin.model, pitches)), f"after a {way}, the buffer"
+        t.expect_texels(got, twin.model, what, layout=twin.shape.layout(*pitches))
+
+
+@suite.test(cases=axes(kind=KINDS))
+def test_image_outlives_buffer(t: Fixture, kind: MemType) -> None:
+    """An image keeps its texels after its buffer is released, and other buffers are made."""
+    twin, buffer = _in_buffer(t, kind, FEW_FORMATS[-1])
+    buffer.release()
+    for _ in range(4):
+        t.buffer(holding=t.random(buffer.size))
+    expect_reads(twin)
+    twin.expect()

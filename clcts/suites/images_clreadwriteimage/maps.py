@@ -1,0 +1,132 @@
+"""clEnqueueMapImage."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from clcts.harness import (
+    FEW_FORMATS,
+    FORMATS,
+    HOST_FLAGS,
+    IMAGE_TYPES,
+    IN_BUFFER,
+    PITCHES,
+    PLAIN,
+    RUNS,
+    SPACIOUS,
+    Fixture,
+    Format,
+    MapFlags,
+    MemFlags,
+    MemType,
+    Run,
+    Twin,
+    any_box,
+    any_pitches,
+    any_shape,
+    axes,
+    expect_reads,
+    expect_writes,
+    listed_format,
+    sizes,
+    some_boxes,
+)
+
+from . import suite
+
+FLAGS = (
+    MapFlags.READ,
+    MapFlags.WRITE,
+    MapFlags.READ | MapFlags.WRITE,
+    MapFlags.WRITE_INVALIDATE_REGION,
+)
+BYTES = FEW_FORMATS[5]
+
+
+def _map_each_way(t: Fixture, twin: Twin) -> None:
+    boxes = t.rng.sample([twin.whole, *some_boxes(t, twin.shape, 3)], 4)
+    for box, flags in zip(boxes, FLAGS, strict=True):
+        twin.map(box, flags, blocking=t.rng.random() < 0.5).unmap()
+        twin.expect(f"after a map for {flags.label} of {box[1]} at {box[0]}, the image")
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=FORMATS))
+def test_map(t: Fixture, kind: MemType, format: Format) -> None:
+    """A map shows its region, and what is stored in it reaches that region alone."""
+    _map_each_way(t, PLAIN.twins(t, kind, format)[0])
+
+
+@suite.test(cases=axes(run=(*RUNS[1:], SPACIOUS), kind=IMAGE_TYPES, format=FEW_FORMATS[::3]))
+def test_map_sizes(t: Fixture, run: Run, kind: MemType, format: Format) -> None:
+    """The same for images that are padded, small, long, mipmapped or of megabytes."""
+    for twin in run.twins(t, kind, format):
+        _map_each_way(t, twin)
+
+
+@suite.test(cases=axes(format=FEW_FORMATS))
+def test_map_2d_from_buffer(t: Fixture, format: Format) -> None:
+    """The same for a 2D image in a buffer."""
+    _map_each_way(t, IN_BUFFER.twins(t, MemType.IMAGE2D, format)[0])
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, storage=HOST_FLAGS, flags=FLAGS))
+def test_map_between_kernels(t: Fixture, kind: MemType, storage: MemFlags, flags: MapFlags) -> None:
+    """A map shows what a kernel wrote, and the next kernel reads what was stored in the map."""
+    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
+    twin = Twin.of(t, t.texels(shape, BYTES), storage)
+    for _ in range(2):
+        if kind is not MemType.IMAGE3D or t.device.has("cl_khr_3d_image_writes"):
+            expect_writes(twin, deferred=True)
+        twin.map(any_box(t, shape), flags).unmap()
+        expect_reads(twin)
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, pitched={"no": False, "yes": True}))
+def test_map_is_the_host_pointer(t: Fixture, kind: MemType, pitched: bool) -> None:
+    """An image that uses the host's memory is mapped there, with the latest texels."""
+    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
+    pitches = any_pitches(t, shape) if pitched and "BUFFER" not in kind.name else (0, 0)
+    twin = Twin.of(t, t.texels(shape, BYTES), MemFlags.USE_HOST_PTR, pitches)
+    host, own = (twin.image.parent or twin.image).host, shape.layout(*pitches)
+    assert host
+    row, layer = own.pitches(shape.byte_region)
+    for box in some_boxes(t, shape, 4):
+        twin.fill(box, t.colours(BYTES, 1, beyond=False)[0], deferred=True)
+        mapping, (x, y, z) = twin.map(box, MapFlags.READ), box[0]
+        start = host[x * BYTES.size + y * row + z * layer :]
+        t.expect_address(mapping.memory, start, f"the map of {box[1]} at {box[0]}")
+        layout = replace(own, row_pitch=row, slice_pitch=layer)
+        t.expect_texels(
+            start, twin.model.cut(box), "the host's memory", layout=layout, origin=box[0]
+        )
+        mapping.unmap()
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, run=(PLAIN, PITCHES)))
+def test_several_maps(t: Fixture, kind: MemType, run: Run) -> None:
+    """Maps for reading may overlap, and maps for writing of separate regions do not interfere."""
+    (twin,) = run.twins(t, kind, BYTES)
+    maps = [twin.map(box, MapFlags.READ) for box in some_boxes(t, twin.shape, 5)]
+    for mapping in t.rng.sample(maps, len(maps)):
+        mapping.unmap()
+    # They are apart on the last axis, so that no padded row or slice is in two of them.
+    axis, maps = twin.shape.rank - 1, []
+    for start in 0, twin.shape.region[axis] // 2:
+        origin, region = [0, 0, 0], list(twin.shape.region)
+        origin[axis], region[axis] = start, region[axis] // 2
+        box = (origin[0], origin[1], origin[2]), (region[0], region[1], region[2])
+        maps.append(twin.map(box, t.rng.choice(FLAGS[1:])))
+    for mapping in t.rng.sample(maps, len(maps)):
+        mapping.unmap()
+    twin.expect()
+
+
+@suite.test(cases=axes(kind=(MemType.IMAGE1D, MemType.IMAGE1D_BUFFER, MemType.IMAGE2D)))
+def test_map_without_slices(t: Fixture, kind: MemType) -> None:
+    """The slice pitch of a 1D or 2D image is 0, and need not be asked for."""
+    (twin,) = PLAIN.twins(t, kind, BYTES)
+    common = t.queue, twin.image, True, MapFlags.READ, sizes(0, 0, 0), sizes(1, 1, 1)
+    for layer in None, t.output():
+        t.call("clEnqueueMapImage", *common, t.output(), layer, 0, None, None).unmap()
+    assert layer
+    t.expect_number("the slice pitch", t.number(layer), 0)

@@ -1,0 +1,139 @@
+"""clEnqueueReadImage and clEnqueueWriteImage."""
+
+from __future__ import annotations
+
+from clcts.harness import (
+    FEW_FORMATS,
+    FORMATS,
+    IMAGE_TYPES,
+    IN_BUFFER,
+    PITCHES,
+    PLAIN,
+    RUNS,
+    SPACIOUS,
+    Box,
+    Fixture,
+    Format,
+    MemFlags,
+    MemType,
+    Run,
+    Twin,
+    any_box,
+    any_pitches,
+    any_shape,
+    axes,
+    expect_reads,
+    expect_writes,
+    for_each_kind,
+    listed_format,
+    some_boxes,
+)
+
+from . import suite
+
+WAYS = ("read", "write")
+
+
+def _transfer(t: Fixture, twin: Twin, is_pitched: bool) -> None:
+    def pitches(box: Box) -> tuple[int, int]:
+        return any_pitches(t, twin.shape.sized(box[1])) if is_pitched else (0, 0)
+
+    twin.read(twin.whole, pitches(twin.whole))
+    twin.write(twin.whole, pitches(twin.whole))
+    for box in some_boxes(t, twin.shape, 3):
+        twin.read(box, pitches(box), blocking=t.rng.random() < 0.5)
+    for box in some_boxes(t, twin.shape, 3):
+        twin.write(box, pitches(box), blocking=t.rng.random() < 0.5)
+    twin.expect("after the writes, the image")
+
+
+@for_each_kind(suite, axes(run=RUNS, format=FORMATS))
+def _moved(t: Fixture, kind: MemType, run: Run, format: Format) -> None:
+    """A read or a write moves its region of an image, and nothing else."""
+    for twin in run.twins(t, kind, format):
+        _transfer(t, twin, run is PITCHES)
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[::3]), effort=20)
+def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
+    """So do they in an image of megabytes, which a driver may move in pieces."""
+    for twin in SPACIOUS.twins(t, kind, format):
+        _transfer(t, twin, t.rng.random() < 0.5)
+
+
+@suite.test(cases=axes(format=FORMATS))
+def test_2d_from_buffer(t: Fixture, format: Format) -> None:
+    """So do they in a 2D image whose rows are padded in a buffer."""
+    for twin in IN_BUFFER.twins(t, MemType.IMAGE2D, format):
+        _transfer(t, twin, t.rng.random() < 0.5)
+
+
+GIVEN = ("row", "slice", "both", "tight", "ragged_slice", "row_splits_texel")
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, given=GIVEN, way=WAYS))
+def test_host_pitches(t: Fixture, kind: MemType, given: str, way: str) -> None:
+    """Each pitch may be given alone, and neither need be a multiple of anything."""
+    for run in PLAIN, PITCHES:
+        (twin,) = run.twins(t, kind, t.rng.choice(FEW_FORMATS[6:]))
+        for box in twin.whole, any_box(t, twin.shape):
+            part, size = twin.shape.sized(box[1]), twin.shape.pixel.size
+            tight, rows = part.byte_region[0], part.height if part.rank == 3 else 1
+            row = tight + 3 * size
+            row, layer = {
+                "row": (row, 0),
+                "slice": (0, tight * (rows + 2)),
+                "both": (row, row * (rows + 2)),
+                "tight": (tight, tight * rows),
+                "ragged_slice": (row, row * rows + size),
+                "row_splits_texel": (row + size // 4, 0),
+            }[given]
+            getattr(twin, way)(box, (row, layer * part.has_slices))
+            twin.expect()
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS))
+def test_kernel_as_witness(t: Fixture, kind: MemType, format: Format) -> None:
+    """A kernel finds a write's texels where they belong, and a read finds a kernel's."""
+    (twin,) = PLAIN.twins(t, kind, format, "read_only")
+    for _ in range(2):
+        expect_reads(twin)
+        box = any_box(t, twin.shape)
+        twin.write(box, any_pitches(t, twin.shape.sized(box[1])), blocking=False)
+    expect_reads(twin)
+    if kind is not MemType.IMAGE3D or t.device.has("cl_khr_3d_image_writes"):
+        (twin,) = PLAIN.twins(t, kind, format, "write_only")
+        expect_writes(twin)
+        twin.read(any_box(t, twin.shape))
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES))
+def test_source_is_free_after_blocking_write(t: Fixture, kind: MemType) -> None:
+    """The host's array may be changed as soon as the call returns."""
+    (twin,) = PLAIN.twins(t, kind, FEW_FORMATS[-1])
+    for _ in range(4):
+        twin.model.data[:] = t.random(twin.shape.size)
+        t.queue.write_image(twin.image, source := t.host(twin.model.data))
+        source.poison(twin.model.data)
+        twin.expect()
+
+
+@suite.test(cases=axes(kind=[x for x in IMAGE_TYPES if "BUFFER" not in x.name], way=WAYS))
+def test_in_place(t: Fixture, kind: MemType, way: str) -> None:
+    """A read into the memory that an image uses, or a write from it, brings the two into step."""
+    shape = any_shape(t, kind, listed_format(t, kind, FEW_FORMATS[5]))
+    pitches, region = any_pitches(t, shape), shape.byte_region
+    twin = Twin.of(t, t.texels(shape, shape.pixel), MemFlags.USE_HOST_PTR, pitches)
+    host, layout = twin.image.host, shape.layout(*pitches)
+    assert host
+    twin.write(any_box(t, shape))
+    t.queue.finish()
+    if way == "read":
+        t.queue.read_image(twin.image, host, pitches=pitches)
+        t.expect_texels(host, twin.model, "the memory that the image uses", layout=layout)
+    else:
+        twin.model.data[:], data = t.random(shape.size), host.data.copy()
+        layout.view(data, region)[:] = twin.model.view(twin.whole)
+        host.store(data)
+        t.queue.write_image(twin.image, host, pitches=pitches)
+        expect_reads(twin)

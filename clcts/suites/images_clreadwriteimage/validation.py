@@ -1,0 +1,81 @@
+"""The reads, writes and maps that must be refused."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from clcts.harness import (
+    ENQUEUE_RULES,
+    Arguments,
+    Control,
+    Error,
+    Fixture,
+    MapFlags,
+    MemType,
+    Rule,
+    an_image,
+    image_rules,
+    invalid,
+    sizes,
+)
+
+from . import suite
+
+
+def _valid(t: Fixture) -> Arguments:
+    place = {"origin": sizes(1, 1, 1, 0), "region": sizes(2, 2, 2)}
+    return {"command_queue": t.queue, "image": an_image(t), **place}
+
+
+def _of_kind(kind: MemType, t: Fixture, valid: Arguments, **change: object) -> Arguments:
+    box = {"origin": sizes(0, 0, 0, 0), "region": sizes(2, 1, 1)}
+    return {"image": an_image(t, kind), **box, **change}
+
+
+def _transfer_test(verb: str, row: str, layer: str) -> None:
+    def valid(t: Fixture) -> Arguments:
+        return _valid(t) | {f"blocking_{verb}": True, "ptr": t.host(t.random(4096))}
+
+    rules = {
+        "null_pointer": invalid(ptr=None),
+        # The text forbids these, and the list of errors has no code for them.
+        "short_row_pitch": Rule(None, {row: 16}),
+        "short_slice_pitch": Rule(None, {row: 32, layer: 32}),
+        **{
+            f"slice_pitch_of_{kind.label}": Rule(
+                Error.INVALID_VALUE, partial(_of_kind, kind, **{layer: 256})
+            )
+            for kind in (MemType.IMAGE1D, MemType.IMAGE2D)
+        },
+    }
+    Control(
+        f"clEnqueue{verb.title()}Image", "Reading, Writing and Copying Image Objects", valid
+    ).test(suite, f"test_{verb}_errors", ENQUEUE_RULES | image_rules() | rules)
+
+
+_transfer_test("read", "row_pitch", "slice_pitch")
+_transfer_test("write", "input_row_pitch", "input_slice_pitch")
+
+
+def _to_map(t: Fixture) -> Arguments:
+    pitches = {"image_row_pitch": t.output(), "image_slice_pitch": t.output()}
+    return _valid(t) | pitches | {"blocking_map": True, "map_flags": MapFlags.READ}
+
+
+Control("clEnqueueMapImage", "Mapping Image Objects", _to_map).test(
+    suite,
+    "test_map_errors",
+    ENQUEUE_RULES
+    | image_rules()
+    | {
+        "unknown_flag": invalid(map_flags=1 << 9),
+        "invalidate_and_read": invalid(map_flags=MapFlags.READ | MapFlags.WRITE_INVALIDATE_REGION),
+        "null_row_pitch": invalid(image_row_pitch=None),
+    }
+    | {
+        f"null_slice_pitch_of_{kind.label}": Rule(
+            Error.INVALID_VALUE, partial(_of_kind, kind, image_slice_pitch=None)
+        )
+        for kind in (MemType.IMAGE1D_ARRAY, MemType.IMAGE2D_ARRAY, MemType.IMAGE3D)
+    },
+)

@@ -1,0 +1,47 @@
+"""How a read chooses its mip level."""
+
+from __future__ import annotations
+
+from clcts.harness import (
+    FEW_FORMATS,
+    MIPMAPS,
+    Addressing,
+    Filter,
+    Fixture,
+    Format,
+    Info,
+    MemType,
+    Sampling,
+    axes,
+    expect_reads,
+)
+
+from . import suite
+from .samplers import properties_of, sampler_with
+from .streams import SAMPLED_KINDS
+
+HOW = Sampling(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, True)
+CASES = axes(kind=SAMPLED_KINDS.values(), format=FEW_FORMATS[4:6])
+
+
+@suite.test(cases=CASES, needs=MIPMAPS.needs)
+def test_nearest_level(t: Fixture, kind: MemType, format: Format) -> None:
+    """A read takes the level nearest its lod, the last beyond that, and level 0 without one."""
+    levels = MIPMAPS.twins(t, kind, format, "read_only")
+    sampler = sampler_with(t, HOW, properties_of(HOW) | {Info.SAMPLER_MIP_FILTER_MODE: HOW.filter})
+    expect_reads(levels[0], HOW)
+    expect_reads(levels[0], HOW, level=("lod", -2))
+    expect_reads(levels[-1], HOW, level=("lod", len(levels) + 3))
+    for twin in levels:
+        for away in -0.25, 0.25:
+            expect_reads(twin, sampler, level=("lod", twin.level + away))
+
+
+@suite.test(cases=CASES, needs=MIPMAPS.needs)
+def test_level_from_gradients(t: Fixture, kind: MemType, format: Format) -> None:
+    """A gradient of 2^n texels along the width, and none across, takes level n."""
+    levels = MIPMAPS.twins(t, kind, format, "read_only")
+    gradients = ("lod, 0.0f", "(float2)(lod, 0), (float2)0", "(float4)(lod, 0, 0, 0), (float4)0")
+    for twin in levels:
+        step = 2**twin.level / levels[0].shape.width
+        expect_reads(twin, HOW, level=(gradients[twin.shape.dimensions - 1], step))

@@ -1,0 +1,99 @@
+"""Upstream's five tests: each sampler, and writes, in every format."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clcts.harness import (
+    FORMATS,
+    IMAGE_KINDS,
+    IN_BUFFER,
+    MIPMAPS,
+    PITCHES,
+    PLAIN,
+    RUNS,
+    SAMPLINGS,
+    Addressing,
+    Filter,
+    Fixture,
+    Format,
+    MemType,
+    Run,
+    Sampling,
+    axes,
+    expect_reads,
+    expect_writes,
+    for_each_kind,
+)
+
+from . import suite
+
+SAMPLED_KINDS = {name: x for name, x in IMAGE_KINDS.items() if x is not MemType.IMAGE1D_BUFFER}
+EDGE = Sampling(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, False)
+
+
+@dataclass(frozen=True)
+class Use:
+    """Reads with each of `samplings`, or without any a write."""
+
+    run: Run
+    name: str
+    samplings: Sequence[Sampling] = ()
+    access: str = "read_only"
+    declared: bool = False
+
+    @property
+    def label(self) -> str:
+        return f"{self.run.label}_{self.name}"
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.run.needs
+
+
+def _some(run: Run, filter: Filter) -> list[Sampling]:
+    """Where the texels lie matters to any sampler alike, but an extreme size to each in its way."""
+    modes = [Addressing.CLAMP_TO_EDGE, Addressing.REPEAT]
+    modes += [Addressing.CLAMP, Addressing.MIRRORED_REPEAT] * (run not in (PITCHES, IN_BUFFER))
+    return [Sampling(mode, filter, "REPEAT" in mode.name or run is MIPMAPS) for mode in modes]
+
+
+def _uses(*runs: Run) -> list[Use]:
+    return [
+        *(Use(PLAIN, how.label, [how]) for how in SAMPLINGS),
+        *(
+            Use(
+                PLAIN,
+                f"declared_{x.label}",
+                _some(PITCHES, x)[x is Filter.LINEAR :][:1],
+                declared=True,
+            )
+            for x in Filter
+        ),
+        Use(PLAIN, "read_write", access="read_write"),
+        *(Use(run, x.label, _some(run, x)) for run in runs if run is not PLAIN for x in Filter),
+        *(Use(run, "write", access="write_only") for run in runs),
+    ]
+
+
+def _stream(t: Fixture, kind: MemType, use: Use, format: Format) -> None:
+    """A sampled read gives the model's colour, and a write stores the converted one."""
+    is_tame = any(not how.is_exact for how in use.samplings)
+    if format.suffix != "f" and any(how.filter is Filter.LINEAR for how in use.samplings):
+        t.skip("integers cannot be filtered")
+    for twin in use.run.twins(t, kind, format, use.access, is_tame):
+        level = ("lod", twin.level) if twin.levels else None
+        for how in use.samplings:
+            expect_reads(twin, how, declared=use.declared, level=level)
+            if how.is_exact and use.run is PLAIN and not use.declared:
+                expect_reads(twin, how, whole=True)
+        if not use.samplings:
+            expect_writes(twin, access=use.access)
+        if use.access == "read_write":
+            expect_reads(twin, access=use.access)
+
+
+for _name, _kind in SAMPLED_KINDS.items():
+    _cases = axes(use=_uses(*RUNS, *[IN_BUFFER] * (_kind is MemType.IMAGE2D)), format=FORMATS)
+    for_each_kind(suite, _cases, {_name: _kind})(_stream)

@@ -1,0 +1,14 @@
+"""Kernels that read images without a sampler."""
+
+from clcts.harness import Suite, image_choices
+
+suite = Suite(
+    "images_samplerlessreads",
+    needs=("opencl_1_2", "images"),
+    binary="images/samplerlessReads/test_samplerless_reads",
+    title="Images (Samplerless)",
+    choices=image_choices("images_samplerlessreads"),
+    words={"read_write": ["images_samplerlessreads/*/access=read_write"]},
+    only_computes=True,
+    passes_unrun_upstream=["*"],
+)
