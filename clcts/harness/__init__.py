@@ -35,7 +35,7 @@ from .cl.queries import Query, queries_of
 from .fixture import Fixture, Step
 from .formulas import Formula, Formulas, Part
 from .imaging.codes import expect_every_code
-from .imaging.kernels import IMAGE_PRAGMAS, ImageWords, need_access
+from .imaging.kernels import IMAGE_PRAGMAS, ImageWords, may_write, need_access
 from .imaging.launches import expect_reads, expect_writes, whole_points
 from .imaging.making import any_pitches, buffer_pitch_step, laid_out, listed_format
 from .imaging.rules import an_image, image_rules
@@ -128,7 +128,7 @@ from .values.grid import GRID_MACROS, Grid
 from .values.matrix import HOST_FLAGS, TAKES_HOST, Matrix, axes
 from .values.rect import Layout, Triple
 from .values.sampling import SAMPLERLESS, SAMPLINGS, Sampling, aimed_points
-from .values.shape import IMAGE_TYPES, Box, Shape
+from .values.shape import IMAGE_TYPES, OWN_MEMORY_TYPES, Box, Shape, with_axis
 from .values.spirv import BuiltIn, Op, SpirvModule
 from .values.teams import Teams, exactly
 from .values.texels import Texels, Written
@@ -169,6 +169,7 @@ __all__ = [
     "ON_EVENT",
     "ON_OBJECT",
     "ON_SVM_FREE",
+    "OWN_MEMORY_TYPES",
     "PITCHES",
     "PIXEL_SIZE",
     "PLAIN",
@@ -313,6 +314,7 @@ __all__ = [
     "limits_of",
     "listed_format",
     "may_flush",
+    "may_write",
     "need_access",
     "or_zero",
     "packed_bytes",
@@ -327,6 +329,7 @@ __all__ = [
     "wait_for",
     "when_written",
     "whole_points",
+    "with_axis",
     "within_ulps",
     "writable",
 ]

@@ -23,6 +23,11 @@ static const struct { enum quirk quirk; const char *name; } supplied[] = {
     {QUIRK_immutable, "cl_ext_immutable_memory_objects"},
     {QUIRK_async_copies, "cl_khr_async_work_group_copy_fence"},
     {QUIRK_async_copies, "cl_khr_extended_async_copies"},
+    {QUIRK_mipmaps, "cl_khr_mipmap_image"},
+    {QUIRK_mipmaps, "cl_khr_mipmap_image_writes"},
+    {QUIRK_image_extensions, "cl_ext_image_requirements_info"},
+    {QUIRK_image_extensions, "cl_ext_image_from_buffer"},
+    {QUIRK_image_extensions, "cl_ext_image_raw10_raw12"},
 };
 #define EACH_SUPPLIED(i) for (int i = 0; i < sizeof supplied / sizeof *supplied; i++) if (quirk_on[supplied[i].quirk])
 

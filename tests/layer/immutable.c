@@ -26,6 +26,11 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
     return mem;
 }
 
+static cl_int list_formats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint room,
+                           cl_image_format *formats, cl_uint *count) {
+    return next.clGetSupportedImageFormats(context, flags == IMMUTABLE ? CL_MEM_READ_ONLY : flags, type, room, formats, count);
+}
+
 static cl_mem create_sub(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                          const void *region, cl_int *error) {
     cl_mem_flags inherited = notes_of(parent)->immutable_flags;
@@ -52,6 +57,8 @@ static cl_int query(cl_mem mem, cl_mem_info name, ANSWER_PARAMS) {
     X(CopyBuffer, is_immutable(to), (cl_mem from, cl_mem to, size_t a, size_t b, size_t size), \
       (from, to, a, b, size)) \
     X(CopyBufferRect, is_immutable(to), (cl_mem from, cl_mem to, RECT_PARAMS), (from, to, RECT)) \
+    X(CopyImageToBuffer, is_immutable(to), (cl_mem from, cl_mem to, const size_t *at, const size_t *region, \
+      size_t offset), (from, to, at, region, offset)) \
     X(FillBuffer, is_immutable(to) && !ON(accepts_immutable_fill), \
       (cl_mem to, const void *p, size_t step, size_t at, size_t size), (to, p, step, at, size))
 WRITES(GUARD)
@@ -94,6 +101,7 @@ void install_immutable(cl_icd_dispatch *table) {
     table->clGetMemObjectInfo = query;
     table->clEnqueueMapBuffer = map;
     table->clCreateImage = create_image;
+    table->clGetSupportedImageFormats = list_formats;
     table->clEnqueueMapImage = map_image;
     table->clSetKernelArg = set_argument;
     WRITES(INSTALL_ENQUEUE)

@@ -10,7 +10,7 @@
 static cl_icd_dispatch next;
 
 enum { OLD, NEW, PRELUDE, MORE };
-static const char *const edits[QUIRK_COUNT][16] = {
+static const char *const edits[QUIRK_COUNT][18] = {
 #define FAULT(name, suites, what, ...) {__VA_ARGS__},
 #define SUPPLY(name, what, ...) {__VA_ARGS__},
 #include "quirks.def"

@@ -46,6 +46,8 @@ struct notes {
     bool has_children, copied_from, has_limited_child, mapped_without_event, released;
     int open_maps, callbacks;
     int stale_steps;
+    struct chain *mip_chain;
+    cl_image_desc in_buffer; /* as it was given, if the layer put the image in a buffer */
     void(CL_CALLBACK *destructors[8])(cl_mem, void *);
     void *destructor_data[8];
     int destructor_count;
@@ -58,6 +60,7 @@ size_t size_of(cl_mem mem);
 cl_mem_flags flags_of(cl_mem mem);
 cl_mem parent_of(cl_mem mem);
 cl_context context_of(cl_mem mem);
+size_t image_number(cl_mem image, cl_image_info name);
 cl_int status_of(cl_event event);
 size_t round_up(size_t value, size_t step);
 cl_int answer(const void *data, size_t size, ANSWER_PARAMS);
@@ -69,6 +72,9 @@ void scribble_now(cl_mem mem);
 void install_references(cl_icd_dispatch *table);
 void install_immutable(cl_icd_dispatch *table);
 void install_pipe_storage(cl_icd_dispatch *table);
+void install_mipmaps(cl_icd_dispatch *table);
+void install_image_extensions(cl_icd_dispatch *table);
+void install_images(cl_icd_dispatch *table);
 void install_device(cl_icd_dispatch *table);
 void install_ordering(cl_icd_dispatch *table);
 void install_events(cl_icd_dispatch *table);

@@ -93,7 +93,7 @@ class TexelChecks(WithinChecks):
             f" = {_listed(seen.codes(np.array([texel]))[0])}{given}",
             [
                 f"allowed: {_choices(part.allowed, rows[0], wrong.shape[1])}",
-                f"{len(rows)} of {shape.count} texels are wrong; {shape.text}",
+                f"wrong: {len(rows)} of {shape.text}",
             ],
         )
         if shape.dimensions > 1:
@@ -143,7 +143,7 @@ class TexelChecks(WithinChecks):
                 f"allowed: {_choices(allowed, row, 4)}" + ", by a bound of clcts's own" * is_ours,
                 f"from {', '.join(dict.fromkeys(texels))}",
                 f"exactly at {', '.join(map(spelled, points[row, : shape.rank]))}",
-                f"{len(rows)} of {len(points)} reads are wrong; {shape.text}",
+                f"wrong: {len(rows)} of {len(points)} reads from {shape.text}",
             ],
         )
         if shape.dimensions > 1:

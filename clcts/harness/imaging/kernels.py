@@ -49,19 +49,27 @@ class ImageWords:
         return f"write_image{self.suffix}({arguments})"
 
 
+def _write_needs(t: Fixture, shape: Shape) -> list[str]:
+    if shape.kind is MemType.IMAGE3D:
+        return ["cl_khr_3d_image_writes"]
+    is_old = t.device.has("embedded") and not t.device.has("opencl_2_0")
+    return ["cles_khr_2d_image_array_writes"] * (is_old and shape.kind is MemType.IMAGE2D_ARRAY)
+
+
+def may_write(t: Fixture, shape: Shape) -> bool:
+    """Whether a kernel can write images of this type."""
+    return not t.device.lacks(_write_needs(t, shape))
+
+
 def need_access(t: Fixture, shape: Shape, access: str, half: bool = False) -> None:
     """Skips unless a kernel may take such an image with this qualifier."""
-    pixel, needs = shape.pixel, ["fp16"] * half
+    pixel = shape.pixel
     if half and (pixel.suffix != "f" or pixel.dtype == "f4" or pixel.is_srgb):
         t.skip("the half functions are not defined for this format")
     if pixel.channels == "d" and (half or shape.dimensions != 2):
         t.skip("there is no such function for depth images")
-    if access != "read_only":
-        needs += ["images_read_write"] * (access == "read_write")
-        needs += ["cl_khr_3d_image_writes"] * (shape.kind is MemType.IMAGE3D)
-        is_old = t.device.has("embedded") and not t.device.has("opencl_2_0")
-        needs += ["cles_khr_2d_image_array_writes"] * (is_old and shape.rank > shape.dimensions > 1)
-    t.need(*needs)
+    t.need(*["fp16"] * half, *["images_read_write"] * (access == "read_write"))
+    t.need(*_write_needs(t, shape) * (access != "read_only"))
 
 
 @cache

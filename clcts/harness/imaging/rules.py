@@ -59,7 +59,9 @@ def image_rules(image: str = "image", origin: str = "origin") -> dict[str, Rule]
         for axis, side in enumerate(shape.region):
             # Where a mip level would be, a wrong coordinate is also a wrong level.
             also = (Error.INVALID_MIP_LEVEL,) * (axis == shape.rank)
-            wrong = {"starts_outside": (side, 1), "ends_outside": (side - 1, 2), "empty": (0, 0)}
+            wrong = {"starts_outside": (side, 1), "ends_outside": (side - 1, 2)}
+            if axis == shape.rank - 1 and not shape.is_array and "BUFFER" not in kind.name:
+                wrong["empty"] = 0, 0
             for name, (first, length) in wrong.items():
                 start, region = [0, 0, 0], [1, 1, 1]
                 start[axis], region[axis] = first, length

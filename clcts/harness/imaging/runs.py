@@ -11,7 +11,7 @@ from clcts.harness.suite import Suite, Tag
 from clcts.harness.values.formats import FEW_FORMATS, FORMATS, Format
 from clcts.harness.values.matrix import HOST_FLAGS, TAKES_HOST, Matrix
 from clcts.harness.values.rect import Triple
-from clcts.harness.values.shape import Box, Shape
+from clcts.harness.values.shape import Box, Shape, with_axis
 
 from .making import ACCESS_FLAGS, any_pitches, buffer_pitch_step, listed_format
 from .twin import Twin
@@ -55,12 +55,11 @@ def _largest(t: Fixture, least: Shape) -> list[Shape]:
         t.skip("the largest images have this format only with --large")
     shapes = []
     for axis, limit in enumerate(limits_of(least)):
-        sides = list(least.region)
-        sides[axis] = int(t.query(t.device_id, limit))
+        side = int(t.query(t.device_id, limit))
         if least.kind is MemType.IMAGE1D_BUFFER:
             most = min(_LONGEST[t.large], t.device.max_allocation // 2)
-            sides[axis] = min(sides[axis], most // least.pixel.size)
-        shapes.append(least.sized((sides[0], sides[1], sides[2])))
+            side = min(side, most // least.pixel.size)
+        shapes.append(least.sized(with_axis(least.region, axis, side)))
     return shapes
 
 

@@ -18,6 +18,13 @@ from .rect import Layout, Triple
 Box: TypeAlias = tuple[Triple, Triple]
 
 IMAGE_TYPES = tuple(kind for kind in MemType if kind.name.startswith("IMAGE"))
+# Those that need no buffer. They are also those that a sampler can read.
+OWN_MEMORY_TYPES = tuple(kind for kind in IMAGE_TYPES if kind is not MemType.IMAGE1D_BUFFER)
+
+
+def with_axis(triple: Triple, axis: int, value: int) -> Triple:
+    x, y, z = (*triple[:axis], value, *triple[axis + 1 :])
+    return x, y, z
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class Shape:
     @property
     def text(self) -> str:
         extents = " x ".join(map(str, self.region[: self.rank]))
-        return f"{self.kind.label} of {extents}, {self.pixel.label}"
+        return f"{extents} texels of {self.pixel.label} in an {self.kind.label}"
 
     def sized(self, region: Triple) -> Shape:
         return replace(self, width=region[0], height=region[1], depth=region[2], levels=0)

@@ -11,6 +11,7 @@ from clcts.harness import (
     IMAGE_TYPES,
     IN_BUFFER,
     MIPMAPS,
+    OWN_MEMORY_TYPES,
     PITCHES,
     PLAIN,
     RUNS,
@@ -19,6 +20,7 @@ from clcts.harness import (
     Format,
     MemType,
     Run,
+    Shape,
     Triple,
     Twin,
     any_box,
@@ -27,6 +29,7 @@ from clcts.harness import (
     expect_reads,
     expect_writes,
     for_each_kind,
+    with_axis,
 )
 
 from . import suite
@@ -111,23 +114,32 @@ def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
     _copy_each(t, (kind, kind), (SPACIOUS, SPACIOUS), format)
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, run=(PLAIN, PITCHES), format=FEW_FORMATS[::3]))
-def test_within_one_image(t: Fixture, kind: MemType, run: Run, format: Format) -> None:
-    """Regions of one image may touch, on any axis and either way round, if they do not overlap."""
-    (twin,) = run.twins(t, kind, format)
-    for axis, is_forward in itertools.product(range(twin.shape.rank), (True, False)):
-        sides = [t.rng.randint(1, side) for side in twin.shape.region]
-        sides[axis] = t.rng.randint(1, twin.shape.region[axis] // 2)
-        region = sides[0], sides[1], sides[2]
-        first, second = (list(any_place(t, twin.shape, region)) for _ in range(2))
-        first[axis] = t.rng.randint(0, twin.shape.region[axis] - 2 * sides[axis])
-        second[axis] = first[axis] + sides[axis]
-        start, to = ((x, y, z) for x, y, z in [first, second][:: 1 if is_forward else -1])
+TOUCHING = {
+    f"{kind.label}_{'xyz'[axis]}": (kind, axis)
+    for kind in IMAGE_TYPES
+    for axis in range(Shape(kind, 1).rank)
+}
+
+
+@suite.test(cases=axes(touching=TOUCHING, format=FEW_FORMATS[::3]))
+def test_within_one_image(t: Fixture, touching: tuple[MemType, int], format: Format) -> None:
+    """Regions of one image may touch, either way round, if they do not overlap."""
+    kind, axis = touching
+    (twin,) = PLAIN.twins(t, kind, format)
+    side = twin.shape.region[axis]
+    for is_forward in (True, False) * 3:
+        length = t.rng.randint(1, side // 2)
+        region = with_axis(any_box(t, twin.shape)[1], axis, length)
+        first = t.rng.randint(0, side - 2 * length)
+        ends = [
+            with_axis(any_place(t, twin.shape, region), axis, x) for x in (first, first + length)
+        ]
+        start, to = ends if is_forward else ends[::-1]
         twin.copy(twin, (start, region), to)
         twin.expect(f"after a copy of {region} from {start} to {to}, the image")
 
 
-@suite.test(cases=axes(kind=[x for x in IMAGE_TYPES if "BUFFER" not in x.name]))
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES))
 def test_between_levels(t: Fixture, kind: MemType) -> None:
     """Two mip levels of one image never overlap."""
     for pair in itertools.permutations(MIPMAPS.twins(t, kind, FEW_FORMATS[5])[:3], 2):

@@ -22,6 +22,7 @@ from clcts.harness import (
     axes,
     expect_reads,
     expect_writes,
+    may_write,
 )
 
 from . import suite
@@ -76,8 +77,7 @@ class Sequence:
             offset = t.rng.randint(0, 64) * twin.shape.pixel.size
             move = partial(getattr(twin, verb), box, self.buffer, self.contents, offset)
             return f"{box} {offset}", move
-        may_write = twin.shape.kind is not MemType.IMAGE3D or t.device.has("cl_khr_3d_image_writes")
-        if verb == "paint" and may_write:
+        if verb == "paint" and may_write(t, twin.shape):
             return "", partial(expect_writes, twin, deferred=True)
         return "", partial(expect_reads, twin)
 

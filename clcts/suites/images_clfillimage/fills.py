@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from clcts.harness import (
@@ -69,10 +71,6 @@ def _fill_with_each(t: Fixture, format: Format, colours: Array) -> None:
         twin.fill(any_box(t, twin.shape), colour)
 
 
-def _in_each_lane(values: list[float]) -> Array:
-    return np.array([np.roll(values, n)[:4] for n in range(len(values))], np.float32)
-
-
 @suite.test(cases=axes(format=FORMATS), effort=5)
 def test_colours(t: Fixture, format: Format) -> None:
     """A colour is rounded to a neighbouring code. One that is the same in every lane is too."""
@@ -81,16 +79,35 @@ def test_colours(t: Fixture, format: Format) -> None:
     _fill_with_each(t, format, colours)
 
 
-@suite.test(cases=axes(format=FORMATS), effort=5)
-def test_colours_out_of_range(t: Fixture, format: Format) -> None:
-    """A colour beyond the format's range is saturated."""
-    _fill_with_each(t, format, t.colours(format, 24))
+def _in_each_lane(values: Sequence[float], pixel: Format) -> Array:
+    return np.array(
+        [np.resize(np.roll(values, n), 4) for n in range(len(values))], pixel.colour_dtype
+    )
 
 
-@suite.test(cases=axes(format=FLOAT_FORMATS), needs=["fp32_infinities"])
-def test_special_colours(t: Fixture, format: Format) -> None:
-    """Infinities, NaNs, -0 and tiny numbers are converted as a kernel's write converts them."""
-    _fill_with_each(t, format, _in_each_lane([np.inf, np.nan, -0.0, -np.inf, 3e-6, -1e-40]))
+SPECIALS = {
+    "beyond": [1.001, -1.001, 2, -0.25, 1.5, -2],
+    "large": [65519, -65520, 70000, -1e10, 3e38],
+    "infinite": [np.inf, 0.25, -np.inf, 1],
+    "nan": [np.nan, 0.25, 1],
+    "tiny": [-0.0, 3e-6, 1, -1e-40, 6e-5],
+}
+
+
+@suite.test(cases=axes(values=SPECIALS, format=FLOAT_FORMATS))
+def test_special_colours(t: Fixture, values: list[float], format: Format) -> None:
+    """A colour beyond the format's range, or a NaN, is converted as a kernel's write does it."""
+    t.need(*["fp32_infinities"] * (not np.isfinite(values).all()))
+    _fill_with_each(t, format, _in_each_lane(values, format))
+
+
+@suite.test(cases=axes(values=("beyond", "large"), format=[x for x in FORMATS if x.suffix != "f"]))
+def test_saturation(t: Fixture, values: str, format: Format) -> None:
+    """An integer beyond the format's range is stored as the nearest end of it."""
+    top, limits = int(format.highest.max()), np.iinfo(format.colour_dtype)
+    near, far = [top + 1, -top - 2, 2 * top + 2, 7], [limits.max, limits.min, 2**31, 2**24, 7]
+    inside = np.clip(near if values == "beyond" else far, limits.min, limits.max)
+    _fill_with_each(t, format, _in_each_lane(inside.tolist(), format))
 
 
 @suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[4:]))

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from clcts.harness import (
     IMAGE_TYPES,
+    OWN_MEMORY_TYPES,
     Fixture,
     Format,
     Info,
@@ -20,6 +21,7 @@ from clcts.harness import (
     axes,
     buffer_pitch_step,
     expect_reads,
+    expect_writes,
     formats_of,
     laid_out,
     listed_format,
@@ -39,8 +41,7 @@ IN_BUFFERS = (MemType.IMAGE1D_BUFFER, MemType.IMAGE2D)
             "3d": ("clCreateImage3D", MemType.IMAGE3D),
             **{
                 f"properties_{kind.label}": ("clCreateImageWithProperties", kind)
-                for kind in IMAGE_TYPES
-                if kind is not MemType.IMAGE1D_BUFFER
+                for kind in OWN_MEMORY_TYPES
             },
         },
         pitched={"no": False, "yes": True},
@@ -99,22 +100,13 @@ def shape_in_buffer(t: Fixture, kind: MemType, pixel: Format = BYTES) -> Shape:
     return Shape.of(kind, (2 * step, 4, 1), listed_format(t, kind, pixel))
 
 
-INHERITED = (
-    MemFlags.READ_ONLY,
-    MemFlags.WRITE_ONLY,
-    MemFlags.HOST_READ_ONLY,
-    MemFlags.HOST_WRITE_ONLY,
-    MemFlags.HOST_NO_ACCESS,
-    MemFlags.ALLOC_HOST_PTR,
-)
-
-
-@suite.test(cases=axes(kind=IN_BUFFERS, flag=INHERITED))
-def test_flags_are_inherited(t: Fixture, kind: MemType, flag: MemFlags) -> None:
-    """An image that is given no flags has those of its buffer."""
-    shape = shape_in_buffer(t, kind)
-    image = t.context.image(MemFlags.NONE, shape, buffer=t.buffer(flag, size=shape.size))
-    t.expect_info(image, Info.MEM_FLAGS, flag, *[flag | MemFlags.READ_WRITE] * (flag > 4))
+@suite.test(cases=axes(kind=IN_BUFFERS, access=(MemFlags.READ_ONLY, MemFlags.WRITE_ONLY)))
+def test_access_is_inherited(t: Fixture, kind: MemType, access: MemFlags) -> None:
+    """An image that is given no flags can be made in a buffer of any access, and used so."""
+    model = t.texels(shape_in_buffer(t, kind), BYTES)
+    buffer = t.buffer(access, holding=model.data)
+    twin = Twin(t, t.context.image(MemFlags.NONE, model.shape, buffer=buffer), model)
+    (expect_reads if access is MemFlags.READ_ONLY else expect_writes)(twin)
 
 
 VIEWS = {

@@ -8,6 +8,7 @@ from clcts.harness import (
     HOST_FLAGS,
     IMAGE_TYPES,
     IN_BUFFER,
+    OWN_MEMORY_TYPES,
     RAW_FORMATS,
     RUNS,
     TAKES_HOST,
@@ -72,7 +73,7 @@ def test_row_pitch_of_1d_buffer(t: Fixture, format: Format) -> None:
 
 @suite.test(
     cases=axes(
-        kind=[kind for kind in IMAGE_TYPES if kind is not MemType.IMAGE1D_BUFFER],
+        kind=OWN_MEMORY_TYPES,
         storage={name: flags for name, flags in HOST_FLAGS.items() if flags & TAKES_HOST},
         given=("row", "slice", "both", "tight"),
     )

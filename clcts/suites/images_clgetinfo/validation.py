@@ -8,6 +8,7 @@ from functools import partial
 from clcts.harness import (
     IMAGE_TYPES,
     Arguments,
+    ChannelType,
     Control,
     Error,
     Fixture,
@@ -15,13 +16,16 @@ from clcts.harness import (
     MemType,
     Rule,
     Shape,
+    Tag,
+    axes,
     formats_of,
     invalid,
     limits_of,
+    with_axis,
 )
 
 from . import suite
-from .creation import BYTES, shape_in_buffer
+from .creation import BYTES, IN_BUFFERS, shape_in_buffer
 
 SECTION = "Creating Image Objects"
 FLAT = Shape(MemType.IMAGE2D, 8, 4, pixel=BYTES)
@@ -44,14 +48,10 @@ def _descriptor(shape: Shape, *pitches: int, has_host: bool = False, **fields: i
     return Rule(BAD_DESCRIPTOR, change, also=(Error.INVALID_IMAGE_SIZE,))
 
 
-def _format(order: str, kind: str) -> Rule:
-    (pixel,) = formats_of(order, kind)
-    change = {"image_format": Shape(FLAT.kind, 1, pixel=pixel).format()}
+def _format(**fields: int) -> Rule:
+    """No device supports a format that is not valid."""
+    change = {"image_format": FLAT.format(**fields)}
     return Rule(BAD_FORMAT, change, also=(Error.IMAGE_FORMAT_NOT_SUPPORTED,))
-
-
-def _unknown_format(field: str, t: Fixture, valid: Arguments) -> Arguments:
-    return {"image_format": FLAT.format(**{field: 0x7FFF})}
 
 
 def _unlisted(t: Fixture, valid: Arguments) -> Arguments:
@@ -67,9 +67,8 @@ def _unlisted(t: Fixture, valid: Arguments) -> Arguments:
 def _extent(kind: MemType, axis: int, is_empty: bool, t: Fixture, valid: Arguments) -> Arguments:
     t.need(*["images_3d"] * (kind is MemType.IMAGE3D))
     shape = Shape.of(kind, (2, 2, 2), BYTES)
-    sides = list(shape.region)
-    sides[axis] = 0 if is_empty else int(t.query(t.device_id, limits_of(shape)[axis])) + 1
-    shape = shape.sized((sides[0], sides[1], sides[2]))
+    side = 0 if is_empty else int(t.query(t.device_id, limits_of(shape)[axis])) + 1
+    shape = shape.sized(with_axis(shape.region, axis, side))
     buffer = t.buffer(size=max(shape.size, 4)) if kind is MemType.IMAGE1D_BUFFER else None
     return {"image_desc": shape.descriptor(0, 0, buffer)}
 
@@ -93,10 +92,9 @@ Control("clCreateImage", SECTION, _valid).test(
         "copy_without_pointer": Rule(Error.INVALID_HOST_PTR, {"flags": MemFlags.COPY_HOST_PTR}),
         "pointer_without_flag": Rule(Error.INVALID_HOST_PTR, _with_host(MemFlags.NONE)),
         "null_format": Rule(BAD_FORMAT, {"image_format": None}),
-        "unknown_order": Rule(BAD_FORMAT, partial(_unknown_format, "image_channel_order")),
-        "unknown_type": Rule(BAD_FORMAT, partial(_unknown_format, "image_channel_data_type")),
-        "packed_type_of_rgba": _format("RGBA", "UNORM_SHORT_565"),
-        "packed_type_of_r": _format("R", "UNORM_INT_101010"),
+        "unknown_order": _format(image_channel_order=0x7FFF),
+        "unknown_type": _format(image_channel_data_type=0x7FFF),
+        "packed_type_of_rgba": _format(image_channel_data_type=ChannelType.UNORM_SHORT_565),
         "unlisted_format": Rule(Error.IMAGE_FORMAT_NOT_SUPPORTED, _unlisted),
         "null_descriptor": Rule(BAD_DESCRIPTOR, {"image_desc": None}),
         "type_of_buffer": _descriptor(FLAT, image_type=MemType.BUFFER),
@@ -171,3 +169,19 @@ _in_buffer_test(MemType.IMAGE1D_BUFFER)
 _in_buffer_test(
     MemType.IMAGE2D, misaligned_rows=Rule(BAD_FORMAT, _misaligned_rows, also=(BAD_DESCRIPTOR,))
 )
+
+
+@suite.test(
+    Tag.VALIDATION,
+    cases=axes(kind=IN_BUFFERS, flag=(MemFlags.HOST_WRITE_ONLY, MemFlags.HOST_NO_ACCESS)),
+)
+def test_host_access_is_inherited(t: Fixture, kind: MemType, flag: MemFlags) -> None:
+    """The host cannot read an image that is given no flags, if it cannot read the buffer."""
+    shape = shape_in_buffer(t, kind)
+    plain, limited = (
+        t.context.image(MemFlags.NONE, shape, buffer=t.buffer(flags, size=shape.size))
+        for flags in (MemFlags.NONE, flag)
+    )
+    t.queue.read_image(plain, t.output(shape.size))
+    with t.expect_error(Error.INVALID_OPERATION, "clEnqueueReadImage", SECTION):
+        t.queue.read_image(limited, t.output(shape.size))

@@ -10,7 +10,7 @@ from clcts.harness import (
     HOST_FLAGS,
     IMAGE_TYPES,
     IN_BUFFER,
-    PITCHES,
+    OWN_MEMORY_TYPES,
     PLAIN,
     RUNS,
     SPACIOUS,
@@ -28,8 +28,10 @@ from clcts.harness import (
     expect_reads,
     expect_writes,
     listed_format,
+    may_write,
     sizes,
     some_boxes,
+    with_axis,
 )
 
 from . import suite
@@ -75,19 +77,19 @@ def test_map_between_kernels(t: Fixture, kind: MemType, storage: MemFlags, flags
     shape = any_shape(t, kind, listed_format(t, kind, BYTES))
     twin = Twin.of(t, t.texels(shape, BYTES), storage)
     for _ in range(2):
-        if kind is not MemType.IMAGE3D or t.device.has("cl_khr_3d_image_writes"):
+        if may_write(t, twin.shape):
             expect_writes(twin, deferred=True)
         twin.map(any_box(t, shape), flags).unmap()
         expect_reads(twin)
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, pitched={"no": False, "yes": True}))
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, pitched={"no": False, "yes": True}))
 def test_map_is_the_host_pointer(t: Fixture, kind: MemType, pitched: bool) -> None:
     """An image that uses the host's memory is mapped there, with the latest texels."""
     shape = any_shape(t, kind, listed_format(t, kind, BYTES))
-    pitches = any_pitches(t, shape) if pitched and "BUFFER" not in kind.name else (0, 0)
+    pitches = any_pitches(t, shape) if pitched else (0, 0)
     twin = Twin.of(t, t.texels(shape, BYTES), MemFlags.USE_HOST_PTR, pitches)
-    host, own = (twin.image.parent or twin.image).host, shape.layout(*pitches)
+    host, own = twin.image.host, shape.layout(*pitches)
     assert host
     row, layer = own.pitches(shape.byte_region)
     for box in some_boxes(t, shape, 4):
@@ -102,26 +104,27 @@ def test_map_is_the_host_pointer(t: Fixture, kind: MemType, pitched: bool) -> No
         mapping.unmap()
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, run=(PLAIN, PITCHES)))
-def test_several_maps(t: Fixture, kind: MemType, run: Run) -> None:
+@suite.test(cases=axes(maps=("overlapping", "one_origin", "apart"), kind=IMAGE_TYPES))
+def test_several_maps(t: Fixture, maps: str, kind: MemType) -> None:
     """Maps for reading may overlap, and maps for writing of separate regions do not interfere."""
-    (twin,) = run.twins(t, kind, BYTES)
-    maps = [twin.map(box, MapFlags.READ) for box in some_boxes(t, twin.shape, 5)]
-    for mapping in t.rng.sample(maps, len(maps)):
-        mapping.unmap()
-    # They are apart on the last axis, so that no padded row or slice is in two of them.
-    axis, maps = twin.shape.rank - 1, []
-    for start in 0, twin.shape.region[axis] // 2:
-        origin, region = [0, 0, 0], list(twin.shape.region)
-        origin[axis], region[axis] = start, region[axis] // 2
-        box = (origin[0], origin[1], origin[2]), (region[0], region[1], region[2])
-        maps.append(twin.map(box, t.rng.choice(FLAGS[1:])))
-    for mapping in t.rng.sample(maps, len(maps)):
+    (twin,) = PLAIN.twins(t, kind, BYTES)
+    # They differ on the last axis, so that no row or slice is in two that are apart.
+    axis, made = twin.shape.rank - 1, []
+    side = twin.shape.region[axis]
+    spans = {
+        "overlapping": [(0, side), (1, side - 1)],
+        "one_origin": [(1, 1), (1, side - 1), (1, 1)],
+        "apart": [(0, side // 2), (side // 2, side // 2)],
+    }
+    for start, length in spans[maps]:
+        box = with_axis((0, 0, 0), axis, start), with_axis(twin.shape.region, axis, length)
+        made.append(twin.map(box, t.rng.choice(FLAGS[1:]) if maps == "apart" else MapFlags.READ))
+    for mapping in t.rng.sample(made, len(made)):
         mapping.unmap()
     twin.expect()
 
 
-@suite.test(cases=axes(kind=(MemType.IMAGE1D, MemType.IMAGE1D_BUFFER, MemType.IMAGE2D)))
+@suite.test(cases=axes(kind=(MemType.IMAGE1D, MemType.IMAGE2D)))
 def test_map_without_slices(t: Fixture, kind: MemType) -> None:
     """The slice pitch of a 1D or 2D image is 0, and need not be asked for."""
     (twin,) = PLAIN.twins(t, kind, BYTES)

@@ -7,6 +7,7 @@ from clcts.harness import (
     FORMATS,
     IMAGE_TYPES,
     IN_BUFFER,
+    OWN_MEMORY_TYPES,
     PITCHES,
     PLAIN,
     RUNS,
@@ -26,6 +27,7 @@ from clcts.harness import (
     expect_writes,
     for_each_kind,
     listed_format,
+    may_write,
     some_boxes,
 )
 
@@ -101,7 +103,7 @@ def test_kernel_as_witness(t: Fixture, kind: MemType, format: Format) -> None:
         box = any_box(t, twin.shape)
         twin.write(box, any_pitches(t, twin.shape.sized(box[1])), blocking=False)
     expect_reads(twin)
-    if kind is not MemType.IMAGE3D or t.device.has("cl_khr_3d_image_writes"):
+    if may_write(t, twin.shape):
         (twin,) = PLAIN.twins(t, kind, format, "write_only")
         expect_writes(twin)
         twin.read(any_box(t, twin.shape))
@@ -118,7 +120,7 @@ def test_source_is_free_after_blocking_write(t: Fixture, kind: MemType) -> None:
         twin.expect()
 
 
-@suite.test(cases=axes(kind=[x for x in IMAGE_TYPES if "BUFFER" not in x.name], way=WAYS))
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, way=WAYS))
 def test_in_place(t: Fixture, kind: MemType, way: str) -> None:
     """A read into the memory that an image uses, or a write from it, brings the two into step."""
     shape = any_shape(t, kind, listed_format(t, kind, FEW_FORMATS[5]))

@@ -8,6 +8,7 @@ from clcts.harness import (
     FLOAT_FORMATS,
     FORMATS,
     IMAGE_TYPES,
+    OWN_MEMORY_TYPES,
     PLAIN,
     RUNS,
     UINT,
@@ -31,7 +32,7 @@ from clcts.harness import (
 )
 
 from . import suite
-from .streams import EDGE, SAMPLED_KINDS
+from .streams import EDGE
 
 FUNCTIONS = {"float": False, "half": True}
 WIDTH = 256
@@ -57,7 +58,7 @@ HALF_SAMPLINGS = (
 
 
 @suite.test(
-    cases=axes(kind=SAMPLED_KINDS.values(), sampler=HALF_SAMPLINGS, format=FLOAT_FORMATS),
+    cases=axes(kind=OWN_MEMORY_TYPES, sampler=HALF_SAMPLINGS, format=FLOAT_FORMATS),
     needs=["fp16"],
 )
 def test_read_half(t: Fixture, kind: MemType, sampler: Sampling, format: Format) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from clcts.harness import (
     FEW_FORMATS,
     MIPMAPS,
+    OWN_MEMORY_TYPES,
     Addressing,
     Filter,
     Fixture,
@@ -18,10 +19,9 @@ from clcts.harness import (
 
 from . import suite
 from .samplers import properties_of, sampler_with
-from .streams import SAMPLED_KINDS
 
 HOW = Sampling(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, True)
-CASES = axes(kind=SAMPLED_KINDS.values(), format=FEW_FORMATS[4:6])
+CASES = axes(kind=OWN_MEMORY_TYPES, format=FEW_FORMATS[4:6])
 
 
 @suite.test(cases=CASES, needs=MIPMAPS.needs)

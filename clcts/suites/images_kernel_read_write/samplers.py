@@ -6,6 +6,7 @@ import numpy as np
 
 from clcts.harness import (
     FEW_FORMATS,
+    OWN_MEMORY_TYPES,
     PLAIN,
     SAMPLINGS,
     SPACIOUS,
@@ -28,10 +29,11 @@ from clcts.harness import (
     expect_reads,
     expect_writes,
     formats_of,
+    may_write,
 )
 
 from . import suite
-from .streams import EDGE, SAMPLED_KINDS
+from .streams import EDGE
 
 BYTES = FEW_FORMATS[4]
 POINTS = 256
@@ -157,9 +159,7 @@ def test_layer_ties(t: Fixture, kind: MemType, sampler: Sampling) -> None:
     expect_reads(twin, sampler, points)
 
 
-@suite.test(
-    cases=axes(kind=SAMPLED_KINDS.values(), mode=(Addressing.CLAMP, Addressing.CLAMP_TO_EDGE))
-)
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, mode=(Addressing.CLAMP, Addressing.CLAMP_TO_EDGE)))
 def test_far_coordinates(t: Fixture, kind: MemType, mode: Addressing) -> None:
     """An integer coordinate is clamped however far outside it is."""
     (twin,) = PLAIN.twins(t, kind, FEW_FORMATS[-1], "read_only")
@@ -169,13 +169,13 @@ def test_far_coordinates(t: Fixture, kind: MemType, mode: Addressing) -> None:
     expect_reads(twin, how, np.where(bits >> 30, points, far[bits % len(far)]))
 
 
-@suite.test(cases=axes(kind=SAMPLED_KINDS.values(), format=FEW_FORMATS[4::2]), effort=20)
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, format=FEW_FORMATS[4::2]), effort=20)
 def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
     """Reads and writes find their texels in an image that is large on every axis."""
     (twin,) = SPACIOUS.twins(t, kind, format, "either", tame=True)
     expect_reads(twin, EDGE)
     expect_reads(twin, Sampling(Addressing.MIRRORED_REPEAT, Filter.NEAREST, True))
-    if kind is not MemType.IMAGE3D or t.device.has("cl_khr_3d_image_writes"):
+    if may_write(t, twin.shape):
         expect_writes(twin)
 
 
