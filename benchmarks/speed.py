@@ -25,6 +25,16 @@ UPSTREAM = {
     "thread_dimensions": [("quick*",)],
     **{name: [("-w",)] for name in ("math_brute_force", "conversions", "half", "select")},
     **{name: [("-w",)] for name in ("integer_ops", "contractions")},
+    "images_clcopyimage": [(), ("max_images",)],
+    **{
+        f"images_{name}": [(), ("use_pitches",), ("max_images",)]
+        for name in ("clreadwriteimage", "clfillimage", "samplerlessreads")
+    },
+    "images_kernel_read_write": [
+        (*run, f"CL_FILTER_{name}")
+        for name in ("NEAREST", "LINEAR")
+        for run in ((), ("use_pitches",), ("max_images",))
+    ],
 }
 COSTS = {
     "starting": "starting workers",

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 from hypothesis import settings
 
+from clcts.runner.expectations.known_bugs import all_findings
 from tests import layer
 from tests.support import TOY, Clcts, lacking
 
@@ -67,3 +68,11 @@ def toy(tmp_path, devices, driver):
     """The same with the toy suite installed, on PoCL if it is there, which starts sooner."""
     driver = _library(devices, "Portable") or driver
     return Clcts(tmp_path, OCL_ICD_VENDORS=driver, PYTHONPATH=TOY, TOY_LOG=tmp_path / "toy.log")
+
+
+@pytest.fixture
+def known_pocl(pocl, devices):
+    versions = {findings.driver_version for findings in all_findings()}
+    if not any(d["library"] == pocl and d["driver_version"] in versions for d in devices):
+        pytest.skip("no findings are recorded for this version of PoCL")
+    return pocl

@@ -25,7 +25,7 @@ _CLASSES = {
     "passed": "pass",
     "skipped": "skip",
 }
-_MARKS = {"fail": "&#10005;", "known": "k", "missing": "?", "skip": "&ndash;", "pass": ""}
+_MARKS = {"fail": "&#10005;", "known": "k", "missing": "?"}
 
 
 def _text(value: object) -> str:
@@ -199,7 +199,7 @@ def _grid(test: TestResult) -> str:
     split = len(axes) - (2 if len(axes) > 2 else 1)
     columns = list(itertools.product(*axes[split:]))
     cases, selected = {case.id: case for case in test.cases}, set(test.case_ids())
-    rows = []
+    rows, reasons = [], dict[str, int]()
     for level in range(len(axes) - split):
         groups = itertools.groupby(columns, key=lambda column: column[: level + 1])
         heads = (
@@ -213,10 +213,15 @@ def _grid(test: TestResult) -> str:
             continue
         cells = []
         for case_id in ids:
-            if case := cases.get(case_id):
+            if (case := cases.get(case_id)) and _case_class(case) == "skip":
+                cells.append(f"<td class=skip>{reasons.setdefault(case.message, len(reasons) + 1)}")
+            elif case:
                 css, title = _case_class(case), _text(case_line(test, case))
                 cells.append(f'<td class="{css}" title="{title}">{_MARKS[css]}')
             else:
                 cells.append("<td class=pass>" if case_id in selected else "<td>")
         rows.append(f"<tr><th>{_text(' '.join(row))}</th>{''.join(cells)}</tr>")
-    return f'<div class="grid"><table>{"".join(rows)}</table></div>'
+    legend = "".join(f"<li>Skipped: {_text(reason)}" for reason in reasons)
+    return f'<div class="grid"><table>{"".join(rows)}</table></div>' + f"<ol>{legend}</ol>" * bool(
+        legend
+    )

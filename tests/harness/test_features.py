@@ -107,7 +107,6 @@ def test_upstreams_spellings_and_words(toy):
     toy("run", "probe/2darray", "--baseline", "o/khronos/test_cl_probe.json")
 
 
-def test_a_baseline_may_name_more_of_a_suite_that_is_only_begun(clcts):
-    suite = "images_kernel_read_write"
-    baseline = clcts.write("b", f"{suite}/test_read_nearest,Pass\n{suite}/test_1darray,Pass")
-    assert f"lacks so far ({suite})" in clcts("run", suite, "--baseline", baseline)
+def test_a_baseline_may_name_more_of_a_suite_that_is_only_begun(toy):
+    baseline = toy.write("b", "deep/test_sweep,Pass\ndeep/test_to_come,Pass")
+    assert "lacks so far (deep)" in toy("run", "deep", "--baseline", baseline)

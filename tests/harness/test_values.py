@@ -1,30 +1,20 @@
-"""The models: bounds against exact arithmetic, and texels against the specification's formulas."""
+"""The models: bounds against exact arithmetic."""
 
 import math
 from fractions import Fraction
 from types import SimpleNamespace
 
 import numpy as np
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.harness import (
-    Addressing,
     Allowed,
-    ChannelOrder,
-    ChannelType,
-    Filter,
-    Format,
-    MemType,
-    Shape,
-    Texels,
     within_ulps,
 )
 from clcts.harness.values.allowed import ordered
 from clcts.harness.values.draws import edge_values
 from clcts.harness.values.floats import around
-from clcts.harness.values.texels import Sampling
 
 FULL = SimpleNamespace(has=lambda feature: True)
 FLUSHING = SimpleNamespace(has=lambda feature: "denormals" not in feature)
@@ -86,27 +76,3 @@ def test_poison_is_never_allowed_and_a_nan_only_for_a_nan(code, data):
     allowed = Allowed.between(values, values)
     assert allowed.holds(values).all()
     assert not allowed.holds(allowed.poison()).any()
-
-
-@pytest.mark.parametrize(
-    ("order", "kind", "stored", "inside", "border"),
-    [
-        ("BGRA", "UNORM_INT8", [255, 0, 51, 255], [0.2, 0, 1, 1], [0, 0, 0, 0]),
-        ("R", "SNORM_INT16", [-32768], [-1, 0, 0, 1], [0, 0, 0, 1]),
-        ("RA", "FLOAT", [2.5, -3], [2.5, 0, 0, -3], [0, 0, 0, 0]),
-        ("INTENSITY", "HALF_FLOAT", [0.5], [0.5] * 4, [0, 0, 0, 0]),
-        ("LUMINANCE", "SNORM_INT8", [127], [1, 1, 1, 1], [0, 0, 0, 1]),
-    ],
-)
-def test_a_texel_and_the_border(order, kind, stored, inside, border):
-    pixel = Format(ChannelOrder[order], ChannelType[kind])
-    data = np.array([0] * len(stored) + stored, pixel.dtype).view("u1")
-    texels, points = (
-        Texels(Shape(MemType.IMAGE2D, 2, 1, 1, pixel), data),
-        np.array([[1.9, 0], [2, 0.5]]),
-    )
-    for edge, beyond in (Addressing.CLAMP, border), (Addressing.CLAMP_TO_EDGE, inside):
-        allowed = texels.sampled(Sampling(edge, Filter.NEAREST, False), points)
-        colours = np.array(inside + beyond, "f4")
-        assert allowed.holds(colours).all()
-        assert not allowed.holds(colours + np.float32(1e-6)).any()

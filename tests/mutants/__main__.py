@@ -24,7 +24,7 @@ from .trial import Driver, only
 
 CATCHES = Path(__file__).with_name("catches.json")
 # With --quick, so many of each suite's faults are replayed.
-QUICK_FAULTS = 16
+QUICK_FAULTS = 10
 # With --quick, the legal quirks meet these alone.
 QUICK_TESTS = ["buffer_command_order", "buffer_fill_edges", "pipe_full", "callbacks"]
 

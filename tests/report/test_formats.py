@@ -110,3 +110,17 @@ def test_runs_side_by_side(runs, page):
     page.select_option("#status", "worse")
     assert shown(page) == ["toy/test_grid", "toy/test_one", "toy/test_two"]
     assert page.locator("b.worse").all_inner_texts() == ["regression"] * 2 + ["newly skipped"]
+
+
+def test_a_wrong_image_is_drawn(clcts, quirks, page):
+    case = "images_clcopyimage/test_2dto2darray/run=plain/format=rgba_unorm_int8"
+    clcts("run", case, "--out", "o", code=1, **quirks("image_copy_ignores_layer"))
+    clcts("report", "o", "--out", "again.html")
+    page.goto((clcts.folder / "again.html").as_uri())
+    assert page.locator("figcaption").all_inner_texts() == ["expected", "actual", "difference"]
+    expected, actual, difference = page.locator("canvas").evaluate_all(
+        "all => all.map(c => [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data])"
+    )
+    is_marked = [mark == 255 for n, mark in enumerate(difference) if n % 4 < 3]
+    differs = [a != b for n, (a, b) in enumerate(zip(expected, actual, strict=True)) if n % 4 < 3]
+    assert any(differs) and is_marked == differs

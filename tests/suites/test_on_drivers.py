@@ -21,6 +21,8 @@ KERNEL_LANGUAGE = (
     *("atomics", "basic", "c11_atomics", "device_execution", "generated", "generic_address_space"),
     *("non_uniform_work_group", "printf", "subgroups", "vectors", "workgroups"),
 )
+# These have samples of their own.
+SAMPLED = (*NUMERIC, "images*")
 # One hangs. The rest take long to build, and share their code with tests that run.
 SLOW_ON_INTEL = (
     "block_sub_groups",
@@ -74,7 +76,7 @@ def test_the_tables_in_the_docs_are_up_to_date(page):
 @pytest.mark.slow
 def test_intel_has_its_known_bugs_and_no_others(bare, intel):
     words = ("--strict", "--known-bugs", "--seed", 42, "--out", "o")
-    left_out = [word for name in (*SLOW_ON_INTEL, *NUMERIC) for word in ("--exclude", name)]
+    left_out = [word for name in (*SLOW_ON_INTEL, *SAMPLED) for word in ("--exclude", name)]
     output = bare("run", "--icd", intel, *words, *left_out)
     assert not re.search(r"\bFAILED", output)
     tests = bare.tests("o")
@@ -89,14 +91,6 @@ def test_a_known_bug_fails_unless_expected(bare, intel):
     assert "confirmed driver bug: a refused write_pipe" in output
 
 
-@pytest.fixture
-def known_pocl(pocl, devices):
-    versions = {findings.driver_version for findings in all_findings()}
-    if not any(d["library"] == pocl and d["driver_version"] in versions for d in devices):
-        pytest.skip("no findings are recorded for this version of PoCL")
-    return pocl
-
-
 @pytest.mark.slow
 def test_pocl_has_its_known_bugs_and_no_others(bare, known_pocl):
     # These wait for the whole of --timeout.
@@ -105,7 +99,7 @@ def test_pocl_has_its_known_bugs_and_no_others(bare, known_pocl):
         "callback_*error*",
         "callback_status/on=user_event/status=running",
     )
-    hangs = [word for name in (*slow, *KERNEL_LANGUAGE, *NUMERIC) for word in ("--exclude", name)]
+    hangs = [word for name in (*slow, *KERNEL_LANGUAGE, *SAMPLED) for word in ("--exclude", name)]
     words = ("--strict", "--known-bugs", "--elements", 1009, "--timeout", 30, *hangs, "--out", "o")
     bare("run", "--icd", known_pocl, *words)
     results = json.loads(bare.read("o/khronos/test_buffers.json"))["results"]
@@ -175,14 +169,14 @@ def test_one_element_is_enough(clcts):
     ("supply", "selectors", "count"),
     [
         ("subgroups", ["pipe_subgroup*"], 14),
-        ("immutable", ["*immutable*", "negative_enqueue_map_image"], 16),
+        ("immutable", ["*immutable*", "negative_enqueue_map_image", "negative_imagearray*"], 22),
         ("async_copies", ["async_copy_*al[23]d", "*copy_fence*aliased_local/scalar=int"], 6),
     ],
 )
 def test_what_no_driver_offers_runs_through_the_layer(
     bare, intel, quirks, supply, selectors, count
 ):
-    """Beside upstream's 13 and 14, these select an order test and the copies' immutable cases."""
+    """Beside upstream's, these select an order test and the immutable cases of some copies."""
     output = bare("run", "--icd", intel, *selectors, **quirks(supply))
     assert "SKIPPED" not in output
     assert f"PASSED {count} of {count} tests." in output

@@ -16,7 +16,7 @@ PURE_VIRTUAL = ctypes.c_char_p(b"Pure virtual function called!")
 
 suite = Suite("toy")
 wide = Suite("wide")
-deep = Suite("deep")
+deep = Suite("deep", unfinished=True)
 
 if os.environ.get("TOY") == "unimportable":
     raise ImportError("no such toy")

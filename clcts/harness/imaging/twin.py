@@ -134,7 +134,9 @@ class Twin:
         given = self.t.host(colour[:1] if pixel.channels == "d" else colour)
         self.t.queue.fill_image(self.image, given, box=self.located(box))
         one, count = when_written(pixel, colour[None], FILL_REACH), len(texels)
-        allowed = Allowed(*(np.tile(part, count) for part in (one.low, one.high, one.nan)))
+        allowed = Allowed(
+            np.tile(one.low, count), np.tile(one.high, count), np.tile(one.nan, count)
+        )
         written = Written(texels, np.broadcast_to(colour, (count, 4)), allowed)
         self.is_copied = True
         self.converted(written, f"after a fill of {box[1]} at {box[0]}", deferred)

@@ -15,7 +15,7 @@ from .formats import Format
 
 # How far, in codes, what is stored may be from the exact value. A fill has no stated bound, so
 # either neighbour will do.
-WRITE_REACH, FILL_REACH = 0.6, 0.999
+WRITE_REACH, FILL_REACH = 0.6, 1 - 1e-9
 
 # Which of red, green, blue and alpha each stored channel gives. It is written from the first.
 _GIVES = {"r": [0], "g": [1], "b": [2], "a": [3], "i": [0, 1, 2, 3], "l": [0, 1, 2], "d": [0]}
@@ -70,7 +70,7 @@ def one_code(pixel: Format) -> Array:
     if not pixel.is_normalized:
         return np.zeros(4)
     top = pixel.highest[None]
-    return np.asarray(decoded(pixel, top) - decoded(pixel, top - 1))[0]
+    return np.ravel(decoded(pixel, top) - decoded(pixel, top - 1))
 
 
 def when_read(

@@ -71,7 +71,7 @@ def _addressed(cells: Array, side: int, addressing: Addressing) -> Array:
     if addressing is Addressing.REPEAT:
         return cells % side
     if addressing is Addressing.MIRRORED_REPEAT:
-        return np.minimum(cells % (2 * side), ~cells % (2 * side))
+        return np.asarray(np.minimum(cells % (2 * side), ~cells % (2 * side)))
     return np.clip(cells, 0, side - 1)
 
 
@@ -105,7 +105,7 @@ def _cells(side: int, choices: Array, numbers: Array, far: int) -> Array:
         return np.where(choices < 2, ends[numbers & 1], numbers % side)
     ends = np.array([-2, -1, 0, 1, side - 2, side - 1, side, side + 1])
     near = np.where(choices < 2, ends[numbers & 7], numbers % (side + 6) - 3)
-    return np.where(choices == 7, numbers % (2 * far) - far, near)
+    return np.asarray(np.where(choices == 7, numbers % (2 * far) - far, near))
 
 
 def aimed_points(shape: Shape, how: Sampling, bits: Array, whole: bool = False) -> Array:

@@ -23,7 +23,7 @@ OWN_MEMORY_TYPES = tuple(kind for kind in IMAGE_TYPES if kind is not MemType.IMA
 
 
 def with_axis(triple: Triple, axis: int, value: int) -> Triple:
-    x, y, z = (*triple[:axis], value, *triple[axis + 1 :])
+    x, y, z = (value if n == axis else old for n, old in enumerate(triple))
     return x, y, z
 
 

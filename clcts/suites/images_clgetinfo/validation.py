@@ -38,12 +38,14 @@ def _valid(t: Fixture) -> Arguments:
     return {"context": t.context, "image_format": FLAT.format(), "image_desc": FLAT.descriptor()}
 
 
-def _descriptor(shape: Shape, *pitches: int, has_host: bool = False, **fields: int) -> Rule:
+def _descriptor(
+    shape: Shape, row: int = 0, layer: int = 0, *, has_host: bool = False, **fields: int
+) -> Rule:
     """The error lists give a wrong descriptor no code of its own, so either will do."""
 
     def change(t: Fixture, valid: Arguments) -> Arguments:
         host = {"flags": MemFlags.COPY_HOST_PTR, "host_ptr": t.random(4096)} if has_host else {}
-        return {"image_desc": shape.descriptor(*(*pitches, 0, 0)[:2], None, **fields), **host}
+        return {"image_desc": shape.descriptor(row, layer, None, **fields), **host}
 
     return Rule(BAD_DESCRIPTOR, change, also=(Error.INVALID_IMAGE_SIZE,))
 

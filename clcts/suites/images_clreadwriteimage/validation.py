@@ -27,7 +27,7 @@ def _valid(t: Fixture) -> Arguments:
     return {"command_queue": t.queue, "image": an_image(t), **place}
 
 
-def _of_kind(kind: MemType, t: Fixture, valid: Arguments, **change: object) -> Arguments:
+def _of_kind(kind: MemType, change: Arguments, t: Fixture, valid: Arguments) -> Arguments:
     box = {"origin": sizes(0, 0, 0, 0), "region": sizes(2, 1, 1)}
     return {"image": an_image(t, kind), **box, **change}
 
@@ -43,7 +43,7 @@ def _transfer_test(verb: str, row: str, layer: str) -> None:
         "short_slice_pitch": Rule(None, {row: 32, layer: 32}),
         **{
             f"slice_pitch_of_{kind.label}": Rule(
-                Error.INVALID_VALUE, partial(_of_kind, kind, **{layer: 256})
+                Error.INVALID_VALUE, partial(_of_kind, kind, {layer: 256})
             )
             for kind in (MemType.IMAGE1D, MemType.IMAGE2D)
         },
@@ -74,7 +74,7 @@ Control("clEnqueueMapImage", "Mapping Image Objects", _to_map).test(
     }
     | {
         f"null_slice_pitch_of_{kind.label}": Rule(
-            Error.INVALID_VALUE, partial(_of_kind, kind, image_slice_pitch=None)
+            Error.INVALID_VALUE, partial(_of_kind, kind, {"image_slice_pitch": None})
         )
         for kind in (MemType.IMAGE1D_ARRAY, MemType.IMAGE2D_ARRAY, MemType.IMAGE3D)
     },

@@ -88,7 +88,7 @@ def _asking(parameters: tuple[str, ...], questions: tuple[str, ...]) -> Source:
 
 def expect_answers(t: Fixture, images: Sequence[tuple[str, Image]]) -> None:
     """One kernel asks everything of each image, which has an access qualifier."""
-    parameters, answers = [], {}
+    parameters, answers = [], dict[str, int]()
     for n, (access, image) in enumerate(images):
         shape = image.shape
         need_access(t, shape, access)

@@ -52,7 +52,7 @@ def _in_buffer(t: Fixture, kind: MemType, access: str, pixel: Format) -> tuple[T
     shape, flags = any_shape(t, kind, listed_format(t, kind, pixel, access)), ACCESS[access]
     model, pitches = t.texels(shape, pixel), aligned_pitches(t, shape, flags, 1)
     data = laid_out(t, model, pitches)
-    size = max(int(required(t, SIZE, shape, flags, *pitches)), len(data))
+    size = max(int(required(t, SIZE, shape, flags, pitches)), len(data))
     buffer = t.buffer(holding=np.resize(data, size))
     return Twin(t, t.context.image(flags, shape, pitches=pitches, buffer=buffer), model), buffer
 

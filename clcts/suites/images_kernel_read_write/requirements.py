@@ -40,11 +40,15 @@ FLAT = Shape(MemType.IMAGE2D, 64, 8)
 
 
 def required(
-    t: Fixture, name: int, shape: Shape | None, flags: MemFlags = MemFlags.NONE, *pitches: int
+    t: Fixture,
+    name: int,
+    shape: Shape | None,
+    flags: MemFlags = MemFlags.NONE,
+    pitches: tuple[int, int] = (0, 0),
 ) -> int:
     """The answer, once its size is checked. Without a shape it is for every image."""
     answer, size = t.output(4 if name >= MAX_WIDTH else POINTER_SIZE), t.output()
-    subject = (shape.format(), shape.descriptor(*(*pitches, 0, 0)[:2])) if shape else (None, None)
+    subject = (shape.format(), shape.descriptor(*pitches)) if shape else (None, None)
     t.call(CALL, t.context, None, flags, *subject, name, len(answer), answer, size)
     t.expect_number(f"the size of requirement {name:#x}", t.number(size), len(answer))
     (number,) = t.numbers(answer, len(answer))
@@ -132,7 +136,7 @@ def test_cl_image_requirements_size_ext_consistency(
     elif kind is not MemType.IMAGE1D_BUFFER:
         t.need("cl_ext_image_from_buffer")
     pitches = aligned_pitches(t, shape, ACCESS[access], 0)
-    size = required(t, SIZE, shape, ACCESS[access], *pitches)
+    size = required(t, SIZE, shape, ACCESS[access], pitches)
     t.expect_in_order("the texels' size and the required size", shape.size, size)
     image = t.context.image(ACCESS[access], shape, pitches=pitches, buffer=t.buffer(size=int(size)))
     t.expect_info(image, Info.MEM_SIZE, size)
