@@ -34,10 +34,10 @@ from .cl.outcomes import DriverError, Failure
 from .cl.queries import Query, queries_of
 from .fixture import Fixture, Step
 from .formulas import Formula, Formulas, Part
-from .imaging.codes import expect_every_code
+from .imaging.codes import CODE_KINDS, every_code, expect_every_code
 from .imaging.kernels import IMAGE_PRAGMAS, ImageWords, may_write, need_access
 from .imaging.launches import expect_reads, expect_writes, whole_points
-from .imaging.making import any_pitches, buffer_pitch_step, laid_out, listed_format
+from .imaging.making import ACCESS_FLAGS, any_pitches, buffer_pitch_step, laid_out, listed_format
 from .imaging.rules import an_image, image_rules
 from .imaging.runs import (
     IMAGE_KINDS,
@@ -119,15 +119,22 @@ from .values.formats import (
     FEW_FORMATS,
     FLOAT_FORMATS,
     FORMATS,
+    FOUR_UINTS,
     PIXEL_SIZE,
     RAW_FORMATS,
+    RGBA_FLOATS,
+    RGBA_FORMATS,
+    RGBA_INTEGERS,
+    SIZE_FORMATS,
+    UINT_BYTES,
+    UNORM_BYTES,
     Format,
     formats_of,
 )
 from .values.grid import GRID_MACROS, Grid
 from .values.matrix import HOST_FLAGS, TAKES_HOST, Matrix, axes
 from .values.rect import Layout, Triple
-from .values.sampling import SAMPLERLESS, SAMPLINGS, Sampling, aimed_points
+from .values.sampling import SAMPLERLESS, SAMPLINGS, TO_EDGE, Sampling, aimed_points
 from .values.shape import IMAGE_TYPES, OWN_MEMORY_TYPES, Box, Shape, with_axis
 from .values.spirv import BuiltIn, Op, SpirvModule
 from .values.teams import Teams, exactly
@@ -136,6 +143,7 @@ from .values.ulps import ROUNDINGS, sticky_sum
 from .values.updates import Updates
 
 __all__ = [
+    "ACCESS_FLAGS",
     "AFFINITY_DOMAINS",
     "ALL_DEVICES",
     "ALL_SAMPLES",
@@ -143,6 +151,7 @@ __all__ = [
     "ALL_WIDTHS",
     "BUFFER_SAMPLES",
     "CHAR",
+    "CODE_KINDS",
     "CORRECTLY_ROUNDED",
     "DOUBLE",
     "ENQUEUE_RULES",
@@ -151,6 +160,7 @@ __all__ = [
     "FLOATS",
     "FLOAT_FORMATS",
     "FORMATS",
+    "FOUR_UINTS",
     "FUSED",
     "GRID_MACROS",
     "HALF",
@@ -176,19 +186,26 @@ __all__ = [
     "POINTER_SIZE",
     "QUERY_RULES",
     "RAW_FORMATS",
+    "RGBA_FLOATS",
+    "RGBA_FORMATS",
+    "RGBA_INTEGERS",
     "ROUNDINGS",
     "RUNS",
     "SAMPLERLESS",
     "SAMPLINGS",
     "SCALARS",
     "SHORT",
+    "SIZE_FORMATS",
     "SIZE_MAX",
     "SMALL",
     "SPACIOUS",
     "TAKES_HOST",
+    "TO_EDGE",
     "UCHAR",
     "UINT",
+    "UINT_BYTES",
     "ULONG",
+    "UNORM_BYTES",
     "USHORT",
     "WIDTHS",
     "Addressing",
@@ -298,6 +315,7 @@ __all__ = [
     "c_name",
     "converted",
     "default_rounding",
+    "every_code",
     "exactly",
     "expect_every_code",
     "expect_reads",

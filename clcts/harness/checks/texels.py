@@ -46,12 +46,10 @@ class TexelChecks(WithinChecks):
         shape, size = model.shape, model.shape.pixel.size
         seen = replace(model, data=layout.view(got.data, shape.byte_region).flatten())
         differing = np.flatnonzero(seen.data != model.data)
-        if not written and not len(differing) and not shape.pixel.has_fields:
-            if len(got) == len(model.data):
-                return self._check("expect_equal", what, got, model.data)
-            return self._check("expect_equal", what, got, model.data[: shape.byte_region[0]])
+        if not written and not len(differing):
+            return self._trace_same(got, model, what, copied)
         is_kept = np.zeros(shape.count, bool)
-        is_kept[differing // size] = is_kept[0] = True
+        is_kept[differing // size] = True
         if written:
             is_kept[written.texels] = False
         texels = np.flatnonzero(is_kept)
@@ -67,6 +65,15 @@ class TexelChecks(WithinChecks):
             self._trace_channel(texel, model, channel, part.allowed[lane : lane + 1], what)
             if wrong[lane]:
                 raise self._wrong_texel(what, model, seen, part, wrong.reshape(codes.shape), origin)
+
+    def _trace_same(self, got: HostMemory, model: Texels, what: str, copied: bool) -> None:
+        """A C program compares the bytes only where no other driver could give others."""
+        pixel, row = model.shape.pixel, model.shape.byte_region[0]
+        if pixel.has_fields or "x" in pixel.channels or (copied and pixel.suffix == "f"):
+            self.count += 1
+        else:
+            is_tight = len(got) == len(model.data)
+            self._check("expect_equal", what, got, model.data if is_tight else model.data[:row])
 
     def _trace_channel(
         self, texel: HostMemory, model: Texels, channel: int, allowed: Allowed, what: str
@@ -136,7 +143,7 @@ class TexelChecks(WithinChecks):
             f" = {_listed(model.codes(np.array([texel]))[0])}"
             for texel, is_border in zip(found.texels[:, 0], found.is_border[:, 0], strict=True)
         ]
-        is_ours = not how.is_exact and allowed.dtype.kind == "f"
+        is_ours = not how.is_exact
         failure = Failure(
             f"{what} at {_listed(points[row, : shape.rank])} gave {_listed(colours[row])}",
             [

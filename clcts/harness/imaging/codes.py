@@ -1,4 +1,4 @@
-"""Reads of every code that a format has."""
+"""Images that hold every code of a format."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from .making import listed_format
 from .twin import Twin
 
 _WIDTH = 256
+CODE_KINDS = ("ordinary", "tiny", "infinite")
 
 
 def _codes(t: Fixture, pixel: Format, values: str) -> Array:
@@ -39,9 +40,7 @@ def _codes(t: Fixture, pixel: Format, values: str) -> Array:
     return np.asarray(codes[chosen[values]])
 
 
-def expect_every_code(
-    t: Fixture, pixel: Format, values: str, how: Sampling | None = None, half: bool = False
-) -> None:
+def every_code(t: Fixture, pixel: Format, values: str) -> Twin:
     """`values` is `ordinary`, or for floats `tiny` or `infinite`. Each code of up to 10 bits is in
     every channel, and each of the others in one."""
     pixel = listed_format(t, MemType.IMAGE2D, pixel, "read_only")
@@ -53,5 +52,12 @@ def expect_every_code(
     if pixel.has_fields:
         rows = rows % (pixel.highest + 1)
     model = replace(t.texels(shape, pixel), data=pixel.packed(rows))
-    twin = Twin.of(t, model, MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR)
-    expect_reads(twin, how, whole_points(twin, np.arange(shape.count)), half=half)
+    return Twin.of(t, model, MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR)
+
+
+def expect_every_code(
+    t: Fixture, pixel: Format, values: str, how: Sampling | None = None, half: bool = False
+) -> None:
+    """A kernel reads all of such an image."""
+    twin = every_code(t, pixel, values)
+    expect_reads(twin, how, whole_points(twin, np.arange(twin.shape.count)), half=half)

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from clcts.harness.cl.enums import Filter, MemFlags
+from clcts.harness.fixture import Fixture
 from clcts.harness.objects.image import Sampler
 from clcts.harness.objects.program import Argument, Source
 from clcts.harness.values.colours import when_written
 from clcts.harness.values.data import Array
 from clcts.harness.values.elements import FLOAT, UINT
+from clcts.harness.values.floats import is_subnormal
 from clcts.harness.values.sampling import SAMPLERLESS, Sampling, aimed_points
 from clcts.harness.values.texels import Written
 
@@ -20,7 +22,6 @@ from .twin import Twin
 
 # Every launch has groups of one size, since some drivers compile a kernel again for each.
 GROUP = 64
-POINTS = 8 * GROUP
 _COPIED = MemFlags.COPY_HOST_PTR
 
 
@@ -58,9 +59,10 @@ def expect_reads(
     half: bool = False,
     declared: bool = False,
     whole: bool = False,
+    count: int = 8 * GROUP,
     level: tuple[str, float] | None = None,
 ) -> None:
-    """A kernel reads the model's colours: by default at aimed points, which are integers if
+    """A kernel reads the model's colours: by default at `count` aimed points, which are integers if
     `whole`, or without a sampler at `some_texels`. A `declared` sampler is a constant of the
     program. `level` has the call's last arguments, and the value of `lod` in them."""
     t, shape = twin.t, twin.shape
@@ -71,7 +73,7 @@ def expect_reads(
             t.skip("integers cannot be filtered")
         t.need(*["opencl_2_0"] * (shape.pixel.dtype.kind == "f" and t.device.has("embedded")))
     if points is None and how:
-        points = aimed_points(shape, settings, t.array(UINT, (POINTS, 4)), whole)
+        points = aimed_points(shape, settings, t.array(UINT, (count, 4)), whole)
     elif points is None:
         points = whole_points(twin, some_texels(twin))
     points = np.resize(points, (-(-len(points) // GROUP) * GROUP, 4))
@@ -88,6 +90,16 @@ def expect_reads(
     what = f"read_image{words.suffix} with {settings.label if how else 'no sampler'}"
     what += f" and lod {lod}" * bool(level)
     t.expect_colours(t.read(out, allowed), allowed, twin.model, settings, points, what)
+
+
+def _as_halves(t: Fixture, colours: Array) -> Array:
+    """Without the values that the device's halves need not have."""
+    if not t.device.has("fp16_infinities"):
+        colours = np.clip(colours, -65504, 65504)
+    with np.errstate(over="ignore"):
+        halves = colours.astype(np.float16)
+    halves[is_subnormal(halves) & (not t.device.has("fp16_denormals"))] = 0
+    return halves
 
 
 def expect_writes(
@@ -111,11 +123,11 @@ def expect_writes(
     if colours is None:
         colours = t.colours(pixel, len(texels))
     if half:
-        with np.errstate(over="ignore"):
-            colours = colours.astype(np.float16)
+        colours = _as_halves(t, colours)
     words = ImageWords.of(twin.shape, half)
+    has_level = bool(twin.levels) and t.device.has("cl_khr_mipmap_image_writes")
     arrays = [t.buffer(_COPIED, holding=x) for x in (whole_points(twin, texels), colours)]
-    given: list[Argument] = [*[twin.level] * bool(twin.level), len(texels), *arrays]
-    _launch(twin, writing(words, access, bool(twin.level)), "paint", given, len(texels))
+    given: list[Argument] = [*[twin.level] * has_level, len(texels), *arrays]
+    _launch(twin, writing(words, access, has_level), "paint", given, len(texels))
     written = Written(texels, colours, when_written(pixel, colours))
     twin.converted(written, f"after write_image{words.suffix}", deferred)

@@ -6,15 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from clcts.harness.cl.enums import Info, MemFlags, MemType
+from clcts.harness.cl.enums import Error, Info, MemFlags, MemType
+from clcts.harness.cl.outcomes import DriverError
 from clcts.harness.fixture import Fixture
+from clcts.harness.objects.host import HostMemory
 from clcts.harness.objects.image import Image
 from clcts.harness.values.data import Bytes
-from clcts.harness.values.formats import Format
+from clcts.harness.values.formats import PIXEL_SIZE, RGBA_FORMATS, Format
 from clcts.harness.values.matrix import TAKES_HOST
 from clcts.harness.values.shape import Shape
 from clcts.harness.values.texels import Texels
 
+_NOT_THIS_FORMAT = Error.IMAGE_FORMAT_NOT_SUPPORTED, Error.INVALID_IMAGE_FORMAT_DESCRIPTOR
 ACCESS_FLAGS = {
     "read_only": MemFlags.READ_ONLY,
     "write_only": MemFlags.WRITE_ONLY,
@@ -56,26 +59,47 @@ def laid_out(t: Fixture, model: Texels, pitches: tuple[int, int]) -> Bytes:
     return data
 
 
+def _has_2d_in_buffers(t: Fixture) -> bool:
+    return t.device.level[0] == 2 or t.device.has("cl_khr_image2d_from_buffer")
+
+
 def buffer_pitch_step(t: Fixture) -> int:
     """What the rows of a 2D image in a buffer must be a multiple of, in texels."""
-    if t.device.level[0] != 2:
-        t.need("cl_khr_image2d_from_buffer")
+    t.need(*["cl_khr_image2d_from_buffer"] * (not _has_2d_in_buffers(t)))
     return max(int(t.query(t.device_id, Info.DEVICE_IMAGE_PITCH_ALIGNMENT)), 1)
+
+
+def _in_buffer(
+    t: Fixture, shape: Shape, flags: MemFlags, host: HostMemory, pitches: tuple[int, int]
+) -> Image:
+    storage = flags & (TAKES_HOST | MemFlags.ALLOC_HOST_PTR)
+    if storage & TAKES_HOST:
+        buffer = t.context.buffer(storage, len(host), host)
+    else:
+        buffer = t.buffer(storage, holding=host.data)
+    try:
+        return t.context.image(flags ^ storage, shape, pitches=pitches, buffer=buffer)
+    except DriverError as error:
+        is_rare = shape.kind is MemType.IMAGE2D and shape.pixel not in RGBA_FORMATS
+        if is_rare and error.code in _NOT_THIS_FORMAT:
+            t.skip("the device does not put 2D images of this format in a buffer")
+        raise
 
 
 def make_image(
     t: Fixture, model: Texels, flags: MemFlags, pitches: tuple[int, int], in_buffer: bool
 ) -> Image:
     """The host-pointer flags are those of the buffer, for an image in one."""
-    shape, data = model.shape, laid_out(t, model, pitches)
-    storage = flags & (TAKES_HOST | MemFlags.ALLOC_HOST_PTR)
+    shape, data, texels = model.shape, laid_out(t, model, pitches), 0
     t.fit(len(data))
+    if flags & MemFlags.USE_HOST_PTR and _has_2d_in_buffers(t):
+        texels = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
+    host = t.host(data, alignment=texels * PIXEL_SIZE)
     if in_buffer:
-        buffer = t.buffer(storage, holding=data)
-        return t.context.image(flags ^ storage, shape, pitches=pitches, buffer=buffer)
+        return _in_buffer(t, shape, flags, host, pitches)
     if flags & TAKES_HOST:
-        return t.context.image(flags, shape, t.host(data), pitches=pitches)
+        return t.context.image(flags, shape, host, pitches=pitches)
     image = t.context.image(flags, shape)
-    t.queue.write_image(image, t.host(data))
+    t.queue.write_image(image, host)
     t.queue.finish()
     return image

@@ -60,7 +60,7 @@ def image_rules(image: str = "image", origin: str = "origin") -> dict[str, Rule]
             # Where a mip level would be, a wrong coordinate is also a wrong level.
             also = (Error.INVALID_MIP_LEVEL,) * (axis == shape.rank)
             wrong = {"starts_outside": (side, 1), "ends_outside": (side - 1, 2)}
-            if axis == shape.rank - 1 and not shape.is_array and "BUFFER" not in kind.name:
+            if kind is MemType.IMAGE3D or (shape.is_array and axis == shape.dimensions):
                 wrong["empty"] = 0, 0
             for name, (first, length) in wrong.items():
                 start, region = [0, 0, 0], [1, 1, 1]

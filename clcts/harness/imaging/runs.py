@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from clcts.harness.cl.enums import ChannelOrder, ChannelType, Info, MemFlags, MemType
+from clcts.harness.cl.enums import ChannelOrder, ChannelType, Info, MemType
 from clcts.harness.fixture import Fixture
 from clcts.harness.suite import Suite, Tag
 from clcts.harness.values.formats import FEW_FORMATS, FORMATS, Format
@@ -110,7 +110,6 @@ class Run:
             storages, pitches = list(HOST_FLAGS.values()), (0, 0)
             if self is IN_BUFFER:
                 pitches = any_pitches(t, shape, buffer_pitch_step(t))
-                storages.remove(MemFlags.USE_HOST_PTR)  # which has an alignment of its own
             elif self is PITCHES:
                 storages = [storage for storage in storages if storage & TAKES_HOST]
                 pitches = (0, 0) if kind is MemType.IMAGE1D_BUFFER else any_pitches(t, shape)

@@ -24,7 +24,8 @@ from .making import laid_out, make_image
 @dataclass(eq=False)
 class Twin:
     """Each method makes a command on `t.queue`, and then checks it or changes the model. A box is
-    an origin and a region in texels. For a mipmapped image this is one of its `levels`."""
+    an origin and a region in texels. For a mipmapped image this is one of its `levels`.
+    `is_copied` says that the texels may have gone by way of their colours."""
 
     t: Fixture
     image: Image
@@ -123,7 +124,7 @@ class Twin:
     def converted(self, written: Written, when: str, deferred: bool = False) -> None:
         """Checks the image after a change. If that is `deferred`, and each colour has only one
         conversion, it just changes the model, so that the next command follows directly."""
-        pixel = self.shape.pixel
+        pixel, self.is_copied = self.shape.pixel, True
         if not deferred or pixel.suffix == "f":
             return self.expect(f"{when}, the image", written)
         codes = written.allowed.low.reshape(len(written.texels), -1)
@@ -138,7 +139,6 @@ class Twin:
             np.tile(one.low, count), np.tile(one.high, count), np.tile(one.nan, count)
         )
         written = Written(texels, np.broadcast_to(colour, (count, 4)), allowed)
-        self.is_copied = True
         self.converted(written, f"after a fill of {box[1]} at {box[0]}", deferred)
 
     def to_buffer(self, box: Box, buffer: Buffer, contents: Bytes, offset: int) -> None:

@@ -131,6 +131,8 @@ def when_kept(pixel: Format, codes: Array, copied: bool) -> Allowed:
         least = np.iinfo(pixel.dtype).min
         low, high = np.where(low == least + 1, least, low), np.maximum(high, least + 1)
     allowed = Allowed.between(low.astype(pixel.dtype), high.astype(pixel.dtype))
+    if copied and pixel.dtype.kind == "f":
+        allowed = or_zero(allowed, is_subnormal(low))
     return allowed.or_anything(is_ignored(pixel, len(codes)))
 
 

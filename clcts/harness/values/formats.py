@@ -153,11 +153,15 @@ FORMATS = (
 )
 FLOAT_FORMATS = tuple(pixel for pixel in FORMATS if pixel.suffix == "f")
 RAW_FORMATS = formats_of("R", " ".join(_RAW))
-# Two for each size of texel, of which one is read as floats.
-FEW_FORMATS = (
-    *formats_of("R", "UNORM_INT8 SIGNED_INT8 SNORM_INT16 UNSIGNED_INT16"),
-    *formats_of("RGBA", "UNORM_INT8 UNSIGNED_INT8 HALF_FLOAT SIGNED_INT16 FLOAT UNSIGNED_INT32"),
-)
-# A format that every device with images has.
-FOUR_UINTS = Format(ChannelOrder.RGBA, ChannelType.UNSIGNED_INT32)
+# Formats that every device with images has.
+RGBA_FLOATS = formats_of("RGBA", "UNORM_INT8 HALF_FLOAT FLOAT")
+RGBA_INTEGERS = formats_of("RGBA", "UNSIGNED_INT8 SIGNED_INT16 UNSIGNED_INT32")
+RGBA_FORMATS = (*RGBA_FLOATS, *RGBA_INTEGERS)
+UNORM_BYTES, UINT_BYTES, FOUR_UINTS = RGBA_FLOATS[0], RGBA_INTEGERS[0], RGBA_INTEGERS[-1]
 PIXEL_SIZE = FOUR_UINTS.size
+# For each size of texel, one that is read as floats and one that is not; and either of those.
+FEW_FORMATS = (*formats_of("R", "UNORM_INT8 SIGNED_INT8 SNORM_INT16 UNSIGNED_INT16"), *RGBA_FORMATS)
+SIZE_FORMATS = (
+    *formats_of("R", "UNORM_INT8 UNSIGNED_INT16"),
+    *formats_of("RGBA", "UNSIGNED_INT8 HALF_FLOAT UNSIGNED_INT32"),
+)

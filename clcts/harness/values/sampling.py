@@ -48,6 +48,7 @@ SAMPLINGS = tuple(
     for addressing in Addressing
     if normalized or addressing not in _WRAPPING
 )
+TO_EDGE = Sampling(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, False)
 # What a read without a sampler does.
 SAMPLERLESS = Sampling(Addressing.NONE, Filter.NEAREST, False)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from clcts.harness.cl.enums import ChannelOrder
+from clcts.harness.cl.enums import ChannelOrder, Filter
 
 from .allowed import Allowed
 from .colours import border, decoded, one_code, when_read
@@ -15,7 +15,7 @@ from .data import Array, Bytes
 from .sampling import Sampling, in_texels, taps
 from .shape import Box, Shape
 
-# The specification gives most samplers no precision, so these bounds are ours. A weight may be off
+# The specification gives a filter no precision, so these bounds are ours. A weight may be off
 # by so much on each axis, and the result by this share of the largest tap and by one code.
 WEIGHT_ERROR, VALUE_ERROR = 2.0**-8, 2.0**-7
 # What working out a coordinate in floats may add to a weight's error, for each texel from 0.
@@ -80,7 +80,7 @@ class Texels:
         codes = self.codes(found.texels.reshape(-1))
         colours = decoded(pixel, codes)
         colours[found.is_border.reshape(-1)] = border(pixel)
-        if how.is_exact or dtype.kind != "f":
+        if how.filter is Filter.NEAREST:
             allowed = when_read(pixel, codes, colours, dtype, self.embedded)
         else:
             colours = colours.reshape(*found.texels.shape, 4)

@@ -8,18 +8,18 @@ from functools import cache
 import numpy as np
 
 from clcts.harness import (
+    FOUR_UINTS,
     IMAGE_PRAGMAS,
     INT,
     SAMPLERLESS,
-    Addressing,
+    TO_EDGE,
+    UINT_BYTES,
     Argument,
-    Filter,
     Fixture,
     Format,
     ImageWords,
     MemFlags,
     MemType,
-    Sampling,
     Shape,
     Source,
     Twin,
@@ -33,17 +33,15 @@ from clcts.harness import (
 
 from .images import FLAT, SOLID, USUAL, image_test
 
-EDGE = Sampling(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, False)
 BYTES, SHORTS, FLOATS = USUAL
 BOTH_ORDERS = formats_of("RGBA BGRA", "UNORM_INT8")
-(UCHARS,), (UINTS,) = formats_of("RGBA", "UNSIGNED_INT8"), formats_of("RGBA", "UNSIGNED_INT32")
 
 
 @cache
 def _source(parameters: str, statement: str) -> Source:
     """The statement has the texel `at`, which is number `i`, and the sampler `how`."""
     return Source(f"""{IMAGE_PRAGMAS}
-constant sampler_t how = {EDGE.c_name};
+constant sampler_t how = {TO_EDGE.c_name};
 kernel void each(int4 size, {parameters})
 {{
     int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
@@ -175,15 +173,15 @@ def _in_passes(t: Fixture, place: str) -> None:
         f" + read_imageui(more, how, {place}) / 2)",
     )
     shape = Shape(FLAT, 100, 70)
-    first, second = (_twin(t, shape, UCHARS, "write_only") for _ in range(2))
-    for more in [_twin(t, shape, UCHARS) for _ in range(8)]:
+    first, second = (_twin(t, shape, UINT_BYTES, "write_only") for _ in range(2))
+    for more in [_twin(t, shape, UINT_BYTES) for _ in range(8)]:
         _launch(t, source, shape, [first.image, more.image, second.image])
         second.model.data[:] = first.model.data // 2 + more.model.data // 2
         first, second = second, first
     first.expect("the sum")
 
 
-@image_test({"rw_image_access_qualifier": UINTS})
+@image_test({"rw_image_access_qualifier": FOUR_UINTS})
 def _in_place(t: Fixture, pixel: Format) -> None:
     """Each item reads its texel, and writes it back changed."""
     twin = _twin(t, Shape(FLAT, 100, 70), pixel, "read_write")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 
 from clcts.harness import (
+    CODE_KINDS,
     FEW_FORMATS,
     FORMATS,
     IMAGE_KINDS,
@@ -14,10 +15,14 @@ from clcts.harness import (
     OWN_MEMORY_TYPES,
     PITCHES,
     PLAIN,
+    RGBA_INTEGERS,
     RUNS,
+    SIZE_FORMATS,
     SPACIOUS,
+    UINT_BYTES,
     Fixture,
     Format,
+    MemFlags,
     MemType,
     Run,
     Shape,
@@ -26,6 +31,7 @@ from clcts.harness import (
     any_box,
     any_place,
     axes,
+    every_code,
     expect_reads,
     expect_writes,
     for_each_kind,
@@ -89,7 +95,7 @@ OTHER_PAIRS = {
 }
 
 
-@suite.test(cases=axes(pair=OTHER_PAIRS, format=FEW_FORMATS[::3]))
+@suite.test(cases=axes(pair=OTHER_PAIRS, format=SIZE_FORMATS))
 def test_other_pairs(t: Fixture, pair: tuple[MemType, MemType], format: Format) -> None:
     """A copy may be between any two types."""
     _copy_each(t, pair, (PLAIN, PLAIN), format)
@@ -108,7 +114,7 @@ def test_unlike_images(t: Fixture, images: tuple[Run, Run], format: Format) -> N
     _copy_each(t, (MemType.IMAGE2D, MemType.IMAGE2D), images, format)
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[::3]), effort=20)
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=SIZE_FORMATS), effort=20)
 def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
     """A driver may copy a large region in pieces."""
     _copy_each(t, (kind, kind), (SPACIOUS, SPACIOUS), format)
@@ -121,7 +127,7 @@ TOUCHING = {
 }
 
 
-@suite.test(cases=axes(touching=TOUCHING, format=FEW_FORMATS[::3]))
+@suite.test(cases=axes(touching=TOUCHING, format=SIZE_FORMATS))
 def test_within_one_image(t: Fixture, touching: tuple[MemType, int], format: Format) -> None:
     """Regions of one image may touch, either way round, if they do not overlap."""
     kind, axis = touching
@@ -142,11 +148,11 @@ def test_within_one_image(t: Fixture, touching: tuple[MemType, int], format: For
 @suite.test(cases=axes(kind=OWN_MEMORY_TYPES))
 def test_between_levels(t: Fixture, kind: MemType) -> None:
     """Two mip levels of one image never overlap."""
-    for pair in itertools.permutations(MIPMAPS.twins(t, kind, FEW_FORMATS[5])[:3], 2):
+    for pair in itertools.permutations(MIPMAPS.twins(t, kind, UINT_BYTES)[:3], 2):
         _copy(t, *pair)
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[5::2]))
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=RGBA_INTEGERS))
 def test_between_kernels(t: Fixture, kind: MemType, format: Format) -> None:
     """A copy moves what a kernel wrote, and the next kernel reads that."""
     (source,), (target,) = (PLAIN.twins(t, kind, format, x) for x in ("write_only", "read_only"))
@@ -156,3 +162,12 @@ def test_between_kernels(t: Fixture, kind: MemType, format: Format) -> None:
         box = any_box(t, source.shape, largest_copy(source, target))
         target.copy(source, box, any_place(t, target.shape, box[1]))
     expect_reads(target)
+
+
+@suite.test(cases=axes(values=CODE_KINDS, format=FORMATS), effort=3)
+def test_every_code(t: Fixture, values: str, format: Format) -> None:
+    """A copy keeps every colour, though it may flush a subnormal number."""
+    source = every_code(t, format, values)
+    target = Twin.of(t, t.texels(source.shape, source.shape.pixel), MemFlags.READ_ONLY)
+    target.copy(source, source.whole, (0, 0, 0))
+    target.expect()

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial
 
 from clcts.harness import (
-    FEW_FORMATS,
     IMAGE_TYPES,
     PITCHES,
     PLAIN,
+    RGBA_INTEGERS,
     Fixture,
     MapFlags,
     MemType,
@@ -29,8 +29,6 @@ from . import suite
 from .between_images import largest_copy
 
 STEPS = 120
-# Integers have one conversion, so the models never need the driver's answer.
-INTEGER_FORMATS = FEW_FORMATS[5::2]
 VERBS = (
     "read",
     "write",
@@ -47,10 +45,11 @@ MAP_FLAGS = (MapFlags.READ, MapFlags.WRITE, MapFlags.WRITE_INVALIDATE_REGION)
 
 
 class Sequence:
-    """Images of one format, and a buffer that could hold any of them."""
+    """Images of one format, and a buffer that could hold any of them. The format is of integers,
+    which have one conversion, so that the models never need the driver's answer."""
 
     def __init__(self, t: Fixture, kind: MemType, queues: list[Queue]) -> None:
-        self.t, self.queues, pixel = t, queues, t.rng.choice(INTEGER_FORMATS)
+        self.t, self.queues, pixel = t, queues, t.rng.choice(RGBA_INTEGERS)
         runs = (PLAIN, kind), (PITCHES, kind), (PLAIN, MemType.IMAGE2D)
         self.twins = [run.twins(t, each, pixel, "either")[0] for run, each in runs]
         self.contents = t.random(max(twin.shape.size for twin in self.twins) + 64 * pixel.size)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from clcts.harness import (
-    FEW_FORMATS,
     FORMATS,
     HOST_FLAGS,
     IMAGE_TYPES,
     PLAIN,
+    RGBA_INTEGERS,
     RUNS,
+    SIZE_FORMATS,
     SPACIOUS,
     Fixture,
     Format,
@@ -53,7 +54,7 @@ def _formats(t: Fixture, way: str, kind: MemType, format: Format) -> None:
 @suite.test(
     each=WAYS,
     name="test_{}_sizes",
-    cases=axes(run=(*RUNS[1:], SPACIOUS), kind=IMAGE_TYPES, format=FEW_FORMATS[::3]),
+    cases=axes(run=(*RUNS[1:], SPACIOUS), kind=IMAGE_TYPES, format=SIZE_FORMATS),
 )
 def _sizes(t: Fixture, way: str, run: Run, kind: MemType, format: Format) -> None:
     """The same for images that are padded, small, long, mipmapped or of megabytes."""
@@ -68,4 +69,4 @@ def _sizes(t: Fixture, way: str, run: Run, kind: MemType, format: Format) -> Non
 )
 def _offsets(t: Fixture, way: str, place: str, kind: MemType) -> None:
     """The offset need not be a multiple of a texel, and the buffer may be part of another."""
-    _copy(t, PLAIN.twins(t, kind, FEW_FORMATS[7])[0], way, place)
+    _copy(t, PLAIN.twins(t, kind, RGBA_INTEGERS[1])[0], way, place)

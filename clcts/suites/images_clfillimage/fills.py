@@ -8,13 +8,14 @@ import numpy as np
 
 from clcts.harness import (
     ENQUEUE_RULES,
-    FEW_FORMATS,
     FLOAT_FORMATS,
     FORMATS,
     IMAGE_TYPES,
     IN_BUFFER,
     PLAIN,
+    RGBA_FORMATS,
     RUNS,
+    SIZE_FORMATS,
     SPACIOUS,
     Arguments,
     Array,
@@ -53,7 +54,7 @@ def _filled(t: Fixture, kind: MemType, run: Run, format: Format) -> None:
         _fill(t, twin)
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[::3]), effort=20)
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=SIZE_FORMATS), effort=20)
 def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
     """A driver may fill a large region in pieces."""
     _fill(t, SPACIOUS.twins(t, kind, format)[0])
@@ -110,7 +111,7 @@ def test_saturation(t: Fixture, values: str, format: Format) -> None:
     _fill_with_each(t, format, _in_each_lane(inside.tolist(), format))
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[4:]))
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=RGBA_FORMATS))
 def test_kernel_as_witness(t: Fixture, kind: MemType, format: Format) -> None:
     """A kernel reads each fill's colour in its region."""
     (twin,) = PLAIN.twins(t, kind, format, "read_only")

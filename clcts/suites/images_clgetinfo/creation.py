@@ -7,6 +7,7 @@ from dataclasses import replace
 from clcts.harness import (
     IMAGE_TYPES,
     OWN_MEMORY_TYPES,
+    UINT_BYTES,
     Fixture,
     Format,
     Info,
@@ -30,7 +31,6 @@ from clcts.harness import (
 from . import suite
 from .queries import expect_described
 
-(BYTES,) = formats_of("RGBA", "UNSIGNED_INT8")
 IN_BUFFERS = (MemType.IMAGE1D_BUFFER, MemType.IMAGE2D)
 
 
@@ -50,8 +50,8 @@ IN_BUFFERS = (MemType.IMAGE1D_BUFFER, MemType.IMAGE2D)
 def test_other_calls(t: Fixture, call: tuple[str, MemType], pitched: bool) -> None:
     """The older calls, and the one with properties, make the same image as clCreateImage."""
     name, kind = call
-    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
-    model, pitches = t.texels(shape, BYTES), any_pitches(t, shape) if pitched else (0, 0)
+    shape = any_shape(t, kind, listed_format(t, kind, UINT_BYTES))
+    model, pitches = t.texels(shape, UINT_BYTES), any_pitches(t, shape) if pitched else (0, 0)
     common, data = (MemFlags.COPY_HOST_PTR, shape.format()), t.host(laid_out(t, model, pitches))
     arguments: tuple[object, ...]
     if name.endswith("Properties"):
@@ -70,8 +70,8 @@ def test_other_calls(t: Fixture, call: tuple[str, MemType], pitched: bool) -> No
 @suite.test(cases=axes(kind=IMAGE_TYPES))
 def test_unused_extents(t: Fixture, kind: MemType) -> None:
     """The extents that an image's type lacks are not used, whatever they hold."""
-    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
-    model, fields = t.texels(shape, BYTES), shape.descriptor().fields
+    shape = any_shape(t, kind, listed_format(t, kind, UINT_BYTES))
+    model, fields = t.texels(shape, UINT_BYTES), shape.descriptor().fields
     junk = {x: 3 for x in ("image_height", "image_depth", "image_array_size") if x not in fields}
     buffer = t.buffer(holding=model.data) if kind is MemType.IMAGE1D_BUFFER else None
     flags, data = (MemFlags.NONE, None) if buffer else (MemFlags.COPY_HOST_PTR, t.host(model.data))
@@ -86,15 +86,15 @@ def test_unused_extents(t: Fixture, kind: MemType) -> None:
 @suite.test(cases=axes(kind=IMAGE_TYPES))
 def test_host_data_is_copied(t: Fixture, kind: MemType) -> None:
     """The host's array may be changed as soon as the image is made."""
-    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
-    twin = Twin.of(t, t.texels(shape, BYTES), MemFlags.COPY_HOST_PTR)
+    shape = any_shape(t, kind, listed_format(t, kind, UINT_BYTES))
+    twin = Twin.of(t, t.texels(shape, UINT_BYTES), MemFlags.COPY_HOST_PTR)
     host = (twin.image.parent or twin.image).host
     assert host
     host.poison(twin.model.data)
     twin.expect()
 
 
-def shape_in_buffer(t: Fixture, kind: MemType, pixel: Format = BYTES) -> Shape:
+def shape_in_buffer(t: Fixture, kind: MemType, pixel: Format = UINT_BYTES) -> Shape:
     """Its rows need no padding."""
     step = buffer_pitch_step(t) if kind is MemType.IMAGE2D else 16
     return Shape.of(kind, (2 * step, 4, 1), listed_format(t, kind, pixel))
@@ -103,7 +103,7 @@ def shape_in_buffer(t: Fixture, kind: MemType, pixel: Format = BYTES) -> Shape:
 @suite.test(cases=axes(kind=IN_BUFFERS, access=(MemFlags.READ_ONLY, MemFlags.WRITE_ONLY)))
 def test_access_is_inherited(t: Fixture, kind: MemType, access: MemFlags) -> None:
     """An image that is given no flags can be made in a buffer of any access, and used so."""
-    model = t.texels(shape_in_buffer(t, kind), BYTES)
+    model = t.texels(shape_in_buffer(t, kind), UINT_BYTES)
     buffer = t.buffer(access, holding=model.data)
     twin = Twin(t, t.context.image(MemFlags.NONE, model.shape, buffer=buffer), model)
     (expect_reads if access is MemFlags.READ_ONLY else expect_writes)(twin)

@@ -10,6 +10,7 @@ from clcts.harness import (
     IN_BUFFER,
     OWN_MEMORY_TYPES,
     RAW_FORMATS,
+    RGBA_FORMATS,
     RUNS,
     TAKES_HOST,
     ChannelOrder,
@@ -80,7 +81,7 @@ def test_row_pitch_of_1d_buffer(t: Fixture, format: Format) -> None:
 )
 def test_pitches_given(t: Fixture, kind: MemType, storage: MemFlags, given: str) -> None:
     """A pitch is told as it was given, and one that is left out follows from the other."""
-    shape = any_shape(t, kind, listed_format(t, kind, t.rng.choice(FEW_FORMATS[4:])))
+    shape = any_shape(t, kind, listed_format(t, kind, t.rng.choice(RGBA_FORMATS)))
     row, layer = any_pitches(t, shape)
     tight, rows = shape.byte_region[0], shape.height if shape.rank == 3 else 1
     pitches = {

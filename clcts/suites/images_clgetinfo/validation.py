@@ -7,6 +7,8 @@ from functools import partial
 
 from clcts.harness import (
     IMAGE_TYPES,
+    UINT_BYTES,
+    UNORM_BYTES,
     Arguments,
     ChannelType,
     Control,
@@ -21,15 +23,16 @@ from clcts.harness import (
     formats_of,
     invalid,
     limits_of,
+    listed_format,
     with_axis,
 )
 
 from . import suite
-from .creation import BYTES, IN_BUFFERS, shape_in_buffer
+from .creation import IN_BUFFERS, shape_in_buffer
 
 SECTION = "Creating Image Objects"
-FLAT = Shape(MemType.IMAGE2D, 8, 4, pixel=BYTES)
-LAYERED = Shape(MemType.IMAGE2D_ARRAY, 8, 4, 2, pixel=BYTES)
+FLAT = Shape(MemType.IMAGE2D, 8, 4, pixel=UINT_BYTES)
+LAYERED = Shape(MemType.IMAGE2D_ARRAY, 8, 4, 2, pixel=UINT_BYTES)
 BAD_DESCRIPTOR, BAD_FORMAT = Error.INVALID_IMAGE_DESCRIPTOR, Error.INVALID_IMAGE_FORMAT_DESCRIPTOR
 _Change = Callable[[Fixture, Arguments], Arguments]
 
@@ -68,7 +71,7 @@ def _unlisted(t: Fixture, valid: Arguments) -> Arguments:
 
 def _extent(kind: MemType, axis: int, is_empty: bool, t: Fixture, valid: Arguments) -> Arguments:
     t.need(*["images_3d"] * (kind is MemType.IMAGE3D))
-    shape = Shape.of(kind, (2, 2, 2), BYTES)
+    shape = Shape.of(kind, (2, 2, 2), UINT_BYTES)
     side = 0 if is_empty else int(t.query(t.device_id, limits_of(shape)[axis])) + 1
     shape = shape.sized(with_axis(shape.region, axis, side))
     buffer = t.buffer(size=max(shape.size, 4)) if kind is MemType.IMAGE1D_BUFFER else None
@@ -84,7 +87,7 @@ Control("clCreateImage", SECTION, _valid).test(
     "test_create_errors",
     {
         "null_context": Rule(Error.INVALID_CONTEXT, {"context": None}),
-        "unknown_flag": invalid(flags=1 << 19),
+        "unknown_flag": invalid(flags=1 << 62),
         "read_and_write_only": invalid(flags=MemFlags.READ_ONLY | MemFlags.WRITE_ONLY),
         "two_host_limits": invalid(flags=MemFlags.HOST_READ_ONLY | MemFlags.HOST_WRITE_ONLY),
         "use_and_copy": Rule(
@@ -162,7 +165,7 @@ def _in_buffer_test(kind: MemType, **more: Rule) -> None:
         )
         for pair in CONFLICTS
     }
-    rules["short_buffer"] = Rule(None, partial(_in_buffer, kind, lacking=BYTES.size))
+    rules["short_buffer"] = Rule(None, partial(_in_buffer, kind, lacking=UINT_BYTES.size))
     control = Control("clCreateImage", SECTION, lambda t: _in_buffer(kind, t))
     control.test(suite, f"test_{kind.label}_in_buffer_errors", rules | more)
 
@@ -187,3 +190,22 @@ def test_host_access_is_inherited(t: Fixture, kind: MemType, flag: MemFlags) -> 
     t.queue.read_image(plain, t.output(shape.size))
     with t.expect_error(Error.INVALID_OPERATION, "clEnqueueReadImage", SECTION):
         t.queue.read_image(limited, t.output(shape.size))
+
+
+def _view(t: Fixture, order: str = "sRGBA", width: int = 8) -> Arguments:
+    pixel = listed_format(t, FLAT.kind, formats_of(order, "UNORM_INT8")[0], "read_only")
+    shape = Shape(FLAT.kind, width, 4, pixel=pixel)
+    parent = t.context.image(MemFlags.READ_ONLY, Shape(FLAT.kind, 8, 4, pixel=UNORM_BYTES))
+    subject = {"image_format": shape.format(), "image_desc": shape.descriptor(0, 0, parent)}
+    return {"context": t.context, "flags": MemFlags.READ_ONLY, **subject}
+
+
+Control("clCreateImage", "Image Descriptor", _view).test(
+    suite,
+    "test_image_of_image_errors",
+    {
+        "other_order": Rule(None, lambda t, valid: _view(t, order="BGRA")),
+        "other_width": Rule(None, lambda t, valid: _view(t, width=9)),
+    },
+    needs=["opencl_2_0"],
+)

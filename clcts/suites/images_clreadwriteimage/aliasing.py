@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from clcts.harness import (
-    FEW_FORMATS,
+    FOUR_UINTS,
+    RGBA_FLOATS,
+    RGBA_INTEGERS,
     Buffer,
     Fixture,
     Format,
@@ -48,7 +50,7 @@ def _in_buffer(
     return Twin(t, image, model), buffer
 
 
-@suite.test(cases=axes(kind=KINDS, holder=HOLDERS, format=FEW_FORMATS[4::2]))
+@suite.test(cases=axes(kind=KINDS, holder=HOLDERS, format=RGBA_FLOATS))
 def test_image_sees_buffer(t: Fixture, kind: MemType, holder: str, format: Format) -> None:
     """A kernel and the host find in the image what a write, a copy or a map gave its buffer."""
     twin, buffer = _in_buffer(t, kind, format, holder)
@@ -69,7 +71,7 @@ def test_image_sees_buffer(t: Fixture, kind: MemType, holder: str, format: Forma
         twin.expect(f"after a {way} to its buffer, the image")
 
 
-@suite.test(cases=axes(kind=KINDS, holder=HOLDERS, format=FEW_FORMATS[5::2]))
+@suite.test(cases=axes(kind=KINDS, holder=HOLDERS, format=RGBA_INTEGERS))
 def test_buffer_sees_image(t: Fixture, kind: MemType, holder: str, format: Format) -> None:
     """The buffer holds what a write, a fill, a map or a kernel gave the image."""
     twin, buffer = _in_buffer(t, kind, format, holder)
@@ -92,7 +94,7 @@ def test_buffer_sees_image(t: Fixture, kind: MemType, holder: str, format: Forma
 @suite.test(cases=axes(kind=KINDS))
 def test_image_outlives_buffer(t: Fixture, kind: MemType) -> None:
     """An image keeps its texels after its buffer is released, and other buffers are made."""
-    twin, buffer = _in_buffer(t, kind, FEW_FORMATS[-1])
+    twin, buffer = _in_buffer(t, kind, FOUR_UINTS)
     buffer.release()
     for _ in range(4):
         t.buffer(holding=t.random(buffer.size))

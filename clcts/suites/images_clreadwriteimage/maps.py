@@ -13,7 +13,9 @@ from clcts.harness import (
     OWN_MEMORY_TYPES,
     PLAIN,
     RUNS,
+    SIZE_FORMATS,
     SPACIOUS,
+    UINT_BYTES,
     Fixture,
     Format,
     MapFlags,
@@ -42,7 +44,6 @@ FLAGS = (
     MapFlags.READ | MapFlags.WRITE,
     MapFlags.WRITE_INVALIDATE_REGION,
 )
-BYTES = FEW_FORMATS[5]
 
 
 def _map_each_way(t: Fixture, twin: Twin) -> None:
@@ -58,7 +59,7 @@ def test_map(t: Fixture, kind: MemType, format: Format) -> None:
     _map_each_way(t, PLAIN.twins(t, kind, format)[0])
 
 
-@suite.test(cases=axes(run=(*RUNS[1:], SPACIOUS), kind=IMAGE_TYPES, format=FEW_FORMATS[::3]))
+@suite.test(cases=axes(run=(*RUNS[1:], SPACIOUS), kind=IMAGE_TYPES, format=SIZE_FORMATS))
 def test_map_sizes(t: Fixture, run: Run, kind: MemType, format: Format) -> None:
     """The same for images that are padded, small, long, mipmapped or of megabytes."""
     for twin in run.twins(t, kind, format):
@@ -74,8 +75,8 @@ def test_map_2d_from_buffer(t: Fixture, format: Format) -> None:
 @suite.test(cases=axes(kind=IMAGE_TYPES, storage=HOST_FLAGS, flags=FLAGS))
 def test_map_between_kernels(t: Fixture, kind: MemType, storage: MemFlags, flags: MapFlags) -> None:
     """A map shows what a kernel wrote, and the next kernel reads what was stored in the map."""
-    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
-    twin = Twin.of(t, t.texels(shape, BYTES), storage)
+    shape = any_shape(t, kind, listed_format(t, kind, UINT_BYTES))
+    twin = Twin.of(t, t.texels(shape, UINT_BYTES), storage)
     for _ in range(2):
         if may_write(t, twin.shape):
             expect_writes(twin, deferred=True)
@@ -86,16 +87,16 @@ def test_map_between_kernels(t: Fixture, kind: MemType, storage: MemFlags, flags
 @suite.test(cases=axes(kind=OWN_MEMORY_TYPES, pitched={"no": False, "yes": True}))
 def test_map_is_the_host_pointer(t: Fixture, kind: MemType, pitched: bool) -> None:
     """An image that uses the host's memory is mapped there, with the latest texels."""
-    shape = any_shape(t, kind, listed_format(t, kind, BYTES))
+    shape = any_shape(t, kind, listed_format(t, kind, UINT_BYTES))
     pitches = any_pitches(t, shape) if pitched else (0, 0)
-    twin = Twin.of(t, t.texels(shape, BYTES), MemFlags.USE_HOST_PTR, pitches)
+    twin = Twin.of(t, t.texels(shape, UINT_BYTES), MemFlags.USE_HOST_PTR, pitches)
     host, own = twin.image.host, shape.layout(*pitches)
     assert host
     row, layer = own.pitches(shape.byte_region)
     for box in some_boxes(t, shape, 4):
-        twin.fill(box, t.colours(BYTES, 1, beyond=False)[0], deferred=True)
+        twin.fill(box, t.colours(UINT_BYTES, 1, beyond=False)[0], deferred=True)
         mapping, (x, y, z) = twin.map(box, MapFlags.READ), box[0]
-        start = host[x * BYTES.size + y * row + z * layer :]
+        start = host[x * UINT_BYTES.size + y * row + z * layer :]
         t.expect_address(mapping.memory, start, f"the map of {box[1]} at {box[0]}")
         layout = replace(own, row_pitch=row, slice_pitch=layer)
         t.expect_texels(
@@ -107,7 +108,7 @@ def test_map_is_the_host_pointer(t: Fixture, kind: MemType, pitched: bool) -> No
 @suite.test(cases=axes(maps=("overlapping", "one_origin", "apart"), kind=IMAGE_TYPES))
 def test_several_maps(t: Fixture, maps: str, kind: MemType) -> None:
     """Maps for reading may overlap, and maps for writing of separate regions do not interfere."""
-    (twin,) = PLAIN.twins(t, kind, BYTES)
+    (twin,) = PLAIN.twins(t, kind, UINT_BYTES)
     # They differ on the last axis, so that no row or slice is in two that are apart.
     axis, made = twin.shape.rank - 1, []
     side = twin.shape.region[axis]
@@ -127,9 +128,21 @@ def test_several_maps(t: Fixture, maps: str, kind: MemType) -> None:
 @suite.test(cases=axes(kind=(MemType.IMAGE1D, MemType.IMAGE2D)))
 def test_map_without_slices(t: Fixture, kind: MemType) -> None:
     """The slice pitch of a 1D or 2D image is 0, and need not be asked for."""
-    (twin,) = PLAIN.twins(t, kind, BYTES)
+    (twin,) = PLAIN.twins(t, kind, UINT_BYTES)
     common = t.queue, twin.image, True, MapFlags.READ, sizes(0, 0, 0), sizes(1, 1, 1)
     for layer in None, t.output():
         t.call("clEnqueueMapImage", *common, t.output(), layer, 0, None, None).unmap()
     assert layer
     t.expect_number("the slice pitch", t.number(layer), 0)
+
+
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES))
+def test_map_pitches_of_one_row(t: Fixture, kind: MemType) -> None:
+    """The pitches are told even where no second row or slice needs them."""
+    (twin,) = PLAIN.twins(t, kind, UINT_BYTES)
+    row, layer, region = t.output(), t.output(), sizes(twin.shape.width, 1, 1)
+    common = t.queue, twin.image, True, MapFlags.READ, sizes(0, 0, 0), region
+    t.call("clEnqueueMapImage", *common, row, layer, 0, None, None).unmap()
+    for name, pitch in [("row", row), ("slice", layer)][: 1 + twin.shape.has_slices]:
+        what = f"the row's size, the {name} pitch and 1 GiB"
+        t.expect_in_order(what, twin.shape.byte_region[0], t.number(pitch), 1 << 30)

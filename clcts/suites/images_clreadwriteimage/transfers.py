@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from clcts.harness import (
+    CODE_KINDS,
     FEW_FORMATS,
     FORMATS,
+    FOUR_UINTS,
     IMAGE_TYPES,
     IN_BUFFER,
     OWN_MEMORY_TYPES,
     PITCHES,
     PLAIN,
+    RGBA_FORMATS,
     RUNS,
+    SIZE_FORMATS,
     SPACIOUS,
+    UINT_BYTES,
     Box,
     Fixture,
     Format,
+    MapFlags,
     MemFlags,
     MemType,
     Run,
@@ -23,6 +29,7 @@ from clcts.harness import (
     any_pitches,
     any_shape,
     axes,
+    every_code,
     expect_reads,
     expect_writes,
     for_each_kind,
@@ -56,7 +63,7 @@ def _moved(t: Fixture, kind: MemType, run: Run, format: Format) -> None:
         _transfer(t, twin, run is PITCHES)
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[::3]), effort=20)
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=SIZE_FORMATS), effort=20)
 def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
     """So do they in an image of megabytes, which a driver may move in pieces."""
     for twin in SPACIOUS.twins(t, kind, format):
@@ -70,14 +77,14 @@ def test_2d_from_buffer(t: Fixture, format: Format) -> None:
         _transfer(t, twin, t.rng.random() < 0.5)
 
 
-GIVEN = ("row", "slice", "both", "tight", "ragged_slice", "row_splits_texel")
+GIVEN = ("row", "slice", "both", "tight", "ragged_slice")
 
 
 @suite.test(cases=axes(kind=IMAGE_TYPES, given=GIVEN, way=WAYS))
 def test_host_pitches(t: Fixture, kind: MemType, given: str, way: str) -> None:
-    """Each pitch may be given alone, and neither need be a multiple of anything."""
+    """Each pitch may be given alone, and a slice need not be a whole number of rows."""
     for run in PLAIN, PITCHES:
-        (twin,) = run.twins(t, kind, t.rng.choice(FEW_FORMATS[6:]))
+        (twin,) = run.twins(t, kind, t.rng.choice(RGBA_FORMATS))
         for box in twin.whole, any_box(t, twin.shape):
             part, size = twin.shape.sized(box[1]), twin.shape.pixel.size
             tight, rows = part.byte_region[0], part.height if part.rank == 3 else 1
@@ -88,7 +95,6 @@ def test_host_pitches(t: Fixture, kind: MemType, given: str, way: str) -> None:
                 "both": (row, row * (rows + 2)),
                 "tight": (tight, tight * rows),
                 "ragged_slice": (row, row * rows + size),
-                "row_splits_texel": (row + size // 4, 0),
             }[given]
             getattr(twin, way)(box, (row, layer * part.has_slices))
             twin.expect()
@@ -112,7 +118,7 @@ def test_kernel_as_witness(t: Fixture, kind: MemType, format: Format) -> None:
 @suite.test(cases=axes(kind=IMAGE_TYPES))
 def test_source_is_free_after_blocking_write(t: Fixture, kind: MemType) -> None:
     """The host's array may be changed as soon as the call returns."""
-    (twin,) = PLAIN.twins(t, kind, FEW_FORMATS[-1])
+    (twin,) = PLAIN.twins(t, kind, FOUR_UINTS)
     for _ in range(4):
         twin.model.data[:] = t.random(twin.shape.size)
         t.queue.write_image(twin.image, source := t.host(twin.model.data))
@@ -123,7 +129,7 @@ def test_source_is_free_after_blocking_write(t: Fixture, kind: MemType) -> None:
 @suite.test(cases=axes(kind=OWN_MEMORY_TYPES, way=WAYS))
 def test_in_place(t: Fixture, kind: MemType, way: str) -> None:
     """A read into the memory that an image uses, or a write from it, brings the two into step."""
-    shape = any_shape(t, kind, listed_format(t, kind, FEW_FORMATS[5]))
+    shape = any_shape(t, kind, listed_format(t, kind, UINT_BYTES))
     pitches, region = any_pitches(t, shape), shape.byte_region
     twin = Twin.of(t, t.texels(shape, shape.pixel), MemFlags.USE_HOST_PTR, pitches)
     host, layout = twin.image.host, shape.layout(*pitches)
@@ -139,3 +145,14 @@ def test_in_place(t: Fixture, kind: MemType, way: str) -> None:
         host.store(data)
         t.queue.write_image(twin.image, host, pitches=pitches)
         expect_reads(twin)
+
+
+@suite.test(cases=axes(values=CODE_KINDS, format=FORMATS), effort=3)
+def test_every_code(t: Fixture, values: str, format: Format) -> None:
+    """A write, a read and a map keep every code, though a NaN may become another."""
+    twin = every_code(t, format, values)
+    twin.expect()
+    twin.model.rows[:] = twin.model.rows[::-1].copy()
+    t.queue.write_image(twin.image, t.host(twin.model.data))
+    twin.map(twin.whole, MapFlags.READ).unmap()
+    twin.expect()

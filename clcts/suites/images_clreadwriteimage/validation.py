@@ -32,15 +32,12 @@ def _of_kind(kind: MemType, change: Arguments, t: Fixture, valid: Arguments) -> 
     return {"image": an_image(t, kind), **box, **change}
 
 
-def _transfer_test(verb: str, row: str, layer: str) -> None:
+def _transfer_test(verb: str, layer: str) -> None:
     def valid(t: Fixture) -> Arguments:
         return _valid(t) | {f"blocking_{verb}": True, "ptr": t.host(t.random(4096))}
 
     rules = {
         "null_pointer": invalid(ptr=None),
-        # The text forbids these, and the list of errors has no code for them.
-        "short_row_pitch": Rule(None, {row: 16}),
-        "short_slice_pitch": Rule(None, {row: 32, layer: 32}),
         **{
             f"slice_pitch_of_{kind.label}": Rule(
                 Error.INVALID_VALUE, partial(_of_kind, kind, {layer: 256})
@@ -53,13 +50,18 @@ def _transfer_test(verb: str, row: str, layer: str) -> None:
     ).test(suite, f"test_{verb}_errors", ENQUEUE_RULES | image_rules() | rules)
 
 
-_transfer_test("read", "row_pitch", "slice_pitch")
-_transfer_test("write", "input_row_pitch", "input_slice_pitch")
+_transfer_test("read", "slice_pitch")
+_transfer_test("write", "input_slice_pitch")
 
 
 def _to_map(t: Fixture) -> Arguments:
     pitches = {"image_row_pitch": t.output(), "image_slice_pitch": t.output()}
     return _valid(t) | pitches | {"blocking_map": True, "map_flags": MapFlags.READ}
+
+
+def _already_mapped(t: Fixture, valid: Arguments) -> Arguments:
+    t.queue.map_image(valid["image"], MapFlags.WRITE)
+    return {"map_flags": MapFlags.WRITE}
 
 
 Control("clEnqueueMapImage", "Mapping Image Objects", _to_map).test(
@@ -70,6 +72,7 @@ Control("clEnqueueMapImage", "Mapping Image Objects", _to_map).test(
     | {
         "unknown_flag": invalid(map_flags=1 << 9),
         "invalidate_and_read": invalid(map_flags=MapFlags.READ | MapFlags.WRITE_INVALIDATE_REGION),
+        "overlaps_a_writing_map": Rule(Error.INVALID_OPERATION, _already_mapped),
         "null_row_pitch": invalid(image_row_pitch=None),
     }
     | {

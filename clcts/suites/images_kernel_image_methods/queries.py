@@ -14,6 +14,7 @@ from clcts.harness import (
     IMAGE_TYPES,
     IN_BUFFER,
     PLAIN,
+    RGBA_FORMATS,
     RUNS,
     ChannelOrder,
     ChannelType,
@@ -35,6 +36,12 @@ from . import suite
 
 ACCESS = ("read_only", "write_only", "read_write")
 LATER_ORDERS = ("ABGR", "DEPTH", "sRGB", "sRGBx", "sRGBA", "sBGRA")
+# By how their names end.
+LATER_TYPES = {
+    "_101010_2": "opencl_3_0",
+    "_101010_EXT": "__opencl_c_ext_image_unorm_int_2_101010",
+    "_EXT": "__opencl_c_ext_image_unsigned_10x6_12x4_14x2",
+}
 
 
 def _translation(function: str, members: Sequence[ChannelOrder | ChannelType]) -> str:
@@ -45,7 +52,7 @@ def _translation(function: str, members: Sequence[ChannelOrder | ChannelType]) -
         line = f"    case {name}: return {member.value:#x};\n"
         if member.name in LATER_ORDERS:
             line = f"#if __OPENCL_C_VERSION__ >= 200 || defined({name})\n{line}#endif\n"
-        elif member.name.endswith(("_EXT", "_101010_2")):
+        elif member.name.endswith(tuple(LATER_TYPES)):
             line = f"#ifdef {name}\n{line}#endif\n"
         lines.append(line)
     body = f"    switch (x) {{\n{''.join(lines)}    }}\n    return -1;\n"
@@ -57,6 +64,11 @@ PRELUDE = (
     + _translation("order_on_host", sorted({pixel.order for pixel in FORMATS}))
     + _translation("type_on_host", sorted({pixel.type for pixel in FORMATS}))
 )
+
+
+def _needs_for_constants(pixel: Format) -> list[str]:
+    needs = ["opencl_c_2"] * (pixel.order.name in LATER_ORDERS and pixel.channels != "d")
+    return needs + [need for end, need in LATER_TYPES.items() if pixel.type.name.endswith(end)][:1]
 
 
 def _answers(shape: Shape) -> dict[str, int]:
@@ -92,7 +104,7 @@ def expect_answers(t: Fixture, images: Sequence[tuple[str, Image]]) -> None:
     for n, (access, image) in enumerate(images):
         shape = image.shape
         need_access(t, shape, access)
-        t.need(*["opencl_c_2"] * (shape.pixel.order.name in LATER_ORDERS[2:]))
+        t.need(*_needs_for_constants(shape.pixel))
         parameters.append(f"{access} {ImageWords.of(shape).c_type} image{n}")
         answers |= {text.replace("#", f"image{n}"): x for text, x in _answers(shape).items()}
     kernel = t.kernel(_asking(tuple(parameters), tuple(answers)), "ask")
@@ -131,7 +143,7 @@ def test_several_images(t: Fixture, kind: MemType) -> None:
     uses = [("read_only", kind), ("write_only", MemType.IMAGE2D), *[("read_only", kind)] * 2]
     uses.append(("read_only", MemType.IMAGE1D_ARRAY))
     for _ in range(4):
-        formats = t.rng.sample(FEW_FORMATS[4:], len(uses))
+        formats = t.rng.sample(RGBA_FORMATS, len(uses))
         images = [
             (access, PLAIN.twins(t, each, pixel, access)[0].image)
             for (access, each), pixel in zip(uses, formats, strict=True)

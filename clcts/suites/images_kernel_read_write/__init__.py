@@ -10,8 +10,9 @@ def _using(*patterns: str) -> list[str]:
 
 
 def _sampling(pattern: str) -> list[str]:
-    """Writes have no sampler, and the other runs have several in each case."""
-    return _using(f"plain_{pattern}", "*write", "*nearest", "*linear")
+    """Writes have no sampler, and each case of the other runs has every mode that addresses."""
+    others = () if pattern.endswith("none") else ("*[!d]_nearest", "*[!d]_linear")
+    return _using(f"plain_{pattern}", "*write", *others)
 
 
 FILTERS = {

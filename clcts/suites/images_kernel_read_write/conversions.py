@@ -5,12 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from clcts.harness import (
+    CODE_KINDS,
     FLOAT_FORMATS,
     FORMATS,
     IMAGE_TYPES,
     OWN_MEMORY_TYPES,
     PLAIN,
     RUNS,
+    TO_EDGE,
     UINT,
     Addressing,
     Array,
@@ -32,23 +34,22 @@ from clcts.harness import (
 )
 
 from . import suite
-from .streams import EDGE
 
 FUNCTIONS = {"float": False, "half": True}
 WIDTH = 256
 MOST_CODES = 4096
 
 
-@suite.test(cases=axes(values=("ordinary", "tiny", "infinite"), format=FORMATS), effort=10)
+@suite.test(cases=axes(values=CODE_KINDS, format=FORMATS), effort=10)
 def test_read_every_code(t: Fixture, values: str, format: Format) -> None:
     """Every code of 16 bits or fewer is converted as the rules say, and a sample of the others."""
-    expect_every_code(t, format, values, EDGE)
+    expect_every_code(t, format, values, TO_EDGE)
 
 
 @suite.test(cases=axes(format=FLOAT_FORMATS), needs=["fp16"], effort=10)
 def test_read_every_code_as_half(t: Fixture, format: Format) -> None:
     """So it is by read_imageh."""
-    expect_every_code(t, format, "ordinary", EDGE, half=True)
+    expect_every_code(t, format, "ordinary", TO_EDGE, half=True)
 
 
 HALF_SAMPLINGS = (

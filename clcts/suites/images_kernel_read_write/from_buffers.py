@@ -7,8 +7,9 @@ from collections.abc import Callable
 import numpy as np
 
 from clcts.harness import (
-    FEW_FORMATS,
+    ACCESS_FLAGS,
     IMAGE_TYPES,
+    UNORM_BYTES,
     Buffer,
     Error,
     Fixture,
@@ -29,7 +30,6 @@ from clcts.harness import (
 
 from . import suite
 from .requirements import (
-    ACCESS,
     BASE_ALIGNMENT,
     CASES,
     ROW_ALIGNMENT,
@@ -49,7 +49,7 @@ def _test(upstream: str, cases: Matrix = CASES) -> Callable[[Callable[..., None]
 
 
 def _in_buffer(t: Fixture, kind: MemType, access: str, pixel: Format) -> tuple[Twin, Buffer]:
-    shape, flags = any_shape(t, kind, listed_format(t, kind, pixel, access)), ACCESS[access]
+    shape, flags = any_shape(t, kind, listed_format(t, kind, pixel, access)), ACCESS_FLAGS[access]
     model, pitches = t.texels(shape, pixel), aligned_pitches(t, shape, flags, 1)
     data = laid_out(t, model, pitches)
     size = max(int(required(t, SIZE, shape, flags, pitches)), len(data))
@@ -100,7 +100,7 @@ def _too_small(t: Fixture, kind: MemType, access: str, format: Format) -> None:
     image = _in_buffer(t, kind, access, format)[0].image
     small = t.buffer(size=image.shape.size // 2)
     with t.expect_error(Error.INVALID_IMAGE_SIZE, "clCreateImage", SECTION):
-        t.context.image(ACCESS[access], image.shape, pitches=image.pitches, buffer=small)
+        t.context.image(ACCESS_FLAGS[access], image.shape, pitches=image.pitches, buffer=small)
 
 
 WRONG = {"row": ROW_ALIGNMENT, "slice": SLICE_ALIGNMENT, "base": BASE_ALIGNMENT}
@@ -109,7 +109,7 @@ WRONG = {"row": ROW_ALIGNMENT, "slice": SLICE_ALIGNMENT, "base": BASE_ALIGNMENT}
 @_test("image_from_buffer_alignment_negative", axes(wrong=WRONG, kind=IMAGE_TYPES))
 def _misaligned(t: Fixture, wrong: int, kind: MemType) -> None:
     """A pitch or a host pointer without the required alignment is refused."""
-    image = _in_buffer(t, kind, "read_only", FEW_FORMATS[4])[0].image
+    image = _in_buffer(t, kind, "read_only", UNORM_BYTES)[0].image
     shape, (row, layer), flags = image.shape, image.pitches, MemFlags.READ_ONLY
     step = row if wrong == SLICE_ALIGNMENT else shape.pixel.size
     has_it = {ROW_ALIGNMENT: row, SLICE_ALIGNMENT: layer}.get(wrong, True)

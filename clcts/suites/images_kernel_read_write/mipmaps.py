@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from clcts.harness import (
-    FEW_FORMATS,
     MIPMAPS,
     OWN_MEMORY_TYPES,
+    UINT_BYTES,
+    UNORM_BYTES,
     Addressing,
     Filter,
     Fixture,
@@ -21,7 +22,7 @@ from . import suite
 from .samplers import properties_of, sampler_with
 
 HOW = Sampling(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, True)
-CASES = axes(kind=OWN_MEMORY_TYPES, format=FEW_FORMATS[4:6])
+CASES = axes(kind=OWN_MEMORY_TYPES, format=(UNORM_BYTES, UINT_BYTES))
 
 
 @suite.test(cases=CASES, needs=MIPMAPS.needs)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from clcts.harness import (
+    ACCESS_FLAGS,
     FEW_FORMATS,
     IMAGE_TYPES,
     POINTER_SIZE,
@@ -34,8 +35,8 @@ CALL, SECTION = "clGetImageRequirementsInfoEXT", "Querying Image Requirements"
 NEEDS = ["cl_ext_image_requirements_info"]
 ROW_ALIGNMENT, SLICE_ALIGNMENT, BASE_ALIGNMENT, SIZE = 0x1290, 0x1291, 0x1292, 0x12B2
 MAX_WIDTH, MAX_HEIGHT, MAX_DEPTH, MAX_ARRAY_SIZE = range(0x12B3, 0x12B7)
-ACCESS = {"read_only": MemFlags.READ_ONLY, "write_only": MemFlags.WRITE_ONLY}
-CASES = axes(kind=IMAGE_TYPES, access=[*ACCESS], format=FEW_FORMATS)
+ACCESS = ("read_only", "write_only")
+CASES = axes(kind=IMAGE_TYPES, access=ACCESS, format=FEW_FORMATS)
 FLAT = Shape(MemType.IMAGE2D, 64, 8)
 
 
@@ -121,7 +122,7 @@ def test_cl_image_requirements_max_val_ext_positive(
     """The largest extents are at least 1, and within the device's limits."""
     shape = Shape.of(kind, (2, 2, 2), listed_format(t, kind, format, access))
     for name, limit in zip(_limit_queries(shape), limits_of(shape), strict=True):
-        most = required(t, name, shape, ACCESS[access])
+        most = required(t, name, shape, ACCESS_FLAGS[access])
         t.expect_in_order(f"1, the answer and {limit.name}", 1, most, t.query(t.device_id, limit))
 
 
@@ -135,10 +136,12 @@ def test_cl_image_requirements_size_ext_consistency(
         shape = shape.sized((max(64, buffer_pitch_step(t)), 4, 1))
     elif kind is not MemType.IMAGE1D_BUFFER:
         t.need("cl_ext_image_from_buffer")
-    pitches = aligned_pitches(t, shape, ACCESS[access], 0)
-    size = required(t, SIZE, shape, ACCESS[access], pitches)
+    pitches = aligned_pitches(t, shape, ACCESS_FLAGS[access], 0)
+    size = required(t, SIZE, shape, ACCESS_FLAGS[access], pitches)
     t.expect_in_order("the texels' size and the required size", shape.size, size)
-    image = t.context.image(ACCESS[access], shape, pitches=pitches, buffer=t.buffer(size=int(size)))
+    image = t.context.image(
+        ACCESS_FLAGS[access], shape, pitches=pitches, buffer=t.buffer(size=int(size))
+    )
     t.expect_info(image, Info.MEM_SIZE, size)
 
 
@@ -155,12 +158,12 @@ def aligned_pitches(t: Fixture, shape: Shape, flags: MemFlags, spare: int) -> tu
     return row, -(-rows * row // step) * step
 
 
-@suite.test(Tag.KHRONOS, cases=axes(access=[*ACCESS], format=FEW_FORMATS), needs=NEEDS)
+@suite.test(Tag.KHRONOS, cases=axes(access=ACCESS, format=FEW_FORMATS), needs=NEEDS)
 def test_image2d_from_buffer_positive(t: Fixture, access: str, format: Format) -> None:
     """No 2D image needs more alignment than the device says that they all do."""
     shape = Shape(MemType.IMAGE2D, 64, 8, pixel=listed_format(t, MemType.IMAGE2D, format, access))
     base = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
     for name, texels in (ROW_ALIGNMENT, buffer_pitch_step(t)), (BASE_ALIGNMENT, base):
-        own, general = required(t, name, shape, ACCESS[access]), required(t, name, None)
+        own, general = required(t, name, shape, ACCESS_FLAGS[access]), required(t, name, None)
         t.expect_in_order("its alignment and the device's", own, texels * format.size)
         t.expect_in_order("its alignment and that for any image", own, general)

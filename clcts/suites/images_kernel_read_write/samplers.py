@@ -5,12 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from clcts.harness import (
-    FEW_FORMATS,
+    FOUR_UINTS,
     OWN_MEMORY_TYPES,
     PLAIN,
+    RGBA_FLOATS,
     SAMPLINGS,
     SPACIOUS,
+    TO_EDGE,
     UINT,
+    UNORM_BYTES,
     Addressing,
     Error,
     Filter,
@@ -33,9 +36,7 @@ from clcts.harness import (
 )
 
 from . import suite
-from .streams import EDGE
 
-BYTES = FEW_FORMATS[4]
 POINTS = 256
 
 # What stands before the kernel, at its start, and in the call.
@@ -64,7 +65,7 @@ DECLARED = KernelSet(_declaring, place=PLACES, sampler=SAMPLINGS)
 @suite.test(cases=DECLARED.axes)
 def test_declared_sampler(t: Fixture, place: tuple[str, str, str], sampler: Sampling) -> None:
     """A sampler in the source reads as its flags say, also when it is passed to a function."""
-    (twin,) = PLAIN.twins(t, MemType.IMAGE2D, BYTES, "read_only")
+    (twin,) = PLAIN.twins(t, MemType.IMAGE2D, UNORM_BYTES, "read_only")
     points = aimed_points(twin.shape, sampler, t.array(UINT, (POINTS, 4)))
     allowed = twin.model.sampled(sampler, points)
     out = t.buffer(unlike=allowed)
@@ -133,7 +134,7 @@ def properties_of(how: Sampling) -> dict[Info, int]:
 @suite.test(cases=axes(sampler=SAMPLINGS))
 def test_sampler_with_properties(t: Fixture, sampler: Sampling) -> None:
     """A sampler reads as its properties say, and by the defaults where they are left out."""
-    (twin,) = PLAIN.twins(t, MemType.IMAGE2D, BYTES, "read_only")
+    (twin,) = PLAIN.twins(t, MemType.IMAGE2D, UNORM_BYTES, "read_only")
     given, defaults = map(
         properties_of, [sampler, Sampling(Addressing.CLAMP, Filter.NEAREST, True)]
     )
@@ -149,7 +150,7 @@ def test_sampler_with_properties(t: Fixture, sampler: Sampling) -> None:
 )
 def test_layer_ties(t: Fixture, kind: MemType, sampler: Sampling) -> None:
     """A layer's index is rounded to even and clamped, whatever the sampler."""
-    (twin,) = PLAIN.twins(t, kind, BYTES, "read_only")
+    (twin,) = PLAIN.twins(t, kind, UNORM_BYTES, "read_only")
     points, axis = (
         aimed_points(twin.shape, sampler, t.array(UINT, (POINTS, 4))),
         twin.shape.rank - 1,
@@ -162,18 +163,18 @@ def test_layer_ties(t: Fixture, kind: MemType, sampler: Sampling) -> None:
 @suite.test(cases=axes(kind=OWN_MEMORY_TYPES, mode=(Addressing.CLAMP, Addressing.CLAMP_TO_EDGE)))
 def test_far_coordinates(t: Fixture, kind: MemType, mode: Addressing) -> None:
     """An integer coordinate is clamped however far outside it is."""
-    (twin,) = PLAIN.twins(t, kind, FEW_FORMATS[-1], "read_only")
+    (twin,) = PLAIN.twins(t, kind, FOUR_UINTS, "read_only")
     how, bits = Sampling(mode, Filter.NEAREST, False), t.array(UINT, (POINTS, 4))
     far = np.array([-(2**31), 2**31 - 1, 2**16, -(2**16), 2**24 + 1, 2**30, 2**28], np.int32)
     points = aimed_points(twin.shape, how, bits, whole=True)
     expect_reads(twin, how, np.where(bits >> 30, points, far[bits % len(far)]))
 
 
-@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, format=FEW_FORMATS[4::2]), effort=20)
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, format=RGBA_FLOATS), effort=20)
 def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
     """Reads and writes find their texels in an image that is large on every axis."""
     (twin,) = SPACIOUS.twins(t, kind, format, "either", tame=True)
-    expect_reads(twin, EDGE)
+    expect_reads(twin, TO_EDGE)
     expect_reads(twin, Sampling(Addressing.MIRRORED_REPEAT, Filter.NEAREST, True))
     if may_write(t, twin.shape):
         expect_writes(twin)

@@ -10,10 +10,10 @@ from clcts.harness import (
     IMAGE_KINDS,
     IN_BUFFER,
     MIPMAPS,
-    PITCHES,
     PLAIN,
     RUNS,
     SAMPLINGS,
+    TO_EDGE,
     Addressing,
     Filter,
     Fixture,
@@ -29,8 +29,8 @@ from clcts.harness import (
 
 from . import suite
 
+POINTS = 512
 SAMPLED_KINDS = {name: x for name, x in IMAGE_KINDS.items() if x is not MemType.IMAGE1D_BUFFER}
-EDGE = Sampling(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, False)
 
 
 @dataclass(frozen=True)
@@ -52,40 +52,33 @@ class Use:
         return self.run.needs
 
 
-def _some(run: Run, filter: Filter) -> list[Sampling]:
-    """Where the texels lie matters to any sampler alike, but an extreme size to each in its way."""
-    modes = [Addressing.CLAMP_TO_EDGE, Addressing.REPEAT]
-    modes += [Addressing.CLAMP, Addressing.MIRRORED_REPEAT] * (run not in (PITCHES, IN_BUFFER))
+def _with_each_mode(run: Run, filter: Filter) -> list[Sampling]:
+    modes = (mode for mode in Addressing if mode is not Addressing.NONE)
     return [Sampling(mode, filter, "REPEAT" in mode.name or run is MIPMAPS) for mode in modes]
 
 
 def _uses(*runs: Run) -> list[Use]:
+    declared = TO_EDGE, Sampling(Addressing.REPEAT, Filter.LINEAR, True)
     return [
         *(Use(PLAIN, how.label, [how]) for how in SAMPLINGS),
-        *(
-            Use(
-                PLAIN,
-                f"declared_{x.label}",
-                _some(PITCHES, x)[x is Filter.LINEAR :][:1],
-                declared=True,
-            )
-            for x in Filter
-        ),
+        *(Use(PLAIN, f"declared_{how.filter.label}", [how], declared=True) for how in declared),
         Use(PLAIN, "read_write", access="read_write"),
-        *(Use(run, x.label, _some(run, x)) for run in runs if run is not PLAIN for x in Filter),
+        *(Use(run, x.label, _with_each_mode(run, x)) for run in runs[1:] for x in Filter),
         *(Use(run, "write", access="write_only") for run in runs),
     ]
 
 
 def _stream(t: Fixture, kind: MemType, use: Use, format: Format) -> None:
     """A sampled read gives the model's colour, and a write stores the converted one."""
-    is_tame = any(not how.is_exact for how in use.samplings)
-    if format.suffix != "f" and any(how.filter is Filter.LINEAR for how in use.samplings):
+    is_filtered = any(how.filter is Filter.LINEAR for how in use.samplings)
+    if is_filtered and format.suffix != "f":
         t.skip("integers cannot be filtered")
-    for twin in use.run.twins(t, kind, format, use.access, is_tame):
+    for twin in use.run.twins(t, kind, format, use.access, tame=is_filtered):
         level = ("lod", twin.level) if twin.levels else None
         for how in use.samplings:
-            expect_reads(twin, how, declared=use.declared, level=level)
+            expect_reads(
+                twin, how, declared=use.declared, level=level, count=POINTS // len(use.samplings)
+            )
             if how.is_exact and use.run is PLAIN and not use.declared:
                 expect_reads(twin, how, whole=True)
         if not use.samplings:

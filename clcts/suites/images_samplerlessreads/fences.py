@@ -8,10 +8,10 @@ from functools import cache
 import numpy as np
 
 from clcts.harness import (
-    FEW_FORMATS,
     IMAGE_PRAGMAS,
     IMAGE_TYPES,
     PLAIN,
+    RGBA_FORMATS,
     SAMPLERLESS,
     Fixture,
     Format,
@@ -55,7 +55,7 @@ kernel void rewrite(read_write {words.c_type} image, global const int4 *at, uint
 
 
 @suite.test(
-    cases=axes(ordering=ORDERINGS, kind=IMAGE_TYPES, format=FEW_FORMATS[5:]),
+    cases=axes(ordering=ORDERINGS, kind=IMAGE_TYPES, format=RGBA_FORMATS),
     needs=["images_read_write"],
 )
 def test_read_after_write(

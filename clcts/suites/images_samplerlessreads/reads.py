@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from clcts.harness import (
-    FEW_FORMATS,
+    CODE_KINDS,
     FLOAT_FORMATS,
     FORMATS,
     IMAGE_TYPES,
     IN_BUFFER,
     PLAIN,
+    RGBA_FLOATS,
     RUNS,
     SPACIOUS,
     Fixture,
@@ -39,7 +40,7 @@ def test_2d_from_buffer(t: Fixture, access: str, format: Format) -> None:
     expect_reads(IN_BUFFER.twins(t, MemType.IMAGE2D, format, access)[0], access=access)
 
 
-@suite.test(cases=axes(kind=IMAGE_TYPES, format=FEW_FORMATS[4::2]), effort=10)
+@suite.test(cases=axes(kind=IMAGE_TYPES, format=RGBA_FLOATS), effort=10)
 def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
     """A read finds its texel in an image that is large on every axis."""
     expect_reads(SPACIOUS.twins(t, kind, format, "read_only")[0])
@@ -51,7 +52,7 @@ def test_half(t: Fixture, kind: MemType, format: Format) -> None:
     expect_reads(PLAIN.twins(t, kind, format, "read_only")[0], half=True)
 
 
-@suite.test(cases=axes(values=("ordinary", "tiny", "infinite"), format=FORMATS), effort=10)
+@suite.test(cases=axes(values=CODE_KINDS, format=FORMATS), effort=10)
 def test_every_code(t: Fixture, values: str, format: Format) -> None:
     """Every code of 16 bits or fewer is converted as the rules say, and a sample of the others."""
     expect_every_code(t, format, values)
