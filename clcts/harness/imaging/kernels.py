@@ -10,9 +10,13 @@ from clcts.harness.fixture import Fixture
 from clcts.harness.objects.program import Source
 from clcts.harness.values.shape import Shape
 
+_ENABLED_IF = {
+    **dict.fromkeys(["3d_image_writes", "mipmap_image", "mipmap_image_writes", "fp16"], ""),
+    "depth_images": " && __OPENCL_C_VERSION__ < 200",
+}
 IMAGE_PRAGMAS = "".join(
-    f"#ifdef cl_khr_{name}\n#pragma OPENCL EXTENSION cl_khr_{name} : enable\n#endif\n"
-    for name in ("3d_image_writes", "depth_images", "mipmap_image", "mipmap_image_writes", "fp16")
+    f"#if defined(cl_khr_{name}){more}\n#pragma OPENCL EXTENSION cl_khr_{name} : enable\n#endif\n"
+    for name, more in _ENABLED_IF.items()
 )
 _COLOURS = {"f": "float4", "i": "int4", "ui": "uint4", "h": "half4"}
 

@@ -66,7 +66,7 @@ MISMATCHES = {
 }
 Control("clEnqueueCopyImage", "Reading, Writing and Copying Image Objects", _between).test(
     suite,
-    "test_copy_errors",
+    "test_image_copy_errors",
     ENQUEUE_RULES
     | {
         f"{side}_{name}": rule

@@ -129,6 +129,6 @@ def _valid(t: Fixture) -> Arguments:
 
 Control("clEnqueueFillImage", "Filling Image Objects", _valid).test(
     suite,
-    "test_fill_errors",
+    "test_image_fill_errors",
     ENQUEUE_RULES | image_rules() | {"null_colour": invalid(fill_color=None)},
 )

@@ -47,7 +47,7 @@ def _transfer_test(verb: str, layer: str) -> None:
     }
     Control(
         f"clEnqueue{verb.title()}Image", "Reading, Writing and Copying Image Objects", valid
-    ).test(suite, f"test_{verb}_errors", ENQUEUE_RULES | image_rules() | rules)
+    ).test(suite, f"test_image_{verb}_errors", ENQUEUE_RULES | image_rules() | rules)
 
 
 _transfer_test("read", "slice_pitch")
@@ -66,7 +66,7 @@ def _already_mapped(t: Fixture, valid: Arguments) -> Arguments:
 
 Control("clEnqueueMapImage", "Mapping Image Objects", _to_map).test(
     suite,
-    "test_map_errors",
+    "test_image_map_errors",
     ENQUEUE_RULES
     | image_rules()
     | {

@@ -47,7 +47,7 @@ def test_megabytes(t: Fixture, kind: MemType, format: Format) -> None:
 
 
 @suite.test(cases=axes(kind=IMAGE_TYPES, format=FLOAT_FORMATS), needs=["fp16"])
-def test_half(t: Fixture, kind: MemType, format: Format) -> None:
+def test_as_half(t: Fixture, kind: MemType, format: Format) -> None:
     """read_imageh gives the colour within 1.5 ULP of a half."""
     expect_reads(PLAIN.twins(t, kind, format, "read_only")[0], half=True)
 
