@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import io
+import itertools
 import os
 import re
 import signal
@@ -233,3 +234,45 @@ def leave(code: int) -> NoReturn:
             sys.exit(code)
     _libc().fflush(None)
     os._exit(code)
+
+
+# Crashes
+
+_FATAL = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGILL", "SIGFPE", "SIGTRAP", "SIGALRM")
+_HANDLER_SECONDS = 3
+_FRAME = re.compile(r"([^/(]*)\((.*)\)")
+_handlers: list[Any] = []
+
+
+def _native_frames() -> list[str]:
+    """Those that a signal interrupted, down to the call from Python. Without glibc, none."""
+    if not hasattr(_libc(), "backtrace"):
+        return []
+    addresses = (ctypes.c_void_p * 96)()
+    count = _libc().backtrace(addresses, len(addresses))
+    _libc().backtrace_symbols.restype = ctypes.POINTER(ctypes.c_char_p)
+    symbols = map(os.fsdecode, _libc().backtrace_symbols(addresses, count)[:count])
+    frames = [found[0] if (found := _FRAME.search(text)) else "?" for text in symbols]
+    # The C library calls each handler, ours and any of the driver's, from one and the same place.
+    caller = next((frame for frame in frames if frame.startswith("libc.")), "")
+    interrupted = list(itertools.takewhile(lambda frame: frame != caller, reversed(frames)))[::-1]
+    return list(itertools.takewhile(lambda frame: "libffi" not in frame, interrupted))
+
+
+def on_last_breath(report: Callable[[list[str]], None], seconds: int) -> None:
+    """Calls `report` with the native frames at a fatal signal, or after so long, and then exits.
+    That is not safe in a damaged process, so no verdict may rest on it."""
+
+    def handle(number: int) -> None:
+        _libc().signal(signal.SIGALRM, None)
+        _libc().alarm(_HANDLER_SECONDS)
+        try:
+            report(_native_frames())
+        finally:
+            os._exit(1)
+
+    _native_frames()  # loads the unwinder while that is safe
+    _handlers.append(ctypes.CFUNCTYPE(None, ctypes.c_int)(handle))
+    for name in _FATAL:
+        _libc().signal(signal.Signals[name], _handlers[-1])
+    _libc().alarm(seconds)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import sys
+
 import click
 
 from clcts import __version__
 
+from . import bisecting
 from .entry import guarded
 from .inspect import devices, list_tests
 from .results import baseline, diff, merge, report
@@ -28,4 +31,5 @@ for _command in (list_tests, devices, run, resume, diff, merge, report, baseline
 
 
 def main() -> None:
-    guarded(lambda: cli.main(prog_name="clcts", standalone_mode=False))
+    codes = bisecting.CODES if "--bisect" in sys.argv else {}
+    guarded(lambda: cli.main(prog_name="clcts", standalone_mode=False), codes=codes)

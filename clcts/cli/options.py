@@ -109,6 +109,15 @@ def _not_blank(context: click.Context, parameter: click.Parameter, text: str | N
     return text
 
 
+def _pattern(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    try:
+        if text is not None and re.search(text, ""):
+            raise click.BadParameter("it matches every line; for any output at all, write .")
+    except (re.error, RecursionError, OverflowError) as error:
+        raise click.BadParameter(f"not a regular expression ({error})") from None
+    return text
+
+
 def _complete(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     from clcts.runner.plan.catalog import Catalog
 
@@ -165,6 +174,12 @@ max_time = click.option(
     metavar="S",
     callback=_parsed(_seconds),
     help="Stop after this many seconds; 0 for never. `clcts resume` goes on from there.",
+)
+fail_on_output = click.option(
+    "--fail-on-output",
+    metavar="REGEX",
+    callback=_pattern,
+    help="Fail a case if the driver prints a line that matches while it runs.",
 )
 shard = click.option(
     "--shard", metavar="I/N", callback=_parsed(_shard), help="Run part I of N, counting from 1."

@@ -23,8 +23,8 @@ def diff(old: Path, new: Path) -> int:
     Each side is a run's folder, or any file that --baseline takes.
     """
     from clcts.errors import UsageProblem
-    from clcts.records import suite_of
-    from clcts.report.compare import KINDS, WORSE, compare
+    from clcts.records import clean, suite_of
+    from clcts.report.compare import KINDS, WORSE, compare, other_differences
     from clcts.report.console import warn
     from clcts.runner.expectations.baseline import (
         foreign_warning,
@@ -52,13 +52,18 @@ def diff(old: Path, new: Path) -> int:
     # Any other file without a pass, an empty one above all, may be one that was cut short.
     is_list = new.name == "failures.csv" or bool(before.only_failures and after.entries)
     changes = compare(before, after, maybe_unrun(before, catalog), is_list=is_list)
+    if differences := other_differences(before, after):
+        print("Besides their results, the two differ in:")
+    for name, (first, second) in differences.items():
+        print(clean(f"  {name}: {first} -> {second}", one_line=True))
     for kind in KINDS:
         mine = [change for change in changes if change.kind == kind]
         if mine:
             print(f"{_HEADINGS.get(kind, kind.capitalize())} ({len(mine)}):")
         for change in mine[:SHOWN_CHANGES]:
             was, now = (v.value if v else "absent" for v in (change.before, change.after))
-            print(f"  {change.id}: {was} -> {now}")
+            note = f" ({clean(change.note, one_line=True)})" * bool(change.note)
+            print(f"  {change.id}: {was} -> {now}{note}")
         if len(mine) > SHOWN_CHANGES:
             print(f"  ... and {len(mine) - SHOWN_CHANGES} more")
     worse = sum(change.kind in WORSE for change in changes)
@@ -115,7 +120,10 @@ def report(folders: tuple[Path, ...], out: Path) -> int:
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.FILE)
 @click.option("--out", metavar="FILE", required=True, type=options.FILE, help="The baseline.")
-def baseline(folder: Path, out: Path) -> int:
+@click.option(
+    "--only-new", is_flag=True, help="Add the tests that the file lacks; change no entry."
+)
+def baseline(folder: Path, out: Path, only_new: bool) -> int:
     """Write or update a baseline from a run, keeping the file's comments."""
     from clcts.report.console import warn
     from clcts.runner.expectations.baseline_writer import updated
@@ -123,7 +131,7 @@ def baseline(folder: Path, out: Path) -> int:
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.store.folder import load_run
 
-    text, warnings = updated(out, load_run(folder), Catalog())
+    text, warnings = updated(out, load_run(folder), Catalog(), only_new)
     write_whole(out, text)
     for warning in warnings:
         warn(warning)

@@ -13,7 +13,7 @@ import click
 from clcts import __version__
 from clcts.errors import UsageProblem
 
-from . import options
+from . import bisecting, options
 
 if TYPE_CHECKING:
     from clcts.records import Planned, Request, Run
@@ -91,6 +91,9 @@ def _features(names: tuple[str, ...]) -> list[str]:
 @options.files("--flakes", "flakes", "Regular expressions for cases that may fail.")
 @options.files("--skips", "skips", "Regular expressions for cases not to run.")
 @click.option("--known-bugs", is_flag=True, help="Expect this driver version's confirmed bugs.")
+@options.files("--known-bugs-file", "bug_files", "Expect the bugs in a file of your own.")
+@options.fail_on_output
+@click.option("--bisect", is_flag=True, help="Exit codes for `git bisect run`.")
 @click.option("--out", metavar="DIR", type=options.FILE, help="Keep the results here.")
 @options.force
 @options.max_time
@@ -107,6 +110,8 @@ def run(
     flakes: tuple[Path, ...],
     skips: tuple[Path, ...],
     known_bugs: bool,
+    bug_files: tuple[Path, ...],
+    bisect: bool,
     out: Path | None,
     force: bool,
     verbose: bool,
@@ -120,6 +125,7 @@ def run(
     from clcts.records import Expectations
     from clcts.report.console import Console
     from clcts.runner.expectations.baseline import apply_baselines
+    from clcts.runner.expectations.bug_files import read_bugs
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.lists import read_patterns, read_test_list
     from clcts.runner.plan.selection import Selection, check_not_empty, select
@@ -132,6 +138,12 @@ def run(
         raise UsageProblem(
             "--in-process cannot be used with --isolate, --cluster or several --jobs"
         )
+    if given["in_process"] and given["fail_on_output"]:
+        raise UsageProblem(
+            "--fail-on-output needs a worker, so it cannot be used with --in-process"
+        )
+    if bisect:
+        bisecting.need_libraries(given["icd"], given["loader"])
     catalog = Catalog()
     listed = [selector for path in test_lists for selector in read_test_list(path, catalog)]
     selection = Selection([], 0, set())  # a list of yesterday's failures may well be empty
@@ -143,12 +155,20 @@ def run(
         flakes=[pattern for path in flakes for pattern in read_patterns(path)],
         skips=[pattern for path in skips for pattern in read_patterns(path)],
         known_bugs=known_bugs,
+        own_bugs=[findings for path in bug_files for findings in read_bugs(path)],
     )
     for warning in apply_baselines(baselines, catalog, selection, expectations):
         console.warn(warning)
     request = new_request(
         selection.plan,
         left_out=selection.left_out,
+        selection=" ".join(
+            [*selectors, *(f"--test-list {path}" for path in test_lists)]
+            + [f"--tag {tag}" for tag in tags]
+            + ["--strict"] * strict
+            + [f"--exclude {selector}" for selector in exclude]
+        )
+        or "every suite",
         require=_features(require),
         expectations=expectations,
         **given,
@@ -159,7 +179,9 @@ def run(
     if out:
         folder = Folder(out)
         folder.refuse_if_used(force)
-    return Conductor(catalog, new_run(request), console, folder).conduct()
+    begun = new_run(request)
+    code = Conductor(catalog, begun, console, folder).conduct()
+    return bisecting.code_of(begun, code) if bisect else code
 
 
 @click.command()

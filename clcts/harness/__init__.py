@@ -35,7 +35,7 @@ from .cl.queries import Query, queries_of
 from .fixture import Fixture, Step
 from .formulas import Formula, Formulas, Part
 from .imaging.codes import CODE_KINDS, every_code, expect_every_code
-from .imaging.kernels import IMAGE_PRAGMAS, ImageWords, may_write, need_access
+from .imaging.kernels import ImageWords, image_source, may_write, need_access
 from .imaging.launches import expect_reads, expect_writes, whole_points
 from .imaging.making import ACCESS_FLAGS, any_pitches, buffer_pitch_step, laid_out, listed_format
 from .imaging.rules import an_image, image_rules
@@ -166,7 +166,6 @@ __all__ = [
     "HALF",
     "HOST_FLAGS",
     "IMAGE_KINDS",
-    "IMAGE_PRAGMAS",
     "IMAGE_SAMPLES",
     "IMAGE_TYPES",
     "INT",
@@ -325,6 +324,7 @@ __all__ = [
     "formats_of",
     "image_choices",
     "image_rules",
+    "image_source",
     "integer",
     "invalid",
     "is_subnormal",

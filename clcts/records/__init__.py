@@ -4,8 +4,10 @@ They are plain data. docs/formats.md describes them as they are stored; a field 
 a default, but any other change needs a new `FORMAT_VERSION` and a way to read the old one.
 """
 
+from .bugs import Bug, Findings, is_between, version_numbers
 from .codec import decode, encode
-from .request import DEVICE_VARIABLES, Expectations, Planned, Request, suite_of, test_of
+from .ids import suite_of, test_of
+from .request import DEVICE_VARIABLES, Expectations, Planned, Request
 from .results import (
     FAILING,
     FAILURES,
@@ -13,6 +15,7 @@ from .results import (
     Cause,
     Pictures,
     Status,
+    Symptom,
     TestResult,
     Verdict,
     WorstError,
@@ -30,16 +33,19 @@ __all__ = [
     "FAILURES",
     "FORMAT_VERSION",
     "REQUIRE",
+    "Bug",
     "CaseResult",
     "Cause",
     "DeviceRecord",
     "Expectations",
+    "Findings",
     "Pictures",
     "Planned",
     "Request",
     "Run",
     "Status",
     "Stop",
+    "Symptom",
     "TestResult",
     "Verdict",
     "WorstError",
@@ -47,11 +53,13 @@ __all__ = [
     "decode",
     "encode",
     "from_ranges",
+    "is_between",
     "pack",
     "result_key",
     "suite_of",
     "test_of",
     "to_ranges",
     "unpack",
+    "version_numbers",
     "worst_of",
 ]

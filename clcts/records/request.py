@@ -7,18 +7,11 @@ import zlib
 from dataclasses import dataclass, field
 from functools import cache
 
+from .bugs import Findings
 from .results import Verdict
 
 # With these, upstream's binaries choose a device.
 DEVICE_VARIABLES = ("CL_DEVICE_TYPE", "CL_PLATFORM_INDEX", "CL_DEVICE_INDEX")
-
-
-def suite_of(any_id: str) -> str:
-    return any_id.partition("/")[0]
-
-
-def test_of(any_id: str) -> str:
-    return "/".join(any_id.split("/")[:2])
 
 
 @dataclass
@@ -42,7 +35,7 @@ class Planned:
 class Expectations:
     """`entries` has the baseline by test or case id. The tests in `maybe_unrun` passed according to
     a file that also says so of tests that skipped themselves. Of the tests in `complete`, every
-    case without an entry passed."""
+    case without an entry passed. `own_bugs` are those of --known-bugs-file."""
 
     entries: dict[str, Verdict] = field(default_factory=dict)
     maybe_unrun: list[str] = field(default_factory=list)
@@ -51,11 +44,13 @@ class Expectations:
     skips: list[str] = field(default_factory=list)
     known_bugs: bool = False
     complete: list[str] = field(default_factory=list)
+    own_bugs: list[Findings] = field(default_factory=list)
 
 
 @dataclass
 class Request:
-    """`plan` is the whole selection, even for a shard, so that shards can be checked and merged."""
+    """`plan` is the whole selection, even for a shard, so that shards can be checked and merged.
+    `selection` has the arguments that chose it."""
 
     plan: list[Planned]
     clcts_version: str
@@ -82,6 +77,8 @@ class Request:
     max_time: float | None = None
     loader: str | None = None
     exhaustive: bool = False
+    fail_on_output: str | None = None
+    selection: str = ""
 
     def parts_of(self, test: Planned) -> list[int]:
         """Those of this shard, counting from 1; 0 stands for the whole of a test without parts.

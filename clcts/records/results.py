@@ -93,9 +93,25 @@ class Pictures:
 
 
 @dataclass
+class Symptom:
+    """How a case went wrong, in terms that do not depend on its data.
+
+    `kind` is `check`, `error`, `build`, `output`, `crash` or `timeout`. `detail` is then the name
+    of the check, the code, the compiler's complaint, the line printed, or the signal. `site` is the
+    test's line, or the driver's innermost frame.
+    """
+
+    kind: str
+    call: str = ""
+    detail: str = ""
+    site: str = ""
+
+
+@dataclass
 class CaseResult:
     """`lacking` has the features that a skipped case needs. `package` is whose test it is, for an
-    `error` in a suite that is not ours."""
+    `error` in a suite that is not ours. `like_bug_of` is a neighbouring driver version, one of
+    whose known bugs it matches."""
 
     id: str
     status: Status
@@ -110,6 +126,8 @@ class CaseResult:
     lacking: list[str] = field(default_factory=list)
     package: str = ""
     pictures: Pictures | None = None
+    symptom: Symptom | None = None
+    like_bug_of: str = ""
 
     @property
     def is_hang(self) -> bool:

@@ -14,6 +14,7 @@ from clcts.records import (
     Cause,
     Run,
     Status,
+    Symptom,
     TestResult,
     Verdict,
     suite_of,
@@ -25,6 +26,7 @@ Verdicts = Mapping[str, Verdict]
 WORSE = ("regression", "vanished", "newly skipped")
 UNLISTED = "no longer listed, so passing, expected or not run"
 KINDS = (*WORSE, "fix", UNLISTED, "changed", "new")
+VERSION, SELECTION = "clcts", "selection"
 
 _FINE = (Verdict.PASS, Verdict.SKIP)
 
@@ -36,6 +38,8 @@ class ResultSet:
     A case without an entry passed, unless its test is in `partial`, and it did not run; or the set
     does not have `lists_skips`, and it may have skipped. `only_failures` marks a list that says
     nothing of other tests. In a file `from_upstream`, a test that passed may have skipped itself.
+
+    A run also has the `symptoms` of its failures, each test's `axes`, and `facts` about itself.
     """
 
     entries: dict[str, Verdict] = field(default_factory=dict)
@@ -44,6 +48,9 @@ class ResultSet:
     only_failures: bool = False
     from_upstream: bool = False
     device: str = ""
+    symptoms: dict[str, Symptom] = field(default_factory=dict)
+    axes: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    facts: dict[str, str] = field(default_factory=dict)
 
     def by_test(self) -> dict[str, dict[str, Verdict]]:
         tests: dict[str, dict[str, Verdict]] = {}
@@ -58,6 +65,7 @@ class Change:
     id: str
     before: Verdict | None
     after: Verdict | None
+    note: str = ""
 
 
 def is_about_the_run(name: str) -> bool:
@@ -73,11 +81,61 @@ def happened(case: CaseResult) -> Verdict:
 def results_of(run: Run) -> ResultSet:
     found = ResultSet(lists_skips=True, device=run.device.identity if run.device else "")
     found.entries = dict.fromkeys(run.unmet(), Verdict.FAIL)
+    found.facts = _facts(run)
     for test in run.tests():
         found.entries |= _entries(test)
+        found.symptoms |= {case.id: case.symptom for case in test.cases if case.symptom}
+        found.axes[test.id] = test.axes
         if (test.only is not None or test.lacks_parts) and test.cause is not Cause.NOT_RUN:
             found.partial.add(test.id)
     return found
+
+
+def _facts(run: Run) -> dict[str, str]:
+    request, device = run.request, run.device
+    deeper = [name for name in ("large", "exhaustive") if getattr(request, name)]
+    facts = {
+        "device": device and device.name,
+        "driver": device and f"{device.platform} {device.driver_version}",
+        "library": device and device.library_sha256[:12],
+        "seed": str(request.seed),
+        "depth": ", ".join([f"{request.elements} elements", *deeper]),
+        "shard": "{} of {}".format(*request.shard) if request.shard else "none",
+        SELECTION: request.selection,
+        VERSION: request.clcts_version,
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def other_differences(old: ResultSet, new: ResultSet) -> dict[str, tuple[str, str]]:
+    """Of the facts that both have."""
+    pairs = {name: (value, new.facts.get(name, value)) for name, value in old.facts.items()}
+    return {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}
+
+
+def _is_added(name: str, old: ResultSet, new: ResultSet) -> bool:
+    """Whether the old side lacks a test or a case only because its clcts did."""
+    if axes := old.axes.get(test_of(name)):
+        pairs = [part.partition("=")[::2] for part in name.split("/")[2:]]
+        return any(value not in axes.get(axis, ()) for axis, value in pairs)
+    is_newer = VERSION in other_differences(old, new)
+    is_same_choice = old.facts.get(SELECTION, 0) == new.facts.get(SELECTION)
+    return (is_newer or is_same_choice) and not (old.only_failures or is_about_the_run(name))
+
+
+def _other_symptom(name: str, old: ResultSet, new: ResultSet) -> str:
+    """A test's lines may change with clcts, and a driver's addresses with every build."""
+    was, now = old.symptoms.get(name), new.symptoms.get(name)
+    if not (was and now):
+        return ""
+    has_site = now.kind in ("check", "error") and VERSION not in other_differences(old, new)
+    texts = [
+        " ".join(
+            filter(None, [x.kind, x.call, x.detail, f"at `{x.site}`" * bool(has_site and x.site)])
+        )
+        for x in (was, now)
+    ]
+    return "was {}; is {}".format(*texts) if texts[0] != texts[1] else ""
 
 
 def _entries(test: TestResult) -> dict[str, Verdict]:
@@ -123,8 +181,13 @@ def compare(
             kind = _kind(first, second)
             if second is None and (only_failures or is_about_the_run(name)):
                 kind = UNLISTED
+            is_unknown = first is None or bool(old.axes.get(test))
+            if kind == "regression" and is_unknown and _is_added(name, old, new):
+                kind, first = "new", None
+            note = _other_symptom(name, old, new)
+            kind = kind or "changed" * bool(note)
             if kind and not (second is Verdict.SKIP and first in _FINE and name in maybe_unrun):
-                changes.append(Change(kind, name, first, second))
+                changes.append(Change(kind, name, first, second, note))
     return changes
 
 

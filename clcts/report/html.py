@@ -8,14 +8,29 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from clcts.records import CaseResult, Pictures, Run, Status, TestResult, WorstError, clean, test_of
+from clcts.records import (
+    CaseResult,
+    Pictures,
+    Run,
+    Status,
+    TestResult,
+    WorstError,
+    clean,
+    suite_of,
+    test_of,
+)
 
+from .causes import groups_of, like_known_bugs
 from .compare import WORSE, compare, results_of
 from .explain import case_line, case_notes, depth, error_figures, part, shared_traits, troubled
 from .log import category
 from .rerun import rerun_command
 
 SHOWN_CASES = 5
+SHOWN_CAUSES = 30
+# Beyond so many tests that went wrong, each shows one case. A cell has its message up to this many.
+FULLY_SHOWN_TESTS = 100
+TITLED_CELLS = 50
 
 _HERE = Path(__file__).parent
 _CLASSES = {
@@ -49,7 +64,7 @@ def render(runs: Sequence[tuple[str, Run]]) -> str:
     ids = sorted(dict.fromkeys(itertools.chain(*tables)), key=urgency)
     rows = [
         _row(test_id, runs, [t.get(test_id) for t in tables], [m.get(test_id, "") for m in marks],
-             is_open=number < 10)
+             number)
         for number, test_id in enumerate(ids)
     ]  # fmt: skip
     cards = [
@@ -58,6 +73,7 @@ def render(runs: Sequence[tuple[str, Run]]) -> str:
     options = "".join(f'<option value="{css}">{name}</option>' for name, css in _CLASSES.items())
     if len(runs) > 1:
         options += '<option value="worse">got worse</option>'
+    suites = "".join(f"<option>{_text(name)}</option>" for name in sorted(set(map(suite_of, ids))))
     titles = "".join(f"<span>{_text(title)}</span>" for title, _ in runs if len(runs) > 1)
     return f"""<!doctype html>
 <html lang="en">
@@ -69,8 +85,10 @@ def render(runs: Sequence[tuple[str, Run]]) -> str:
 <style>{(_HERE / "report.css").read_text()}</style>
 <h1>clcts report</h1>
 <div class="cards">{"".join(cards)}</div>
+{_causes(runs[-1][1], list(tables[-1].values()))}
 <div class="controls">
 <input id="search" type="search" placeholder="Search tests and messages" aria-label="Search">
+<select id="suite" aria-label="Suite"><option value="">every suite</option>{suites}</select>
 <select id="status" aria-label="Status"><option value="">every status</option>{options}</select>
 <span id="count"></span><span class="titles">{titles}</span>
 </div>
@@ -127,7 +145,7 @@ def _row(
     runs: Sequence[tuple[str, Run]],
     tests: Sequence[TestResult | None],
     marks: Sequence[str],
-    is_open: bool,
+    number: int,
 ) -> str:
     states, cells, bodies = set(), [], []
     for (title, run), test, mark in zip(runs, tests, marks, strict=True):
@@ -138,38 +156,63 @@ def _row(
         cells.append(f'<span class="cell"><span class="badge {css}">{word}</span>{note}</span>')
         if test:
             heading = f"<h3>{_text(title)}</h3>" if len(runs) > 1 else ""
-            bodies.append(f"<div>{heading}{_body(run, test)}</div>")
+            shown = SHOWN_CASES if number < FULLY_SHOWN_TESTS else 1
+            bodies.append(f"<div>{heading}{_body(run, test, shown)}</div>")
     tag = next(test.tag for test in tests if test)
-    opened = " open" if is_open and states & {"fail", "known", "worse"} else ""
+    opened = " open" if number < 10 and states & {"fail", "known", "worse"} else ""
     return (
-        f'<details class="test" data-status="{" ".join(sorted(states))}"{opened}><summary>'
+        f'<details class="test" data-suite="{_text(suite_of(test_id))}"'
+        f' data-status="{" ".join(sorted(states))}"{opened}><summary>'
         f'<code>{_text(test_id)}</code><span class="tag">{_text(tag)}</span>{"".join(cells)}'
         f'</summary><div class="bodies">{"".join(bodies)}</div></details>\n'
     )
 
 
-def _body(run: Run, test: TestResult) -> str:
+def _body(run: Run, test: TestResult, shown: int) -> str:
     parts = [f"<p>{_text(test.reason)}</p>"] if test.reason else []
     parts += [f"<p>{part(test).capitalize()}.</p>"] if test.lacks_parts else []
     cases = troubled(test)
     if len(cases) > 1:
         parts.append(f"<p>{len(cases)} cases: {_text(shared_traits(test, cases))}.</p>")
-    if test.axes and (test.passed or test.cases):
+    if test.axes and (cases or any(case.unexpected for case in test.cases)):
         parts.append(_grid(test))
-    elif test.passed:
-        parts.append(f"<p>Passed in {test.seconds:.2f} s.</p>")
-    for case in cases[:SHOWN_CASES]:
-        notes = "\n".join(case_notes(case))
-        parts.append(
-            f'<div class="case"><p>{_text(case_line(test, case))}</p>'
-            + (f"<pre>{_text(notes)}</pre>" if notes else "")
-            + (_pictures(case.pictures) if case.pictures else "")
-            + f'<div class="rerun"><code>{_text(rerun_command(run.request, run.device, case))}'
-            '</code><button type="button">Copy</button></div></div>'
-        )
+    else:
+        count = f"{test.passed} cases passed" if test.axes else "Passed"
+        parts += [f"<p>{count} in {test.seconds:.2f} s.</p>"] * bool(test.passed)
+        skips = Counter(case.message for case in test.cases if case.status is Status.SKIP)
+        parts += [f"<p>{n} skipped: {_text(why)}.</p>" for why, n in skips.most_common(SHOWN_CASES)]
+    parts += [_case(run, case_line(test, case), case) for case in cases[:shown]]
     if test.output:
-        parts.append(f"<p>The driver printed:</p><pre>{_text(test.output)}</pre>")
+        parts.append(f"<p>The driver printed:</p><pre>{_text(test.output[: 1000 * shown])}</pre>")
     return "".join(parts)
+
+
+def _case(run: Run, heading: str, case: CaseResult) -> str:
+    notes = "\n".join(case_notes(case))
+    return (
+        f'<div class="case"><p>{_text(heading)}</p>'
+        + (f"<pre>{_text(notes)}</pre>" if notes else "")
+        + (_pictures(case.pictures) if case.pictures else "")
+        + f'<div class="rerun"><code>{_text(rerun_command(run.request, run.device, case))}'
+        '</code><button type="button">Copy</button></div></div>'
+    )
+
+
+def _causes(run: Run, tests: Sequence[TestResult]) -> str:
+    groups = groups_of(tests)
+    items = "".join(
+        f"<details{' open' * (number < 3)}><summary><b>{_text(group.title)}</b></summary>"
+        f"{_case(run, group.smallest.message, group.smallest)}</details>"
+        for number, group in enumerate(groups[:SHOWN_CAUSES])
+    )
+    notes = like_known_bugs(tests)
+    notes += [f"There are {len(groups) - SHOWN_CAUSES} smaller groups."] * (
+        len(groups) > SHOWN_CAUSES
+    )
+    return (
+        '<section id="causes"><h2>By likely cause, with the smallest case of each</h2>'
+        f"{items}{''.join(f'<p>{_text(note)}</p>' for note in notes)}</section>"
+    ) * bool(groups)
 
 
 def _pictures(pictures: Pictures) -> str:
@@ -199,7 +242,7 @@ def _grid(test: TestResult) -> str:
     split = len(axes) - (2 if len(axes) > 2 else 1)
     columns = list(itertools.product(*axes[split:]))
     cases, selected = {case.id: case for case in test.cases}, set(test.case_ids())
-    rows, reasons = [], dict[str, int]()
+    rows, reasons, titled = [], dict[str, int](), itertools.count()
     for level in range(len(axes) - split):
         groups = itertools.groupby(columns, key=lambda column: column[: level + 1])
         heads = (
@@ -216,8 +259,9 @@ def _grid(test: TestResult) -> str:
             if (case := cases.get(case_id)) and _case_class(case) == "skip":
                 cells.append(f"<td class=skip>{reasons.setdefault(case.message, len(reasons) + 1)}")
             elif case:
-                css, title = _case_class(case), _text(case_line(test, case))
-                cells.append(f'<td class="{css}" title="{title}">{_MARKS[css]}')
+                css, is_titled = _case_class(case), next(titled) < TITLED_CELLS
+                title = f' title="{_text(case_line(test, case))}"' if is_titled else ""
+                cells.append(f"<td class={css}{title}>{_MARKS[css]}")
             else:
                 cells.append("<td class=pass>" if case_id in selected else "<td>")
         rows.append(f"<tr><th>{_text(' '.join(row))}</th>{''.join(cells)}</tr>")

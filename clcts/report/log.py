@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from clcts.records import Cause, Run, Status, Stop, TestResult, Verdict
 
+from .causes import groups_of, like_known_bugs
 from .explain import case_line, depth, error_figures, label, part, story, troubled
 from .rerun import rerun_command
 
@@ -14,6 +15,7 @@ Write = Callable[[str, str], None]
 
 SHOWN_CASES = 3
 FULLY_SHOWN_TESTS = 10
+SHOWN_CAUSES = 6
 OUTPUT_LINES = 20
 _STOPS = {
     Stop.MAX_TIME: "--max-time has passed",
@@ -151,17 +153,32 @@ class Log:
             self._write(f"FAILED --require: {reason}.", "bold red")
         self._close(counts, len(tests), run.stopped, bool(unmet))
 
+    def _tell_causes(self, run: Run, tests: Sequence[TestResult]) -> None:
+        """One case has been told of already, unless this is all that is shown."""
+        groups = groups_of(tests)
+        if sum(len(group.cases) for group in groups) > (self._verbosity >= 0):
+            self._write("By likely cause, with the smallest case of each:", "bold")
+            for number, group in enumerate(groups[:SHOWN_CAUSES], 1):
+                self._write(_calm(f"{number}. {group.title}"), "bold red")
+                self._write(_calm(f"   {group.smallest.message:.160}"), "")
+                rerun = rerun_command(run.request, run.device, group.smallest)
+                self._write(f"   rerun: {rerun}", "")
+            if rest := groups[SHOWN_CAUSES:]:
+                cases = sum(len(group.cases) for group in rest)
+                self._write(f"... and {cases} cases of {len(rest)} other causes", "red")
+        for line in like_known_bugs(tests):
+            self._write(line, "magenta")
+
     def _tell_findings(self, run: Run, tests: Sequence[TestResult]) -> None:
+        self._tell_causes(run, tests)
         bugs = [case.known_bug for test in tests for case in test.cases if case.known_bug]
         for title in dict.fromkeys(bugs):
-            self._write(f"Confirmed driver bug: {title}", "magenta")
+            self._write(_calm(f"Confirmed driver bug: {title}"), "magenta")
         failed = [test for test in tests if category(test) == "failed"]
         for test in failed[:FULLY_SHOWN_TESTS]:
             self._write(f"{test.verdict.value}: {test.id}", "red")
         if len(failed) > FULLY_SHOWN_TESTS:
             self._write(f"... and {len(failed) - FULLY_SHOWN_TESTS} more", "red")
-        if self._verbosity < 0 and (cases := [c for test in failed for c in troubled(test)]):
-            self._write(f"rerun: {rerun_command(run.request, run.device, cases[0])}", "")
 
     def _close(self, counts: Counter[str], total: int, stopped: Stop, unmet: bool) -> None:
         failed, missing = counts["failed"], counts["not run"]

@@ -1,5 +1,6 @@
 const search = document.getElementById("search");
 const wanted = document.getElementById("status");
+const suite = document.getElementById("suite");
 const tests = [...document.querySelectorAll(".test")].map((element) => ({
   element,
   states: element.dataset.status.split(" "),
@@ -13,7 +14,8 @@ function filter() {
   let shown = 0;
   for (const { element, states, text } of tests) {
     const matches = words.every((word) => text.includes(word));
-    element.hidden = !matches || (wanted.value !== "" && !states.includes(wanted.value));
+    const inSuite = ["", element.dataset.suite].includes(suite.value);
+    element.hidden = !(matches && inSuite && ["", ...states].includes(wanted.value));
     shown += element.hidden ? 0 : 1;
   }
   document.getElementById("count").textContent = `${shown} of ${tests.length} tests`;
@@ -34,6 +36,7 @@ async function copy(button) {
 
 search.addEventListener("input", filter);
 wanted.addEventListener("change", filter);
+suite.addEventListener("change", filter);
 for (const button of document.querySelectorAll(".rerun button")) {
   button.addEventListener("click", () => copy(button));
 }

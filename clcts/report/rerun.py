@@ -15,6 +15,7 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
         "--device": device and device.spec,
         "--icd": request.icd,
         "--loader": request.loader,
+        "--fail-on-output": request.fail_on_output,
         "--elements": request.elements != Request.elements and request.elements,
         "--timeout": request.timeout != Request.timeout and f"{request.timeout:g}",
     }

@@ -13,7 +13,7 @@ LEAST_RUN = 24
 # Pieces that are shorter than this on average are better written as one literal.
 SHORT = 100
 _MOST_SHORT = 200
-PERIODS = (1, 2, 4, 8, 16, 32, 64, 128)
+PERIODS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128)
 
 
 @dataclass

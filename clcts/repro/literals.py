@@ -21,7 +21,7 @@ def lines(text: str) -> str:
 
 
 def hex_bytes(data: bytes) -> str:
-    rows = (data[start : start + 24] for start in range(0, len(data), 24))
+    rows = (data[start : start + 28] for start in range(0, len(data), 28))
     return "\n    ".join('"\\x' + row.hex(" ").replace(" ", "\\x") + '"' for row in rows)
 
 

@@ -11,18 +11,34 @@ from pathlib import Path
 
 from clcts import __version__
 from clcts.errors import JobProblem
-from clcts.harness import Error
-from clcts.harness.cl.signatures import provider_of
 from clcts.records import CaseResult, Status
 
 from . import literals
 from .declarations import declarations
+from .tidy import tidied
 
 # In an order in which each uses only those before it.
 _HELPERS = [
     Path(__file__).with_name("helpers") / f"{name}.c"
     for name in ("calls", "data", "printed", "kernels", "queries", "events", "programs", "shared")
 ]
+_WIDTH, _MOST_DETAILS = 116, 12
+# The lines that a file may begin with, and what shows that it needs each.
+_OPENING = {
+    "#define _GNU_SOURCE": "",
+    "#define CL_TARGET_OPENCL_VERSION 300": "",
+    "#define CL_USE_DEPRECATED_OPENCL_1_0_APIS": "clSetCommandQueueProperty",
+    "#define CL_USE_DEPRECATED_OPENCL_1_1_APIS": (
+        r"cl(CreateImage[23]D|Enqueue(Marker|Barrier|WaitForEvents)|UnloadCompiler"
+        r"|GetExtensionFunctionAddress)\("
+    ),
+    "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS": r"cl(Create(CommandQueue|Sampler)|EnqueueTask)\(",
+    "#define CL_USE_DEPRECATED_OPENCL_2_2_APIS": "clSetProgramReleaseCallback",
+    "#include <CL/cl.h>": "",
+    "#include <dlfcn.h> /* before glibc 2.34, link with -ldl */": "dlsym",
+    "#include <pthread.h> /* before glibc 2.34, link with -pthread */": "pthread_",
+    **{f"#include <{name}.h>": "" for name in ("signal", "stdio", "stdlib", "string", "unistd")},
+}
 _MARKER = re.compile(r"^/\* helper: ([\w ]+) \*/\n", re.MULTILINE)
 
 
@@ -61,42 +77,40 @@ def assemble(subject: Subject, recording: str) -> str:
         why = obstacles[0] if obstacles else f"it made no call ({case.message})"
         raise JobProblem(f"{case.id} cannot be written as a C program that could fail: {why}")
 
-    body = [f"    {_wrapped(line)}".rstrip() for line in parts["body"]]
-    if case.status is not Status.PASS:
-        body.append("\n    /* The case went no further on the driver that showed the bug. */")
+    top, statements = tidied(parts["top"], parts["body"], case)
+    variables = (map(literals.string, pair) for pair in subject.variables.items())
+    body = [*(f"setenv({name}, {value}, 0);" for name, value in variables), "start(argv[1]);"]
+    body += statements
     if case.status is Status.CRASH:
-        body.append("    alarm(0);\n    sleep(1); /* the crash may be on a driver's thread */")
-    main = "\n".join(
-        [
-            *parts["top"],
-            "int main(int argc, char **argv)\n{",
-            *(
-                f"    setenv({literals.string(name)}, {literals.string(value)}, 0);"
-                for name, value in subject.variables.items()
-            ),
-            "    start(argc > 1 ? argv[1] : NULL);",
-            "",
-            *body,
-            "    finish();\n}\n",
-        ]
-    )
+        body.append("alarm(0), sleep(1); /* the crash may be on a driver's thread */")
+    body.append('puts("PASS"), _exit(0);')
+    lines = [
+        *top,
+        "int main(int argc, char **argv) {",
+        *(f"    {_wrapped(x)}".rstrip() for x in body),
+    ]
+    main = "\n".join([*lines, "}\n"])
+    main = declarations(main) + main
     settings = {
         "PLATFORM_NAME": literals.string(subject.platform),
         "DEVICE_NAME": literals.string(subject.device),
-        "DEVICE_INDEX": subject.index,
+        "DEVICE_INDEX": str(subject.index),
         "DRIVER_LIBRARY": literals.string(subject.library),
-        "TIMEOUT_SECONDS": math.ceil(subject.timeout),
+        "TIMEOUT_SECONDS": str(math.ceil(subject.timeout)),
     }
-    defines = "".join(f"#define {name} {value}\n" for name, value in settings.items())
-    main = declarations(main) + main
-    return "\n".join([_header(subject), defines, _helpers(main), main])
+    helpers = _helpers(main)
+    includes = "".join(
+        f"{line}\n" for line, sign in _OPENING.items() if re.search(sign, helpers + main)
+    )
+    helpers = re.sub(rf"\b({'|'.join(settings)})\b", lambda name: settings[name[0]], helpers)
+    return "\n".join([_header(subject), includes + helpers, main])
 
 
 def _wrapped(line: str) -> str:
     """Breaks a long statement after a comma, unless that could be inside a string."""
-    if len(line) <= 96 or '"' in line or line.startswith("/*"):
+    if len(line) <= _WIDTH or '"' in line or line.startswith("/*"):
         return line
-    lines = textwrap.wrap(line, 96, subsequent_indent=" " * 8, break_long_words=False)
+    lines = textwrap.wrap(line, _WIDTH, subsequent_indent=" " * 8, break_long_words=False)
     return "\n".join(lines)
 
 
@@ -104,21 +118,15 @@ def _header(subject: Subject) -> str:
     case = subject.case
     outcome = "It passed." if case.status is Status.PASS else f"{case.status.value}: {case.message}"
     lines = [
-        case.id,
-        subject.summary,
-        "",
-        f"Recorded by clcts {__version__} on {subject.device}",
-        f"({subject.platform} {subject.driver_version}) from:",
-        f"  {subject.command}",
+        f"{case.id}: {subject.summary}",
         outcome,
-        *(f"  {line}" for line in case.details),
-        "",
-        f"Build: cc bug.c {subject.link}    (before glibc 2.34, add -pthread -ldl)",
-        "Run:   ./a.out [part of another platform's or device's name]",
-        "It exits 1 if the driver is wrong, crashes or hangs; 0 if not; 2 without the device.",
-        "Set OCL_ICD_VENDORS to try another build of the driver.",
+        *(f"  {line}" for line in case.details[: _MOST_DETAILS if len(case.details) > 4 else 1]),
+        f"On {subject.device} ({subject.platform} {subject.driver_version}), by clcts"
+        f" {__version__}: {subject.command}",
+        f"cc bug.c {subject.link} && ./a.out [part of a device's name]"
+        "   Exits 1 if the driver is wrong, and 2 without it.",
     ]
-    return "".join(["/*\n", *(f" * {literals.comment(x)}".rstrip() + "\n" for x in lines), " */"])
+    return "/* " + "\n * ".join(map(literals.comment, lines)) + " */"
 
 
 def _helpers(main: str) -> str:
@@ -131,7 +139,4 @@ def _helpers(main: str) -> str:
         if any(re.search(rf"\b{name}\b", used) for name in names.split()):
             kept.append(text)
             used += text
-    core = (f"CL_{error.name}" for error in Error)
-    names = " ".join(f"NAMED({name})" for name in core if provider_of(name).startswith("opencl_"))
-    cases = "\n".join(textwrap.wrap(names, 96, initial_indent="    ", subsequent_indent="    "))
-    return "".join([preamble, *reversed(kept)]).replace("    /* every error */", cases)
+    return preamble.rstrip() + "\n" + "".join(text.rstrip() + "\n" for text in reversed(kept))

@@ -35,7 +35,8 @@ class Recorder(Trace):
 
     is_on = True
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, brevity: int = 0) -> None:
+        self.brevity = brevity
         self._file = path.open("w", encoding="utf-8")
         self._describer = Describer()
         self._names: dict[int, tuple[object, str]] = {}
@@ -72,14 +73,20 @@ class Recorder(Trace):
             parts.append(f"(void *)({part})" if needs_cast else part)
         call = f"{name}({', '.join(parts + ['&status'] * asks)})"
         wanted = "ANY_ERROR" if self._expected is None else c_name(Error(self._expected))
+        is_plain = self._expected == Error.SUCCESS and not self._also
         if result is not None:
-            macro = "LINK" if name == "clLinkProgram" else "CREATE" if asks else "ALLOCATE"
-            return f"{_declaration(result.c_type, self._name(result))} = {macro}({call}, {wanted});"
+            macro = "LINK" if name == "clLinkProgram" else "REFUSE" if asks else "ALLOCATE"
+            made = (
+                f"CREATE({call})"
+                if is_plain and macro == "REFUSE"
+                else f"{macro}({call}, {wanted})"
+            )
+            return f"{_declaration(result.c_type, self._name(result))} = {made};"
         if self._ignoring or facts.result == "void":
             return f"watch({literals.string(name)}), {call};"
-        if name in ("clBuildProgram", "clCompileProgram"):
-            return f"BUILD({parts[0]}, {call}, {wanted});"
-        return f"CALL({call});" if self._expected == 0 else f"EXPECT({call}, {wanted});"
+        if is_plain and name in ("clBuildProgram", "clCompileProgram"):
+            return f"BUILD({parts[0]}, {call});"
+        return f"CALL({call});" if is_plain else f"EXPECT({call}, {wanted});"
 
     def returned(self, code: int) -> None:
         is_wrong = code == 0 if self._expected is None else code != self._expected
@@ -209,7 +216,7 @@ class Recorder(Trace):
                 name = self._fresh("source")
                 texts = ("    NULL" if t is None else literals.lines(t) for t in value.texts)
                 listed = ",\n".join(texts)
-                self._emit("top", f"static const char *{name}[] = {{\n{listed}\n}};\n")
+                self._emit("top", f"static const char *{name}[] = {{\n{listed}}};")
                 return name
             case np.ndarray():
                 return f"{self._array(value)}, {len(value)}"
@@ -228,7 +235,7 @@ class Recorder(Trace):
 
     def _array(self, data: Bytes) -> str:
         """A variable that holds these bytes. Small ones are kept for their next use."""
-        if len(data) <= 16:
+        if len(data) <= 24:
             return literals.hex_bytes(data.tobytes())
         data = np.ascontiguousarray(data)
         digest = hashlib.sha256(data.data).digest() if len(data) <= _KEPT_SIZE else b""
@@ -243,8 +250,10 @@ class Recorder(Trace):
         for piece in pieces:
             place = f"{name} + {piece.at}" if piece.at else name
             if piece.draw:
-                stream = f"&{self._stream(piece.draw)}, {piece.start}, {piece.salt:#04x}"
+                stream = f"{self._stream(piece.draw)}, {piece.start}, {piece.salt:#04x}"
                 self._emit("body", f"put_seeded({place}, {piece.size}, {stream});")
+            elif len(piece.pattern) == piece.size:
+                self._emit("body", f"memcpy({place}, {self._bytes(piece.pattern)}, {piece.size});")
             else:
                 pattern = f"{self._bytes(piece.pattern)}, {len(piece.pattern)}"
                 self._emit("body", f"put_repeated({place}, {piece.size}, {pattern});")
@@ -258,7 +267,7 @@ class Recorder(Trace):
         if id(draw) not in self._names:
             fields = ", ".join(f"{number:#x}u" for number in (draw.key, draw.keep, draw.force))
             name = self._name(draw, "stream")
-            self._emit("top", f"static const struct stream {name} = {{{fields}}};\n")
+            self._emit("top", f"static const uint64_t {name}[] = {{{fields}}};")
         return self._name(draw)
 
     def _bytes(self, data: bytes) -> str:
@@ -271,7 +280,7 @@ class Recorder(Trace):
         if len(data) <= 24:
             return literals.hex_bytes(data)
         name = self._fresh("bytes")
-        self._emit("top", f"static const char {name}[] =\n    {literals.hex_bytes(data)};\n")
+        self._emit("top", f"static const char {name}[] =\n    {literals.hex_bytes(data)};")
         return name
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import codecs
 import csv
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from clcts.errors import JobProblem, UsageProblem
 from clcts.records import clean
@@ -98,3 +100,12 @@ def cells(line: str) -> list[str]:
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     return enumerate(text.split("\n"), 1)
+
+
+def parse_json(text: str, path: Path) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise bad_line(path, error.lineno, f"not valid JSON: {error.msg}") from None
+    except (ValueError, RecursionError):
+        raise UsageProblem(f"{path} is not valid JSON") from None

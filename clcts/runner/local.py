@@ -35,13 +35,16 @@ def local_supervisors(
 ) -> tuple[Device, list[Supervisor]]:
     environment = with_variables(request.environment)
     # These start while the devices are listed, and are told of their driver once it is chosen.
-    spares = [Worker(environment, request.timeout, halt) for _ in range(job_count(request) - 1)]
+    spares = [
+        Worker(environment, request.timeout, halt, request.fail_on_output)
+        for _ in range(job_count(request) - 1)
+    ]
     found, device = Discovery(), None
     try:
         found = discover(request.icd, request.loader, environment, request.timeout, halt)
         device = choose(found, request.device, environment)
     finally:
-        first = found.keep_only(None if request.in_process else device)
+        first = found.keep_only(None if request.in_process or request.fail_on_output else device)
         while spares and device is None:
             spares.pop().kill()
     for line in found.problem_lines():

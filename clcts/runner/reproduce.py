@@ -52,12 +52,17 @@ def reproduce(
         first = outcome.cases.get(0) or CaseResult("", Status.PASS)
         if first.status in (Status.FAIL, Status.CRASH) and outcome.steps and request.steps is None:
             supervisor.shrink(test, label, seed, first, outcome.steps[0])
-        with tempfile.TemporaryDirectory() as scratch:
-            trace = Path(scratch, "trace")
-            traced = supervisor.attempt(
-                test, [label], seed, close=True, steps=first.steps, trace=str(trace), piece=piece
-            )
-            recorded = trace.read_text() if trace.exists() else ""
+        for brevity in (2, 1, 0) if first.status is Status.FAIL else (0,):
+            with tempfile.TemporaryDirectory() as scratch:
+                trace = Path(scratch, "trace")
+                traced = supervisor.attempt(
+                    test, [label], seed, close=True, steps=first.steps, trace=str(trace),
+                    brevity=brevity, piece=piece,
+                )  # fmt: skip
+                recorded = trace.read_text() if trace.exists() else ""
+            supervisor.retire()
+            if 0 in traced.cases and traced.cases[0].symptom == first.symptom:
+                break
     finally:
         supervisor.retire()
     case = traced.cases.get(0) or CaseResult("", Status.PASS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,7 @@ from clcts.records import (
     Stop,
     TestResult,
     Verdict,
+    clean,
     result_key,
     to_ranges,
     worst_of,
@@ -43,6 +45,7 @@ WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
 UNEXPECTED_HANGS = 3
 HANGS = 20
+EXAMINATION_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,7 @@ class _Running:
     failures: int = 0
     reruns: int = 0
     unexpected: Counter[str] = field(default_factory=Counter)
+    sites: dict[tuple[str, str], str] = field(default_factory=dict)
 
     @property
     def exit_failed(self) -> bool:
@@ -169,7 +173,7 @@ class Supervisor:
             while labels and not self._reason_to_give_up(running):
                 careful = running.failures < REPLACEMENTS or test.tag is Tag.VALIDATION
                 careful = (careful and not test.only_computes) or self._request.fail_fast
-                some = labels[:1] if test.throwaway else labels
+                some = labels[:1] if test.throwaway or self._request.fail_on_output else labels
                 outcome = self.attempt(test, some, running.seed, stop=careful, piece=running.piece)
                 ran, labels = labels[: outcome.ran], labels[outcome.ran :]
                 new = self._note(running, outcome, ran)
@@ -178,6 +182,7 @@ class Supervisor:
                     self._replace_worker(running)
                 for index in new:
                     self._rerun(running, ran[index], outcome.cases[index], outcome.steps.get(index))
+                    self._examine(running, ran[index], outcome.cases[index])
                 if outcome.group:  # this case has taken the blame for its whole group
                     self._apart.append(outcome.group)
                 if self._request.fail_fast and any(case.unexpected for case in result.cases):
@@ -247,6 +252,50 @@ class Supervisor:
             self.shrink(running.test, label, running.seed, case, steps)
         self._output = output
 
+    def _examine(self, running: _Running, label: str, case: CaseResult) -> None:
+        """Adds where a crash or a hang happens. One case stands for those like it in its test."""
+        symptom, request = case.symptom, self._request
+        if not symptom or case.status is Status.FAIL or request.in_process:
+            return
+        key = symptom.call, symptom.detail
+        if key not in running.sites:
+            seconds = math.ceil(min(request.timeout or EXAMINATION_SECONDS, EXAMINATION_SECONDS))
+            steps = case.steps if running.piece is None else None
+            batch = self._batch(running.test, [label], running.seed, steps, running.piece)
+            worker = Worker(with_variables(request.environment), 2 * seconds + 5, self._halt)
+            try:
+                found = (
+                    worker.load(self._device.driver.load)
+                    .run(replace(batch, examine=seconds))
+                    .examined
+                )
+            finally:
+                worker.kill()
+            # A hang in another call is only a case that has not got so far.
+            if found and (case.status is Status.CRASH or found.call == symptom.call):
+                case.details += [clean(line, one_line=True) for line in found.lines]
+                symptom.site = clean(found.site, one_line=True)
+            running.sites[key] = symptom.site
+        symptom.site = running.sites[key]
+
+    def _batch(
+        self, test: Test, labels: list[str], seed: int, steps: list[int] | None, piece: int | None
+    ) -> Batch:
+        request = self._request
+        return Batch(
+            self._device.index,
+            self._catalog.location(test.suite),
+            test.name,
+            to_ranges(map(test.matrix.place, labels)),
+            seed,
+            request.elements,
+            request.timeout,
+            request.steps if steps is None else steps,
+            apart=self._apart,
+            piece=piece,
+            large=request.large,
+        )
+
     def shrink(self, test: Test, label: str, seed: int, case: CaseResult, steps: list[str]) -> None:
         """Gives `case` the fewest steps that still fail in a fresh process."""
 
@@ -259,7 +308,7 @@ class Supervisor:
         if confirmed := failure(kept):
             listed = [f"  {number}. {steps[number - 1]}" for number in kept[:20]]
             heading = f"shrunk from {len(steps)} steps to {len(kept)}:"
-            case.steps, case.message = kept, confirmed.message
+            case.steps, case.message, case.symptom = kept, confirmed.message, confirmed.symptom
             case.details = [*confirmed.details, heading, *listed]
         self.retire()
 
@@ -273,25 +322,13 @@ class Supervisor:
         close: bool = False,
         steps: list[int] | None = None,
         trace: str | None = None,
+        brevity: int = 0,
         piece: int | None = None,
     ) -> Outcome:
         """One batch, whose `labels` are in the matrix's order. With `close` the worker's exit is
         part of the last case. A throwaway test gets that too, in a process of its own."""
-        request = self._request
-        batch = Batch(
-            self._device.index,
-            self._catalog.location(test.suite),
-            test.name,
-            to_ranges(map(test.matrix.place, labels)),
-            seed,
-            request.elements,
-            request.timeout,
-            request.steps if steps is None else steps,
-            stop,
-            trace,
-            self._apart,
-            piece=piece,
-            large=request.large,
+        batch = replace(
+            self._batch(test, labels, seed, steps, piece), stop=stop, trace=trace, brevity=brevity
         )
         outcome = self._send(test, batch, close)
         last = outcome.ran - 1
@@ -347,7 +384,7 @@ class Supervisor:
         environment = with_variables(request.environment)
         if request.in_process:
             return InProcess(environment, load, self._halt)
-        return Worker(environment, request.timeout, self._halt).load(load)
+        return Worker(environment, request.timeout, self._halt, request.fail_on_output).load(load)
 
     def retire(self) -> None:
         """Ends the worker at once."""

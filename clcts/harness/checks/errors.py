@@ -44,7 +44,9 @@ class ErrorChecks(Checking):
         got = watch.answers[-1]
         if got not in (code, *also) if code is not None else not got:
             wanted = wanted if code is None else " or ".join(map(error_name, [code, *also]))
-            raise Failure(
+            wrong = Failure(
                 f"{call} returned {error_name(got)}, expected {wanted}",
                 [f'specification: "{section}"', *details],
             )
+            wrong.call, wrong.code = call, got
+            raise wrong

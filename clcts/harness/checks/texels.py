@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import Failure, WrongLane
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.allowed import Allowed, spelled
 from clcts.harness.values.colours import decoded, spread, when_kept
@@ -131,10 +131,10 @@ class TexelChecks(WithinChecks):
         colours = got.data.view(allowed.dtype).reshape(-1, 4)
         wrong = ~allowed.holds(colours.reshape(-1)).reshape(-1, 4)
         rows, shape = np.flatnonzero(wrong.any(axis=1)), model.shape
-        row = int(rows[0]) if len(rows) else 0
-        self._trace_block(got, allowed[4 * row : 4 * row + 4], 4 * row, what)
         if not len(rows):
-            return
+            return self._trace_block(got, allowed[:4], 0, what)
+        row, lane = int(rows[0]), int(wrong.argmax())
+        self._trace_block(got, allowed[lane : lane + 1], lane, f"{what}: lane {lane}")
         found = taps(shape, how, points[row : row + 1])
         texels = [
             "the border"
@@ -144,7 +144,7 @@ class TexelChecks(WithinChecks):
             for texel, is_border in zip(found.texels[:, 0], found.is_border[:, 0], strict=True)
         ]
         is_ours = not how.is_exact
-        failure = Failure(
+        failure = WrongLane(
             f"{what} at {_listed(points[row, : shape.rank])} gave {_listed(colours[row])}",
             [
                 f"allowed: {_choices(allowed, row, 4)}" + ", by a bound of clcts's own" * is_ours,
@@ -153,6 +153,7 @@ class TexelChecks(WithinChecks):
                 f"wrong: {len(rows)} of {len(points)} reads from {shape.text}",
             ],
         )
+        failure.share = (row + 0.5) / len(points)
         if shape.dimensions > 1:
             cells = np.floor(in_texels(shape, how, points)[:, :2]).astype(np.int64)
             with np.errstate(all="ignore"):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from clcts.harness.cl.arguments import Symbol
 from clcts.harness.cl.outcomes import WrongLane
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.allowed import Allowed, ordered, spelled
@@ -29,6 +30,22 @@ def _error(allowed: Allowed, value: Array) -> list[str]:
     if not 0 <= error < np.inf:
         return [text]
     return [f"{text}; the error is {error:.6g} ULP, and the limit {accuracy.limit_at(0):g}"]
+
+
+def _as_plain_range(block: Allowed) -> list[str]:
+    """The ends of a lone lane's one interval, if C's own comparisons can judge it."""
+    low, high = block.low.ravel(), block.high.ravel()
+    if len(block) != 1 or block.nan[0] or len({*ordered(low)}) > 1 or len({*ordered(high)}) > 1:
+        return []
+    if block.dtype.kind != "f":
+        return [str(end[0]) for end in (low, high)] * (block.dtype.itemsize < 8)
+    minds_a_sign = (low[0] == 0 and not np.signbit(low[0])) or (
+        high[0] == 0 and np.signbit(high[0])
+    )
+    is_plain = (
+        block.dtype.itemsize > 2 and np.isfinite([low[0], high[0]]).all() and not minds_a_sign
+    )
+    return [repr(float(end[0])) for end in (low, high)] if is_plain else []
 
 
 class WithinChecks(Checking):
@@ -89,6 +106,12 @@ class WithinChecks(Checking):
 
     def _trace_block(self, got: HostMemory, block: Allowed, first: int, what: str) -> None:
         size, kind = block.dtype.itemsize, block.dtype.kind
+        if ends := _as_plain_range(block):
+            c_type = {"f": "float" if size == 4 else "double", "i": "int{}_t", "u": "uint{}_t"}[
+                kind
+            ]
+            words = (Symbol(word, 0) for word in (c_type.format(8 * size), *ends))
+            return self._check("EXPECT_BETWEEN", what, next(words), got[first * size :], *words)
         bounds = as_bytes(ordered(np.stack([block.low, block.high])))
         nans = as_bytes(block.nan.astype(np.uint8))
         self._check("expect_within", what, got, first, size, kind, bounds, nans)

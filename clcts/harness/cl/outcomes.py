@@ -23,8 +23,10 @@ class Pictures(NamedTuple):
 
 
 class Failure(Exception):
-    """The driver is wrong. `message` is one line; `details` may be several."""
+    """The driver is wrong. `message` is one line; `details` may be several. If a `call` gave the
+    wrong status, that is `code`, and for a build there may be a `log`."""
 
+    call, code, log = "", 0, ""
     pictures: Pictures | None = None
 
     def __init__(self, message: str, details: Sequence[str] = ()) -> None:

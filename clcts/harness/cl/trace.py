@@ -14,9 +14,14 @@ class Call(NamedTuple):
 
 
 class Trace:
-    """Told of each call, host-memory change and check just before it happens. Ignores them."""
+    """Told of each call, host-memory change and check just before it happens. Ignores them.
+
+    With a `brevity` of 1 a case does without what it can: other kernels, and all but one input.
+    With 2 its images are tiny too. It may then not fail, and is tried again with less.
+    """
 
     is_on = False
+    brevity = 0
 
     def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
         """An OpenCL call. `result` will hold the pointer that it returns."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,15 +11,23 @@ from clcts.harness.fixture import Fixture
 from clcts.harness.objects.program import Source
 from clcts.harness.values.shape import Shape
 
-_ENABLED_IF = {
-    **dict.fromkeys(["3d_image_writes", "mipmap_image", "mipmap_image_writes", "fp16"], ""),
-    "depth_images": " && __OPENCL_C_VERSION__ < 200",
+# Each extension, and what shows that a source needs it.
+_EXTENSIONS = {
+    "3d_image_writes": "write(_only)? image3d_t",
+    "mipmap_image": r"\blod\b|mip_levels",
+    "mipmap_image_writes": "int lod",
+    "fp16": "half4",
 }
-IMAGE_PRAGMAS = "".join(
-    f"#if defined(cl_khr_{name}){more}\n#pragma OPENCL EXTENSION cl_khr_{name} : enable\n#endif\n"
-    for name, more in _ENABLED_IF.items()
-)
 _COLOURS = {"f": "float4", "i": "int4", "ui": "uint4", "h": "half4"}
+
+
+def image_source(text: str) -> Source:
+    """With the pragmas that its images need."""
+    line = "#pragma OPENCL EXTENSION cl_khr_{} : enable\n".format
+    pragmas = [line(name) for name, sign in _EXTENSIONS.items() if re.search(sign, text)]
+    if "depth_t" in text:
+        pragmas.append(f"#if __OPENCL_C_VERSION__ < 200\n{line('depth_images')}#endif\n")
+    return Source("".join(pragmas) + text.lstrip())
 
 
 @dataclass(frozen=True)
@@ -82,7 +91,7 @@ def reading(words: ImageWords, access: str, scalar: str, sampler: str, level: st
     `level` is empty, or the last arguments of the call, which may use `lod`."""
     constant = f"constant sampler_t how = {sampler};\n" * sampler.startswith("CLK_")
     more = " sampler_t how," * (sampler == "how") + " float lod," * bool(level)
-    return Source(f"""{IMAGE_PRAGMAS}{constant}
+    return image_source(f"""{constant}
 kernel void look({access} {words.c_type} image,{more}
                  global const {scalar}4 *at, global {words.colour} *out)
 {{
@@ -94,7 +103,7 @@ kernel void look({access} {words.c_type} image,{more}
 @cache
 def writing(words: ImageWords, access: str, has_level: bool) -> Source:
     """The kernel `paint`."""
-    return Source(f"""{IMAGE_PRAGMAS}
+    return image_source(f"""
 kernel void paint({access} {words.c_type} image,{" int lod," * has_level} uint count,
                   global const int4 *at, global const {words.colour} *colours)
 {{

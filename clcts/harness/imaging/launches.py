@@ -9,7 +9,7 @@ import numpy as np
 from clcts.harness.cl.enums import Filter, MemFlags
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.image import Sampler
-from clcts.harness.objects.program import Argument, Source
+from clcts.harness.objects.program import Argument, Kernel
 from clcts.harness.values.colours import when_written
 from clcts.harness.values.data import Array
 from clcts.harness.values.elements import FLOAT, UINT
@@ -25,9 +25,8 @@ GROUP = 64
 _COPIED = MemFlags.COPY_HOST_PTR
 
 
-def _launch(twin: Twin, source: Source, name: str, rest: Sequence[Argument], count: int) -> None:
+def _launch(twin: Twin, kernel: Kernel, rest: Sequence[Argument], count: int) -> None:
     t = twin.t
-    kernel = t.kernel(source, name)
     local = t.group_size(kernel, dividing=GROUP)
     t.queue.launch(kernel, [twin.image, *rest], -(-count // GROUP) * GROUP, local=local)
 
@@ -76,20 +75,30 @@ def expect_reads(
         points = aimed_points(shape, settings, t.array(UINT, (count, 4)), whole)
     elif points is None:
         points = whole_points(twin, some_texels(twin))
-    points = np.resize(points, (-(-len(points) // GROUP) * GROUP, 4))
     if isinstance(how, Sampling) and not declared:
         how = t.context.sampler(how.addressing, how.filter, normalized=how.normalized)
     words, (last, lod) = ImageWords.of(shape, half), level or ("", 0)
     sampler = settings.c_name if declared else "how" * bool(how)
     source = reading(words, access, "int" if points.dtype.kind == "i" else "float", sampler, last)
-    allowed = twin.model.sampled(settings, points, np.dtype(np.float16) if half else None)
-    out = t.buffer(_COPIED, unlike=allowed)
     given: list[Argument] = [how] if isinstance(how, Sampler) else []
-    given += [FLOAT(lod)] * bool(level) + [t.buffer(_COPIED, holding=points), out]
-    _launch(twin, source, "look", given, len(points))
+    given += [FLOAT(lod)] * bool(level)
     what = f"read_image{words.suffix} with {settings.label if how else 'no sampler'}"
     what += f" and lod {lod}" * bool(level)
-    t.expect_colours(t.read(out, allowed), allowed, twin.model, settings, points, what)
+    kernel = t.kernel(source, "look")
+
+    def look(some: range) -> None:
+        at = points[some.start : some.stop]
+        padded = np.resize(at, (-(-len(at) // GROUP) * GROUP, 4))
+        allowed = twin.model.sampled(settings, at, np.dtype(np.float16) if half else None)
+        arrays = padded, np.resize(allowed.poison(), padded.size)
+        inputs, out = (t.buffer(_COPIED, holding=x) for x in arrays)
+        _launch(twin, kernel, [*given, inputs, out], len(at))
+        t.expect_colours(t.read(out, allowed), allowed, twin.model, settings, at, what)
+
+    if t.is_recorded:
+        t.narrowing(look, range(len(points)), GROUP)
+    else:  # without the wait for every queue that ends a scope
+        look(range(len(points)))
 
 
 def _as_halves(t: Fixture, colours: Array) -> Array:
@@ -128,6 +137,6 @@ def expect_writes(
     has_level = bool(twin.levels) and t.device.has("cl_khr_mipmap_image_writes")
     arrays = [t.buffer(_COPIED, holding=x) for x in (whole_points(twin, texels), colours)]
     given: list[Argument] = [*[twin.level] * has_level, len(texels), *arrays]
-    _launch(twin, writing(words, access, has_level), "paint", given, len(texels))
+    _launch(twin, t.kernel(writing(words, access, has_level), "paint"), given, len(texels))
     written = Written(texels, colours, when_written(pixel, colours))
     twin.converted(written, f"after write_image{words.suffix}", deferred)

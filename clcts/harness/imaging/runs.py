@@ -43,6 +43,8 @@ def limits_of(shape: Shape) -> list[Info]:
 def any_shape(t: Fixture, kind: MemType, pixel: Format) -> Shape:
     """A few hundred texels. Some sides are a power of two, or beside one."""
     rank = Shape(kind, 1).rank
+    if t.brevity > 1:
+        return Shape.of(kind, (4, 2, 2), pixel)
     width, height, depth = (
         t.rng.choice([t.rng.randint(most // 4, most), most // 2 + t.rng.randint(-1, 1)])
         for most in ((512, 8, 8), (64, 32, 8), (32, 16, 8))[rank - 1]

@@ -83,7 +83,7 @@ class Builds:
         part = [other for other in member.group() if not self._info.lacks(other.needs)]
         watchdog, trace = self._api.watchdog, self._api.trace
         key = zlib.crc32(joined(tuple(part)).text.encode()) | 1
-        if key in watchdog.apart or len(part) == 1:
+        if key in watchdog.apart or len(part) == 1 or trace.brevity:
             return joined((member,))
         # If the compiler crashes or hangs from here on, the parent finds out whose fault that is.
         watchdog.shared[GROUP] = key

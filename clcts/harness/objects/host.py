@@ -49,7 +49,7 @@ class HostMemory(Handle):
 
     def store(self, data: Array) -> None:
         data = as_bytes(data)
-        self._trace.step("store", self, data)
+        self._trace.step("memcpy", self, data)
         self._array[:] = data
 
     def poison(self, expected: Array) -> None:
@@ -78,7 +78,6 @@ class HostBlock(Handle):
         super().__init__(address := base + self._start)
         self._size = size
         self._trace = trace
-        self.lent = False
         trace.step("host_alloc", size, alignment, skew, result=self)
         ctypes.memset(address - GUARD_SIZE, GUARD_BYTE, GUARD_SIZE)
         ctypes.memset(address + size, GUARD_BYTE, GUARD_SIZE)
@@ -100,8 +99,6 @@ class HostBlock(Handle):
 
     def release(self) -> None:
         self.check_guards()
-        if not self.lent:
-            self._trace.step("host_free", self)
 
 
 def memory_at(trace: Trace, root: Handle, size: int) -> HostMemory:

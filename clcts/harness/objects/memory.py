@@ -6,7 +6,7 @@ from clcts.harness.cl.arguments import sizes
 from clcts.harness.cl.callbacks import ON_OBJECT, Callback, keep_until_destroyed
 from clcts.harness.cl.enums import MemFlags, Value
 
-from .host import HostBlock, HostMemory
+from .host import HostMemory
 from .ownership import Fate, Owner, Resource
 
 
@@ -28,8 +28,6 @@ class Memory(Resource):
         self._charged = self.size
         self.owner.device_bytes += self.size
         if host is not None and int(flags) & MemFlags.USE_HOST_PTR.value:
-            if isinstance(host.root, HostBlock):
-                host.root.lent = True
             keep_until_destroyed(self.api, self, host)
 
     def on_destroy(self) -> Callback:

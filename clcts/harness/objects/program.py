@@ -121,7 +121,8 @@ class Program(Resource):
             yield
         except DriverError as error:
             if int(self) and devices:
-                error.details = ["build log:", *self._log(devices[0]).splitlines()]
+                error.log = self._log(devices[0])
+                error.details = ["build log:", *error.log.splitlines()]
             raise
         finally:
             self.api.build_seconds += self.api.seconds - before

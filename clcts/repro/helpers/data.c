@@ -1,97 +1,48 @@
 /* helper: allocate */
-static unsigned char *allocate(size_t size)
-{
-    unsigned char *memory = malloc(size);
-    if (!memory) {
-        printf("Out of memory.\n");
-        _exit(2);
-    }
-    return memory;
-}
+static unsigned char *allocate(size_t size) { return malloc(size) ?: (puts("Out of memory."), _exit(2), NULL); }
 
-/* helper: stream put_seeded */
-struct stream { uint64_t key, keep, force; };
-
-static uint64_t mix(uint64_t x)
-{
-    x = (x + 1) * 0x9e3779b97f4a7c15u;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u;
-    x = (x ^ x >> 27) * 0x94d049bb133111ebu;
+/* helper: put_seeded */
+static uint64_t mix(uint64_t x) {
+    x = (x + 1) * 0x9e3779b97f4a7c15u, x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u, x = (x ^ x >> 27) * 0x94d049bb133111ebu;
     return x ^ x >> 31;
 }
-
-/* Bytes of a pseudo-random stream, from `start` on, each XORed with `salt`. */
-static void put_seeded(unsigned char *to, size_t size, const struct stream *stream, size_t start,
-                       unsigned char salt)
-{
-    uint64_t word = 0;
-    for (size_t at = start; at < start + size; at++) {
-        if (at == start || at % 8 == 0) {
-            uint64_t block = mix(stream->key + at / 8 / 32768);
-            word = ((mix(block % 32768 + at / 8 % 32768) + block) & stream->keep) | stream->force;
-        }
-        to[at - start] = ((unsigned char *)&word)[at % 8] ^ salt;
-    }
+/* Pseudo-random bytes from `start` on. `stream` is a key, bits to keep and bits to set. */
+static void *put_seeded(unsigned char *to, size_t size, const uint64_t *stream, size_t start, int salt) {
+    for (uint64_t at = start, block; block = mix(stream[0] + (at >> 18)), at < start + size; at++)
+        to[at - start] = (((mix(block % 32768 + at / 8 % 32768) + block) & stream[1]) | stream[2]) >> at % 8 * 8 ^ salt;
+    return to;
 }
 
 /* helper: put_repeated */
-static void put_repeated(unsigned char *to, size_t size, const char *pattern, size_t period)
-{
-    for (size_t i = 0; i < size; i++)
-        to[i] = pattern[i % period];
+static void *put_repeated(unsigned char *to, size_t size, const char *pattern, size_t period) {
+    while (size--) to[size] = pattern[size % period];
+    return to;
 }
 
 /* helper: host_alloc */
-#define GUARD 256
-
-/* Aligned memory between guard bytes, with the pointer to free before them. */
-static unsigned char *host_alloc(size_t size, size_t alignment, size_t skew)
-{
-    unsigned char *whole = allocate(sizeof whole + size + 2 * GUARD + alignment + skew);
-    unsigned char *memory = whole + sizeof whole + GUARD;
-    memory += -(uintptr_t)memory % alignment + skew;
-    memcpy(memory - GUARD - sizeof whole, &whole, sizeof whole);
-    memset(memory - GUARD, 0xc3, size + 2 * GUARD);
-    return memory;
-}
-
-/* helper: host_free */
-static void host_free(unsigned char *memory)
-{
-    unsigned char *whole;
-    memcpy(&whole, memory - GUARD - sizeof whole, sizeof whole);
-    free(whole);
+static unsigned char *host_alloc(size_t size, size_t alignment, size_t skew) { /* between 256 guard bytes */
+    unsigned char *memory = (size += alignment + skew + 512, memset(allocate(size), 0xc3, size));
+    return memory + 256 + -(uintptr_t)(memory + 256) % alignment + skew;
 }
 
 /* helper: expect_guards */
 static void expect_guards(const unsigned char *memory, size_t size)
 {
-    for (size_t i = 0; i < GUARD; i++)
+    for (size_t i = 0; i < 256; i++)
         if (*(memory - 1 - i) != 0xc3 || memory[size + i] != 0xc3)
             fail("bytes were written outside a host array of %zu bytes", size);
 }
 
-/* helper: store */
-static void store(unsigned char *to, const void *from, size_t size) { memcpy(to, from, size); }
-
 /* helper: store_complement */
-static void store_complement(unsigned char *to, const void *from, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        to[i] = ~((const unsigned char *)from)[i];
+static void *store_complement(unsigned char *to, const void *from, size_t size) {
+    while (size--) to[size] = ~((const unsigned char *)from)[size];
+    return to;
 }
 
 /* helper: expect_equal */
-static void expect_equal(const char *what, const unsigned char *got, const void *model, size_t size)
-{
-    const unsigned char *expected = model;
-    size_t first = 0, count = 0;
-    for (size_t i = 0; i < size; i++)
-        if (got[i] != expected[i] && !count++)
-            first = i;
-    if (count)
-        fail("%s: %zu of %zu bytes differ, first at offset %zu: expected %02x, got %02x", what,
-             count, size, first, expected[first], got[first]);
+static void expect_equal(const char *what, const unsigned char *got, const void *model, size_t size) {
+    for (const unsigned char *at = got, *expected = model; at < got + size; at++, expected++)
+        if (*at != *expected) fail("%s: byte %td is %02x, expected %02x", what, at - got, *at, *expected);
 }
 
 /* helper: uint_at */
@@ -212,6 +163,10 @@ static void expect_within(const char *what, const unsigned char *got, size_t fir
                  (unsigned long long)bits);
     }
 }
+
+/* helper: EXPECT_BETWEEN */
+#define EXPECT_BETWEEN(what, type, place, low, high) { type got = *(type *)(place); \
+    if (!(got >= (low) && got <= (high))) fail("%s is %.17g, not from " #low " to " #high, what, (double)got); }
 
 /* helper: expect_field */
 static void expect_field(const char *what, const void *word, size_t size, int shift, int bits,

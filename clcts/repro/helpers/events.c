@@ -5,7 +5,7 @@ static void pause_for(int milliseconds) { usleep(1000 * milliseconds); }
 static cl_int status_of(cl_event event)
 {
     cl_int state;
-    expect_status(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, &state, NULL), 0);
+    succeeded(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, &state, NULL));
     return state;
 }
 

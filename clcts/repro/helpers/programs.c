@@ -21,9 +21,9 @@ static cl_program load_binary(cl_context context, cl_device_id target, struct bi
     unsigned char *copy = memcpy(allocate(binary->size), binary->bytes, binary->size);
     cl_int loaded = with_status;
     cl_program program = CREATE(clCreateProgramWithBinary(context, 1, &target, &binary->size,
-        (const unsigned char *[]){copy}, with_status ? &loaded : NULL, &status), CL_SUCCESS);
+        (const unsigned char *[]){copy}, with_status ? &loaded : NULL, &status));
     memset(copy, 0xc3, binary->size);
-    expect_status(loaded, CL_SUCCESS);
+    succeeded(loaded);
     return program;
 }
 

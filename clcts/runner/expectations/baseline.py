@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -10,8 +9,8 @@ from pathlib import Path
 
 from clcts.errors import UsageProblem
 from clcts.records import EXIT_ID, Expectations, Planned, Verdict, clean, suite_of, test_of
-from clcts.report.compare import ResultSet, is_about_the_run, results_of
-from clcts.runner.files import bad_line, cells, numbered_lines, read_text
+from clcts.report.compare import VERSION, ResultSet, is_about_the_run, results_of
+from clcts.runner.files import bad_line, cells, numbered_lines, parse_json, read_text
 from clcts.runner.plan.catalog import Catalog
 from clcts.runner.plan.lists import is_heading
 from clcts.runner.plan.selection import Selection, spellings
@@ -24,6 +23,7 @@ from .upstream_files import from_upstream
 FORMAT_VERSION = 2
 DEVICE_LINE = "# device: "
 VERSION_MARK = "; baseline format "
+CLCTS_MARK = "; clcts "
 
 _ID = re.compile(r"[a-z0-9_][a-z0-9_./=@:-]*")
 _STATUS_HEADINGS = re.compile(r"(expected[ _]?)?(status|result|verdict|outcome)|expect(ed|ation)")
@@ -38,12 +38,7 @@ def read_baseline(path: Path, catalog: Catalog, *, or_replaced: bool = False) ->
     text = read_text(path)
     if text.lstrip()[:1] not in ("{", "["):
         return from_lines(text, path, catalog)
-    try:
-        document = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise bad_line(path, error.lineno, f"not valid JSON: {error.msg}") from None
-    except (ValueError, RecursionError):
-        raise UsageProblem(f"{path} is not valid JSON") from None
+    document = parse_json(text, path)
     if isinstance(document, dict) and "format_version" in document:
         return results_of(parse_results(document, path))
     return from_upstream(document, path, catalog)
@@ -108,7 +103,9 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
     for number, line in numbered_lines(text):
         if (device := device_line(line)) is not None:
             device, _, version = device.partition(VERSION_MARK)
+            device, _, clcts = device.partition(CLCTS_MARK)
             found.device, found.lists_skips = clean(device), bool(version)
+            found.facts = {VERSION: clcts or "an earlier version"}
             if version not in ("", str(FORMAT_VERSION)):
                 raise bad_line(path, number, f"format {version} needs a newer clcts")
         if entry := parse_line(line, path, number, catalog):

@@ -20,22 +20,38 @@ from clcts.report.compare import ResultSet, results_of
 from clcts.runner.files import numbered_lines, read_text, split_comment
 from clcts.runner.plan.catalog import Catalog
 
-from .baseline import DEVICE_LINE, FORMAT_VERSION, VERSION_MARK, device_line, from_lines, parse_line
+from .baseline import (
+    CLCTS_MARK,
+    DEVICE_LINE,
+    FORMAT_VERSION,
+    VERSION_MARK,
+    device_line,
+    from_lines,
+    parse_line,
+)
 
 Entries = dict[str, Verdict]
 
 
-def updated(path: Path, run: Run, catalog: Catalog) -> tuple[str, list[str]]:
-    """The file's new text, and warnings."""
+def updated(
+    path: Path, run: Run, catalog: Catalog, only_new: bool = False
+) -> tuple[str, list[str]]:
+    """The file's new text, and warnings. With `only_new`, no test that it has is changed."""
     text = read_text(path) if path.is_file() else ""
     if text.lstrip()[:1] in ("{", "["):
         raise UsageProblem(f"{path} is JSON; `clcts baseline` writes `name,Status` lines")
     old, results = from_lines(text, path, catalog), results_of(run)
+    if only_new and old.only_failures:
+        raise UsageProblem(
+            f"--only-new: {path} lists no pass, so it cannot tell which tests are new"
+        )
     old.entries |= dict.fromkeys(old.partial, Verdict.MISSING)
     wanted, found = old.by_test(), results.by_test()
     gone = {planned.id for planned in run.request.plan if planned.absent}
     unknown, stale = 0, wanted.keys() - {EXIT_ID}
     for test in run.tests():
+        if only_new and test_of(test.id) in wanted:
+            continue
         if test.id in gone:
             wanted.get(test_of(test.id), {}).pop(test.id, None)
         elif test.cause is Cause.NOT_RUN or test.status is Status.ERROR:
@@ -43,7 +59,7 @@ def updated(path: Path, run: Run, catalog: Catalog) -> tuple[str, list[str]]:
         elif test.cause is not Cause.LISTED:
             wanted[test.id] = _entries(run, test, wanted.get(test.id, {}), found[test.id])
             stale -= set() if test.is_partial else {test.id}
-    if EXIT_ID in found or not unknown:
+    if (EXIT_ID in found or not unknown) and not only_new:
         wanted[EXIT_ID] = found.get(EXIT_ID, {})
     new = {
         name: v
@@ -64,7 +80,8 @@ def updated(path: Path, run: Run, catalog: Catalog) -> tuple[str, list[str]]:
             " is not red until the file is updated from a run of all its tests"
         )
     version = f"{VERSION_MARK}{FORMAT_VERSION}" if lists_skips else ""
-    lines = [f"{DEVICE_LINE}{results.device or old.device}{version}"]
+    device = old.device if only_new and old.device else results.device or old.device
+    lines = [f"{DEVICE_LINE}{device}{CLCTS_MARK}{run.request.clcts_version}{version}"]
     return "\n".join([*lines, *_merged(text, path, catalog, old, new)]) + "\n", warnings
 
 

@@ -1,54 +1,50 @@
-"""The driver bugs that have been confirmed, by exact driver version."""
+"""Which known bugs a driver is expected to have."""
 
 from __future__ import annotations
 
-import json
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from clcts.records import Status, decode, test_of
+from clcts.records import Bug, Findings, Status, is_between, version_numbers
+
+from .bug_files import read_bugs
 
 DATA = Path(__file__).parents[2] / "data" / "known_bugs.json"
 
 
-@dataclass
-class Bug:
-    """`cases` are globs of case ids. `ends` has every way in which they can end: memory corruption
-    has several, and may even pass. `section` is the part of the specification that it breaks.
-    A bug of the driver's exit is told from any other by the text that the driver `says`."""
-
-    title: str
-    cases: list[str]
-    ends: list[Status]
-    section: str = ""
-    says: str = ""
-
-    def touches(self, test_id: str) -> bool:
-        return any(fnmatchcase(test_id, test_of(pattern)) for pattern in self.cases)
-
-    def covers(self, case_id: str) -> bool:
-        return any(fnmatchcase(case_id, pattern) for pattern in self.cases)
-
-
-@dataclass
-class Findings:
-    name: str
-    platform: str
-    driver_version: str
-    bugs: list[Bug]
-
-
 @cache
 def all_findings() -> list[Findings]:
-    return decode(list[Findings], json.loads(DATA.read_text(encoding="utf-8"))["drivers"])
+    return read_bugs(DATA)
 
 
-def bugs_of(platform: str, driver_version: str) -> list[Bug]:
-    return [
-        bug
-        for findings in all_findings()
-        if (findings.platform, findings.driver_version) == (platform, driver_version)
-        for bug in findings.bugs
-    ]
+def _of_platform(platform: str, drivers: Sequence[Findings] | None) -> list[Findings]:
+    name = platform.strip().casefold()
+    listed = all_findings() if drivers is None else drivers
+    return [one for one in listed if one.platform.strip().casefold() == name]
+
+
+def bugs_of(platform: str, version: str, drivers: Sequence[Findings] | None = None) -> list[Bug]:
+    """By default ours. One that was confirmed on another version may also pass."""
+    own, borrowed = [], []
+    for findings in _of_platform(platform, drivers):
+        for bug in findings.bugs:
+            versions = bug.versions or findings.versions
+            if not findings.driver_version:
+                own += [bug] * is_between(version, versions or ["", ""])
+            elif findings.driver_version == version:
+                own.append(bug)
+            elif versions and is_between(version, versions):
+                borrowed.append(replace(bug, ends=[*bug.ends, Status.PASS]))
+    titles = {bug.title for bug in own}
+    return own + [bug for bug in borrowed if bug.title not in titles]
+
+
+def neighbours(platform: str, version: str) -> list[Findings]:
+    """Our findings for the versions just before and after one that has none."""
+    found = sorted(_of_platform(platform, None), key=lambda x: version_numbers(x.driver_version))
+    if any(one.driver_version == version for one in found):
+        return []
+    place = sum(version_numbers(one.driver_version) <= version_numbers(version) for one in found)
+    return found[max(place - 1, 0) : place + 1]

@@ -8,6 +8,7 @@ from clcts.records import (
     EXIT_ID,
     FAILING,
     FAILURES,
+    Bug,
     CaseResult,
     Cause,
     DeviceRecord,
@@ -15,11 +16,12 @@ from clcts.records import (
     Status,
     TestResult,
     Verdict,
+    clean,
     test_of,
 )
 from clcts.runner.plan.patterns import Patterns
 
-from .known_bugs import Bug, bugs_of
+from .known_bugs import bugs_of, neighbours
 
 
 class Judge:
@@ -29,7 +31,10 @@ class Judge:
         self._complete = set(expected.complete)
         self._failing = {test_of(name) for name, v in expected.entries.items() if v in FAILING}
         self._required = request.require
-        self._bugs = bugs_of(device.platform, device.driver_version)
+        driver = device.platform, device.driver_version
+        own, ours = bugs_of(*driver, expected.own_bugs), bugs_of(*driver)
+        self._bugs, self._expected_bugs = own + ours, own + ours * expected.known_bugs
+        self._neighbours = neighbours(*driver)
         self._flakes = Patterns(expected.flakes)
         self.skips = Patterns(expected.skips).match
 
@@ -82,15 +87,18 @@ class Judge:
         self, case: CaseResult, listed: Verdict | None, is_flaky: bool, bug: Bug | None
     ) -> None:
         if bug and case.status in bug.ends:
-            case.known_bug = bug.title
+            case.known_bug = clean(bug.text, one_line=True)
         if listed in (case.verdict, Verdict.EXPECTED_FAIL) or (
-            case.known_bug and self._expected.known_bugs
+            case.known_bug and bug in self._expected_bugs
         ):
             case.verdict = Verdict.EXPECTED_FAIL
         elif is_flaky:
             case.verdict = Verdict.KNOWN_FLAKE
         else:
             case.unexpected = True
+            for other in self._neighbours:
+                if any(x.covers(case.id) and case.status in x.ends for x in other.bugs):
+                    case.like_bug_of = other.name
 
     def flake(self, case: CaseResult) -> None:
         """The case failed unexpectedly, and then passed."""
@@ -100,8 +108,7 @@ class Judge:
 
     def _unexpected_passes(self, result: TestResult) -> list[CaseResult]:
         """The cases that passed though they were listed as failing."""
-        bugs = self._bugs if self._expected.known_bugs else []
-        bugs = [bug for bug in bugs if bug.touches(result.id)]
+        bugs = [bug for bug in self._expected_bugs if bug.touches(result.id)]
         found = []
         for case_id in result.passed_ids() if bugs or result.id in self._failing else ():
             bug = next((bug for bug in bugs if bug.covers(case_id)), None)
@@ -111,7 +118,7 @@ class Judge:
             if self._entries.get(case_id) in FAILING:
                 why = f"the baseline says {self._entries[case_id].value}"
             elif bug:
-                why = f"a known bug should fail it: {bug.title}"
+                why = f"a known bug should fail it: {bug.text}"
             if why and not self._flakes.match(case_id):
                 verdict = Verdict.UNEXPECTED_PASS
                 found.append(CaseResult(case_id, Status.PASS, why, [], verdict, unexpected=True))

@@ -17,6 +17,7 @@ MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "--large": lambda run: run.request.large,
     "--exhaustive": lambda run: run.request.exhaustive,
     "--steps": lambda run: run.request.steps,
+    "--fail-on-output": lambda run: run.request.fail_on_output,
     "--repeat": lambda run: (run.request.repeat, run.request.reseed and run.request.repeat > 1),
     "numbers of shards": lambda run: (run.request.shard or [1, 1])[1],
     "drivers or devices": lambda run: run.device and run.device.identity,

@@ -7,14 +7,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem
-from clcts.records import CaseResult, Status, WorstError, clean
+from clcts.records import CaseResult, Status, Symptom, WorstError, clean
 
 from .process import Lost, Process
-from .protocol import Batch, Close, Done, Ended, Listing, Load, Message, Steps
+from .protocol import Batch, Close, Done, Ended, Examined, Listing, Load, Message, Steps
+from .symptoms import general
 
 START_SECONDS = 120
 LEAST_LISTING_SECONDS = 5
 DETAIL_LINES = 40
+LAST_LINES = 5
 LINE_LENGTH = 400
 
 
@@ -31,6 +33,7 @@ class Outcome:
     output: str = ""
     group: int = 0
     worst: list[WorstError] = field(default_factory=list)
+    examined: Examined | None = None
 
     @property
     def went_wrong(self) -> bool:
@@ -42,6 +45,8 @@ class Outcome:
             self.steps[message.case] = message.texts
         elif isinstance(message, Ended):
             self.add(message.case, message.result)
+        elif isinstance(message, Examined):
+            self.examined = message
         elif isinstance(message, Done):
             self.ran, self.costs, self.group = message.ran, message.costs, message.group
             self.worst = message.worst
@@ -49,7 +54,18 @@ class Outcome:
 
     def lose(self, lost: Lost) -> None:
         self.ran, self.group = lost.case + 1, lost.group
-        self.add(lost.case, CaseResult("", lost.status, str(lost)))
+        last = [f"  {line}" for line in self.output.splitlines() if line.strip()][-LAST_LINES:]
+        details = ["the driver's last output:", *last] if last else []
+        self.add(lost.case, CaseResult("", lost.status, str(lost), details, symptom=lost.symptom))
+
+    def printed(self, line: str) -> None:
+        """A line of the output fails the last case."""
+        case = CaseResult("", Status.FAIL, f"the driver printed: {line.strip()}")
+        case.details, case.symptom = (
+            self.output.splitlines(),
+            Symptom("output", "", general(clean(line))),
+        )
+        self.add(self.ran - 1, case)
 
     def add(self, index: int, case: CaseResult) -> None:
         """If the case has gone wrong before, it takes the worse status and both messages."""
@@ -70,11 +86,18 @@ class Outcome:
 
 
 class Worker:
-    """A process for the driver that `load` names. A crash or timeout ends its being `alive`."""
+    """A process for the driver that `load` names. A crash or timeout ends its being `alive`.
+    Output that matches `fails_on` fails a batch's last case, so each batch should then have one."""
 
-    def __init__(self, environment: Mapping[str, str], timeout: float, stop: threading.Event):
+    def __init__(
+        self,
+        environment: Mapping[str, str],
+        timeout: float,
+        stop: threading.Event,
+        fails_on: str | None = None,
+    ):
         try:
-            self._process = Process(environment, stop)
+            self._process = Process(environment, stop, fails_on)
         except OSError as error:
             raise JobProblem(f"could not start a worker process: {error}") from error
         self._timeout = timeout
@@ -127,8 +150,12 @@ class Worker:
                 self._process.wait_for_exit(self._timeout)
         except Lost as lost:
             self.kill()
+            outcome.output = self.output()
             outcome.lose(lost)
-        outcome.output = self.output()
+            return outcome
+        matched, outcome.output = self._process.matched, self.output()
+        if matched is not None and not outcome.went_wrong:
+            outcome.printed(matched)
         return outcome
 
     def kill(self) -> None:

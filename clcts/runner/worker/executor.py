@@ -22,6 +22,7 @@ from clcts.records import CaseResult, Cause, Pictures, Status, WorstError, from_
 from clcts.runner.plan.catalog import load_suite
 
 from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Steps
+from .symptoms import symptom_of
 
 
 class Executor:
@@ -53,7 +54,11 @@ class Executor:
         if batch.trace:
             from clcts.repro.recorder import Recorder
 
-            self._api.trace = Recorder(Path(batch.trace))
+            self._api.trace = Recorder(Path(batch.trace), batch.brevity)
+        elif batch.examine:
+            from .examiner import Examiner
+
+            self._api.trace = Examiner(self._send, batch.examine)
         self._session = self._session or Session(self._api, self._devices, batch.device)
         self._api.seconds = self._api.build_seconds = 0.0
         watchdog = self._watchdog
@@ -118,6 +123,7 @@ class Executor:
         except Failure as failure:
             case = CaseResult("", Status.FAIL, failure.message, failure.details)
             case.cause = Cause.OVERDUE if isinstance(failure, Overdue) else Cause.NONE
+            case.symptom = symptom_of(failure)
             case.pictures = failure.pictures and Pictures(*failure.pictures)
         except KeyboardInterrupt:
             raise

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import mmap
 import os
+import re
 import selectors
 import signal
 import subprocess
@@ -17,7 +18,7 @@ from contextlib import suppress
 
 from clcts import system
 from clcts.harness.cl.watchdog import BEATS, CALL, CALL_NAMES, CASE, GROUP, SHARED
-from clcts.records import Status
+from clcts.records import Status, Symptom
 
 from .protocol import Message, dumps, loads
 
@@ -39,15 +40,23 @@ class Lost(Exception):
     ) -> None:
         call = CALL_NAMES[shared[CALL]] if 0 <= shared[CALL] < len(CALL_NAMES) else ""
         super().__init__(f"{how} in {call}" if call else how)
+        self.symptom = Symptom(status.value, call, how if status is Status.CRASH else "")
         self.status = status
         self.case = shared[CASE]
         self.group = shared[GROUP]
 
 
 class Process:
-    """It dies with this process, however that ends, and so does whatever the driver started."""
+    """It dies with this process, however that ends, and so does whatever the driver started.
 
-    def __init__(self, environment: Mapping[str, str], stop: threading.Event) -> None:
+    `matched` is the first line of its output that has the pattern `watched`.
+    """
+
+    def __init__(
+        self, environment: Mapping[str, str], stop: threading.Event, watched: str | None = None
+    ) -> None:
+        self._watched = watched
+        self.matched: str | None = None
         self._stop = stop
         self._messages: deque[Message] = deque()
         self._unsent = b""
@@ -149,7 +158,13 @@ class Process:
         self._selector.select(wait if is_calm else min(wait, 0.002))
         *lines, self._partial = (self._partial + self._take(self._replies)).split(b"\n")
         self._messages.extend(map(loads, lines))
-        self._output += self._take(self._printed)
+        self._keep(self._take(self._printed))
+
+    def _keep(self, printed: bytes) -> None:
+        self._output += printed
+        if printed and self._watched and self.matched is None:
+            lines = self._output.decode(errors="backslashreplace").splitlines()
+            self.matched = next((line for line in lines if re.search(self._watched, line)), None)
         if (excess := len(self._output) - OUTPUT_LIMIT) > 0:
             del self._output[OUTPUT_LIMIT // 2 : OUTPUT_LIMIT // 2 + excess]
             self._dropped += excess
@@ -172,7 +187,7 @@ class Process:
             self._output[OUTPUT_LIMIT // 2 : OUTPUT_LIMIT // 2] = gap
         text = self._output.decode(errors="backslashreplace")
         self._output.clear()
-        self._dropped = 0
+        self._dropped, self.matched = 0, None
         return text
 
     def kill(self) -> None:
@@ -183,6 +198,6 @@ class Process:
         system.kill_group(self._child.pid)
         with suppress(subprocess.TimeoutExpired):  # a process stuck in a kernel driver cannot die
             self._child.wait(2)
-        self._output += self._take(self._printed)[-OUTPUT_LIMIT:]
+        self._keep(self._take(self._printed))
         for descriptor in self._lifeline, self._commands, self._replies, self._printed:
             os.close(descriptor)

@@ -25,8 +25,8 @@ class Batch:
 
     `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
     `stop` ends the batch at its first failure. `trace` is a file to which `clcts repro` wants the
-    calls written. `apart` and `probing` are for the harness's `Watchdog`. `piece` is that of a
-    sweep.
+    calls written, with this `brevity`. `apart` and `probing` are for the harness's `Watchdog`.
+    `piece` is that of a sweep. With `examine`, a crash sends `Examined`, as do so many seconds.
     """
 
     device: int
@@ -43,6 +43,8 @@ class Batch:
     probing: bool = False
     piece: int | None = None
     large: bool = False
+    examine: int = 0
+    brevity: int = 0
 
 
 @dataclass
@@ -89,6 +91,16 @@ class Ended:
 
 
 @dataclass
+class Examined:
+    """The worker's last message: the call in flight, the driver's innermost frame, and in `lines`
+    all that is known."""
+
+    call: str
+    site: str
+    lines: list[str]
+
+
+@dataclass
 class Done:
     """`group` is a group of kernels that the last case could build only in parts."""
 
@@ -98,7 +110,7 @@ class Done:
     worst: list[WorstError] = field(default_factory=list)
 
 
-Message: TypeAlias = Load | Batch | Close | Ready | Listing | Steps | Ended | Done
+Message: TypeAlias = Load | Batch | Close | Ready | Listing | Steps | Ended | Examined | Done
 _KINDS: dict[str, type[Message]] = {kind.__name__: kind for kind in get_args(Message)}
 
 

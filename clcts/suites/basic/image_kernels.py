@@ -9,7 +9,6 @@ import numpy as np
 
 from clcts.harness import (
     FOUR_UINTS,
-    IMAGE_PRAGMAS,
     INT,
     SAMPLERLESS,
     TO_EDGE,
@@ -25,6 +24,7 @@ from clcts.harness import (
     Twin,
     Written,
     formats_of,
+    image_source,
     listed_format,
     need_access,
     when_written,
@@ -40,7 +40,7 @@ BOTH_ORDERS = formats_of("RGBA BGRA", "UNORM_INT8")
 @cache
 def _source(parameters: str, statement: str) -> Source:
     """The statement has the texel `at`, which is number `i`, and the sampler `how`."""
-    return Source(f"""{IMAGE_PRAGMAS}
+    return image_source(f"""
 constant sampler_t how = {TO_EDGE.c_name};
 kernel void each(int4 size, {parameters})
 {{

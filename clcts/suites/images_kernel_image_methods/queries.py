@@ -10,7 +10,6 @@ import numpy as np
 from clcts.harness import (
     FEW_FORMATS,
     FORMATS,
-    IMAGE_PRAGMAS,
     IMAGE_TYPES,
     IN_BUFFER,
     PLAIN,
@@ -29,6 +28,7 @@ from clcts.harness import (
     Source,
     axes,
     for_each_kind,
+    image_source,
     need_access,
 )
 
@@ -59,10 +59,8 @@ def _translation(function: str, members: Sequence[ChannelOrder | ChannelType]) -
     return f"int {function}(int x)\n{{\n{body}}}\n"
 
 
-PRELUDE = (
-    IMAGE_PRAGMAS
-    + _translation("order_on_host", sorted({pixel.order for pixel in FORMATS}))
-    + _translation("type_on_host", sorted({pixel.type for pixel in FORMATS}))
+PRELUDE = _translation("order_on_host", sorted({pixel.order for pixel in FORMATS})) + _translation(
+    "type_on_host", sorted({pixel.type for pixel in FORMATS})
 )
 
 
@@ -93,7 +91,7 @@ def _answers(shape: Shape) -> dict[str, int]:
 @cache
 def _asking(parameters: tuple[str, ...], questions: tuple[str, ...]) -> Source:
     lines = "".join(f"    out[{n}] = {question};\n" for n, question in enumerate(questions))
-    return Source(
+    return image_source(
         f"{PRELUDE}kernel void ask({', '.join(parameters)}, global int *out)\n{{\n{lines}}}"
     )
 

@@ -8,7 +8,6 @@ from functools import cache
 import numpy as np
 
 from clcts.harness import (
-    IMAGE_PRAGMAS,
     IMAGE_TYPES,
     PLAIN,
     RGBA_FORMATS,
@@ -20,6 +19,7 @@ from clcts.harness import (
     MemType,
     Source,
     axes,
+    image_source,
     need_access,
     whole_points,
 )
@@ -39,7 +39,7 @@ ORDERINGS = {
 @cache
 def _source(words: ImageWords, ordering: str) -> Source:
     """The first read may leave the old colour in a cache, or in a register."""
-    return Source(f"""{IMAGE_PRAGMAS}
+    return image_source(f"""
 kernel void rewrite(read_write {words.c_type} image, global const int4 *at, uint shift,
                     global const {words.colour} *colours, global {words.colour} *before,
                     global {words.colour} *after)

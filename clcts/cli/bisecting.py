@@ -1,0 +1,33 @@
+"""`--bisect`: exit codes as `git bisect run` reads them."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from clcts.errors import JobProblem
+
+if TYPE_CHECKING:
+    from clcts.records import Run
+
+UNTESTED, ABORT = 125, 128
+# In place of the usual codes for bad usage, and for a job that could not be done.
+CODES = {2: ABORT, 3: UNTESTED}
+
+
+def need_libraries(*libraries: str | None) -> None:
+    """One that is not there was not built. A loader would pass over such a layer in silence."""
+    for path in *libraries, *os.environ.get("OPENCL_LAYERS", "").split(os.pathsep):
+        if path and os.sep in path and not os.path.isfile(path):
+            raise JobProblem(f"'{path}' is not a file, so this commit cannot be tested")
+
+
+def code_of(run: Run, code: int) -> int:
+    """A commit is bad only if a case showed it to be, and good only if one ran."""
+    from clcts.records import FAILURES, Status
+
+    tests = run.tests()
+    if code == 1:
+        red = (case for test in tests for case in test.cases if case.unexpected)
+        return 1 if any(case.status in FAILURES for case in red) else UNTESTED
+    return UNTESTED if not code and all(test.status is Status.SKIP for test in tests) else code
