@@ -15,6 +15,7 @@ CATALOG = Catalog()
 ROOT = Path(__file__).parent.parent
 TOY = Path(__file__).parent / "toy"
 DATA = Path(__file__).parent / "data"
+OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 HOST_API = (
     *("api", "compiler", "profiling", "svm", "thread_dimensions", "device_partition"),
     *("multiple_device_context", "allocations", "computeinfo", "device_timer"),

@@ -93,9 +93,24 @@ def _telling(wrong: Iterable[str], ran: set[str]) -> dict[str, int]:
     }
 
 
+@dataclass
+class _Marked:
+    """Cases that some values of one axis mark out, in these tests."""
+
+    parts: list[str]
+    tests: set[str]
+    cases: Cases
+
+    def is_akin(self, part: str, tests: set[str], count: int) -> bool:
+        """Another value of the axis, in the same tests and about as often, has the same cause."""
+        is_same_axis = part.partition("=")[0] == self.parts[0].partition("=")[0]
+        is_as_common = count > len(self.cases) / len(self.parts) / 3
+        return is_same_axis and is_as_common and len(tests & self.tests) > len(tests) / 2
+
+
 def _by_axis_value(wrong: Cases, ran: dict[str, set[str]]) -> tuple[list[Cases], Cases]:
     """Takes out the cases of the most telling value, again and again. Returns the rest too."""
-    groups: list[tuple[str, set[str], Cases]] = []
+    groups: list[_Marked] = []
     least = max(LEAST_SHARE * len(wrong), 2)
     ran = {test: set(ids) for test, ids in ran.items()}
     while wrong:
@@ -103,23 +118,25 @@ def _by_axis_value(wrong: Cases, ran: dict[str, set[str]]) -> tuple[list[Cases],
         for case in wrong:
             by_test[test_of(case.id)].append(case.id)
         telling = {test: _telling(ids, ran[test]) for test, ids in by_test.items()}
-        votes = sum(map(Counter, telling.values()), Counter[str]())
+        votes = Counter[str]()
+        for counts in telling.values():
+            votes.update(counts)
         part, count = (votes.most_common(1) or [("", 0)])[0]
-        tests, axis = {test for test in telling if part in telling[test]}, part.partition("=")[0]
-        # Another value of the same axis, in the same tests, is taken for the same cause.
-        akin = [
-            x for name, theirs, x in groups if name == axis and len(tests & theirs) > len(tests) / 2
-        ]
-        if count < least and not akin:
+        tests = {test for test in telling if part in telling[test]}
+        if group := next((x for x in groups if x.is_akin(part, tests, count)), None):
+            group.parts.append(part)
+        elif count >= least:
+            groups.append(group := _Marked([part], tests, []))
+        else:
             break
-        taken = {x for test in tests for x in by_test[test] if part in _parts(x)}
-        if not akin:
-            groups.append((axis, tests, []))
-        (akin or [groups[-1][2]])[0].extend(case for case in wrong if case.id in taken)
+        # A test whose cases all have the value cannot tell for or against it.
+        tests = tests | {x for x in by_test if all(part in _parts(name) for name in ran[x])}
+        taken = {name for test in tests for name in by_test[test] if part in _parts(name)}
+        group.cases += (case for case in wrong if case.id in taken)
         wrong = [case for case in wrong if case.id not in taken]
         for test in tests:
             ran[test] -= taken
-    return [cases for _, _, cases in groups], wrong
+    return [group.cases for group in groups], wrong
 
 
 def _traits(cases: Cases, ran: dict[str, set[str]]) -> str:

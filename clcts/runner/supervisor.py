@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -22,21 +21,17 @@ from clcts.records import (
     Verdict,
     clean,
     result_key,
-    to_ranges,
     worst_of,
 )
 
+from .attempts import Attempts
 from .devices.discovery import Device
-from .devices.drivers import with_variables
 from .expectations.verdicts import Judge
 from .plan.catalog import Catalog
 from .plan.sweeps import pieces_of
-from .shrink import shrink
 from .worker.client import Outcome, Worker
 from .worker.halt import Halt
-from .worker.in_process import InProcess
 from .worker.process import OUTPUT_LIMIT, Stopped
-from .worker.protocol import Batch
 
 # For each test. Beyond these a new process for every failure would turn seconds into hours.
 RERUNS = 2
@@ -45,7 +40,6 @@ WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
 UNEXPECTED_HANGS = 3
 HANGS = 20
-EXAMINATION_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -98,9 +92,7 @@ def whole_skip(test: Test, request: Request, device: Device) -> CaseResult | Non
     return None
 
 
-class Supervisor:
-    """`worker` may be one that is already running, with this device's driver loaded."""
-
+class Supervisor(Attempts):
     def __init__(
         self,
         catalog: Catalog,
@@ -109,18 +101,10 @@ class Supervisor:
         halt: Halt,
         worker: Worker | None = None,
     ) -> None:
-        self._catalog = catalog
-        self._request = request
-        self._device = device
-        self._halt = halt
-        self._worker: Worker | InProcess | None = worker
+        super().__init__(catalog, request, device, halt, worker)
         self._judge = Judge(request, device.record())
         self._latest: _Running | None = None
         self._latest_pass: tuple[Test, list[str], int] | None = None
-        self._exit_checked = False
-        self._apart: list[int] = []
-        self._costs: Counter[str] = Counter()
-        self._output = ""
 
     def run(self, job: Job) -> TestResult:
         planned, start = job.planned, perf_counter()
@@ -182,7 +166,7 @@ class Supervisor:
                     self._replace_worker(running)
                 for index in new:
                     self._rerun(running, ran[index], outcome.cases[index], outcome.steps.get(index))
-                    self._examine(running, ran[index], outcome.cases[index])
+                    self._locate(running, ran[index], outcome.cases[index])
                 if outcome.group:  # this case has taken the blame for its whole group
                     self._apart.append(outcome.group)
                 if self._request.fail_fast and any(case.unexpected for case in result.cases):
@@ -252,145 +236,19 @@ class Supervisor:
             self.shrink(running.test, label, running.seed, case, steps)
         self._output = output
 
-    def _examine(self, running: _Running, label: str, case: CaseResult) -> None:
+    def _locate(self, running: _Running, label: str, case: CaseResult) -> None:
         """Adds where a crash or a hang happens. One case stands for those like it in its test."""
-        symptom, request = case.symptom, self._request
-        if not symptom or case.status is Status.FAIL or request.in_process:
+        symptom = case.symptom
+        if not symptom or case.status is Status.FAIL or self._request.in_process:
             return
-        key = symptom.call, symptom.detail
-        if key not in running.sites:
-            seconds = math.ceil(min(request.timeout or EXAMINATION_SECONDS, EXAMINATION_SECONDS))
-            steps = case.steps if running.piece is None else None
-            batch = self._batch(running.test, [label], running.seed, steps, running.piece)
-            worker = Worker(with_variables(request.environment), 2 * seconds + 5, self._halt)
-            try:
-                found = (
-                    worker.load(self._device.driver.load)
-                    .run(replace(batch, examine=seconds))
-                    .examined
-                )
-            finally:
-                worker.kill()
+        if (key := (symptom.call, symptom.detail)) not in running.sites:
+            found = self.examine(running.test, label, running.seed, running.piece, case)
+            running.sites[key] = ""
             # A hang in another call is only a case that has not got so far.
             if found and (case.status is Status.CRASH or found.call == symptom.call):
                 case.details += [clean(line, one_line=True) for line in found.lines]
-                symptom.site = clean(found.site, one_line=True)
-            running.sites[key] = symptom.site
+                running.sites[key] = clean(found.site, one_line=True)
         symptom.site = running.sites[key]
-
-    def _batch(
-        self, test: Test, labels: list[str], seed: int, steps: list[int] | None, piece: int | None
-    ) -> Batch:
-        request = self._request
-        return Batch(
-            self._device.index,
-            self._catalog.location(test.suite),
-            test.name,
-            to_ranges(map(test.matrix.place, labels)),
-            seed,
-            request.elements,
-            request.timeout,
-            request.steps if steps is None else steps,
-            apart=self._apart,
-            piece=piece,
-            large=request.large,
-        )
-
-    def shrink(self, test: Test, label: str, seed: int, case: CaseResult, steps: list[str]) -> None:
-        """Gives `case` the fewest steps that still fail in a fresh process."""
-
-        def failure(kept: list[int]) -> CaseResult | None:
-            found = self.attempt(test, [label], seed, steps=kept).cases.get(0)
-            return found if found and found.status is case.status else None
-
-        kept = shrink(range(1, len(steps) + 1), lambda kept: failure(kept) is not None)
-        self.retire()
-        if confirmed := failure(kept):
-            listed = [f"  {number}. {steps[number - 1]}" for number in kept[:20]]
-            heading = f"shrunk from {len(steps)} steps to {len(kept)}:"
-            case.steps, case.message, case.symptom = kept, confirmed.message, confirmed.symptom
-            case.details = [*confirmed.details, heading, *listed]
-        self.retire()
-
-    def attempt(
-        self,
-        test: Test,
-        labels: list[str],
-        seed: int,
-        *,
-        stop: bool = True,
-        close: bool = False,
-        steps: list[int] | None = None,
-        trace: str | None = None,
-        brevity: int = 0,
-        piece: int | None = None,
-    ) -> Outcome:
-        """One batch, whose `labels` are in the matrix's order. With `close` the worker's exit is
-        part of the last case. A throwaway test gets that too, in a process of its own."""
-        batch = replace(
-            self._batch(test, labels, seed, steps, piece), stop=stop, trace=trace, brevity=brevity
-        )
-        outcome = self._send(test, batch, close)
-        last = outcome.ran - 1
-        if outcome.group and outcome.cases[last].status is not Status.FAIL and not self._halt.why:
-            # The compiler died on a group of kernels. If it dies on one alone too, that one is at
-            # fault, and the case gets another try with the group taken apart.
-            again = replace(batch, cases=to_ranges([test.matrix.place(labels[last])]))
-            if self._send(test, replace(again, probing=True, trace=None), False).group:
-                self._apart.append(outcome.group)
-                alone = self._send(test, again, close)
-                outcome.group = alone.group
-                del outcome.cases[last]
-                if alone.cases:
-                    outcome.cases[last] = alone.cases[0]
-        return outcome
-
-    def _send(self, test: Test, batch: Batch, close: bool) -> Outcome:
-        request, start = self._request, perf_counter()
-        if apart := test.throwaway and not request.in_process:
-            worker = self._start()
-        else:
-            worker = self._worker = self._worker or self._start()
-            self._exit_checked = False
-        try:
-            worker.listing()
-            self._costs.update({"starting": perf_counter() - start})
-            outcome = worker.run(batch)
-            if (close or apart) and not outcome.went_wrong:
-                closing = worker.close()
-                outcome.output += closing.output
-                for trouble in closing.cases.values():
-                    outcome.add(outcome.ran - 1, trouble)
-        finally:
-            if apart:
-                worker.kill()
-        if not worker.alive and request.in_process:
-            self._halt.because(Stop.DRIVER_EXIT)
-        elif not worker.alive and not apart:
-            self.retire()
-        self._count(outcome)
-        return outcome
-
-    def _count(self, outcome: Outcome) -> None:
-        peak = max(outcome.costs.get("peak_memory", 0), self._costs["peak_memory"])
-        hangs = sum(case.is_hang for case in outcome.cases.values())
-        self._costs.update(outcome.costs, hangs=hangs)
-        self._costs["peak_memory"] = int(peak)
-        self._output = (self._output + outcome.output)[: 2 * OUTPUT_LIMIT]
-        self._halt.note_hangs(hangs)
-
-    def _start(self) -> Worker | InProcess:
-        request, load = self._request, self._device.driver.load
-        environment = with_variables(request.environment)
-        if request.in_process:
-            return InProcess(environment, load, self._halt)
-        return Worker(environment, request.timeout, self._halt, request.fail_on_output).load(load)
-
-    def retire(self) -> None:
-        """Ends the worker at once."""
-        if self._worker and not self._request.in_process:
-            self._worker.kill()
-            self._worker = None
 
     def _replace_worker(self, running: _Running) -> None:
         """Its exit is checked first, since a failure that was expected excuses nothing more."""

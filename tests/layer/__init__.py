@@ -31,10 +31,12 @@ def quirks(kind):
 
 
 @cache
-def library():
-    """The layer, compiled once for each state of its source."""
+def library(*options):
+    """The layer, compiled once for each state of its source and each set of options."""
     files = sorted(path for path in HERE.rglob("*") if path.suffix in (".c", ".h", ".def"))
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:12]
+    digest = hashlib.sha256(
+        b"".join([*map(Path.read_bytes, files), *map(str.encode, options)])
+    ).hexdigest()[:12]
     target = BUILD / f"layer-{digest}.so"
     if not target.exists():
         BUILD.mkdir(exist_ok=True)
@@ -48,6 +50,7 @@ def library():
             "-Wno-unused-value",
             "-pthread",
             "-fvisibility=hidden",
+            *options,
         ]
         sources = [path for path in files if path.suffix == ".c"]
         subprocess.run([os.environ.get("CC", "cc"), *flags, *sources, "-o", scratch], check=True)

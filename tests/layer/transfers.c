@@ -25,6 +25,7 @@ static bool fits(cl_mem mem, size_t at, size_t size) {
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, size_t at, size_t size,
                           void *ptr, SYNC_PARAMS) {
+    if (ON(read_aborts)) fputs("a last word\n", stderr), abort();
     catch_up();
     if (!ptr || !fits(mem, at, size)) {
         if (ptr && size_of(mem) && ON(accepts_read_past_end)) return do_nothing(queue, SYNC);
@@ -119,6 +120,10 @@ static cl_int fill(cl_command_queue queue, cl_mem mem, const void *pattern, size
     notes_of(mem)->stale_steps = 1;
     if (ON(fill_reads_pattern_late) && !waits && !event) return postpone(queue, mem, pattern, step, at, size);
     if ((ON(fill_repeats_first_lane) && step == 16) || (ON(fill_halves_widest_pattern) && step == 128)) step /= 2;
+    if (ON(fill_overflows_own_array) && step == 2) {
+        volatile char *own = malloc(step);
+        own[step] = 0, free((char *)own);
+    }
     if (ON(fill_ignores_offset)) at = 0;
     if (ON(fill_overruns) && fits(mem, at, size + step)) size += step;
     if (ON(fill_zeroes_before) && at) next.clEnqueueFillBuffer(queue, mem, "", 1, at - 1, 1, waits, wait_list, NULL);

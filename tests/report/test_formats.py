@@ -2,7 +2,9 @@
 
 import csv
 import json
+import re
 import shutil
+import zlib
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 import pytest
@@ -11,9 +13,12 @@ from hypothesis import strategies as st
 from junitparser import JUnitXml
 from playwright.sync_api import sync_playwright
 
-from clcts.records import clean
+from clcts.records import Symptom, clean
+from clcts.report import html
 from tests import layer
-from tests.support import TOY, Clcts, lacking
+from tests.support import CATALOG, TOY, Clcts, lacking
+
+from .runs import made_up
 
 MARKUP = "<script>alert(1)</script>"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -117,10 +122,28 @@ def test_a_wrong_image_is_drawn(clcts, quirks, page):
     clcts("run", case, "--out", "o", code=1, **quirks("image_copy_ignores_layer"))
     clcts("report", "o", "--out", "again.html")
     page.goto((clcts.folder / "again.html").as_uri())
-    assert page.locator("figcaption").all_inner_texts() == ["expected", "actual", "difference"]
-    expected, actual, difference = page.locator("canvas").evaluate_all(
+    assert page.locator("main figcaption").all_inner_texts() == ["expected", "actual", "difference"]
+    expected, actual, difference = page.locator("main canvas").evaluate_all(
         "all => all.map(c => [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data])"
     )
     is_marked = [mark == 255 for n, mark in enumerate(difference) if n % 4 < 3]
     differs = [a != b for n, (a, b) in enumerate(zip(expected, actual, strict=True)) if n % 4 < 3]
     assert any(differs) and is_marked == differs
+
+
+@pytest.mark.slow
+def test_the_page_of_a_whole_run_with_thousands_of_failures(tmp_path, page):
+    def symptom(name):
+        is_red = "/width=3" in name or zlib.crc32(name.encode()) % 97 == 0
+        return Symptom("check", "", "expect_within") if is_red else None
+
+    run = made_up(CATALOG.suites, symptom)
+    assert sum(len(test.cases) for test in run.tests()) > 5000
+    (path := tmp_path / "report.html").write_text(html.render([("", run)]))
+    assert path.stat().st_size < 10**7
+    page.goto(path.as_uri())
+    assert page.locator("#causes summary").first.inner_text().endswith("only width=3")
+    page.select_option("#suite", "geometrics")
+    page.select_option("#status", "fail")
+    page.fill("#search", "cross")
+    assert shown(page) and all(re.match("geometrics/.*cross", name) for name in shown(page))

@@ -9,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.harness.values.data import stream
+from clcts.records import CaseResult, Status, Symptom
 from clcts.repro import literals
 from clcts.repro.arrays import Describer, Draw
+from clcts.repro.tidy import tidied
 from tests.support import ROOT
 
 CASES = {
@@ -156,3 +158,43 @@ def test_the_program_of_a_flush_that_waits_passes(clcts, quirks):
     clcts("repro", "waitlists/command=copy/waits=first_of_two", "--out", "bug.c")
     clcts(program=COMPILE)
     assert clcts(program=["./a.out"], **quirks("flush_waits")) == "PASS\n"
+
+
+@pytest.mark.parametrize(
+    ("fault", "case", "sign"),
+    [
+        ("sin_is_five_ulps_off", CASES["sin_is_five_ulps_off"], r"put_repeated\(.*, 32\);"),
+        (
+            "border_is_opaque",
+            "test_2d/use=plain_nearest_unnormalized_clamp/format=ra_unorm_int8",
+            r"image_width = 4, .image_height = 2\}",
+        ),
+    ],
+)
+@pytest.mark.slow
+def test_a_program_has_one_input_and_a_small_image(bare, intel, quirks, fault, case, sign):
+    bare("repro", case, "--icd", intel, "--out", "bug.c", **quirks(fault))
+    text = bare.read("bug.c")
+    assert re.search(sign, text) and text.count("kernel void") == 1
+    assert len(text.splitlines()) < 100
+    expect_shows(bare, quirks(fault))
+
+
+def test_tidying_keeps_the_failing_check_and_what_it_needs():
+    body = [
+        "unsigned char *data1 = allocate(99);",
+        'put_repeated(data1, 99, "a", 1);',
+        "unsigned char *host1 = host_alloc(99, 8, 0);",
+        "memcpy(host1, data1, 99);",
+        "CALL(clRead(host1));",
+        "unsigned char *data2 = allocate(99);",
+        'expect_equal("passed", host1, data2, 99);',
+        "unsigned char *data3 = allocate(99);",
+        'expect_equal("failed", host1, data3, 99);',
+        "free(data3);",
+    ]
+    assert tidied([], body, CaseResult("", Status.FAIL, symptom=Symptom("check")))[1] == [
+        'unsigned char *host1 = put_repeated(host_alloc(99, 8, 0), 99, "a", 1);',
+        "CALL(clRead(host1));",
+        *body[7:9],
+    ]

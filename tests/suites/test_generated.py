@@ -1,7 +1,6 @@
 """The generator of kernels: its programs are defined, and a failing one is shrunk."""
 
 import random
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,9 +10,8 @@ from clcts.suites.generated.families import FAMILIES
 from clcts.suites.generated.generator import generate
 from clcts.suites.generated.random_kernels import draw_grids, draw_launch
 from tests.repro.test_programs import expect_shows
-from tests.support import lacking
+from tests.support import OCLGRIND, lacking
 
-OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 BARRIERS = "generated/test_values_across_barriers/build=opt_disable/kernel=0"
 SEEDS = st.integers(0, 2**32)
 

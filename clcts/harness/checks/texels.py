@@ -61,8 +61,9 @@ class TexelChecks(WithinChecks):
             row, channel = divmod(lane, codes.shape[1])
             place = model.places(part.texels[row])
             start = replace(layout, origin=(place[0] * size, place[1], place[2]))
+            name = f"{what}: channel {channel} of texel {_listed(place + origin)}"
             texel = got[int(start.start(shape.byte_region)) :]
-            self._trace_channel(texel, model, channel, part.allowed[lane : lane + 1], what)
+            self._trace_channel(texel, model, channel, part.allowed[lane : lane + 1], name)
             if wrong[lane]:
                 raise self._wrong_texel(what, model, seen, part, wrong.reshape(codes.shape), origin)
 

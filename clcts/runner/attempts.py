@@ -1,0 +1,179 @@
+"""Runs batches of cases in a worker, which is started when one is needed."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from dataclasses import replace
+from time import perf_counter
+
+from clcts.harness.suite import Test
+from clcts.records import (
+    CaseResult,
+    Request,
+    Status,
+    Stop,
+    to_ranges,
+)
+
+from .devices.discovery import Device
+from .devices.drivers import with_variables
+from .plan.catalog import Catalog
+from .shrink import shrink
+from .worker.client import Outcome, Worker
+from .worker.halt import Halt
+from .worker.in_process import InProcess
+from .worker.process import OUTPUT_LIMIT
+from .worker.protocol import Batch, Examined
+
+EXAMINATION_SECONDS = 10
+
+
+class Attempts:
+    """`worker` may be one that is already running, with this device's driver loaded."""
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        request: Request,
+        device: Device,
+        halt: Halt,
+        worker: Worker | None = None,
+    ) -> None:
+        self._catalog = catalog
+        self._request = request
+        self._device = device
+        self._halt = halt
+        self._worker: Worker | InProcess | None = worker
+        self._exit_checked = False
+        self._apart: list[int] = []
+        self._costs: Counter[str] = Counter()
+        self._output = ""
+
+    def attempt(
+        self,
+        test: Test,
+        labels: list[str],
+        seed: int,
+        *,
+        stop: bool = True,
+        close: bool = False,
+        steps: list[int] | None = None,
+        trace: str | None = None,
+        brevity: int = 0,
+        piece: int | None = None,
+    ) -> Outcome:
+        """One batch, whose `labels` are in the matrix's order. With `close` the worker's exit is
+        part of the last case. A throwaway test gets that too, in a process of its own."""
+        batch = replace(
+            self._batch(test, labels, seed, steps, piece), stop=stop, trace=trace, brevity=brevity
+        )
+        outcome = self._send(test, batch, close)
+        last = outcome.ran - 1
+        if outcome.group and outcome.cases[last].status is not Status.FAIL and not self._halt.why:
+            # The compiler died on a group of kernels. If it dies on one alone too, that one is at
+            # fault, and the case gets another try with the group taken apart.
+            again = replace(batch, cases=to_ranges([test.matrix.place(labels[last])]))
+            if self._send(test, replace(again, probing=True, trace=None), False).group:
+                self._apart.append(outcome.group)
+                alone = self._send(test, again, close)
+                outcome.group = alone.group
+                del outcome.cases[last]
+                if alone.cases:
+                    outcome.cases[last] = alone.cases[0]
+        return outcome
+
+    def shrink(self, test: Test, label: str, seed: int, case: CaseResult, steps: list[str]) -> None:
+        """Gives `case` the fewest steps that still fail in a fresh process."""
+
+        def failure(kept: list[int]) -> CaseResult | None:
+            found = self.attempt(test, [label], seed, steps=kept).cases.get(0)
+            return found if found and found.status is case.status else None
+
+        kept = shrink(range(1, len(steps) + 1), lambda kept: failure(kept) is not None)
+        self.retire()
+        if confirmed := failure(kept):
+            listed = [f"  {number}. {steps[number - 1]}" for number in kept[:20]]
+            heading = f"shrunk from {len(steps)} steps to {len(kept)}:"
+            case.steps, case.message, case.symptom = kept, confirmed.message, confirmed.symptom
+            case.details = [*confirmed.details, heading, *listed]
+        self.retire()
+
+    def examine(
+        self, test: Test, label: str, seed: int, piece: int | None, case: CaseResult
+    ) -> Examined | None:
+        """Runs a case that crashed or hung once more, to see where. That decides no verdict."""
+        request = self._request
+        seconds = math.ceil(min(request.timeout or EXAMINATION_SECONDS, EXAMINATION_SECONDS))
+        batch = self._batch(test, [label], seed, case.steps if piece is None else None, piece)
+        worker = Worker(with_variables(request.environment), 2 * seconds + 5, self._halt)
+        try:
+            worker.load(self._device.driver.load)
+            return worker.run(replace(batch, examine=seconds)).examined
+        finally:
+            worker.kill()
+
+    def _batch(
+        self, test: Test, labels: list[str], seed: int, steps: list[int] | None, piece: int | None
+    ) -> Batch:
+        request = self._request
+        return Batch(
+            self._device.index,
+            self._catalog.location(test.suite),
+            test.name,
+            to_ranges(map(test.matrix.place, labels)),
+            seed,
+            request.elements,
+            request.timeout,
+            request.steps if steps is None else steps,
+            apart=self._apart,
+            piece=piece,
+            large=request.large,
+        )
+
+    def _send(self, test: Test, batch: Batch, close: bool) -> Outcome:
+        request, start = self._request, perf_counter()
+        if apart := test.throwaway and not request.in_process:
+            worker = self._start()
+        else:
+            worker = self._worker = self._worker or self._start()
+            self._exit_checked = False
+        try:
+            worker.listing()
+            self._costs.update({"starting": perf_counter() - start})
+            outcome = worker.run(batch)
+            if (close or apart) and not outcome.went_wrong:
+                closing = worker.close()
+                outcome.output += closing.output
+                for trouble in closing.cases.values():
+                    outcome.add(outcome.ran - 1, trouble)
+        finally:
+            if apart:
+                worker.kill()
+        if not worker.alive and request.in_process:
+            self._halt.because(Stop.DRIVER_EXIT)
+        elif not worker.alive and not apart:
+            self.retire()
+        self._count(outcome)
+        return outcome
+
+    def _count(self, outcome: Outcome) -> None:
+        peak = max(outcome.costs.get("peak_memory", 0), self._costs["peak_memory"])
+        hangs = sum(case.is_hang for case in outcome.cases.values())
+        self._costs.update(outcome.costs, hangs=hangs)
+        self._costs["peak_memory"] = int(peak)
+        self._output = (self._output + outcome.output)[: 2 * OUTPUT_LIMIT]
+        self._halt.note_hangs(hangs)
+
+    def _start(self) -> Worker | InProcess:
+        request, load = self._request, self._device.driver.load
+        environment = with_variables(request.environment)
+        if request.in_process:
+            return InProcess(environment, load, self._halt)
+        return Worker(environment, request.timeout, self._halt, request.fail_on_output).load(load)
+
+    def retire(self) -> None:
+        """Ends the worker at once."""
+        if self._worker and not self._request.in_process:
+            self._worker.kill()
+            self._worker = None

@@ -1,0 +1,133 @@
+"""Groups of failures, and what a diff says of them."""
+
+import zlib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from clcts.harness import DriverError, Error
+from clcts.records import Symptom
+from clcts.report.causes import groups_of
+from clcts.report.compare import compare, other_differences, results_of
+from clcts.runner.worker.symptoms import symptom_of
+
+from .runs import made_up
+
+WRONG = Symptom("check", "", "expect_within", "t.expect_within(got, allowed)")
+REFUSED = Symptom("error", "clEnqueueFillBuffer", "CL_INVALID_VALUE (-30)")
+
+
+def having(*parts, symptom=WRONG):
+    return lambda name: symptom if set(parts) <= set(name.split("/")) else None
+
+
+def test_overlapping_faults_are_told_apart_by_their_axes():
+    faults = (
+        having("width=3"),
+        having("scalar=double"),
+        having("test_buffer_fill_int", symptom=REFUSED),
+    )
+    run = made_up(
+        ["math_brute_force", "commonfns", "buffers"],
+        lambda name: next(filter(None, (fault(name) for fault in faults)), None),
+    )
+    groups = groups_of(run.tests())
+    assert {group.traits for group in groups} == {"width=3", "scalar=double", ""}
+    assert len(groups) == 3 and groups[-1].cause.startswith("clEnqueueFillBuffer returned")
+    smallest = next(x for x in groups if x.traits == "scalar=double").smallest.id
+    assert {part for part in smallest.split("/") if part.startswith("width=")} <= {"width=1"}
+
+
+def test_a_fault_of_two_widths_is_one_group():
+    run = made_up(["commonfns"], lambda name: having("width=8")(name) or having("width=16")(name))
+    assert [group.traits for group in groups_of(run.tests())] == ["width=8 or 16"]
+
+
+@settings(max_examples=15)
+@given(st.integers(1, 50), st.integers(0, 99))
+def test_every_red_case_is_in_one_group_and_the_largest_leads(rarity, salt):
+    def symptom(name):
+        number = zlib.crc32(name.encode(), salt)
+        return (WRONG, REFUSED)[number >> 20 & 1] if number % rarity == 0 else None
+
+    tests = made_up(["commonfns", "geometrics"], symptom).tests()
+    groups = groups_of(tests)
+    grouped = [case.id for group in groups for case in group.cases]
+    assert sorted(grouped) == sorted(case.id for test in tests for case in test.cases)
+    assert [len(x.cases) for x in groups] == sorted((len(x.cases) for x in groups), reverse=True)
+
+
+def test_one_complaint_of_a_compiler_is_one_symptom():
+    def complaint(log):
+        error = DriverError("clBuildProgram", Error.BUILD_PROGRAM_FAILURE)
+        error.log = log
+        try:
+            raise error
+        except DriverError:
+            return symptom_of(error)
+
+    first = complaint("started\n/tmp/a1.cl:3:9: error: call to 'sin' is ambiguous\n")
+    assert first == complaint("error: <kernel>:70:1: call to 'cos' is ambiguous")
+    assert first != complaint("<kernel>:3:9: error: expected ';'")
+
+
+def changes(old, new):
+    return compare(results_of(old), results_of(new))
+
+
+def test_a_red_case_that_fails_another_check_has_changed():
+    old, same, new = (
+        made_up(["geometrics"], having("test_geom_cross", symptom=x))
+        for x in (WRONG, WRONG, REFUSED)
+    )
+    assert not changes(old, same)
+    assert {change.kind for change in changes(old, new)} == {"changed"}
+    assert "was check expect_within" in changes(old, new)[0].note
+
+
+@pytest.mark.parametrize(
+    ("old", "kind"),
+    [
+        ({"version": "0", "selection": ""}, "new"),
+        ({}, "new"),
+        ({"selection": "commonfns"}, "regression"),
+    ],
+)
+def test_a_failing_test_is_new_if_the_older_clcts_lacked_it(old, kind):
+    before = made_up(["commonfns"], having("nothing"), **old)
+    after = made_up(["commonfns", "geometrics"], having("test_geom_cross"))
+    assert {change.kind for change in changes(before, after) if "cross" in change.id} == {kind}
+
+
+def test_so_is_a_case_of_a_value_that_an_axis_gained():
+    before, after = (
+        made_up(["commonfns"], having("nothing")),
+        made_up(["commonfns"], having("width=3")),
+    )
+    assert {change.kind for change in changes(before, after)} == {"regression"}
+    for test in before.results.values():
+        test.axes = {name: [x for x in axis if x != "3"] for name, axis in test.axes.items()}
+    assert {change.kind for change in changes(before, after)} == {"new"}
+
+
+def test_what_else_differs():
+    old, new = made_up([], None), made_up([], None, "2", "pipes", seed=5, large=True)
+    assert [*other_differences(results_of(old), results_of(new))] == [
+        "seed",
+        "depth",
+        "selection",
+        "clcts",
+    ]
+
+
+def test_new_tests_are_taken_in_without_a_regression(toy):
+    toy("run", "one", "--out", "old")
+    toy("baseline", "old", "--out", "base.csv")
+    toy("run", "one", "two", "--seed", 1, "--out", "new", code=1, TOY="one:fail two:fail")
+    assert "seed: 0 -> 1\n  selection: one -> one two" in toy("diff", "old", "new", code=1)
+    toy("baseline", "new", "--out", "base.csv", "--only-new")
+    assert toy.read("base.csv").splitlines()[1:] == ["toy/test_one,Pass", "toy/test_two,Fail"]
+    assert "lists no pass" in toy(
+        "baseline", "new", "--out", "new/failures.csv", "--only-new", code=2
+    )

@@ -1,0 +1,115 @@
+"""A team's own known bugs, and ranges of driver versions."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clcts import records
+from clcts.errors import UsageProblem
+from clcts.records import (
+    CaseResult,
+    DeviceRecord,
+    Expectations,
+    Request,
+    Status,
+    Verdict,
+    is_between,
+)
+from clcts.report.causes import like_known_bugs
+from clcts.runner.expectations.bug_files import read_bugs
+from clcts.runner.expectations.known_bugs import bugs_of
+from clcts.runner.expectations.verdicts import Judge
+
+POCL = "Portable Computing Language"
+NUMBERS = st.lists(st.integers(0, 12), min_size=1, max_size=4)
+JSON = st.recursive(
+    st.none() | st.integers() | st.text(max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            st.sampled_from(["platform", "bugs", "title", "cases", "ends", "versions"]), inner
+        )
+    ),
+)
+
+
+def document(platform="P", **bug):
+    bugs = [{"title": "a reason", "cases": ["toy/test_one"], **bug}]
+    return json.dumps({"format_version": 1, "drivers": [{"platform": platform, "bugs": bugs}]})
+
+
+def dotted(numbers):
+    return ".".join(map(str, numbers))
+
+
+def test_they_are_expected_with_their_ticket_and_outlive_the_file(toy):
+    toy("run", "one", "--out", "o")
+    platform = toy.results("o")["device"]["platform"].upper()
+    text = document(platform, cases=[" Toy/test_grid/*/b=y", "toy/test_one"], ticket="BUG-7")
+    toy.write("bugs.json", "\ufeff" + text.replace(", ", ",\r\n"))
+    words = ("run", "grid", "one", "--known-bugs-file", "bugs.json", "--out", "o", "--force")
+    assert "a reason (BUG-7)" in toy(*words, TOY="grid/*y:fail one:crash")
+    assert (
+        toy.results("o")["request"]["expectations"]["own_bugs"][0]["bugs"][0]["ticket"] == "BUG-7"
+    )
+    assert "a known bug should fail it: a reason (BUG-7)" in toy(*words, code=1, TOY="grid/*y:fail")
+    toy.write("bugs.json", document(platform, versions=["9999", ""]))
+    toy(*words, code=1, TOY="one:fail")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{", "bugs.json:1: not valid"),
+        ("[]", "format_version"),
+        (document().replace(": 1,", ": 2,"), "format_version is 2"),
+        (document(version="3"), "driver 1, bug 1: there is no field 'version'"),
+        (document(versions=["7", "3"]), "no range"),
+        (document(versions="3.1"), "a first and a last"),
+        (document(title=" "), "needs a title"),
+        (document(cases="toy/*"), "expected list"),
+        (document(ends=["skip"]), "among pass, fail, crash, timeout"),
+    ],
+)
+def test_a_bad_file_is_named_with_its_fault(tmp_path, text, cause):
+    (path := tmp_path / "bugs.json").write_text(text)
+    with pytest.raises(UsageProblem, match=cause):
+        read_bugs(path)
+
+
+@given(JSON)
+def test_any_json_is_read_or_refused(tmp_path_factory, driver_entry):
+    path = tmp_path_factory.getbasetemp() / "any.json"
+    path.write_text(json.dumps({"format_version": 1, "drivers": [driver_entry]}))
+    try:
+        assert read_bugs(path)[0].platform == driver_entry["platform"]
+    except UsageProblem as problem:
+        assert "driver 1" in str(problem)
+
+
+@given(NUMBERS, NUMBERS, NUMBERS)
+def test_a_range_has_both_ends_and_all_that_begins_as_the_last(first, version, last):
+    expected = first <= version and version <= [*last, 99]
+    assert (
+        is_between(f"Build {dotted(version)}+debian-9", [dotted(first), dotted(last)]) == expected
+    )
+    assert is_between(dotted(version), ["", ""])
+
+
+def test_our_ranges_reach_other_builds_whose_cases_may_pass():
+    confirmed, other = (bugs_of("NVIDIA CUDA", x) for x in ("580.178.04", "580.65.06"))
+    assert [bug.title for bug in other] == [bug.title for bug in confirmed]
+    assert all(Status.PASS in bug.ends for bug in other)
+    assert not bugs_of("NVIDIA CUDA", "590.1")
+    assert 0 < len(bugs_of(POCL, "5.0")) < len(bugs_of(POCL, "7.1"))
+
+
+def test_a_red_run_is_told_of_a_neighbouring_version():
+    device = DeviceRecord("cpu:0", "", "", POCL, "", "", "7.2", "")
+    judge = Judge(Request([], "", expectations=Expectations(known_bugs=True)), device)
+    cases = [judge.case(CaseResult(x, Status.FAIL)) for x in ("basic/test_image_r8", "a/test_b")]
+    assert all(case.unexpected for case in cases)
+    (line,) = like_known_bugs([records.TestResult("", "", Status.FAIL, Verdict.FAIL, cases=cases)])
+    assert line.startswith("1 of the 2 red cases match the known bugs of PoCL 7.1")
