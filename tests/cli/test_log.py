@@ -33,6 +33,7 @@ def test_the_rerun_command_fails_alike(clcts, quirks):
     assert re.search(r" range=.* failed: .*outside the range.*", output)[0] in again
 
 
+@pytest.mark.slow
 def test_output_is_bounded_when_everything_fails(clcts, quirks):
     words = ("run", "buffer_write_u[il]*", "--elements", 64)
     assert len(clcts(*words, code=1, **quirks("read_skips_first_byte")).splitlines()) < 40

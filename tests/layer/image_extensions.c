@@ -29,8 +29,15 @@ static cl_int requirements(cl_context context, const cl_mem_properties *properti
     return number ? answer(&number, sizeof number, ANSWER) : CL_INVALID_VALUE;
 }
 
+static cl_int never_refusing(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                             const cl_image_format *format, const cl_image_desc *shape, cl_uint name, ANSWER_PARAMS) {
+    requirements(context, properties, flags, format, shape, name, ANSWER);
+    return CL_SUCCESS;
+}
+
 static void *function_named(cl_platform_id platform, const char *name) {
-    if (!strcmp(name, "clGetImageRequirementsInfoEXT")) return requirements;
+    if (!strcmp(name, "clGetImageRequirementsInfoEXT"))
+        return ON(image_requirements_never_refused) ? never_refusing : requirements;
     return next.clGetExtensionFunctionAddressForPlatform(platform, name);
 }
 
@@ -59,7 +66,9 @@ static cl_mem create(cl_context context, cl_mem_flags flags, const cl_image_form
                      const cl_image_desc *given, void *ptr, cl_int *error) {
     cl_channel_type type = format->image_channel_data_type;
     if (type == RAW10 || type == RAW12) return unpacked(context, flags, type == RAW10, given, ptr, error);
-    if (!given->buffer) return next.clCreateImage(context, flags, format, given, ptr, error);
+    cl_mem_object_type holder = 0;
+    if (given->buffer) next.clGetMemObjectInfo(given->buffer, CL_MEM_TYPE, sizeof holder, &holder, NULL);
+    if (holder != CL_MEM_OBJECT_BUFFER) return next.clCreateImage(context, flags, format, given, ptr, error);
     cl_image_desc shape = *given;
     ptr = memory_of(context, shape.buffer);
     if (shape.image_row_pitch % ROW_ALIGNMENT || shape.image_slice_pitch % SLICE_ALIGNMENT || (size_t)ptr % BASE_ALIGNMENT)
@@ -75,12 +84,15 @@ static cl_mem create(cl_context context, cl_mem_flags flags, const cl_image_form
 
 static cl_int memory_query(cl_mem mem, cl_mem_info name, ANSWER_PARAMS) {
     cl_mem buffer = notes_of(mem)->in_buffer.buffer;
-    if (buffer && name == CL_MEM_ASSOCIATED_MEMOBJECT) return answer(&buffer, sizeof buffer, ANSWER);
+    if (buffer && name == CL_MEM_ASSOCIATED_MEMOBJECT)
+        return answer(ON(image_in_buffer_has_no_parent) ? &(cl_mem){NULL} : &buffer, sizeof buffer, ANSWER);
     return next.clGetMemObjectInfo(buffer && name == CL_MEM_SIZE ? buffer : mem, name, ANSWER);
 }
 
 static cl_int image_query(cl_mem image, cl_image_info name, ANSWER_PARAMS) {
     size_t row = notes_of(image)->in_buffer.image_row_pitch;
+    cl_mem buffer = notes_of(image)->in_buffer.buffer;
+    if (buffer && name == CL_IMAGE_BUFFER) return answer(&buffer, sizeof buffer, ANSWER);
     return row && name == CL_IMAGE_ROW_PITCH ? answer(&row, sizeof row, ANSWER) : next.clGetImageInfo(image, name, ANSWER);
 }
 

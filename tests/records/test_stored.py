@@ -68,7 +68,8 @@ def test_results_of_each_format_open_whole(bare, folder, name):
     )
     assert holds([pack(test) for test in load_run(stored).tests()], document["tests"])
     bare("baseline", stored, "--out", "b.csv")
-    assert bare.read("b.csv") == (DATA / folder / "baseline.csv").read_text()
+    written = bare.read("b.csv").replace(f"; clcts {document['clcts_version']}", "", 1)
+    assert written == (DATA / folder / "baseline.csv").read_text()
     bare("report", stored, "--out", "page.html")
     assert "bytes written outside the range" in bare.read("page.html")
 

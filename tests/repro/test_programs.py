@@ -97,6 +97,7 @@ def test_a_program_waits_for_a_crash_on_a_thread_of_the_driver(clcts, quirks):
     expect_shows(clcts, quirks("copy_crashes_later"))
 
 
+@pytest.mark.slow
 def test_a_bug_of_three_operations_is_found_shrunk_and_reproduced(clcts, quirks):
     variables = quirks("copy_stale_after_fill_and_migrate")
     output = clcts("run", "buffer_sequence", "--fail-fast", code=1, **variables)

@@ -13,6 +13,7 @@ def has_ended(process):
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_run_stopped_in_the_drivers_exit_is_not_finished(toy, number):
     words = ("run", "one", "--out", "o", "--timeout", 3)
     with toy.start(*words, TOY="one:hang_at_exit") as process:

@@ -37,6 +37,7 @@ def test_flakes_skips_and_lists(toy):
     assert "selection is empty" in toy("run", "one", "--skips", "flakes", code=2)
 
 
+@pytest.mark.slow
 def test_a_run_becomes_a_baseline_that_keeps_its_comments(toy):
     toy("run", "grid", "one", "--out", "a", code=1, TOY="grid/a=1/b=x:fail")
     toy.write(
@@ -106,6 +107,7 @@ def test_leaving_out_a_case_does_not_excuse_a_lost_feature(bare, pocl):
         assert "does not support pipes" in bare(*words, *more, code=1)
 
 
+@pytest.mark.slow
 def test_a_runs_own_csv_files_agree_with_it(toy):
     words = ("run", "one", "two", "--baseline")
     toy(*words, toy.write("b.csv", "one,Crash"), "--out", "a", TOY="one:crash")

@@ -7,6 +7,7 @@ import pytest
 CASE = "toy/test_grid/a=1/b=x"
 
 
+@pytest.mark.slow
 def test_a_case_that_begins_to_skip_is_red_and_the_same_skip_again_is_not(toy):
     before, after = {"TOY": "grid/a=3/*:skip"}, {"TOY": "grid/a=3/*:skip grid/a=1/b=x:skip"}
     toy("run", "grid", "--out", "a", **before)

@@ -21,6 +21,7 @@ def test_any_number_of_crashes_can_be_baselined_at_once(toy):
     toy("run", "row_a/n=23", "--baseline", "b.csv", code=1, TOY="*:fail")
 
 
+@pytest.mark.slow
 def test_a_test_is_given_up_after_three_unexpected_hangs(toy):
     output = toy("run", "row_a", "--timeout", 0.3, "--out", "o", code=1, TOY="*:hang")
     assert "21 cases are missing" in output

@@ -103,6 +103,7 @@ def test_a_cluster_run_resumes_at_a_new_address(toy):
     assert toy.rows("o/results.csv") == {"toy/test_one": "Pass", "toy/test_two": "Fail"}
 
 
+@pytest.mark.slow
 def test_an_unreachable_scheduler_is_exit_3(bare):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))

@@ -20,6 +20,7 @@ FILL = "buffers/test_buffer_fill_edges/pattern=1/range=first/place=buffer"
         ("fill_hangs", FILL, "Timeout", "no answer within 3 s"),
     ],
 )
+@pytest.mark.slow
 def test_a_real_driver_that_dies_costs_one_case(clcts, quirks, quirk, case, verdict, words):
     others = ("array_info_size/size=3", "buffer_map_twice")
     options = ("-j", 1, "--timeout", 3, "--out", "o")
@@ -92,6 +93,7 @@ def test_no_worker_outlives_a_signal(toy, number):
         assert toy.verdicts("o") == {"toy/test_one": "Pass", "toy/test_two": "Missing"}
 
 
+@pytest.mark.slow
 def test_data_depends_on_the_seed_and_the_case_alone(toy):
     def data(*words):
         (toy.folder / "toy.log").unlink(missing_ok=True)

@@ -17,6 +17,7 @@ def test_a_fault_is_still_found_where_flush_waits(clcts, quirks):
     clcts("run", GATED[0], code=1, **quirks("flush_waits", "read_ignores_wait_list"))
 
 
+@pytest.mark.slow
 def test_a_callback_may_take_longer_than_five_seconds(clcts, quirks):
     clcts("run", "callbacks/command=fill", **quirks("callbacks_take_six_seconds"))
 
@@ -33,6 +34,7 @@ def test_a_callback_may_take_longer_than_five_seconds(clcts, quirks):
         ("callback_error_is_success", "callback_on_error_*", "callback_error_status"),
     ],
 )
+@pytest.mark.slow
 def test_only_validation_tests_ask_which_error(bare, intel, quirks, quirk, khronos, validation):
     bare("run", "--icd", intel, khronos, **quirks(quirk))
     bare("run", "--icd", intel, "--strict", validation, code=1, **quirks(quirk))

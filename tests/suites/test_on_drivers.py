@@ -1,10 +1,10 @@
 """The suites themselves, on real drivers."""
 
-import fnmatch
 import json
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -63,9 +63,9 @@ def test_every_known_bug_has_a_section_and_no_dead_pattern():
     for bug in (bug for findings in all_findings() for bug in findings.bugs):
         ids = [t.id + x for t in TESTS.values() if bug.touches(t.id) for x in t.matrix.labels()]
         assert bug.section, bug.title
-        assert all(
-            fnmatch.filter([*ids, *[EXIT_ID] * bool(bug.says)], pattern) for pattern in bug.cases
-        ), bug.title
+        ids += [EXIT_ID] * bool(bug.says)
+        for pattern in bug.cases:
+            assert any(map(replace(bug, cases=[pattern]).covers, ids)), pattern
 
 
 @pytest.mark.parametrize("page", tables.PAGES, ids=lambda page: page.name)
