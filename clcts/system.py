@@ -259,15 +259,16 @@ def _native_frames() -> list[str]:
     return list(itertools.takewhile(lambda frame: "libffi" not in frame, interrupted))
 
 
-def on_last_breath(report: Callable[[list[str]], None], seconds: int) -> None:
-    """Calls `report` with the native frames at a fatal signal, or after so long, and then exits.
-    That is not safe in a damaged process, so no verdict may rest on it."""
+def on_last_breath(report: Callable[[list[str], bool], None], seconds: int) -> None:
+    """At a fatal signal, or after so long, calls `report` with the native frames and whether the
+    time ran out, and then exits. That is not safe in a damaged process, so no verdict may rest on
+    it."""
 
     def handle(number: int) -> None:
         _libc().signal(signal.SIGALRM, None)
         _libc().alarm(_HANDLER_SECONDS)
         try:
-            report(_native_frames())
+            report(_native_frames(), number == signal.SIGALRM)
         finally:
             os._exit(1)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 import random
 import sys
 from datetime import datetime, timezone
@@ -159,11 +160,13 @@ def run(
     )
     for warning in apply_baselines(baselines, catalog, selection, expectations):
         console.warn(warning)
+    checksum = zlib.crc32(" ".join(sorted(listed)).encode(errors="replace"))
     request = new_request(
         selection.plan,
         left_out=selection.left_out,
         selection=" ".join(
-            [*selectors, *(f"--test-list {path}" for path in test_lists)]
+            [*selectors]
+            + [f"--test-list ({len(listed)} selectors, {checksum:08x})"] * bool(test_lists)
             + [f"--tag {tag}" for tag in tags]
             + ["--strict"] * strict
             + [f"--exclude {selector}" for selector in exclude]

@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from .ids import suite_of, test_of
 from .results import FAILURES, Status
 
 
@@ -42,8 +41,9 @@ class Bug:
         return f"{self.title} ({self.ticket})" if self.ticket else self.title
 
     def touches(self, test_id: str) -> bool:
-        names = test_id, suite_of(test_id)
-        return any(fnmatchcase(name, test_of(pattern)) for pattern in self.cases for name in names)
+        """False only if it covers none of the test's cases. A wildcard may span several parts."""
+        stems = (re.split(r"[*?[]", pattern)[0] for pattern in self.cases)
+        return any(f"{test_id}/".startswith(x) or x.startswith(f"{test_id}/") for x in stems)
 
     def covers(self, case_id: str) -> bool:
         """A pattern may leave out the last parts of an id."""

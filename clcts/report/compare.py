@@ -26,7 +26,7 @@ Verdicts = Mapping[str, Verdict]
 WORSE = ("regression", "vanished", "newly skipped")
 UNLISTED = "no longer listed, so passing, expected or not run"
 KINDS = (*WORSE, "fix", UNLISTED, "changed", "new")
-VERSION, SELECTION = "clcts", "selection"
+VERSION, SELECTION, SHARD = "clcts", "selection", "shard"
 
 _FINE = (Verdict.PASS, Verdict.SKIP)
 
@@ -84,7 +84,11 @@ def results_of(run: Run) -> ResultSet:
     found.facts = _facts(run)
     for test in run.tests():
         found.entries |= _entries(test)
-        found.symptoms |= {case.id: case.symptom for case in test.cases if case.symptom}
+        found.symptoms |= {
+            EXIT_ID if case.cause is Cause.EXIT else case.id: case.symptom
+            for case in test.cases
+            if case.symptom
+        }
         found.axes[test.id] = test.axes
         if (test.only is not None or test.lacks_parts) and test.cause is not Cause.NOT_RUN:
             found.partial.add(test.id)
@@ -100,7 +104,7 @@ def _facts(run: Run) -> dict[str, str]:
         "library": device and device.library_sha256[:12],
         "seed": str(request.seed),
         "depth": ", ".join([f"{request.elements} elements", *deeper]),
-        "shard": "{} of {}".format(*request.shard) if request.shard else "none",
+        SHARD: "{} of {}".format(*request.shard) if request.shard else "none",
         SELECTION: request.selection,
         VERSION: request.clcts_version,
     }
@@ -118,9 +122,10 @@ def _is_added(name: str, old: ResultSet, new: ResultSet) -> bool:
     if axes := old.axes.get(test_of(name)):
         pairs = [part.partition("=")[::2] for part in name.split("/")[2:]]
         return any(value not in axes.get(axis, ()) for axis, value in pairs)
-    is_newer = VERSION in other_differences(old, new)
-    is_same_choice = old.facts.get(SELECTION, 0) == new.facts.get(SELECTION)
-    return (is_newer or is_same_choice) and not (old.only_failures or is_about_the_run(name))
+    differing = other_differences(old, new).keys()
+    if differing & {SELECTION, SHARD} or old.only_failures or is_about_the_run(name):
+        return False
+    return VERSION in differing or (SELECTION in old.facts and SELECTION in new.facts)
 
 
 def _other_symptom(name: str, old: ResultSet, new: ResultSet) -> str:

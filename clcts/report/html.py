@@ -181,18 +181,19 @@ def _body(run: Run, test: TestResult, shown: int) -> str:
         parts += [f"<p>{count} in {test.seconds:.2f} s.</p>"] * bool(test.passed)
         skips = Counter(case.message for case in test.cases if case.status is Status.SKIP)
         parts += [f"<p>{n} skipped: {_text(why)}.</p>" for why, n in skips.most_common(SHOWN_CASES)]
-    parts += [_case(run, case_line(test, case), case) for case in cases[:shown]]
+    pictured = next((case for case in cases if case.pictures), None) if shown > 1 else None
+    parts += [_case(run, case_line(test, case), case, case is pictured) for case in cases[:shown]]
     if test.output:
         parts.append(f"<p>The driver printed:</p><pre>{_text(test.output[: 1000 * shown])}</pre>")
     return "".join(parts)
 
 
-def _case(run: Run, heading: str, case: CaseResult) -> str:
+def _case(run: Run, heading: str, case: CaseResult, has_room: bool) -> str:
     notes = "\n".join(case_notes(case))
     return (
         f'<div class="case"><p>{_text(heading)}</p>'
         + (f"<pre>{_text(notes)}</pre>" if notes else "")
-        + (_pictures(case.pictures) if case.pictures else "")
+        + (_pictures(case.pictures) if case.pictures and has_room else "")
         + f'<div class="rerun"><code>{_text(rerun_command(run.request, run.device, case))}'
         '</code><button type="button">Copy</button></div></div>'
     )
@@ -202,7 +203,7 @@ def _causes(run: Run, tests: Sequence[TestResult]) -> str:
     groups = groups_of(tests)
     items = "".join(
         f"<details{' open' * (number < 3)}><summary><b>{_text(group.title)}</b></summary>"
-        f"{_case(run, group.smallest.message, group.smallest)}</details>"
+        f"{_case(run, group.smallest.message, group.smallest, True)}</details>"
         for number, group in enumerate(groups[:SHOWN_CAUSES])
     )
     notes = like_known_bugs(tests)

@@ -244,8 +244,9 @@ class Supervisor(Attempts):
         if (key := (symptom.call, symptom.detail)) not in running.sites:
             found = self.examine(running.test, label, running.seed, running.piece, case)
             running.sites[key] = ""
-            # A hang in another call is only a case that has not got so far.
-            if found and (case.status is Status.CRASH or found.call == symptom.call):
+            # One that is late, and did not hang in that call before, has only not got so far.
+            is_crash = case.status is Status.CRASH
+            if found and (not found.is_late if is_crash else found.call == symptom.call):
                 case.details += [clean(line, one_line=True) for line in found.lines]
                 running.sites[key] = clean(found.site, one_line=True)
         symptom.site = running.sites[key]

@@ -70,6 +70,7 @@ def test_one_complaint_of_a_compiler_is_one_symptom():
     first = complaint("started\n/tmp/a1.cl:3:9: error: call to 'sin' is ambiguous\n")
     assert first == complaint("error: <kernel>:70:1: call to 'cos' is ambiguous")
     assert first != complaint("<kernel>:3:9: error: expected ';'")
+    assert complaint("error: \x1bc\a").detail.isprintable()
 
 
 def changes(old, new):
@@ -92,6 +93,8 @@ def test_a_red_case_that_fails_another_check_has_changed():
         ({"version": "0", "selection": ""}, "new"),
         ({}, "new"),
         ({"selection": "commonfns"}, "regression"),
+        ({"version": "0", "selection": "commonfns"}, "regression"),
+        ({"shard": (1, 1)}, "regression"),
     ],
 )
 def test_a_failing_test_is_new_if_the_older_clcts_lacked_it(old, kind):
@@ -126,7 +129,7 @@ def test_new_tests_are_taken_in_without_a_regression(toy):
     toy("baseline", "old", "--out", "base.csv")
     toy("run", "one", "two", "--seed", 1, "--out", "new", code=1, TOY="one:fail two:fail")
     assert "seed: 0 -> 1\n  selection: one -> one two" in toy("diff", "old", "new", code=1)
-    toy("baseline", "new", "--out", "base.csv", "--only-new")
+    assert "such as toy/test_one," in toy("baseline", "new", "--out", "base.csv", "--only-new")
     assert toy.read("base.csv").splitlines()[1:] == ["toy/test_one,Pass", "toy/test_two,Fail"]
     assert "lists no pass" in toy(
         "baseline", "new", "--out", "new/failures.csv", "--only-new", code=2

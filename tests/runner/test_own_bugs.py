@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from clcts import records
 from clcts.errors import UsageProblem
 from clcts.records import (
+    EXIT_ID,
+    Bug,
     CaseResult,
     DeviceRecord,
     Expectations,
+    Findings,
     Request,
     Status,
     Verdict,
@@ -113,3 +116,25 @@ def test_a_red_run_is_told_of_a_neighbouring_version():
     assert all(case.unexpected for case in cases)
     (line,) = like_known_bugs([records.TestResult("", "", Status.FAIL, Verdict.FAIL, cases=cases)])
     assert line.startswith("1 of the 2 red cases match the known bugs of PoCL 7.1")
+
+
+def judge_with(*bugs):
+    expected = Expectations(own_bugs=[Findings("", "P", bugs=list(bugs))])
+    return Judge(Request([], "", expectations=expected), DeviceRecord("", "", "", "P", *[""] * 4))
+
+
+def test_any_entry_that_has_the_end_excuses_a_case():
+    judge = judge_with(Bug("a", ["toy/test_grid/a=1"], [Status.CRASH]), Bug("b", ["toy/*/b=x"]))
+    assert judge.case(CaseResult("toy/test_grid/a=1/b=x", Status.FAIL)).known_bug == "b"
+
+
+def test_a_crash_at_exit_needs_an_entry_of_its_own():
+    for patterns, is_red in ((["toy/test_one"], True), ([EXIT_ID], False)):
+        case = CaseResult("toy/test_one", Status.CRASH)
+        assert judge_with(Bug("a", patterns)).exit(case, True, "").unexpected == is_red
+
+
+@given(st.lists(st.sampled_from(["toy", "test_grid", "a=1", "/", "*", "?", "[ab]"]), max_size=6))
+def test_a_bug_touches_every_test_that_it_covers(parts):
+    bug = Bug("a", ["".join(parts)])
+    assert bug.touches("toy/test_grid") or not bug.covers("toy/test_grid/a=1/b=x")

@@ -55,6 +55,11 @@ def test_output_fails_the_case_that_printed_it(clcts, quirks):
     clcts(*words, "nothing like it", "--force", **quirks("fill_chatters"))
 
 
+def test_output_as_the_driver_loads_is_charged_to_no_case(bare, pocl):
+    words = ("run", "--icd", pocl, *FILLS, "--fail-on-output", "POCL_DEBUG")
+    assert "before any case has run" in bare(*words, code=3, POCL_DEBUG="warn")
+
+
 @pytest.mark.parametrize("words", [["("], [".*"], ["x", "--in-process"]])
 def test_a_pattern_that_cannot_work_is_refused(bare, words):
     assert "--fail-on-output" in bare("run", "buffers", "--fail-on-output", *words, code=2)
@@ -81,7 +86,8 @@ def test_a_sanitizer_report_fails_its_case(bare, pocl):
         "ASAN_OPTIONS": "detect_leaks=0:halt_on_error=0",
     }
     words = ("run", "--icd", pocl, *FILLS, "--out", "o", "--fail-on-output", "ERROR: \\w+Sanitizer")
-    assert "heap-buffer-overflow" in bare(*words, code=1, **variables)
+    output = bare(*words, code=1, **variables)
+    assert "heap-buffer-overflow" in output and "ASAN_OPTIONS=detect_leaks=0" in output
     assert bare.rows("o/failures.csv") == {f"buffers/test_{FILLS[1]}": "Fail"}
 
 

@@ -20,6 +20,7 @@ _LOADER_PREFIXES = ("OCL_ICD_", "OPENCL_LAYER", "OPENCL_VENDOR_PATH", "CLCTS_")
 # And these decide which devices a driver has, and how it compiles and runs.
 _DRIVER_PREFIXES = (
     "LD_LIBRARY_PATH", "LD_PRELOAD",
+    "ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS",
     "RUSTICL_", "LP_", "GALLIUM_", "MESA_", "DRI_PRIME", "LIBGL_",
     "IRIS_", "NOUVEAU_", "AMD_DEBUG", "PAN_MESA_", "FD_MESA_", "ZINK_", "INTEL_DEBUG",
     "CLVK_", "VK_ICD_FILENAMES", "VK_DRIVER_FILES",

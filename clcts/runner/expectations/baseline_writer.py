@@ -7,6 +7,7 @@ from pathlib import Path
 from clcts.errors import UsageProblem
 from clcts.records import (
     EXIT_ID,
+    FAILING,
     REQUIRE,
     Cause,
     Run,
@@ -71,6 +72,17 @@ def updated(
     warnings = (
         [f"{unknown} tests have no result, so their entries are as they were"] if unknown else []
     )
+    kept = old.by_test().keys() if only_new else set()
+    if red := [
+        name
+        for test in kept & found.keys()
+        for name, v in found[test].items()
+        if v in FAILING and old.entries.get(name, old.entries.get(test)) not in FAILING
+    ]:
+        warnings.append(
+            f"{len(red)} failing cases, such as {min(red)}, are in tests that {path} already has,"
+            " and were not taken in"
+        )
     # Of a test that an older file keeps, it is not known which cases skipped.
     stale = {name for name in stale if (known := catalog.test(name)) and len(known.matrix) > 1}
     lists_skips = run.stored_as > 1 and (old.lists_skips or not stale)

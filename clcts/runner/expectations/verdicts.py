@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from clcts.records import (
@@ -24,6 +25,10 @@ from clcts.runner.plan.patterns import Patterns
 from .known_bugs import bugs_of, neighbours
 
 
+def _explaining(case: CaseResult, bugs: Iterable[Bug]) -> Bug | None:
+    return next((bug for bug in bugs if case.status in bug.ends and bug.covers(case.id)), None)
+
+
 class Judge:
     def __init__(self, request: Request, device: DeviceRecord) -> None:
         self._expected = expected = request.expectations
@@ -33,13 +38,11 @@ class Judge:
         self._required = request.require
         driver = device.platform, device.driver_version
         own, ours = bugs_of(*driver, expected.own_bugs), bugs_of(*driver)
-        self._bugs, self._expected_bugs = own + ours, own + ours * expected.known_bugs
+        self._ours, self._bugs = ours, own + ours
+        self._expected_bugs = own + ours * expected.known_bugs
         self._neighbours = neighbours(*driver)
         self._flakes = Patterns(expected.flakes)
         self.skips = Patterns(expected.skips).match
-
-    def _bug(self, case_id: str) -> Bug | None:
-        return next((bug for bug in self._bugs if bug.covers(case_id)), None)
 
     def _own_entry(self, case_id: str) -> Verdict | None:
         """The case's entry, unless that is also its test's."""
@@ -63,18 +66,18 @@ class Judge:
             )
             if unreached and (case.is_hang or case.status is Status.CRASH):
                 listed = case.verdict
-            self._failure(case, listed, self._flakes.match(case.id), self._bug(case.id))
+            self._failure(case, listed, self._flakes.match(case.id), _explaining(case, self._bugs))
         return case
 
     def exit(self, case: CaseResult, has_own_result: bool, output: str) -> CaseResult:
-        """Judges a worker's exit. Of all that excuses the case that it follows, only a known bug
-        that may crash excuses this."""
+        """Judges a worker's exit. Of all that excuses the case that it follows, only a confirmed
+        bug of ours that may crash excuses this."""
         case.verdict = Verdict.of(case.status)
         listed = self._entries.get(EXIT_ID)
         if not (listed or has_own_result) and self._entries.get(case.id) is case.verdict:
             listed = case.verdict  # as failures.csv names it
         bugs = (bug for bug in self._bugs if bug.covers(EXIT_ID) and bug.says in output)
-        bug = next(bugs, self._bug(case.id))
+        bug = next(bugs, _explaining(case, self._ours))
         self._failure(case, listed, listed is Verdict.FLAKE or self._flakes.match(EXIT_ID), bug)
         return case
 
@@ -97,7 +100,7 @@ class Judge:
         else:
             case.unexpected = True
             for other in self._neighbours:
-                if any(x.covers(case.id) and case.status in x.ends for x in other.bugs):
+                if _explaining(case, other.bugs):
                     case.like_bug_of = other.name
 
     def flake(self, case: CaseResult) -> None:
@@ -118,7 +121,7 @@ class Judge:
             if self._entries.get(case_id) in FAILING:
                 why = f"the baseline says {self._entries[case_id].value}"
             elif bug:
-                why = f"a known bug should fail it: {bug.text}"
+                why = f"a known bug should fail it: {clean(bug.text, one_line=True)}"
             if why and not self._flakes.match(case_id):
                 verdict = Verdict.UNEXPECTED_PASS
                 found.append(CaseResult(case_id, Status.PASS, why, [], verdict, unexpected=True))

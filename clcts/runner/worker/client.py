@@ -63,7 +63,7 @@ class Outcome:
         case = CaseResult("", Status.FAIL, f"the driver printed: {line.strip()}")
         case.details, case.symptom = (
             self.output.splitlines(),
-            Symptom("output", "", general(clean(line))),
+            Symptom("output", "", general(line)),
         )
         self.add(self.ran - 1, case)
 
@@ -82,7 +82,8 @@ class Outcome:
         elif case.status is not Status.SKIP and message != earlier.message:
             earlier.message += f"; then, in clean-up: {message}"
             earlier.details += details
-            earlier.status = max(earlier.status, case.status, key=lambda status: status.rank)
+            if case.status.rank > earlier.status.rank:
+                earlier.status, earlier.symptom = case.status, case.symptom
 
 
 class Worker:
@@ -122,6 +123,9 @@ class Worker:
             except Lost as lost:
                 reply = Listing(problem=f"{lost} while listing devices", status=lost.status)
             assert isinstance(reply, Listing)
+            if (line := self._process.matched) is not None:
+                said = clean(line[:LINE_LENGTH], one_line=True)
+                raise JobProblem(f"--fail-on-output matches before any case has run: {said}")
             self._listing = reply
         return self._listing
 

@@ -25,7 +25,7 @@ class Examiner(Trace):
         self._in_flight: Call | None = None
         self._pending: list[Call] = []
         self._kernels: dict[int, tuple[Handle, str]] = {}
-        system.on_last_breath(lambda frames: report(self._examined(frames)), seconds)
+        system.on_last_breath(lambda *seen: report(self._examined(*seen)), seconds)
 
     def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
         self._in_flight = Call(name, arguments)
@@ -73,7 +73,7 @@ class Examiner(Trace):
         pairs = zip(signature(call.name).parameters, call.arguments, strict=False)
         return f"{call.name}({', '.join(f'{name}={self._value(x)}' for name, x in pairs)})"
 
-    def _examined(self, frames: list[str]) -> Examined:
+    def _examined(self, frames: list[str], is_late: bool) -> Examined:
         call, pending = self._in_flight, self._pending
         lines = [f"in flight: {self._text(call)}"] if call else ["no call was in flight"]
         if pending:
@@ -81,4 +81,4 @@ class Examiner(Trace):
             lines += [f"  {self._text(one)}" for one in pending[-SHOWN_COMMANDS:]]
         lines += ["native frames:"] * bool(frames) + [f"  {x}" for x in frames[:SHOWN_FRAMES]]
         site = next((frame for frame in frames if not frame.startswith("libc.")), "")
-        return Examined(call.name if call else "", site, lines)
+        return Examined(call.name if call else "", site, lines, is_late)

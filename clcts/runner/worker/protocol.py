@@ -93,11 +93,12 @@ class Ended:
 @dataclass
 class Examined:
     """The worker's last message: the call in flight, the driver's innermost frame, and in `lines`
-    all that is known."""
+    all that is known. It `is_late` if the time ran out, and nothing crashed."""
 
     call: str
     site: str
     lines: list[str]
+    is_late: bool
 
 
 @dataclass

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from clcts import harness
 from clcts.harness.cl.outcomes import Failure, error_name
-from clcts.records import Symptom
+from clcts.records import Symptom, clean
 
 _HARNESS, _WORKER = (str(Path(file).parent) for file in (harness.__file__, __file__))
 
 
 def general(line: str) -> str:
     """A line of a driver's without the names, places and numbers in it."""
-    return re.sub(r"'[^']*'|\b0x[0-9a-f]+\b|\d+", "_", line).strip()[:120]
+    return re.sub(r"'[^']*'|\b0x[0-9a-f]+\b|\d+", "_", clean(line, one_line=True)).strip()[:120]
 
 
 def _complaint(log: str) -> str:
