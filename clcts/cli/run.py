@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import zlib
 import random
 import sys
+import zlib
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

@@ -79,8 +79,11 @@ def _without_passes(body: list[str], case: CaseResult) -> list[str]:
     """The last check stays, unless a call's status was what failed."""
     looks = [n for n, line in enumerate(body) if _LOOKS.match(line)]
     if case.symptom and case.symptom.kind == "check":
-        last = [n for n in looks if "expect_guards" not in body[n]][-1:]
-        looks = [n for n in looks if n not in (*last, len(body) - 1)]
+        # The clean-up goes on to look at the guards of every array, even after one that failed.
+        guards = [n for n in looks if "expect_guards" in body[n]]
+        last = [n for n in looks if n not in guards][-1:]
+        kept = guards if case.symptom.detail == "check_guards" else [*last, len(body) - 1]
+        looks = [n for n in looks if n not in kept]
     passed = {*looks, *(n for n, line in enumerate(body[:-1]) if _LIMIT_QUERY.fullmatch(line))}
     return [line for n, line in enumerate(body) if n not in passed]
 

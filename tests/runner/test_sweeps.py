@@ -70,7 +70,7 @@ def test_only_a_sweep_finds_one_wrong_input(clcts, quirks):
     clcts("repro", case, "--exhaustive", "--steps", 6, "--out", "bug.c", **wrong)
     assert len(clcts.read("bug.c")) < 40_000
     clcts.shell("cc bug.c -lOpenCL -o bug && ./bug")
-    assert "not allowed" in clcts.shell("./bug", code=1, **wrong)
+    assert "`fabs(x)` of float2 is -" in clcts.shell("./bug", code=1, **wrong)
 
 
 @pytest.mark.slow

@@ -84,14 +84,14 @@ def test_a_sample_on_intel(bare, intel):
 def test_a_sample_on_pocl(bare, known_pocl):
     cases = [f"images*/test_{name}/*format=r_unsigned_int8" for name in ("2d", "1darray")]
     output = bare("run", "--icd", known_pocl, *cases, "--known-bugs")
-    assert "the border colour of a format without alpha" in output
+    assert "give an alpha of 0 for a format without one" in output
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("supply", "selectors", "count"),
     [
-        ("mipmaps", ["images*/test_[23]d/*mipmaps*=rgba_unorm_int8", "*_level*/kind=image2d"], 17),
+        ("mipmaps", ["images*/test_[23]d/*mipmaps*=rgba_unorm_int8", "*_level*/kind=image2d"], 15),
         (
             "image_extensions",
             [f"{STREAMS}/*_{end}" for end in ("*tive", "consistency", "raw12")],
