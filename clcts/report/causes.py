@@ -159,6 +159,11 @@ def _wrong_results(cases: Cases) -> str:
     )
 
 
+def _subject(case: CaseResult) -> str:
+    """The image suites share their calls and checks, so they count as one."""
+    return re.sub(r"^images_.*", "images", suite_of(case.id))
+
+
 def groups_of(tests: Sequence[TestResult]) -> list[Group]:
     """The largest first."""
     by_cause: dict[str, Cases] = defaultdict(list)
@@ -169,10 +174,10 @@ def groups_of(tests: Sequence[TestResult]) -> list[Group]:
             for case in red:
                 by_cause[_cause(case)].append(case)
     marked, rest = _by_axis_value(by_cause.pop("", []), ran)
-    is_wide = len({suite_of(case.id) for case in rest}) > MOST_SUITES
+    is_wide = len(set(map(_subject, rest))) > MOST_SUITES
     others: dict[str, Cases] = defaultdict(list)
     for case in rest:
-        others[case.symptom.detail if is_wide and case.symptom else suite_of(case.id)].append(case)
+        others[case.symptom.detail if is_wide and case.symptom else _subject(case)].append(case)
     causes = [*by_cause.items(), *((_wrong_results(x), x) for x in (*marked, *others.values()))]
     groups = [Group(cause, cases, _traits(cases, ran)) for cause, cases in causes]
     return sorted(groups, key=lambda group: -len(group.cases))

@@ -224,8 +224,8 @@ def _pictures(pictures: Pictures) -> str:
     )
     return (
         f'<div class="pictures">{"".join(figures)}</div><p class="tag">From texel'
-        f" {_text(tuple(pictures.corner))}. Colour is above and alpha below. The difference"
-        " lights each wrong channel.</p>"
+        f" {_text(tuple(pictures.corner))}. Colour is above and alpha below, shaded by rank."
+        " The difference lights each wrong channel.</p>"
     )
 
 

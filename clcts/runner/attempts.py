@@ -96,7 +96,7 @@ class Attempts:
             listed = [f"  {number}. {steps[number - 1]}" for number in kept[:20]]
             heading = f"shrunk from {len(steps)} steps to {len(kept)}:"
             case.steps, case.message, case.symptom = kept, confirmed.message, confirmed.symptom
-            case.details = [*confirmed.details, heading, *listed]
+            case.details, case.pictures = [*confirmed.details, heading, *listed], confirmed.pictures
         self.retire()
 
     def examine(

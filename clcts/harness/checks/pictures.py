@@ -12,8 +12,9 @@ from clcts.harness.values.data import Array
 SIDE = 24
 
 
-def _shades(colours: Array, low: float, high: float) -> Array:
-    return np.rint(255 * np.clip(np.nan_to_num((colours - low) / (high - low)), 0, 1))
+def _shades(colours: Array, levels: Array) -> Array:
+    """By rank among the levels, since one huge float would leave all the rest in one shade."""
+    return np.rint(np.nan_to_num(np.interp(colours, levels, np.linspace(0, 255, len(levels)))))
 
 
 def draw(places: Array, expected: Array, got: Array, wrong: Array, centre: int) -> Pictures:
@@ -28,9 +29,8 @@ def draw(places: Array, expected: Array, got: Array, wrong: Array, centre: int) 
     x, y = (places[shown] - corner).T
     with np.errstate(all="ignore"):
         expected, got = expected[shown].astype(np.float64), got[shown].astype(np.float64)
-        finite = expected[np.isfinite(expected)]
-        low, high = finite.min(initial=0), finite.max(initial=1)
-        shades = _shades(expected, low, high), _shades(got, low, high), 255 * wrong[shown]
+        levels = np.union1d(expected[np.isfinite(expected)], [0, 1])
+        shades = _shades(expected, levels), _shades(got, levels), 255 * wrong[shown]
 
     def picture(lanes: Array) -> str:
         canvas = np.zeros((2, height, width, 4), np.uint8)

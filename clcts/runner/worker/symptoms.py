@@ -32,5 +32,5 @@ def symptom_of(failure: Failure) -> Symptom:
         return Symptom("build", failure.call, _complaint(failure.log))
     if failure.call:
         return Symptom("error", failure.call, error_name(failure.code), site)
-    checks = (x.name for x in frames if x.filename.startswith(_HARNESS) and "expect" in x.name)
+    checks = (x.name for x in frames if x.filename.startswith(_HARNESS) and "expect_" in x.name)
     return Symptom("check", "", next(checks, frames[-1].name).lstrip("_"), site)
