@@ -169,7 +169,7 @@ static cl_sampler sampler_with(cl_context context, const cl_sampler_properties *
     return next.clCreateSamplerWithProperties(context, list, error);
 }
 
-/* Only for these quirks, since the wrappers do not pass on a mip level. */
+/* Only for these quirks, since the wrappers expect valid arguments. */
 void install_images(cl_icd_dispatch *table) {
     bool is_wanted = false;
     for (int quirk = QUIRK_image_read_ignores_x; quirk <= QUIRK_image_fills_truncate; quirk++) is_wanted |= quirk_on[quirk];

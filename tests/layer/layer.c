@@ -43,9 +43,9 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_references(&table);
     install_immutable(&table);
     install_pipe_storage(&table);
-    install_mipmaps(&table);
     install_image_extensions(&table);
     install_images(&table);
+    install_mipmaps(&table); /* takes the level out of an origin before those wrappers see it */
     install_device(&table);
     install_ordering(&table);
     install_events(&table);

@@ -173,6 +173,12 @@ void install_errors(cl_icd_dispatch *table);
     X(cl_sampler, CreateSamplerWithProperties, (cl_context c, const cl_sampler_properties *p), (c, p)) \
     X(cl_mem, CreateImage, (cl_context c, cl_mem_flags f, const cl_image_format *t, const cl_image_desc *d, void *p), \
       (c, f, t, d, p)) \
+    X(cl_mem, CreateImageWithProperties, (cl_context c, const cl_mem_properties *m, cl_mem_flags f, \
+      const cl_image_format *t, const cl_image_desc *d, void *p), (c, m, f, t, d, p)) \
+    X(cl_mem, CreateImage2D, (cl_context c, cl_mem_flags f, const cl_image_format *t, size_t w, size_t h, size_t r, \
+      void *p), (c, f, t, w, h, r, p)) \
+    X(cl_mem, CreateImage3D, (cl_context c, cl_mem_flags f, const cl_image_format *t, size_t w, size_t h, size_t d, \
+      size_t r, size_t s, void *p), (c, f, t, w, h, d, r, s, p)) \
     X(cl_program, CreateProgramWithSource, (cl_context c, cl_uint n, const char **s, const size_t *l), (c, n, s, l)) \
     X(cl_program, CreateProgramWithIL, (cl_context c, const void *s, size_t l), (c, s, l)) \
     X(cl_program, CreateProgramWithBinary, (cl_context c, DEVICES, const size_t *l, const unsigned char **b, \

@@ -73,7 +73,7 @@ class Twin:
         return self.image.shape.origin(box[0], self.level), box[1]
 
     def named(self, what: str) -> str:
-        return f"level {self.level} of {what}" if self.levels else what
+        return f"{what}, level {self.level}" if self.levels else what
 
     def expect(self, what: str = "the image", written: Written | None = None) -> None:
         """Reads back the whole image, with all its levels. The model takes on what was written."""
