@@ -27,6 +27,7 @@ from .worker.process import OUTPUT_LIMIT
 from .worker.protocol import Batch, Examined
 
 EXAMINATION_SECONDS = 10
+FEWEST_ELEMENTS = 8
 
 
 class Attempts:
@@ -68,6 +69,8 @@ class Attempts:
         batch = replace(
             self._batch(test, labels, seed, steps, piece), stop=stop, trace=trace, brevity=brevity
         )
+        if brevity > 2:
+            batch = replace(batch, elements=min(batch.elements, FEWEST_ELEMENTS))
         outcome = self._send(test, batch, close)
         last = outcome.ran - 1
         if outcome.group and outcome.cases[last].status is not Status.FAIL and not self._halt.why:

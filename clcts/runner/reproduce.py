@@ -52,7 +52,7 @@ def reproduce(
         first = outcome.cases.get(0) or CaseResult("", Status.PASS)
         if first.status in (Status.FAIL, Status.CRASH) and outcome.steps and request.steps is None:
             supervisor.shrink(test, label, seed, first, outcome.steps[0])
-        for brevity in (2, 1, 0) if first.status is Status.FAIL else (0,):
+        for brevity in (3, 2, 1, 0) if first.status is Status.FAIL else (0,):
             with tempfile.TemporaryDirectory() as scratch:
                 trace = Path(scratch, "trace")
                 traced = supervisor.attempt(

@@ -147,7 +147,10 @@ static cl_mem create(cl_context context, cl_mem_flags flags, const cl_image_form
     if (ON(image_in_sub_buffer_ignores_origin) && shape.buffer && parent_of(shape.buffer)) shape.buffer = parent_of(shape.buffer);
     if (ON(image_minds_unused_depth) && is_flat && shape.image_depth > 1) return refuse(CL_INVALID_IMAGE_DESCRIPTOR, error);
     if (ON(image_in_buffer_takes_any_flags) && shape.buffer) flags = 0;
-    return next.clCreateImage(context, flags, format, &shape, ptr, error);
+    cl_image_format view = *format;
+    if (ON(image_of_image_takes_any_order) && shape.buffer && view.image_channel_order == CL_BGRA)
+        view.image_channel_order = CL_sRGBA;
+    return next.clCreateImage(context, flags, &view, &shape, ptr, error);
 }
 
 static cl_mem create_3d(cl_context context, cl_mem_flags flags, const cl_image_format *format, size_t width,

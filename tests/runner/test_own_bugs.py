@@ -71,6 +71,7 @@ def test_they_are_expected_with_their_ticket_and_outlive_the_file(toy):
         (document(version="3"), "driver 1, bug 1: there is no field 'version'"),
         (document(versions=["7", "3"]), "no range"),
         (document(versions="3.1"), "a first and a last"),
+        (document().replace('"title": "a reason", ', ""), "needs the field 'title'"),
         (document(title=" "), "needs a title"),
         (document(cases="toy/*"), "expected list"),
         (document(ends=["skip"]), "among pass, fail, crash, timeout"),

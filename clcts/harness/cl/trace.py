@@ -17,7 +17,8 @@ class Trace:
     """Told of each call, host-memory change and check just before it happens. Ignores them.
 
     With a `brevity` of 1 a case does without what it can: other kernels, and all but one input.
-    With 2 its images are tiny too. It may then not fail, and is tried again with less.
+    With 2 its images are tiny too, and with 3 it has few elements. It may then not fail, and is
+    tried again with less.
     """
 
     is_on = False

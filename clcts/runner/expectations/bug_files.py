@@ -21,6 +21,8 @@ def _check_fields(entry: Any, kind: type[Bug | Findings]) -> None:
         raise ValueError(f"expected an object, found {entry!r:.40}")
     if unknown := entry.keys() - known:
         raise ValueError(f"there is no field '{min(unknown):.40}'; use {', '.join(known)}")
+    if missing := {"title", "cases", "platform"}.intersection(known) - entry.keys():
+        raise ValueError(f"it needs the field '{min(missing)}'")
     versions = entry.get("versions", [])
     if not versions:
         return
