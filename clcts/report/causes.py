@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeAlias
 
 from clcts.records import FAILURES, CaseResult, Status, Symptom, TestResult, suite_of, test_of
@@ -32,7 +33,7 @@ class Group:
     cases: Cases
     traits: str = ""
 
-    @property
+    @cached_property
     def smallest(self) -> CaseResult:
         """Of those that have their details: the fewest steps, and the least numbers in its id."""
 

@@ -48,7 +48,7 @@ def any_pitches(t: Fixture, shape: Shape, step: int = 1) -> tuple[int, int]:
     return row, row * rows * shape.has_slices
 
 
-def laid_out(t: Fixture, model: Texels, pitches: tuple[int, int]) -> Bytes:
+def laid_out(model: Texels, pitches: tuple[int, int]) -> Bytes:
     """The model's bytes among junk, with every row and slice padded in full."""
     shape = model.shape
     if not any(pitches):
@@ -90,7 +90,7 @@ def make_image(
     t: Fixture, model: Texels, flags: MemFlags, pitches: tuple[int, int], in_buffer: bool
 ) -> Image:
     """The host-pointer flags are those of the buffer, for an image in one."""
-    shape, data, texels = model.shape, laid_out(t, model, pitches), 0
+    shape, data, texels = model.shape, laid_out(model, pitches), 0
     t.fit(len(data))
     if flags & MemFlags.USE_HOST_PTR and _has_2d_in_buffers(t):
         texels = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))

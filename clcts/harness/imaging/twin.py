@@ -88,7 +88,7 @@ class Twin:
     def read(self, box: Box, pitches: tuple[int, int] = (0, 0), blocking: bool = True) -> None:
         """The bytes between the rows must stay as they were."""
         t, part = self.t, self.model.cut(box)
-        layout, before = part.shape.layout(*pitches), ~laid_out(t, part, pitches)
+        layout, before = part.shape.layout(*pitches), ~laid_out(part, pitches)
         got = t.host(before[: layout.end(part.shape.byte_region)])
         done = t.queue.read_image(
             self.image, got, box=self.located(box), pitches=pitches, blocking=blocking
@@ -109,7 +109,7 @@ class Twin:
         return part
 
     def write(self, box: Box, pitches: tuple[int, int] = (0, 0), blocking: bool = True) -> None:
-        source = self.t.host(laid_out(self.t, self._replace(box), pitches))
+        source = self.t.host(laid_out(self._replace(box), pitches))
         self.t.queue.write_image(
             self.image, source, box=self.located(box), pitches=pitches, blocking=blocking
         )

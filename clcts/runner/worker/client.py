@@ -60,11 +60,9 @@ class Outcome:
 
     def printed(self, line: str) -> None:
         """A line of the output fails the last case."""
-        case = CaseResult("", Status.FAIL, f"the driver printed: {line.strip()}")
-        case.details, case.symptom = (
-            self.output.splitlines(),
-            Symptom("output", "", general(line)),
-        )
+        message = f"the driver printed: {line.strip()}"
+        symptom = Symptom("output", "", general(line))
+        case = CaseResult("", Status.FAIL, message, self.output.splitlines(), symptom=symptom)
         self.add(self.ran - 1, case)
 
     def add(self, index: int, case: CaseResult) -> None:

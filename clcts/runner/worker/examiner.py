@@ -18,6 +18,10 @@ from .protocol import Examined
 SHOWN_COMMANDS, SHOWN_FRAMES, SHOWN_ITEMS = 6, 10, 6
 
 
+def _named(call: Call) -> dict[str, object]:
+    return dict(zip(signature(call.name).parameters, call.arguments, strict=False))
+
+
 class Examiner(Trace):
     """`report` is called from the handler of a fatal signal, or once `seconds` have passed."""
 
@@ -36,7 +40,7 @@ class Examiner(Trace):
         call, self._in_flight = self._in_flight, None
         if code or not call:
             return
-        given = dict(zip(signature(call.name).parameters, call.arguments, strict=False))
+        given = _named(call)
         if call.name == "clFinish" or any(x is True for k, x in given.items() if "blocking" in k):
             self._pending = [x for x in self._pending if x.arguments[0] is not call.arguments[0]]
         elif call.name.startswith("clEnqueue"):
@@ -70,7 +74,7 @@ class Examiner(Trace):
         return f"{value!r:.60}".removeprefix("b")
 
     def _text(self, call: Call) -> str:
-        pairs = zip(signature(call.name).parameters, call.arguments, strict=False)
+        pairs = _named(call).items()
         return f"{call.name}({', '.join(f'{name}={self._value(x)}' for name, x in pairs)})"
 
     def _examined(self, frames: list[str], is_late: bool) -> Examined:

@@ -52,7 +52,7 @@ def test_other_calls(t: Fixture, call: tuple[str, MemType], pitched: bool) -> No
     name, kind = call
     shape = any_shape(t, kind, listed_format(t, kind, UINT_BYTES))
     model, pitches = t.texels(shape, UINT_BYTES), any_pitches(t, shape) if pitched else (0, 0)
-    common, data = (MemFlags.COPY_HOST_PTR, shape.format()), t.host(laid_out(t, model, pitches))
+    common, data = (MemFlags.COPY_HOST_PTR, shape.format()), t.host(laid_out(model, pitches))
     arguments: tuple[object, ...]
     if name.endswith("Properties"):
         t.need("opencl_3_0")

@@ -40,7 +40,7 @@ def _in_buffer(
         pitches = any_pitches(t, shape, buffer_pitch_step(t))
         base = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
         step = max(step, base * pixel.size)
-    data, start = laid_out(t, model, pitches), 3 * step * (holder == "sub_buffer")
+    data, start = laid_out(model, pitches), 3 * step * (holder == "sub_buffer")
     whole = t.random(start + len(data) + 200 * (holder != "buffer"))
     whole[start : start + len(data)] = data
     buffer = t.buffer(MemFlags.COPY_HOST_PTR, holding=whole)
@@ -57,7 +57,7 @@ def test_image_sees_buffer(t: Fixture, kind: MemType, holder: str, format: Forma
     expect_reads(twin)
     for way in "write", "copy", "map":
         twin.model.data[:] = t.texels(twin.shape, format).data
-        data = laid_out(t, twin.model, twin.image.pitches)
+        data = laid_out(twin.model, twin.image.pitches)
         if way == "write":
             t.queue.write(buffer, t.host(data))
         elif way == "copy":
@@ -87,7 +87,7 @@ def test_buffer_sees_image(t: Fixture, kind: MemType, holder: str, format: Forma
         else:
             expect_writes(twin, deferred=True)
         t.queue.finish()
-        got, what = t.read(buffer, laid_out(t, twin.model, pitches)), f"after a {way}, the buffer"
+        got, what = t.read(buffer, laid_out(twin.model, pitches)), f"after a {way}, the buffer"
         t.expect_texels(got, twin.model, what, layout=twin.shape.layout(*pitches))
 
 

@@ -51,7 +51,7 @@ def _test(upstream: str, cases: Matrix = CASES) -> Callable[[Callable[..., None]
 def _in_buffer(t: Fixture, kind: MemType, access: str, pixel: Format) -> tuple[Twin, Buffer]:
     shape, flags = any_shape(t, kind, listed_format(t, kind, pixel, access)), ACCESS_FLAGS[access]
     model, pitches = t.texels(shape, pixel), aligned_pitches(t, shape, flags, 1)
-    data = laid_out(t, model, pitches)
+    data = laid_out(model, pitches)
     size = max(int(required(t, SIZE, shape, flags, pitches)), len(data))
     buffer = t.buffer(holding=np.resize(data, size))
     return Twin(t, t.context.image(flags, shape, pitches=pitches, buffer=buffer), model), buffer
@@ -79,7 +79,7 @@ def _sees_buffer(t: Fixture, kind: MemType, access: str, format: Format) -> None
     twin, buffer = _in_buffer(t, kind, access, format)
     twin.expect()
     twin.model.data[:] = t.texels(twin.shape, format).data
-    t.queue.write(buffer, t.host(laid_out(t, twin.model, twin.image.pitches)))
+    t.queue.write(buffer, t.host(laid_out(twin.model, twin.image.pitches)))
     twin.expect("after a write to its buffer, the image")
     if access == "read_only":
         expect_reads(twin)
@@ -90,7 +90,7 @@ def _fills_buffer(t: Fixture, kind: MemType, access: str, format: Format) -> Non
     """A fill of the image is found in the buffer."""
     twin, buffer = _in_buffer(t, kind, access, format)
     twin.fill(any_box(t, twin.shape), t.colours(format, 1, beyond=False)[0])
-    got = t.read(buffer, laid_out(t, twin.model, twin.image.pitches))
+    got = t.read(buffer, laid_out(twin.model, twin.image.pitches))
     t.expect_texels(got, twin.model, "the buffer", layout=twin.shape.layout(*twin.image.pitches))
 
 
