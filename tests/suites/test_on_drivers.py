@@ -146,7 +146,7 @@ def test_a_sample_of_the_numeric_suites_on_intel(bare, intel):
         "pragma_scope",
     )
     output = bare("run", "--icd", intel, *sample, "--known-bugs", "--seed", 42)
-    assert "pown of a float and 0 is not exactly 1" in output
+    assert "fract of a half NaN is not a NaN" in output
 
 
 @pytest.mark.slow
