@@ -24,9 +24,8 @@ def main(device: str | None, repeat: int) -> None:
         print(f"{name:10}{spread([measure([*CLCTS, *words]).seconds for _ in range(9)])}")
 
     # The floor holds the driver's compiler and the kernels, with next to no data.
-    floor = _peak(
-        recorded("buffer_read_int", "pipe_readwrite_int", "--elements", 1, *chosen).tests()
-    )
+    run, _ = recorded("buffer_read_int", "pipe_readwrite_int", "--elements", 1, *chosen)
+    floor = _peak(run.tests())
     print(f"A worker that has built kernels and moved one element: {floor:.0f} MB")
 
     for elements in ELEMENTS, 10 * ELEMENTS:
@@ -36,7 +35,7 @@ def main(device: str | None, repeat: int) -> None:
 
     # The buffers tests pass, so their workers last through every round.
     only = ("buffers", "--exclude", "buffer_info")
-    results = recorded(*only, "--repeat", repeat, *chosen).in_order()
+    results = recorded(*only, "--repeat", repeat, *chosen)[0].in_order()
     peaks = (_peak([r for r in results if r.round == number]) for number in range(repeat))
     print(f"Largest worker by round of --repeat, MB: {' '.join(f'{peak:.0f}' for peak in peaks)}")
 

@@ -1,7 +1,10 @@
 """Runs one command with the driver's caches cold, and measures it."""
 
 import json
+import math
 import os
+import re
+import select
 import statistics
 import subprocess
 import sys
@@ -20,17 +23,32 @@ CACHES = ("XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CA
 
 @dataclass
 class Measurement:
-    """`peak_bytes` is that of the largest process."""
+    """`peak_bytes` is that of the largest process, and `own_bytes` that of the first. `code` is
+    its exit code, the negative of a signal, or None if it was stopped."""
 
     seconds: float
     peak_bytes: int
-    passed: bool
+    own_bytes: int
+    code: int | None
     output: str
+
+    @property
+    def passed(self) -> bool:
+        return self.code == 0
+
+
+def _high_water(pid: int) -> int:
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) << 10 if found else 0
 
 
 def measure(
-    command: Sequence[object], variables: Mapping[str, str] = {}, folder: Path | None = None
+    command: Sequence[object],
+    variables: Mapping[str, str] = {},
+    folder: Path | None = None,
+    limit: float = math.inf,
 ) -> Measurement:
+    """The command is stopped after `limit` seconds."""
     with tempfile.TemporaryDirectory() as scratch:
         environment = {**os.environ, **dict.fromkeys(CACHES, scratch), **variables}
         log = Path(scratch, "log")
@@ -38,18 +56,26 @@ def measure(
         with log.open("w") as file:
             words = list(map(str, command))
             child = subprocess.Popen(words, env=environment, cwd=folder, stdout=file, stderr=file)
+        ended, own, is_late = os.pidfd_open(child.pid), 0, False
+        while not select.select([ended], [], [], 0.05)[0]:
+            own = max(own, _high_water(child.pid))
+            if is_late := time.perf_counter() - start > limit:
+                child.kill()
+                break
+        os.close(ended)
         _, status, usage = os.wait4(child.pid, 0)
-        seconds, child.returncode = time.perf_counter() - start, status
-        return Measurement(seconds, usage.ru_maxrss << 10, not status, log.read_text("latin-1"))
+        seconds, child.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
+        code = None if is_late else child.returncode
+        return Measurement(seconds, usage.ru_maxrss << 10, own, code, log.read_text("latin-1"))
 
 
-def recorded(*arguments: object) -> Run:
-    """The results of `clcts run`, which hold what each test cost."""
+def recorded(*arguments: object) -> tuple[Run, Measurement]:
+    """The results of `clcts run`, which hold what each test cost, and what it took in all."""
     with tempfile.TemporaryDirectory() as folder:
         done = measure([*CLCTS, "run", *arguments, "--out", folder])
         if not Path(folder, "results.json").exists():
             raise SystemExit(done.output)
-        return load_run(Path(folder))
+        return load_run(Path(folder)), done
 
 
 def place_in_driver(spec: str, vendors: Path) -> dict[str, str]:

@@ -1,151 +1,105 @@
-"""`make bench`: clcts and the Khronos binaries, in turns on one device."""
+"""`make bench`: clcts, suite by suite and as a whole, beside the Khronos binaries on one device."""
 
 import os
 from collections import Counter, defaultdict
-from itertools import product
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 import click
 
-from clcts.records import Run, Status, suite_of
-from tests.mutants.upstream import binary
+from clcts.records import Run, suite_of
 
-from .measure import CLCTS, Measurement, measure, place_in_driver, recorded, spread
+from . import peer
+from .measure import Measurement, recorded, spread
 
-OURS = {
-    "clcts, khronos tests": ("--tag", "khronos"),
-    "clcts, khronos tests, -j 1": ("--tag", "khronos", "-j", "1"),
-    "clcts, whole default run": (),
-}
-# The runs of upstream's quick list, where they take arguments; and its wimpy modes.
-UPSTREAM = {
-    "allocations": [("single", "5", "all"), ("multiple", "5", "all")],
-    "thread_dimensions": [("quick*",)],
-    **{name: [("-w",)] for name in ("math_brute_force", "conversions", "half", "select")},
-    **{name: [("-w",)] for name in ("integer_ops", "contractions")},
-    "images_clcopyimage": [(), ("max_images",)],
-    **{
-        f"images_{name}": [(), ("use_pitches",), ("max_images",)]
-        for name in ("clreadwriteimage", "clfillimage", "samplerlessreads")
-    },
-    "images_kernel_read_write": [
-        (*run, f"CL_FILTER_{name}")
-        for name in ("NEAREST", "LINEAR")
-        for run in ((), ("use_pitches",), ("max_images",))
-    ],
-}
-COSTS = {
-    "starting": "starting workers",
-    "building": "building",
-    "driver": "waiting for the driver",
-    "python": "our Python",
-}
+DEPTHS = {"khronos": ("--tag", "khronos"), "default": (), "quick": ("--quick",)}
+COSTS = "starting", "building", "driver", "python"
 
-Timings = dict[str, list[Measurement]]
+Runs = list[tuple[Run, Measurement]]
 
 
-def _median(runs: list[Measurement]) -> float:
-    return median(run.seconds for run in runs)
+def _row(*cells: object) -> None:
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
-def _print_costs(run: Run) -> None:
-    tests = run.tests()
-    costs = Counter({name: sum(test.costs.get(name, 0) for test in tests) for name in COSTS})
-    shares = (f"{text} {costs[name]:.1f} s" for name, text in COSTS.items())
-    ran = sum(test.status is not Status.SKIP for test in tests)
-    print(f"The khronos run: {ran} tests, {sum(test.passed for test in tests)} cases passed.")
-    print(f"Its time, summed over workers: {', '.join(shares)}.")
+def _heading(*cells: str) -> None:
+    print()
+    _row(*cells)
+    _row(*["---"] * len(cells))
 
 
-def _print_table(timings: Timings) -> None:
-    for name, runs in timings.items():
-        peak = max(run.peak_bytes for run in runs) / 1e6
-        failed = sum(not run.passed for run in runs)
-        note = f", {failed} of {len(runs)} runs FAILED" if failed else ""
-        print(f"{name:44}{spread([run.seconds for run in runs])}, peak {peak:.0f} MB{note}")
-
-
-def _print_ratios(timings: Timings, variants: dict[str, list[str]]) -> None:
-    """Each suite's first variant is upstream's default. Its best is the quickest that passed."""
-    default = best = 0.0
-    for names in variants.values():
-        passing = [name for name in names if all(run.passed for run in timings[name])]
-        default += _median(timings[names[0]])
-        best += min(_median(timings[name]) for name in passing or names[:1])
-    print(f"Khronos takes {default:.1f} s by default, and {best:.1f} s at best.")
-    for name in OURS:
-        ours = _median(timings[name])
-        print(
-            f"{name:44}{default / ours:5.1f} times faster than default, {best / ours:.1f} than best"
-        )
-
-
-def _print_suites(run: Run) -> None:
+def _by_suite(run: Run) -> dict[str, float]:
+    """Seconds summed over the workers, for the suites in which anything passed."""
     seconds: dict[str, float] = defaultdict(float)
     for test in run.tests():
-        seconds[suite_of(test.id)] += sum(test.costs.get(name, 0) for name in COSTS)
-    print(f"By suite: {', '.join(f'{name} {sum:.1f} s' for name, sum in seconds.items())}.")
+        seconds[suite_of(test.id)] += test.seconds
+    ran = {suite_of(test.id) for test in run.tests() if test.passed}
+    return {name: seconds[name] for name in sorted(ran)}
+
+
+def _print_whole(depth: str, runs: Runs) -> None:
+    tests, taken = runs[0][0].tests(), [done for _, done in runs]
+    costs = sum((Counter(test.costs) for test in tests), Counter())
+    _row(
+        depth,
+        spread([done.seconds for done in taken]).strip(),
+        sum(test.passed for test in tests),
+        *(f"{costs[name]:.1f}" for name in COSTS),
+        f"{max(done.peak_bytes for done in taken) / 1e6:.0f}",
+        f"{max(done.own_bytes for done in taken) / 1e6:.0f}",
+        ", ".join(test.id for run, _ in runs for test in run.tests() if test.unexpected) or "none",
+    )
 
 
 @click.command()
 @click.argument("suites", metavar="[SUITE]...", nargs=-1)
 @click.option("--khronos", type=click.Path(exists=True), help="The folder of upstream's build.")
 @click.option("--device", help="As for `clcts run`.")
-@click.option("--runs", default=3, type=click.IntRange(1), show_default=True)
+@click.option("--seed", help="As for `clcts run`.")
+@click.option("--jobs", help="As for `clcts run`.")
+@click.option("--depth", "depths", multiple=True, type=click.Choice([*DEPTHS]), default=[*DEPTHS])
+@click.option("--runs", default=1, type=click.IntRange(1), show_default=True, help="Of clcts.")
+@click.option("--threads", default=0, help="Upstream's --num-worker-threads.")
 @click.option(
-    "--threads",
-    multiple=True,
-    type=int,
-    help="For upstream; 0 is its default. [default: the cores]",
+    "--limit",
+    default=peer.LIMIT_SECONDS,
+    show_default=True,
+    help="Seconds for an upstream suite.",
 )
 def main(
     suites: tuple[str, ...],
     khronos: str | None,
-    device: str | None,
+    depths: tuple[str, ...],
     runs: int,
-    threads: tuple[int, ...],
+    threads: int,
+    limit: int,
+    **passed_on: str | None,
 ) -> None:
-    """Times suites, by default pipes and buffers, with the driver's caches cold."""
-    cores = len(os.sched_getaffinity(0))
-    selection = (
-        *(suites or ("pipes", "buffers")),
-        "--known-bugs",
-        *(("--device", device) if device else ()),
-    )
-    profiled = recorded(*selection, "--tag", "khronos")
-    assert profiled.device
-    print(f"{profiled.device.identity}, {cores} cores, {runs} runs each", flush=True)
-    _print_costs(profiled)
-    _print_suites(profiled)
+    """Times suites, by default all, with the driver's caches cold. The tables are Markdown."""
+    if khronos and "khronos" not in depths:
+        raise click.UsageError("--khronos compares with --depth khronos")
+    options = [f"--{name}={value}" for name, value in passed_on.items() if value]
+    measured: dict[str, Runs] = {}
+    _heading("Run", "Time", "Cases passed", *COSTS, "Largest MB", "Parent MB", "Unexpected")
+    for depth in depths:
+        words = *suites, "--known-bugs", *options, *DEPTHS[depth]
+        measured[depth] = [recorded(*words) for _ in range(runs)]
+        _print_whole(depth, measured[depth])
+    device = measured[depths[0]][0][0].device
+    assert device
+    print(f"\n{device.identity}, {len(os.sched_getaffinity(0))} cores.")
 
-    commands = {name: [*CLCTS, "run", *selection, *more] for name, more in OURS.items()}
-    variants: dict[str, list[str]] = defaultdict(list)
-    ran = sorted({suite_of(test.id) for test in profiled.tests() if test.passed})
-    for suite in ran if khronos else ():
-        for words, count in product(UPSTREAM.get(suite, [()]), sorted({0, *(threads or [cores])})):
-            part = " ".join(["Khronos", suite, *words[:1]])
-            name = part + (f", {count} threads" if count else "")
-            options = ["--num-worker-threads", str(count)] if count else []
-            commands[name] = [binary(khronos, suite), *options, *words]
-            variants[part].append(name)
-
-    vendors = click.get_current_context().with_resource(TemporaryDirectory())
-    variables = place_in_driver(profiled.device.spec, Path(vendors))
-    timings: Timings = defaultdict(list)
-    for _ in range(runs):
-        for name, command in commands.items():
-            if name in OURS:
-                done = measure(command)
-            else:  # the compiler suite reads files beside its program
-                done = measure(command, variables, Path(command[0]).parent)
-            if f"Compute Device Name = {profiled.device.name}" not in done.output:
-                raise SystemExit(f"{name} did not run on the device:\n{done.output[:2000]}")
-            timings[name].append(done)
-    _print_table(timings)
+    ours, total = {depth: _by_suite(measured[depth][0][0]) for depth in depths}, 0.0
+    _heading("Seconds; ours are summed over workers", *depths, *["Upstream"] * bool(khronos))
+    for suite in sorted(set().union(*ours.values())):
+        cells = [f"{column[suite]:.1f}" if suite in column else "" for column in ours.values()]
+        if khronos and suite in ours["khronos"]:
+            theirs = peer.timing(khronos, suite, device, threads, limit)
+            cells.append(f"{theirs.seconds:.1f} {theirs.note}".strip())
+            total += theirs.seconds
+        _row(f"`{suite}`", *cells)
     if khronos:
-        _print_ratios(timings, variants)
+        ratio = total / median(done.seconds for _, done in measured["khronos"])
+        print(f"\nUpstream takes {total:.1f} s, and the khronos run is {ratio:.1f} times faster.")
 
 
 if __name__ == "__main__":

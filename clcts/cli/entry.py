@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import signal
@@ -48,6 +49,7 @@ def guarded(
 ) -> NoReturn:
     """Runs a command and exits with its code, or with what `codes` has for it."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy starts sooner without its threads
+    gc.set_threshold(200_000)  # the suites make many objects that last, and next to no cycles
     for number in system.stop_signals()[1:]:
         signal.signal(number, signal.default_int_handler)
     system.open_standard_streams()

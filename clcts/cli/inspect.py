@@ -15,17 +15,18 @@ FORMAT_VERSION = 1  # of what --json prints
 @click.command("list")
 @options.selectors
 @click.option("--cases", is_flag=True, help="Each case's id, one a line.")
+@click.option("--quick", is_flag=True, help="Only the cases of a quick run.")
 @options.tags
 @options.as_json
 def list_tests(
-    selectors: tuple[str, ...], cases: bool, tags: tuple[str, ...], as_json: bool
+    selectors: tuple[str, ...], cases: bool, quick: bool, tags: tuple[str, ...], as_json: bool
 ) -> int:
     """Show tests, with their tags and summaries. Needs no driver."""
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.selection import select
 
     catalog = Catalog()
-    plan = select(catalog, selectors, tags=tags or options.TAGS).plan
+    plan = select(catalog, selectors, tags=tags or options.TAGS, quick=quick).plan
     rows = []
     for planned in plan:
         if planned.broken:

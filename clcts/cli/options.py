@@ -215,6 +215,7 @@ _one_case = (
         help="Elements in a buffer or pipe. [default: 16384]",
     ),
     timeout,
+    click.option("--quick", is_flag=True, help="Only a fixed part of each test's cases."),
     click.option("--large", is_flag=True, help="Also the cases that need gigabytes."),
     click.option(
         "--exhaustive",

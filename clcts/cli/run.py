@@ -31,6 +31,8 @@ def new_request(
     from clcts.records import Request
     from clcts.runner.devices.drivers import checked_library, loader_variables
 
+    if given.get("quick") and given.get("exhaustive"):
+        raise UsageProblem("--quick and --exhaustive cannot be used together")
     return Request(
         plan,
         __version__,
@@ -150,7 +152,12 @@ def run(
     selection = Selection([], 0, set())  # a list of yesterday's failures may well be empty
     if selectors or listed or not test_lists:
         selection = select(
-            catalog, [*selectors, *listed], tags=tags, strict=strict, exclude=exclude
+            catalog,
+            [*selectors, *listed],
+            tags=tags,
+            strict=strict,
+            exclude=exclude,
+            quick=given["quick"],
         )
     expectations = Expectations(
         flakes=[pattern for path in flakes for pattern in read_patterns(path)],

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from types import SimpleNamespace
@@ -14,7 +14,7 @@ import numpy as np
 from .cl.enums import MemFlags
 from .fixture import Fixture
 from .objects.kernel_set import GROUP_SIZE, KernelSet, pragmas
-from .objects.program import NEWEST
+from .objects.program import NEWEST, Kernel
 from .values.allowed import Allowed
 from .values.data import Array, as_bytes
 from .values.elements import Element
@@ -107,19 +107,19 @@ class Formulas:
         self._make, self._apart, self._prelude, self._spare = make, apart, prelude, spare
         self._new_set = partial(KernelSet, options=options, language=language, per_build=per_build)
         self._parts: dict[int, Part] = {}
-        self._kernels: dict[tuple[str, ...], KernelSet] = {}
+        self._kernels: dict[object, tuple[KernelSet, list[list[int]]]] = {}
 
     @cached_property
     def _cases(self) -> list[tuple[object, ...]]:
         return list(itertools.product(*(axis.values() for axis in self.axes.axes.values())))
 
-    @cached_property
-    def _groups(self) -> list[list[int]]:
+    def _groups(self, wanted: Container[str] | None) -> list[list[int]]:
         """The places of each kernel's cases."""
         groups: dict[tuple[str, ...], list[int]] = {}
         for place, labels in enumerate(itertools.product(*self.axes.axes.values())):
             named = dict(zip(self.axes.axes, labels, strict=True))
-            groups.setdefault(tuple(named[name] for name in self._apart), []).append(place)
+            if not wanted or self.axes.label(place) in wanted:
+                groups.setdefault(tuple(named[name] for name in self._apart), []).append(place)
         return list(groups.values())
 
     def _part(self, place: int) -> Part:
@@ -132,12 +132,13 @@ class Formulas:
         part = self._part(place)
         return needs_of([*self._cases[place], part, *part.elements])
 
-    def _kernel_set(self, t: Fixture) -> KernelSet:
-        """Without the cases that the device cannot build."""
-        device = t.context.info
+    def _kernel(self, t: Fixture, place: int) -> Kernel:
+        """Without the cases that the device cannot build, or that a quick run has no use for."""
+        device, wanted = t.context.info, t.context.api.watchdog.wanted
+        wanted = wanted if wanted and self.axes.label(place) in wanted else None
 
         def text(group: int) -> str:
-            places = [at for at in self._groups[group] if not device.lacks(self._needs(at))]
+            places = [at for at in groups[group] if not device.lacks(self._needs(at))]
             parts = {at: self._part(at) for at in places}
             before = "".join(dict.fromkeys(f"{x.before}\n" for x in parts.values() if x.before))
             outer = "".join(dict.fromkeys(f"    {x.outer}\n" for x in parts.values() if x.outer))
@@ -151,21 +152,20 @@ class Formulas:
                 f"{{\n    size_t i = get_global_id(0);\n{outer}{blocks}}}"
             )
 
-        key = tuple(device.features)
+        key = tuple(device.features), wanted
         if key not in self._kernels:
-            prelude = pragmas(device.features) + self._prelude
-            groups = range(len(self._groups))
-            self._kernels[key] = self._new_set(text, prelude=prelude, group=groups)
-        return self._kernels[key]
+            prelude, groups = pragmas(device.features) + self._prelude, self._groups(wanted)
+            kernels = self._new_set(text, prelude=prelude, group=range(len(groups)))
+            self._kernels[key] = kernels, groups
+        kernels, groups = self._kernels[key]
+        return t.kernel(*kernels[next(n for n, places in enumerate(groups) if place in places)])
 
     def check(self, t: Fixture, *case: object, **given: Any) -> None:
         """Runs the case that has these values. An operand that is not `given` is random, and the
         models get whatever else is."""
         place = self._cases.index(case)
         t.need(*self._needs(place))
-        part = self._part(place)
-        group = next(n for n, places in enumerate(self._groups) if place in places)
-        kernel = t.kernel(*self._kernel_set(t)[group])
+        part, kernel = self._part(place), self._kernel(t, place)
         operands = {
             name: self._rows(given[name] if name in given else self._random(t, kind), kind)
             for name, kind in part.operands.items()

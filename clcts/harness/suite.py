@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import TypeVar
 
 from .cl.device import is_feature
 from .values.matrix import Matrix, axes, check_name, labelled, needs_of
+from .values.wanted import Wanted
 
 _Function = TypeVar("_Function", bound=Callable[..., None])
 
@@ -39,10 +42,18 @@ class Test:
     upstream: str
     sweeps: bool = False
     only_computes: bool = False
+    kin: str = ""
+    quick_count: int = 0
 
     @property
     def id(self) -> str:
         return f"{self.suite}/{self.name}"
+
+    @cached_property
+    def quick(self) -> list[str]:
+        """The labels of its cases in a quick run. Tests of one `kin` may share kernels, so they
+        get the same pairs."""
+        return self.matrix.spread(self.quick_count, zlib.crc32(self.kin.encode()))
 
 
 class Suite:
@@ -59,6 +70,9 @@ class Suite:
     A suite that is `unfinished` lacks some of upstream's tests, so it has no shim, and a baseline
     may name others. One that `only_computes` makes no risky call, so a worker goes on after a
     failure until the test ends.
+
+    In a quick run a test has enough cases for each value of each axis. For more pairs of values it
+    may have as many as add up to an effort of `quick`.
     """
 
     def __init__(
@@ -73,6 +87,7 @@ class Suite:
         unfinished: bool = False,
         only_computes: bool = False,
         choices: Sequence[Mapping[str, Sequence[str]]] = (),
+        quick: int = 0,
     ) -> None:
         self.name = check_name(name)
         self.binary = binary or f"{name}/test_{name}"
@@ -86,6 +101,8 @@ class Suite:
         self._only_computes = only_computes
         self._needs = tuple(needs)
         self._unrun = passes_unrun_upstream
+        self._quick = quick
+        self._wanted: dict[tuple[str, ...], Wanted] = {}
 
     def test(
         self,
@@ -141,11 +158,25 @@ class Suite:
                         upstream=upstream.format(label) or full_name.removeprefix("test_"),
                         sweeps=sweeps,
                         only_computes=self._only_computes,
+                        kin=family.format(label) or pattern,
+                        quick_count=self._quick // max(effort, 1),
                     )
                 )
             return function
 
         return register
+
+    def wanted(self, test: Test) -> Wanted:
+        """The kernels to build for a test in a quick run. That is the same for all its kin with
+        these axes, whichever of them are selected."""
+
+        def key(test: Test) -> tuple[str, ...]:
+            return test.kin, *test.matrix.axes
+
+        if key(test) not in self._wanted:
+            kin = (other for other in self.tests.values() if key(other) == key(test))
+            self._wanted[key(test)] = Wanted(label for other in kin for label in other.quick)
+        return self._wanted[key(test)]
 
     def _add(self, test: Test) -> None:
         if not test.name.startswith("test_"):

@@ -19,7 +19,8 @@ class Planned:
     """A test to run, whole or `only` some cases. With `absent` or `broken`, the reason why there
     is nothing to run: the baseline names a test that is gone, or its suite did not import.
     `upstream` and `binary` are upstream's names for the test and its program, where they differ.
-    A sweep is divided into `parts`, which are run, stored and sharded each on its own."""
+    A sweep is divided into `parts`, which are run, stored and sharded each on its own.
+    If it `is_quick`, `only` has exactly the cases of a quick run."""
 
     id: str
     tag: str = ""
@@ -29,6 +30,7 @@ class Planned:
     upstream: str = ""
     binary: str = ""
     parts: int = 0
+    is_quick: bool = False
 
 
 @dataclass
@@ -79,6 +81,7 @@ class Request:
     exhaustive: bool = False
     fail_on_output: str | None = None
     selection: str = ""
+    quick: bool = False
 
     def parts_of(self, test: Planned) -> list[int]:
         """Those of this shard, counting from 1; 0 stands for the whole of a test without parts.

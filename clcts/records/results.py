@@ -106,6 +106,12 @@ class Symptom:
     detail: str = ""
     site: str = ""
 
+    @property
+    def is_only_an_answer(self) -> bool:
+        """Whether a build was refused, or a computed or queried value wrong: no data misplaced."""
+        answers = "expect_within", "expect_info", "expect_number", "expect_in_order"
+        return self.kind == "build" or (self.kind == "check" and self.detail in answers)
+
 
 @dataclass
 class CaseResult:

@@ -97,7 +97,7 @@ def results_of(run: Run) -> ResultSet:
 
 def _facts(run: Run) -> dict[str, str]:
     request, device = run.request, run.device
-    deeper = [name for name in ("large", "exhaustive") if getattr(request, name)]
+    deeper = [name for name in ("quick", "large", "exhaustive") if getattr(request, name)]
     facts = {
         "device": device and device.name,
         "driver": device and f"{device.platform} {device.driver_version}",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections import deque
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from clcts import system
@@ -12,7 +13,7 @@ from clcts.records import Run, TestResult, result_key
 from .log import Log
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from .progress import Bar
 
 
 def warn(text: str) -> None:
@@ -27,7 +28,7 @@ class Console:
         sys.stdout = system.unfailing(sys.stdout)
         self._log = Log(self._write, verbosity, as_upstream=as_upstream)
         self._is_terminal = sys.stdout.isatty() and verbosity >= 0 and not as_upstream
-        self._bar: Progress | None = None
+        self._bar: Bar | None = None
         self._lines: list[tuple[str, str]] = []
         self._due: deque[str] = deque()
         self._early: dict[str, TestResult] = {}
@@ -49,15 +50,14 @@ class Console:
         else:
             sys.stdout.write("".join(f"{line}\n" for line, _ in lines))
 
-    def begin(self, run: Run) -> None:
+    def begin(self, run: Run, weights: Mapping[tuple[str, int], int]) -> None:
+        """`weights` has a guess at the cost of each test and part."""
         self._run = run
         self._share = run.request.portions()
         if self._is_terminal:
-            from rich.progress import MofNCompleteColumn, Progress
+            from .progress import Bar
 
-            columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
-            self._bar = Progress(*columns, transient=True, redirect_stdout=False)
-            self._task = self._bar.add_task("tests", total=len(self._share) * run.request.repeat)
+            self._bar = Bar(run, weights)
             self._bar.start()
         self._log.begin(run)
         for result in run.in_order():
@@ -66,7 +66,7 @@ class Console:
 
     def result(self, result: TestResult) -> None:
         if self._bar:
-            self._bar.advance(self._task)
+            self._bar.count(result)
             self._log.test(result)
         else:
             self._early[result.key] = result

@@ -8,6 +8,7 @@ from clcts.records import CaseResult, Request, Run, Status, TestResult, Verdict,
 
 from .rerun import rerun_command
 
+QUICK = "only a fixed part of each test's cases"
 _NAMED = 5
 _VERBS = {
     Status.SKIP: "skipped",

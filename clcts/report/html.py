@@ -22,7 +22,16 @@ from clcts.records import (
 
 from .causes import groups_of, like_known_bugs
 from .compare import WORSE, compare, results_of
-from .explain import case_line, case_notes, depth, error_figures, part, shared_traits, troubled
+from .explain import (
+    QUICK,
+    case_line,
+    case_notes,
+    depth,
+    error_figures,
+    part,
+    shared_traits,
+    troubled,
+)
 from .log import category
 from .rerun import rerun_command
 
@@ -111,6 +120,7 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
         "Driver": device and f"{device.platform} {device.driver_version}",
         "Seed": f"{request.seed}, with {request.elements} elements",
         "Run": f"{run.started}, clcts {request.clcts_version}",
+        "Quick": QUICK * request.quick,
         "Swept": depth(request),
         "Shard": request.shard and "{} of {}".format(*request.shard),
         "Unmet": device and "; ".join(device.unmet),

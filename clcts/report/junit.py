@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from clcts.records import Run, Status, TestResult, clean, suite_of
 
-from .explain import depth, part, story
+from .explain import QUICK, depth, part, story
 from .log import SHOWN_CASES, category
 
 _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -27,6 +27,8 @@ def render(run: Run) -> str:
         properties["shard"] = "{}/{}".format(*run.request.shard)
     if run.request.exhaustive:
         properties["swept"] = depth(run.request)
+    if run.request.quick:
+        properties["quick"] = QUICK
     for test in run.tests():
         name = suite_of(test.id)
         if name not in suites:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from clcts.records import Run, Status, TestResult, suite_of
+from clcts.records import Cause, Run, Status, TestResult, suite_of
 
 from .explain import label
 
@@ -30,14 +30,16 @@ def _word(test: TestResult, is_named_part: bool) -> str:
 
 def render(run: Run, suite: str, command: str, arguments: Sequence[str] = ()) -> str:
     tests = [test for test in _tests(run) if suite_of(test.id) == suite]
-    results = {test.short_name: _word(test, bool(arguments)) for test in tests}
+    quick = {planned.id for planned in run.request.plan if planned.is_quick}
+    quick -= {test.id for test in tests if any(x.cause is Cause.LISTED for x in test.cases)}
+    results = {test.short_name: _word(test, bool(arguments) or test.id in quick) for test in tests}
     if run.request.steps is not None:
         results = {name: word.replace("pass", "skip") for name, word in results.items()}
     results |= {name.replace("/", "_"): "fail" for name in run.unmet()}
     words = sorted(arguments)
     if run.request.shard and run.request.shard[1] > 1:
         words.append("--shard {}/{}".format(*run.request.shard))
-    words += ["--exhaustive"] * run.request.exhaustive
+    words += ["--exhaustive"] * run.request.exhaustive + ["--quick"] * run.request.quick
     document = {"cmd": command, "args": " ".join(words), "results": results}
     parts = {
         test.short_name: [label(test, name) for name in test.passed_ids()]

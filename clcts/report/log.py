@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from clcts.records import Cause, Run, Status, Stop, TestResult, Verdict
 
 from .causes import groups_of, like_known_bugs
-from .explain import case_line, depth, error_figures, label, part, story, troubled
+from .explain import QUICK, case_line, depth, error_figures, label, part, story, troubled
 from .rerun import rerun_command
 
 Write = Callable[[str, str], None]
@@ -54,6 +54,7 @@ class Log:
 
     def begin(self, run: Run) -> None:
         self._run = run
+        self._quick = {planned.id for planned in run.request.plan if planned.is_quick}
         if self._verbosity < 0:
             return
         if device := run.device:
@@ -69,6 +70,8 @@ class Log:
         self._write(f"Random seed: {run.request.seed}.", "")
         if run.request.exhaustive:
             self._write(f"Swept: {depth(run.request)}.", "")
+        if run.request.quick:
+            self._write(f"A quick run: {QUICK}.", "")
 
     def test(self, test: TestResult) -> None:
         if self._verbosity < 0:
@@ -118,6 +121,7 @@ class Log:
             skips = Counter(case.message for case in test.cases if case.status is Status.SKIP)
             lines += [f" {n} skipped: {why}" for why, n in skips.most_common(SHOWN_CASES)]
         is_told = test.unexpected or self._as_upstream or test.lacks_parts
+        is_told |= test.id in self._quick
         if self._verbosity == 0 and not is_told and part(test):
             lines.append(f" {part(test)}")
         if self._verbosity > 0 or self._as_upstream:
@@ -141,6 +145,8 @@ class Log:
         if run.request.left_out and not self._as_upstream:
             left_out = run.request.left_out
             self._write(f"{left_out} validation tests were left out; --strict runs them.", "dim")
+        if run.request.quick:
+            self._write("This was a quick run; without --quick every case runs.", "dim")
         unmet = run.device.unmet if run.device else []
         if not tests:
             self._write("The test list is empty, so nothing was run.", "yellow")

@@ -25,6 +25,7 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
     for option, value in options.items():
         words += [option, str(value)] if value else []
     words += ["--exhaustive"] if request.exhaustive and steps else []
+    words += ["--quick"] if request.quick else []
     words += ["--large"] if request.large else []
     words += [word for feature in request.require for word in ("--require", feature)]
     prefix = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if k not in DEVICE_VARIABLES]

@@ -63,12 +63,15 @@ class Attempts:
         trace: str | None = None,
         brevity: int = 0,
         piece: int | None = None,
+        timeout: float | None = None,
     ) -> Outcome:
         """One batch, whose `labels` are in the matrix's order. With `close` the worker's exit is
-        part of the last case. A throwaway test gets that too, in a process of its own."""
+        part of the last case. A throwaway test gets that too, in a process of its own.
+        `timeout` replaces the request's."""
         batch = replace(
             self._batch(test, labels, seed, steps, piece), stop=stop, trace=trace, brevity=brevity
         )
+        batch.timeout = timeout or batch.timeout
         if brevity > 2:
             batch = replace(batch, elements=min(batch.elements, FEWEST_ELEMENTS))
         outcome = self._send(test, batch, close)
@@ -109,10 +112,11 @@ class Attempts:
         request = self._request
         seconds = math.ceil(min(request.timeout or EXAMINATION_SECONDS, EXAMINATION_SECONDS))
         batch = self._batch(test, [label], seed, case.steps if piece is None else None, piece)
-        worker = Worker(with_variables(request.environment), 2 * seconds + 5, self._halt)
+        batch.timeout, batch.examine = 2 * seconds + 5, seconds
+        worker = Worker(with_variables(request.environment), batch.timeout, self._halt)
         try:
             worker.load(self._device.driver.load)
-            return worker.run(replace(batch, examine=seconds)).examined
+            return worker.run(batch).examined
         finally:
             worker.kill()
 
@@ -132,6 +136,7 @@ class Attempts:
             apart=self._apart,
             piece=piece,
             large=request.large,
+            quick=request.quick,
         )
 
     def _send(self, test: Test, batch: Batch, close: bool) -> Outcome:

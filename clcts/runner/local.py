@@ -11,23 +11,32 @@ from clcts.records import Request
 from .devices.discovery import Device, Discovery, choose, discover
 from .devices.drivers import with_variables
 from .plan.catalog import Catalog
+from .plan.weights import weights
 from .supervisor import Supervisor
 from .worker.client import Worker
 from .worker.halt import Halt
 
-# Measured: see docs/performance.md.
-MOST_JOBS = 6
+# More than a few workers only contend for the device, unless there is much to build: see
+# docs/performance.md. A further one needs so much work, and so much of the device's memory.
+FEW_JOBS = 6
+JOB_WEIGHT = 12_000
+JOB_DEVICE_MEMORY = 2**30
 WORKER_MEMORY = 512 * 2**20
 LARGEST_ELEMENT = 128
 
 
-def job_count(request: Request) -> int:
-    """As asked, or by the cores; but never more than the host's memory allows."""
+def job_count(catalog: Catalog, request: Request) -> int:
+    """As asked, or by the cores and the work; but never more than the host's memory allows."""
     if request.in_process:
         return 1
-    wanted = request.jobs or min(system.cores(), MOST_JOBS)
+    worthwhile = sum(weights(catalog, request).values()) // JOB_WEIGHT
+    wanted = request.jobs or min(system.cores(), max(FEW_JOBS, worthwhile))
     each = WORKER_MEMORY + request.elements * LARGEST_ELEMENT * COPIES
     return max(1, min(wanted, len(request.portions()), system.host_memory() // each))
+
+
+def _most_on(device: Device, request: Request) -> int:
+    return request.jobs or max(FEW_JOBS, device.info.global_memory // JOB_DEVICE_MEMORY)
 
 
 def local_supervisors(
@@ -37,7 +46,7 @@ def local_supervisors(
     # These start while the devices are listed, and are told of their driver once it is chosen.
     spares = [
         Worker(environment, request.timeout, halt, request.fail_on_output)
-        for _ in range(job_count(request) - 1)
+        for _ in range(job_count(catalog, request) - 1)
     ]
     found, device = Discovery(), None
     try:
@@ -45,7 +54,7 @@ def local_supervisors(
         device = choose(found, request.device, environment)
     finally:
         first = found.keep_only(None if request.in_process or request.fail_on_output else device)
-        while spares and device is None:
+        while spares and len(spares) >= (_most_on(device, request) if device else 0):
             spares.pop().kill()
     for line in found.problem_lines():
         warn(line)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from typing import Protocol
 
@@ -14,6 +14,7 @@ from clcts.records import DeviceRecord, Run, Stop, TestResult
 
 from .local import local_supervisors
 from .plan.catalog import Catalog
+from .plan.weights import weights
 from .scheduler import AnySupervisor, Phase, Schedule, execute, took_machine_down
 from .store.folder import Folder
 from .store.journal import History, Journal
@@ -24,7 +25,7 @@ from .worker.process import Stopped
 
 class Watcher(Protocol):
     def warn(self, text: str) -> None: ...
-    def begin(self, run: Run) -> None: ...
+    def begin(self, run: Run, weights: Mapping[tuple[str, int], int]) -> None: ...
     def result(self, result: TestResult) -> None: ...
     def end(self, run: Run) -> None: ...
 
@@ -131,7 +132,8 @@ class Conductor:
                 )
 
     def _execute(self, supervisors: Sequence[AnySupervisor]) -> None:
-        self._watcher.begin(self._run)
+        guesses = weights(self._catalog, self._request)
+        self._watcher.begin(self._run, guesses)
         if self._request.fail_fast and any(r.unexpected for r in self._run.results.values()):
             return
         try:
@@ -140,7 +142,8 @@ class Conductor:
                     self.finished(
                         took_machine_down(job, "the machine went down twice while it ran")
                     )
-            schedule = Schedule(self._catalog, self._phases(), len(supervisors) == 1, self._halt)
+            in_order = len(supervisors) == 1
+            schedule = Schedule(self._catalog, guesses, self._phases(), in_order, self._halt)
             execute(schedule, supervisors, self, self._halt)
         except Problem:
             self._run.stopped = Stop.SIGNAL

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import queue
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
@@ -45,14 +45,21 @@ class Schedule:
     the heaviest family that nobody has, and at the end helps with the others."""
 
     def __init__(
-        self, catalog: Catalog, phases: Iterator[Phase], in_order: bool, stop: threading.Event
+        self,
+        catalog: Catalog,
+        weights: Mapping[tuple[str, int], int],
+        phases: Iterator[Phase],
+        in_order: bool,
+        stop: threading.Event,
     ) -> None:
         self._catalog = catalog
+        self._weights = weights
         self._phases = phases
         self._in_order = in_order
         self._stop = stop
         self._changed = threading.Condition()
         self._families: dict[str, deque[Job]] = {}
+        self._loads: Counter[str] = Counter()
         self._held: dict[int, str] = {}
         self._alone = False
         self._running = 0
@@ -75,23 +82,18 @@ class Schedule:
 
     def _add(self, job: Job) -> None:
         test = None if self._in_order else self._catalog.test(job.planned.id)
-        self._families.setdefault(test.family if test else "", deque()).append(job)
-
-    def _weight(self, family: str) -> int:
-        """A guess at the cost, in ordinary cases."""
-        return sum(
-            100 + len(job.planned.only or test.matrix) * (test.effort + 1000 * test.throwaway)
-            for job in self._families[family]
-            if (test := self._catalog.test(job.planned.id))
-        )
+        name = test.family if test else ""
+        self._families.setdefault(name, deque()).append(job)
+        self._loads[name] += self._weights[job.planned.id, job.part]
 
     def _pick(self, supervisor: int) -> Job:
         name = self._held.get(supervisor)
         if name not in self._families:
             free = [name for name in self._families if name not in self._held.values()]
-            name = max(free or self._families, key=self._weight)
+            name = max(free or self._families, key=self._loads.__getitem__)
             self._held[supervisor] = name
         job = self._families[name].popleft()
+        self._loads[name] -= self._weights[job.planned.id, job.part]
         if not self._families[name]:
             del self._families[name]
         return job

@@ -40,6 +40,8 @@ WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
 UNEXPECTED_HANGS = 3
 HANGS = 20
+# How long a quick run waits for a case that is known to hang.
+KNOWN_HANG_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Job:
 @dataclass
 class _Running:
     """A test under way. `result` is not judged as a whole yet, `label` is its latest case,
-    and `piece` is where its sweep has got to."""
+    and `piece` is where its sweep has got to. `harms` are the failures that may have damaged the
+    worker."""
 
     test: Test
     result: TestResult
@@ -72,6 +75,7 @@ class _Running:
     label: str = ""
     piece: int | None = None
     failures: int = 0
+    harms: int = 0
     reruns: int = 0
     unexpected: Counter[str] = field(default_factory=Counter)
     sites: dict[tuple[str, str], str] = field(default_factory=dict)
@@ -152,16 +156,21 @@ class Supervisor(Attempts):
             self._replace_worker(running)
 
     def _run_cases(self, running: _Running, labels: list[str]) -> None:
-        test, result, damaged, failures = running.test, running.result, False, running.failures
+        test, result, damaged, harms = running.test, running.result, False, running.harms
+        hanging = self._judge.sure_to_hang(test.id, labels) if self._request.quick else set()
+        brief = min(self._request.timeout, KNOWN_HANG_SECONDS)
         try:
             while labels and not self._reason_to_give_up(running):
-                careful = running.failures < REPLACEMENTS or test.tag is Tag.VALIDATION
+                careful = running.harms < REPLACEMENTS or test.tag is Tag.VALIDATION
                 careful = (careful and not test.only_computes) or self._request.fail_fast
-                some = labels[:1] if test.throwaway or self._request.fail_on_output else labels
-                outcome = self.attempt(test, some, running.seed, stop=careful, piece=running.piece)
-                ran, labels = labels[: outcome.ran], labels[outcome.ran :]
+                singly = test.throwaway or self._request.fail_on_output or hanging
+                outcome = self.attempt(
+                    test, labels[:1] if singly else labels, running.seed, stop=careful,
+                    piece=running.piece, timeout=brief if labels[0] in hanging else None,
+                )  # fmt: skip
+                ran, labels, before = labels[: outcome.ran], labels[outcome.ran :], running.harms
                 new = self._note(running, outcome, ran)
-                damaged = outcome.went_wrong and not test.throwaway
+                damaged = running.harms > before and not test.throwaway
                 if damaged and careful:
                     self._replace_worker(running)
                 for index in new:
@@ -173,8 +182,8 @@ class Supervisor(Attempts):
                     left, labels = set(labels), []
                     chosen = result.only or test.matrix.labels()
                     result.only = [x for x in chosen if x not in left] if left else result.only
-            is_due = running.failures > REPLACEMENTS or self._request.isolate
-            if damaged or (is_due and (running.piece is None or running.failures > failures)):
+            is_due = running.harms > REPLACEMENTS or self._request.isolate
+            if damaged or (is_due and (running.piece is None or running.harms > harms)):
                 self._replace_worker(running)
         except Stopped:
             # A test that has hung is kept, or a resumed run would only hang there again.
@@ -187,7 +196,8 @@ class Supervisor(Attempts):
         result.cases += map(self._judge.case, missing)
 
     def _note(self, running: _Running, outcome: Outcome, ran: list[str]) -> list[int]:
-        """Judges the cases of a batch, and returns the indices of the unexpected failures."""
+        """Judges the cases of a batch, and returns the indices of the unexpected failures to look
+        into. A quick run does not look into a known bug."""
         test, new = running.test, []
         running.label, self._latest = ran[-1], running
         running.result.passed += outcome.ran - len(outcome.cases)
@@ -202,11 +212,12 @@ class Supervisor(Attempts):
                 case.package = self._catalog.package_of(test.suite)
             running.result.cases.append(self._judge.case(case))
             running.failures += case.status is not Status.SKIP
+            running.harms += not self._judge.is_harmless(case)
             if running.failures > WITH_DETAILS:
                 case.details, case.pictures = [], None
             if case.unexpected and case.status in FAILURES:
                 running.unexpected.update(hangs=case.is_hang, crashes=case.status is Status.CRASH)
-                new.append(index)
+                new += [] if self._request.quick and case.known_bug else [index]
         return new
 
     def _reason_to_give_up(self, running: _Running) -> str:

@@ -48,7 +48,7 @@ def test_a_terminal_gets_colour_and_a_bar_but_no_markup(toy):
     subprocess.run(["clcts", "run", "one"], stdout=theirs, env=variables, timeout=120)
     shown = os.read(ours, 65536).decode()
     assert "\x1b[1;31mone FAILED" in shown
-    assert "0/1" in shown
+    assert "0/1 tests, time left unknown" in shown
     assert '[bold]"a"' in shown
 
 

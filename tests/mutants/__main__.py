@@ -25,6 +25,8 @@ from .trial import Driver, only
 CATCHES = Path(__file__).with_name("catches.json")
 # With --quick, so many of each suite's faults are replayed.
 QUICK_FAULTS = 10
+# With --quick-run, so many of the tests of a fault's suites are searched.
+LIKELY_TESTS = 10
 # With --quick, the legal quirks meet these alone.
 QUICK_TESTS = ["buffer_command_order", "buffer_fill_edges", "pipe_full", "callbacks"]
 
@@ -132,6 +134,34 @@ class Campaign:
         return list(driver.catches(quirk.name, selection)) if selection else []
 
 
+def _score_quick_run(campaign, faults, elements):
+    """A lower bound: a fault meets the tests that it is recorded to fail, and a few likely ones."""
+    drivers = {spec: Driver(spec, elements, quick=True) for spec in campaign.drivers}
+    faults = [f for f in faults if campaign.faults.get(f.name, [None])[0] in drivers]
+    batches = defaultdict(dict)
+    for spec, case in (campaign.faults[fault.name] for fault in faults):
+        test, _ = only(case)
+        batches[spec, test.suite][test.id] = test, None
+    list(campaign.pool.map(lambda key: drivers[key[0]].passes(batches[key].values()), batches))
+
+    def hunt(fault):
+        spec, case = campaign.faults[fault.name]
+        failed = [name for name, row in campaign.tests.items() if row[2] == fault.name]
+        likely = [test.id for test, _ in _tests_of(fault)[:LIKELY_TESTS]]
+        selection = [(CATALOG[x], None) for x in dict.fromkeys([test_of(case), *failed, *likely])]
+        return next((catch.case for catch in drivers[spec].catches(fault.name, selection)), None)
+
+    tags = Counter()
+    for fault, case in zip(faults, campaign.pool.map(hunt, faults), strict=True):
+        print(f"{fault.name}: {case or 'missed'}", flush=True)
+        tags[case and CATALOG[test_of(case)].tag] += 1
+    caught = len(faults) - tags[None]
+    print(
+        f"A quick run catches at least {caught - tags[Tag.VALIDATION]} of {len(faults)} faults,"
+        f" and with --strict {caught}."
+    )
+
+
 def _score_upstream(campaign, faults, folder):
     icd = next(iter(campaign.drivers.values())).device.library
     faults = [fault for fault in faults if fault.name not in upstream.NEED_A_SUPPLY]
@@ -146,10 +176,11 @@ def _score_upstream(campaign, faults, folder):
 @click.command()
 @click.argument("names", metavar="[QUIRK|SUITE]...", nargs=-1)
 @click.option("--quick", is_flag=True, help="For CI: a sample of the faults, and any new one.")
+@click.option("--quick-run", is_flag=True, help="Only score the cases of `clcts run --quick`.")
 @click.option("--device", "specs", multiple=True, default=["intel", "pocl"], show_default=True)
 @click.option("--elements", default=1024, show_default=True)
 @click.option("--khronos", type=click.Path(exists=True), help="Score the binaries here too.")
-def main(names, quick, specs, elements, khronos):
+def main(names, quick, quick_run, specs, elements, khronos):
     """Runs the suites, validation tests included, against the quirks of the test layer."""
     quirks = layer.quirks("FAULT") + layer.quirks("LEGAL")
     ours = [suite for suite in CATALOG.suites if not CATALOG.package_of(suite)]
@@ -167,6 +198,8 @@ def main(names, quick, specs, elements, khronos):
     ]
     faults, legal = ([q for q in quirks if q.kind == kind] for kind in ("FAULT", "LEGAL"))
     campaign = Campaign(specs, elements)
+    if quick_run:
+        return _score_quick_run(campaign, faults, elements)
     if quick:  # a catch on a driver that is not here cannot be replayed
         chosen = {
             *names,

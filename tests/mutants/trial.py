@@ -23,9 +23,11 @@ class Catch:
 
 
 class Driver:
-    """One real driver. Cases that have a known bug there, or fail without a quirk, take no part."""
+    """One real driver. Cases that have a known bug there, or fail without a quirk, take no part.
+    If it is `quick`, a test has only the cases and kernels of a quick run."""
 
-    def __init__(self, spec, elements):
+    def __init__(self, spec, elements, quick=False):
+        self._quick = quick
         self.spec = spec
         self._elements = elements
         self._sound = {}
@@ -36,7 +38,7 @@ class Driver:
     def _start(self, quirks, library):
         """The device is found anew, since a quirk may change what it offers."""
         request = Request([], __version__, elements=self._elements, timeout=TIMEOUT_SECONDS)
-        request.device, request.icd = self.spec, library
+        request.device, request.icd, request.quick = self.spec, library, self._quick
         request.environment = layer.environment(*SUPPLIES, *quirks)
         self._request = request
         device, (supervisor,) = local_supervisors(CATALOG, request, Halt(math.inf), print)
@@ -53,7 +55,7 @@ class Driver:
                 if whole_skip(test, self._request, device):
                     continue
                 bugs = [bug for bug in self._bugs if bug.touches(test.id)]
-                labels = labels or test.matrix.labels()
+                labels = labels or (test.quick if self._quick else test.matrix.labels())
                 labels = [x for x in labels if not any(bug.covers(test.id + x) for bug in bugs)]
                 while labels:
                     outcome = supervisor.attempt(test, labels[:1] if test.throwaway else labels, 0)

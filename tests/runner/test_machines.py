@@ -29,6 +29,7 @@ def test_three_shards_merge_into_the_plain_run(toy):
     [
         (["--seed", 1], "seeds"),
         (["--known-bugs"], "expectations"),
+        (["--quick"], "--quick"),
         (["--elements", 9], "--elements"),
         (["--exclude", "n1"], "selections"),
     ],

@@ -17,6 +17,7 @@ from clcts.records import (
     Findings,
     Request,
     Status,
+    Symptom,
     Verdict,
     is_between,
 )
@@ -139,3 +140,20 @@ def test_a_crash_at_exit_needs_an_entry_of_its_own():
 def test_a_bug_touches_every_test_that_it_covers(parts):
     bug = Bug("a", ["".join(parts)])
     assert bug.touches("toy/test_grid") or not bug.covers("toy/test_grid/a=1/b=x")
+
+
+@pytest.mark.parametrize(
+    ("check", "ends", "is_harmless"),
+    [
+        ("expect_within", [Status.FAIL, Status.PASS], True),
+        ("expect_within", [Status.FAIL, Status.CRASH], False),
+        ("expect_within", [Status.PASS], False),
+        ("expect_contents", [Status.FAIL], False),
+    ],
+)
+def test_only_a_known_wrong_answer_spares_the_worker(check, ends, is_harmless):
+    own = [Findings("", "P", bugs=[Bug("a reason", ["toy/test_one"], ends)])]
+    request = Request([], "0", expectations=Expectations(own_bugs=own))
+    judge = Judge(request, DeviceRecord("cpu:0", "", "", "P", "", "", "1", ""))
+    case = CaseResult("toy/test_one", Status.FAIL, symptom=Symptom("check", "", check))
+    assert judge.is_harmless(case) is is_harmless

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Container
 
 from . import facts
 from .outcomes import Overdue
@@ -22,6 +22,7 @@ class Watchdog:
     """`seconds` is --timeout, or 0 for none.
 
     The kernels of the groups in `apart` are built one by one. With `probing` all of them are.
+    In a quick run, a group has only the kernels whose labels are `wanted`.
     """
 
     def __init__(self, shared: memoryview | None = None) -> None:
@@ -29,6 +30,7 @@ class Watchdog:
         self.seconds = 0.0
         self.apart: Collection[int] = ()
         self.probing = False
+        self.wanted: Container[str] | None = None
 
     def beat(self) -> None:
         self.shared[BEATS] += 1

@@ -43,7 +43,7 @@ class Builds:
         self._info = info
         self._make = make
         self._built: dict[Source, _Built] = {}
-        self._units: dict[Member, Source] = {}
+        self._units: dict[tuple[Member, object], Source] = {}
 
     def kernel(
         self, source: Source, name: str, owner: Owner | None = None, trial: Trial | None = None
@@ -77,11 +77,14 @@ class Builds:
         def fails(members: Sequence[Member]) -> bool:
             return isinstance(self._build(joined(tuple(members)), trial).program, Failure)
 
-        if self._units.get(member) in self._built:
-            return self._units[member]
+        watchdog, trace = self._api.watchdog, self._api.trace
+        wanted = watchdog.wanted
+        if self._units.get((member, wanted)) in self._built:
+            return self._units[member, wanted]
         self._info.need(member.needs)
         part = [other for other in member.group() if not self._info.lacks(other.needs)]
-        watchdog, trace = self._api.watchdog, self._api.trace
+        if wanted and member.label in wanted:
+            part = [other for other in part if other.label in wanted]
         key = zlib.crc32(joined(tuple(part)).text.encode()) | 1
         if key in watchdog.apart or len(part) == 1 or trace.brevity:
             return joined((member,))
@@ -105,7 +108,7 @@ class Builds:
             self._forget(unit)
             trace.rewind()
         if not only_together:
-            watchdog.shared[GROUP], self._units[member] = 0, unit
+            watchdog.shared[GROUP], self._units[member, wanted] = 0, unit
         return unit
 
     def _forget(self, source: Source) -> None:

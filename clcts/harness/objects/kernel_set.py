@@ -20,7 +20,8 @@ GROUP_SIZE = 32
 @dataclass(frozen=True)
 class Member(Source):
     """One kernel of a set. Its text builds alone, and `group` gives those that are
-    built with it. If they share one kernel, `prelude` opens that and `tail` closes it."""
+    built with it. If they share one kernel, `prelude` opens that and `tail` closes it.
+    `label` has its values, as a case's id would."""
 
     name: str = ""
     needs: tuple[str, ...] = ()
@@ -29,6 +30,7 @@ class Member(Source):
     values: dict[str, Any] = field(default_factory=dict, compare=False)
     group: Callable[[], Sequence[Member]] = field(default=tuple, compare=False)
     tail: str = ""
+    label: str = field(default="", compare=False)
 
 
 def pragmas(needs: Iterable[str]) -> str:
@@ -111,6 +113,7 @@ class KernelSet:
                 body,
                 values,
                 lambda: list(map(self._member, places)),
+                label=label,
             )
         return self._members[place]
 

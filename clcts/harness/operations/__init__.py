@@ -67,6 +67,7 @@ class Operations:
                 {"place": place},
                 partial(self._group, indices),
                 "}\n",
+                self.axes.label(place),
             )
             self._built[indices] = operation, replace(member, text=joined((member,)).text)
         return self._built[indices]

@@ -11,6 +11,8 @@ from functools import cached_property
 
 from clcts.harness.cl.enums import MemFlags
 
+from .pairs import covering
+
 _LABEL = re.compile(r"[a-z0-9_]+")
 
 # The flags with which creation takes a host pointer.
@@ -74,6 +76,22 @@ class Matrix:
     @cached_property
     def _values(self) -> dict[str, list[str]]:
         return {name: list(axis) for name, axis in self.axes.items()}
+
+    def spread(self, count: int, turn: int = 0) -> list[str]:
+        """The labels of a few cases, in order: enough for each value to appear, and up to `count`
+        for the sake of more pairs. Each `turn` moves the longest axis on, to give other pairs."""
+        sizes = list(map(len, self.axes.values()))
+        longest = sizes.index(max(sizes)) if sizes else None
+        rarities = tuple(
+            tuple(number != longest and bool(needs_of([x])) for x in axis.values())
+            for number, axis in enumerate(self.axes.values())
+        )
+        rows = sorted(
+            tuple((x + turn) % sizes[n] if n == longest else x for n, x in enumerate(row))
+            for row in covering(rarities, count)
+        )
+        parts = [[f"/{name}={label}" for label in axis] for name, axis in self.axes.items()]
+        return ["".join(map(list.__getitem__, parts, row)) for row in rows]
 
     def has(self, label: str) -> bool:
         parts = [part.partition("=") for part in label.split("/")[1:]]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from clcts.records import (
@@ -43,6 +43,19 @@ class Judge:
         self._neighbours = neighbours(*driver)
         self._flakes = Patterns(expected.flakes)
         self.skips = Patterns(expected.skips).match
+
+    def sure_to_hang(self, test_id: str, labels: Sequence[str]) -> set[str]:
+        """Those of a test's cases for which a known bug has no other end."""
+        bugs = [x for x in self._bugs if x.ends == [Status.TIMEOUT] and x.touches(test_id)]
+        return {label for bug in bugs for label in labels if bug.covers(test_id + label)}
+
+    def is_harmless(self, case: CaseResult) -> bool:
+        """Whether the worker can be trusted after it: it skipped, or is a wrong answer by a known
+        bug that never crashes or hangs."""
+        if case.status is Status.SKIP:
+            return True
+        bug = case.symptom and case.symptom.is_only_an_answer and _explaining(case, self._bugs)
+        return bool(bug and set(bug.ends) <= {Status.PASS, Status.FAIL})
 
     def _own_entry(self, case_id: str) -> Verdict | None:
         """The case's entry, unless that is also its test's."""

@@ -77,6 +77,12 @@ class _Selector:
             or ("=" in self.text and self._start.match(name + label))
         }
 
+    def thinned(self, test: Test, labels: set[str]) -> set[str]:
+        """Those of its labels that a quick run has. A case that is named exactly stays."""
+        if _WHOLE in labels:
+            return set(test.quick)
+        return labels if len(labels) == 1 and not self.is_glob else labels & set(test.quick)
+
     def match(self, catalog: Catalog) -> dict[str, set[str]]:
         # A list may hold thousands of whole case ids, so those are looked up directly.
         test = catalog.test(test_of(self.text))
@@ -110,6 +116,7 @@ def select(
     tags: Collection[str] = (),
     strict: bool = False,
     exclude: Sequence[str] = (),
+    quick: bool = False,
 ) -> Selection:
     """Raises if a selector matches nothing, or nothing is left."""
     wanted = [_Selector(text) for text in dict.fromkeys(selectors or ["*"])]
@@ -121,7 +128,8 @@ def select(
         for test_id, labels in selector.match(catalog).items():
             test = catalog[test_id]
             if test.tag.value in allowed or selector.names(test):
-                chosen.setdefault(test_id, set()).update(labels)
+                kept = selector.thinned(test, labels) if quick else labels
+                chosen.setdefault(test_id, set()).update(kept)
             elif test.tag is Tag.VALIDATION:
                 passed_over.add(test_id)
     for selector in unwanted:
@@ -137,6 +145,8 @@ def select(
         for test in catalog.tests_of(suite).values()
         if chosen.get(test.id)
     ]
+    for planned in plan if quick else ():
+        planned.is_quick = planned.only == catalog[planned.id].quick
     plan += [
         Planned(f"{suite}/import", broken=why)
         for suite, why in catalog.broken.items()
@@ -146,7 +156,8 @@ def select(
     left_out = len(passed_over - {planned.id for planned in plan})
     if not plan:
         hint = " Validation tests need --strict." if left_out else ""
-        raise UsageProblem(f"the selection is empty: --tag or --exclude left nothing.{hint}")
+        options = "--quick, " * quick + "--tag or --exclude"
+        raise UsageProblem(f"the selection is empty: {options} left nothing.{hint}")
     if selectors:  # suites in the order asked for
         order = [s.text for s in wanted]
         plan.sort(key=lambda p: order.index(suite_of(p.id)) if suite_of(p.id) in order else 0)
@@ -163,7 +174,7 @@ def select(
 def _planned(catalog: Catalog, test: Test, labels: set[str]) -> Planned:
     planned, binary = Planned(test.id, test.tag.value), catalog.suite(test.suite).binary
     if _WHOLE not in labels and len(labels) < len(test.matrix):
-        planned.only = [label for label in test.matrix.labels() if label in labels]
+        planned.only = sorted(labels, key=test.matrix.place)
     if f"test_{test.upstream}" != test.name:
         planned.upstream = test.upstream
     if (program := binary.rpartition("/")[2]) != f"test_{test.suite}":

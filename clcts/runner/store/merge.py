@@ -16,6 +16,7 @@ MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "--loader": lambda run: run.request.loader,
     "--large": lambda run: run.request.large,
     "--exhaustive": lambda run: run.request.exhaustive,
+    "--quick": lambda run: run.request.quick,
     "--steps": lambda run: run.request.steps,
     "--fail-on-output": lambda run: run.request.fail_on_output,
     "--repeat": lambda run: (run.request.repeat, run.request.reseed and run.request.repeat > 1),

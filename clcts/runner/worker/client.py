@@ -131,13 +131,13 @@ class Worker:
         return clean(self._process.take_output())
 
     def run(self, batch: Batch) -> Outcome:
-        return self._command(batch, batch.device)
+        return self._command(batch, batch.device, batch.timeout)
 
     def close(self) -> Outcome:
         """Releases the contexts and ends the process. Whatever goes wrong is case 0's."""
-        return self._command(Close(), 0)
+        return self._command(Close(), 0, self._timeout)
 
-    def _command(self, command: Batch | Close, device: int) -> Outcome:
+    def _command(self, command: Batch | Close, device: int, timeout: float) -> Outcome:
         outcome, listing = Outcome(), self.listing()
         try:
             if device >= len(listing.devices):
@@ -145,11 +145,11 @@ class Worker:
                     listing.status, listing.problem or "the driver no longer lists the device"
                 )
             self._process.send(command)
-            while not outcome.take(self._process.receive(self._timeout)):
+            while not outcome.take(self._process.receive(timeout)):
                 pass
             if isinstance(command, Close):
                 self.alive = False
-                self._process.wait_for_exit(self._timeout)
+                self._process.wait_for_exit(timeout)
         except Lost as lost:
             self.kill()
             outcome.output = self.output()

@@ -50,7 +50,8 @@ class Executor:
         )
 
     def run(self, batch: Batch) -> Done:
-        test = load_suite(batch.location).tests[batch.test]
+        suite = load_suite(batch.location)
+        test = suite.tests[batch.test]
         if batch.trace:
             from clcts.repro.recorder import Recorder
 
@@ -67,6 +68,7 @@ class Executor:
             batch.apart,
             batch.probing,
         )
+        watchdog.wanted = suite.wanted(test) if batch.quick else None
         start, ran, self._worst = perf_counter(), 0, []
         for index, place in enumerate(from_ranges(batch.cases)):
             watchdog.shared[CASE], watchdog.shared[GROUP] = index, 0

@@ -5,6 +5,7 @@ It keeps its progress in shared memory, which the watchdog reads and which survi
 
 from __future__ import annotations
 
+import gc
 import mmap
 import os
 import sys
@@ -18,11 +19,14 @@ def main() -> None:
     for descriptor in descriptors[1:]:
         os.set_inheritable(descriptor, False)
 
+    gc.disable()  # what imports make is there to stay
     from clcts.harness.cl.watchdog import Watchdog
 
     from .executor import Executor
     from .protocol import Batch, Load, Message, Ready, dumps, loads
 
+    gc.freeze()
+    gc.enable()
     out = os.fdopen(replies, "wb")
 
     def send(message: Message) -> None:

@@ -27,6 +27,7 @@ class Batch:
     `stop` ends the batch at its first failure. `trace` is a file to which `clcts repro` wants the
     calls written, with this `brevity`. `apart` and `probing` are for the harness's `Watchdog`.
     `piece` is that of a sweep. With `examine`, a crash sends `Examined`, as do so many seconds.
+    A `quick` batch builds only the kernels that a quick run has use for.
     """
 
     device: int
@@ -45,6 +46,7 @@ class Batch:
     large: bool = False
     examine: int = 0
     brevity: int = 0
+    quick: bool = False
 
 
 @dataclass

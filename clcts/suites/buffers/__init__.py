@@ -2,4 +2,6 @@
 
 from clcts.harness import Suite
 
-suite = Suite("buffers", passes_unrun_upstream=("*long", "*_dual_devices", "test_image_migrate"))
+suite = Suite(
+    "buffers", passes_unrun_upstream=("*long", "*_dual_devices", "test_image_migrate"), quick=40
+)

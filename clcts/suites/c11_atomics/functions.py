@@ -42,7 +42,7 @@ def _register(key: str, check: Callable[[Trial], None], svm: bool) -> None:
         cases=axes(scalar=types_of(key), place=(GLOBAL, GENERIC) if svm else PLACES),
         needs=SHARED * svm,
         family=f"c11_{key}",
-        effort=20 if svm else 100,
+        effort=10 if svm else 40,
     )(test)
 
 

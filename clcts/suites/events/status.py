@@ -81,13 +81,14 @@ def _waiting(t: Fixture, commands: tuple[str, ...], by_finish: bool) -> None:
         trial.verify()
 
 
-@suite.test(Tag.KHRONOS, each=WAITED, effort=500)
+# Each takes most of a gigabyte, so it had best not come on top of what a worker already holds.
+@suite.test(Tag.KHRONOS, each=WAITED, throwaway=True)
 def test_event_wait_for(t: Fixture, commands: tuple[str, ...]) -> None:
     """clWaitForEvents returns only when every command is complete."""
     _waiting(t, commands, by_finish=False)
 
 
-@suite.test(Tag.KHRONOS, each=WAITED, effort=500)
+@suite.test(Tag.KHRONOS, each=WAITED, throwaway=True)
 def test_event_finish(t: Fixture, commands: tuple[str, ...]) -> None:
     """clFinish returns only when every command is complete."""
     _waiting(t, commands, by_finish=True)

@@ -41,7 +41,7 @@ def _register(function: Function, builds: Sequence[Build], has_edges: bool) -> N
     calls = Operations(make, scalar=builds, **places, width=ALL_WIDTHS)
     name, family = f"test_{function.label}", f"math {function.label}"
 
-    @suite.test(Tag.KHRONOS, name=name, cases=calls.axes, family=family, effort=50, sweeps=True)
+    @suite.test(Tag.KHRONOS, name=name, cases=calls.axes, family=family, effort=20, sweeps=True)
     def accuracy(t: Fixture, **case: object) -> None:
         """Every lane is within the function's limit."""
         calls.check(t, *case.values())
@@ -49,7 +49,7 @@ def _register(function: Function, builds: Sequence[Build], has_edges: bool) -> N
     if has_edges:
         strict = axes(scalar=[x for x in builds if not x.relaxed], **places, width=ALL_WIDTHS)
 
-        @suite.test(name=f"{name}_edge_cases", cases=strict, family=family, effort=10, sweeps=True)
+        @suite.test(name=f"{name}_edge_cases", cases=strict, family=family, effort=5, sweeps=True)
         def edge_cases(t: Fixture, scalar: Build, width: int, **place: str) -> None:
             """A result that is prescribed has exactly that value, and a zero its sign."""
             model = partial(function.model, scalar, width, True)

@@ -2,4 +2,4 @@
 
 from clcts.harness import Suite
 
-suite = Suite("mem_host_flags", passes_unrun_upstream=("*_image",))
+suite = Suite("mem_host_flags", passes_unrun_upstream=("*_image",), quick=60)

@@ -143,7 +143,9 @@ def need_extension(t: Fixture, extension: str) -> None:
         t.need(f"cl_khr_subgroup_{extension}")
 
 
-@suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(function=CORE.overloads, group=MORE_SHAPES))
+@suite.test(
+    Tag.KHRONOS, each=ORIGINS, cases=axes(function=CORE.overloads, group=MORE_SHAPES), effort=4
+)
 def test_subgroup_functions(t: Fixture, origin: Origin, function: Overload, group: Shape) -> None:
     """Votes, broadcasts, reductions and scans are right in each sub-group."""
     CORE.check(t, function, group)
@@ -153,6 +155,7 @@ def test_subgroup_functions(t: Fixture, origin: Origin, function: Overload, grou
     Tag.KHRONOS,
     cases=axes(function=EXTENDED_TYPES.overloads, group=SHAPES),
     family="extended_types",
+    effort=20,
 )
 def test_subgroup_functions_extended_types(t: Fixture, function: Overload, group: Shape) -> None:
     """The same functions take small integers, and a broadcast takes vectors."""
@@ -166,6 +169,7 @@ def _add_test(extension: str, family: Family) -> None:
         name=f"test_subgroup_functions_{extension}",
         cases=axes(function=family.overloads, group=LAUNCHES),
         family=extension,
+        effort=20,
     )
     def test(t: Fixture, function: Overload, group: tuple[Shape, bool]) -> None:
         """Each function of the extension is right, whichever items of a sub-group call it."""

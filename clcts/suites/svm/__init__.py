@@ -8,6 +8,7 @@ suite = Suite(
     binary="SVM/test_svm",
     title="SVM",
     passes_unrun_upstream=["*"],
+    quick=30,
 )
 
 SECTION = "Shared Virtual Memory"

@@ -1,0 +1,45 @@
+"""A few rows of a product, in which each value appears, and many pairs of values."""
+
+from __future__ import annotations
+
+import itertools
+from functools import cache
+
+
+@cache
+def covering(rarities: tuple[tuple[bool, ...], ...], count: int) -> list[tuple[int, ...]]:
+    """Different rows, each with a place on every axis. An axis says which of its values are rare:
+    those come again only for the sake of a new pair.
+
+    There are up to `count` rows, but enough for the longest axis, and no more once all pairs
+    are there.
+    """
+    sizes = list(map(len, rarities))
+    if len(sizes) < 2:
+        return list(itertools.product(*map(range, sizes)))
+    order = sorted(range(len(sizes)), key=lambda axis: -sizes[axis])
+    longest = sizes[order[0]]
+    uses = [[0] * size for size in sizes]
+    # The values that each value has not yet met, on each shorter axis.
+    unmet = {
+        (long, value, short): set(range(sizes[short]))
+        for long, short in itertools.combinations(order, 2)
+        for value in range(sizes[long])
+    }
+    rows: dict[tuple[int, ...], None] = {}
+    for number in range(max(count, longest)):
+        row = {order[0]: number % longest}
+        for axis in order[1:]:
+            wanted = [unmet[other, value, axis] for other, value in row.items()]
+            scores = [
+                (used > 0, -sum(value in some for some in wanted), rarities[axis][value], used)
+                for value, used in enumerate(uses[axis])
+            ]
+            row[axis] = chosen = scores.index(min(scores))
+            uses[axis][chosen] += 1
+            for some in wanted:
+                some.discard(chosen)
+        rows[tuple(row[axis] for axis in range(len(sizes)))] = None
+        if not any(unmet.values()):
+            break
+    return list(rows)
