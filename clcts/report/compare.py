@@ -40,10 +40,12 @@ class ResultSet:
     nothing of other tests. In a file `from_upstream`, a test that passed may have skipped itself.
 
     A run also has the `symptoms` of its failures, each test's `axes`, and `facts` about itself.
+    The cases that a `quick` test leaves out have not vanished.
     """
 
     entries: dict[str, Verdict] = field(default_factory=dict)
     partial: set[str] = field(default_factory=set)
+    quick: set[str] = field(default_factory=set)
     lists_skips: bool = False
     only_failures: bool = False
     from_upstream: bool = False
@@ -82,6 +84,7 @@ def results_of(run: Run) -> ResultSet:
     found = ResultSet(lists_skips=True, device=run.device.identity if run.device else "")
     found.entries = dict.fromkeys(run.unmet(), Verdict.FAIL)
     found.facts = _facts(run)
+    quick = {planned.id for planned in run.request.plan if planned.is_quick}
     for test in run.tests():
         found.entries |= _entries(test)
         found.symptoms |= {
@@ -92,6 +95,7 @@ def results_of(run: Run) -> ResultSet:
         found.axes[test.id] = test.axes
         if (test.only is not None or test.lacks_parts) and test.cause is not Cause.NOT_RUN:
             found.partial.add(test.id)
+    found.quick = quick & found.partial
     return found
 
 
@@ -183,6 +187,8 @@ def compare(
         else:
             pairs = _by_case(test, was, now, old, new)
         for name, first, second in pairs:
+            if second is Verdict.MISSING and test in new.quick and name not in now:
+                continue
             kind = _kind(first, second)
             if second is None and (only_failures or is_about_the_run(name)):
                 kind = UNLISTED

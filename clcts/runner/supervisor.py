@@ -40,8 +40,8 @@ WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
 UNEXPECTED_HANGS = 3
 HANGS = 20
-# How long a quick run waits for a case that is known to hang.
-KNOWN_HANG_SECONDS = 3
+# How long a quick run waits for a case that is known to hang, unless --timeout says.
+KNOWN_HANG_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -157,22 +157,24 @@ class Supervisor(Attempts):
 
     def _run_cases(self, running: _Running, labels: list[str]) -> None:
         test, result, damaged, harms = running.test, running.result, False, running.harms
-        hanging = self._judge.sure_to_hang(test.id, labels) if self._request.quick else set()
-        brief = min(self._request.timeout, KNOWN_HANG_SECONDS)
+        hurries = self._request.quick and self._request.timeout == Request.timeout
+        hanging = self._judge.sure_to_hang(test.id, labels) if hurries else set()
         try:
             while labels and not self._reason_to_give_up(running):
                 careful = running.harms < REPLACEMENTS or test.tag is Tag.VALIDATION
                 careful = (careful and not test.only_computes) or self._request.fail_fast
                 singly = test.throwaway or self._request.fail_on_output or hanging
+                some = labels[:1] if singly else labels
+                timeout = KNOWN_HANG_SECONDS if labels[0] in hanging else None
                 outcome = self.attempt(
-                    test, labels[:1] if singly else labels, running.seed, stop=careful,
-                    piece=running.piece, timeout=brief if labels[0] in hanging else None,
-                )  # fmt: skip
+                    test, some, running.seed, stop=careful, piece=running.piece, timeout=timeout
+                )
                 ran, labels, before = labels[: outcome.ran], labels[outcome.ran :], running.harms
                 new = self._note(running, outcome, ran)
-                damaged = running.harms > before and not test.throwaway
-                if damaged and careful:
+                damaged |= running.harms > before and not test.throwaway
+                if careful and (damaged or (new and not test.throwaway)):
                     self._replace_worker(running)
+                    damaged = False
                 for index in new:
                     self._rerun(running, ran[index], outcome.cases[index], outcome.steps.get(index))
                     self._locate(running, ran[index], outcome.cases[index])
@@ -197,8 +199,9 @@ class Supervisor(Attempts):
 
     def _note(self, running: _Running, outcome: Outcome, ran: list[str]) -> list[int]:
         """Judges the cases of a batch, and returns the indices of the unexpected failures to look
-        into. A quick run does not look into a known bug."""
+        into. A quick run leaves known bugs alone, unless a baseline might list them as flakes."""
         test, new = running.test, []
+        hurries = self._request.quick and not self._request.expectations.entries
         running.label, self._latest = ran[-1], running
         running.result.passed += outcome.ran - len(outcome.cases)
         passed = next((n for n in reversed(range(len(ran))) if n not in outcome.cases), None)
@@ -217,7 +220,7 @@ class Supervisor(Attempts):
                 case.details, case.pictures = [], None
             if case.unexpected and case.status in FAILURES:
                 running.unexpected.update(hangs=case.is_hang, crashes=case.status is Status.CRASH)
-                new += [] if self._request.quick and case.known_bug else [index]
+                new += [] if hurries and case.known_bug else [index]
         return new
 
     def _reason_to_give_up(self, running: _Running) -> str:

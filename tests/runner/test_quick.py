@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.errors import UsageProblem
 from clcts.harness import axes
 from clcts.harness.values.wanted import Wanted
 from clcts.records import Request
@@ -69,8 +68,7 @@ def test_selectors_narrow_the_quick_part_but_a_named_case_runs():
     assert chosen(f"{test.id}/scalar=half") == [x for x in test.quick if "half" in x]
     assert chosen(test.id, exclude=[test.id + test.quick[0]]) == test.quick[1:]
     assert chosen(test.id + other) == [other]
-    with pytest.raises(UsageProblem, match="--quick"):
-        chosen(test.id + other.replace("=", "?"))
+    assert chosen(test.id + other.replace("=", "?")) == [other]
 
 
 def test_a_kernel_is_wanted_if_it_agrees_with_a_case():
@@ -112,15 +110,30 @@ def test_less_than_the_quick_part_is_no_pass(toy):
 def test_a_quick_run_agrees_with_a_whole_one(toy):
     toy("run", "grid", "--out", "whole", code=1, TOY="grid/a=2/*:fail")
     toy("run", "grid", "--quick", "--baseline", "whole", "--out", "quick", TOY="grid/a=2/*:fail")
-    assert "elements, quick" in toy("diff", "quick", "whole")
+    assert "elements, quick" in toy("diff", "whole", "quick")
     assert "--quick toy/test_grid/a=2" in toy("run", "grid", "--quick", code=1, TOY="*2/*:fail")
+
+
+def test_a_case_that_was_left_out_is_neither_fixed_nor_gone(toy):
+    toy("run", "grid", "--quick", "--out", "quick")
+    left_out = next(x for x in ("a=2/b=x", "a=2/b=y") if x not in toy.read("quick/results.csv"))
+    toy("run", "grid", "--out", "whole", code=1, TOY=f"grid/{left_out}:fail")
+    assert "No change." in toy("diff", "whole", "quick/khronos/test_toy.json")
+
+
+def test_a_test_that_begins_to_skip_is_red_in_a_quick_run(toy):
+    toy("run", "grid", "--quick", "--out", "o")
+    toy.write("b", f"{next(iter(toy.rows('o/results.csv')))},Fail\ntoy/test_one,Pass\n")
+    toy("baseline", "o", "--out", "b")
+    assert "toy/test_grid,Pass" in toy.read("b")
+    toy("run", "grid", "--quick", "--baseline", "b", code=1, TOY="grid/*:skip")
 
 
 def test_a_known_hang_is_not_waited_out(toy):
     platform = json.loads(toy("devices", "--json"))["devices"][0]["platform"]
     bugs = toy.write("b", document(platform, cases=["toy/test_grid/a=2"], ends=["timeout"]))
     output = toy("run", "grid", "--quick", "--known-bugs-file", bugs, TOY="grid/a=2/*:hang")
-    assert "timed out as expected: no answer within 3 s" in output
+    assert "timed out as expected: no answer within 5 s" in output
     assert len(toy.toy_log()) == 3
 
 

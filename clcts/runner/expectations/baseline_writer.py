@@ -117,7 +117,7 @@ def _entries(run: Run, test: TestResult, old: Entries, found: Entries) -> Entrie
         return entries
     return {
         n: v for n, v in entries.items() if n == test.id or v is not Verdict.PASS or old.get(n) is v
-    }
+    } or {test.id: Verdict.PASS}
 
 
 def _merged(text: str, path: Path, catalog: Catalog, old: ResultSet, new: Entries) -> list[str]:

@@ -28,6 +28,12 @@ def from_upstream(document: Any, path: Path, catalog: Catalog) -> ResultSet:
                 )
                 if name.startswith(f"{REQUIRE}_the_device_"):
                     test_id = name.replace("_", "/", 1)
+                labels = document.get("passed_in_part", {}).get(name)
+                if labels and verdict is Verdict.PASS:  # from a quick run of ours
+                    found.entries |= {clean(f"{test_id}/{x}"): verdict for x in labels}
+                    found.partial.add(test_id)
+                    found.quick.add(test_id)
+                    continue
                 # A binary that upstream runs in several ways counts at its worst.
                 verdicts = verdict, found.entries.get(test_id, verdict)
                 found.entries[test_id] = max(verdicts, key=lambda one: one.rank)

@@ -35,6 +35,7 @@ class Judge:
         self._entries = expected.entries
         self._complete = set(expected.complete)
         self._failing = {test_of(name) for name, v in expected.entries.items() if v in FAILING}
+        self._quick = {planned.id for planned in request.plan if planned.is_quick}
         self._required = request.require
         driver = device.platform, device.driver_version
         own, ours = bugs_of(*driver, expected.own_bugs), bugs_of(*driver)
@@ -153,7 +154,9 @@ class Judge:
         result.status = max([best, *(c.status for c in result.cases)], key=lambda s: s.rank)
         left_out = sum(case.cause is Cause.LISTED for case in result.cases)
         cannot_run = bool(result.reason) and left_out < len(result.cases)
-        is_whole = cannot_run or not result.lacks_cases
+        # A quick run has each value of each axis, so if all its cases skip, so would the rest.
+        all_skip = result.id in self._quick and result.status is Status.SKIP and not left_out
+        is_whole = cannot_run or all_skip or not result.lacks_cases
         if result.id in self._complete and not (is_whole and result.status is Status.SKIP):
             for place, case in enumerate(result.cases):
                 if case.status is Status.SKIP and case.id not in self._entries:

@@ -77,12 +77,6 @@ class _Selector:
             or ("=" in self.text and self._start.match(name + label))
         }
 
-    def thinned(self, test: Test, labels: set[str]) -> set[str]:
-        """Those of its labels that a quick run has. A case that is named exactly stays."""
-        if _WHOLE in labels:
-            return set(test.quick)
-        return labels if len(labels) == 1 and not self.is_glob else labels & set(test.quick)
-
     def match(self, catalog: Catalog) -> dict[str, set[str]]:
         # A list may hold thousands of whole case ids, so those are looked up directly.
         test = catalog.test(test_of(self.text))
@@ -109,6 +103,15 @@ class _Selector:
         return "\n".join([message, *catalog.broken.values()])
 
 
+def _thinned(catalog: Catalog, found: dict[str, set[str]]) -> dict[str, set[str]]:
+    """What a quick run has of a selector's cases; but if that is none, all of them."""
+    kept = {
+        name: {x for x in catalog[name].quick if _WHOLE in labels or x in labels}
+        for name, labels in found.items()
+    }
+    return kept if any(kept.values()) else found
+
+
 def select(
     catalog: Catalog,
     selectors: Sequence[str],
@@ -125,11 +128,11 @@ def select(
     chosen: dict[str, set[str]] = {}
     passed_over = set()
     for selector in wanted:
-        for test_id, labels in selector.match(catalog).items():
+        found = selector.match(catalog)
+        for test_id, labels in (_thinned(catalog, found) if quick else found).items():
             test = catalog[test_id]
             if test.tag.value in allowed or selector.names(test):
-                kept = selector.thinned(test, labels) if quick else labels
-                chosen.setdefault(test_id, set()).update(kept)
+                chosen.setdefault(test_id, set()).update(labels)
             elif test.tag is Tag.VALIDATION:
                 passed_over.add(test_id)
     for selector in unwanted:
@@ -156,8 +159,7 @@ def select(
     left_out = len(passed_over - {planned.id for planned in plan})
     if not plan:
         hint = " Validation tests need --strict." if left_out else ""
-        options = "--quick, " * quick + "--tag or --exclude"
-        raise UsageProblem(f"the selection is empty: {options} left nothing.{hint}")
+        raise UsageProblem(f"the selection is empty: --tag or --exclude left nothing.{hint}")
     if selectors:  # suites in the order asked for
         order = [s.text for s in wanted]
         plan.sort(key=lambda p: order.index(suite_of(p.id)) if suite_of(p.id) in order else 0)
