@@ -42,7 +42,7 @@ class Timing:
     note: str = ""
 
 
-def _note(code: int | None) -> str:
+def note_of(code: int | None) -> str:
     if code is None:
         return "stopped"
     return "crashed" if code < 0 else "failed" * bool(code)
@@ -58,7 +58,7 @@ def _timed(commands: list[list[str]], device: DeviceRecord, limit: float) -> Tim
             if done.passed and f"Compute Device Name = {device.name}" not in done.output:
                 raise SystemExit(f"{command[0]} did not run on the device:\n{done.output[:2000]}")
             seconds += done.seconds
-            notes.append(_note(done.code))
+            notes.append(note_of(done.code))
             if done.code is None:
                 break
     return Timing(seconds, ", ".join(filter(None, dict.fromkeys(notes))))

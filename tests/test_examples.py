@@ -36,8 +36,14 @@ def test_a_suite_that_cannot_import_is_never_green(toy):
 
 
 @pytest.mark.slow
-def test_the_wheel_holds_all_that_it_needs(clcts):
-    clcts("--target", "site", ROOT, program=INSTALL)
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_clcts_holds_all_that_it_needs(clcts, source):
+    if source == "wheel":
+        clcts("--wheel", "--no-isolation", "-o", ".", ROOT, program=[sys.executable, "-m", "build"])
+    elif not (ROOT / ".git").exists():
+        pytest.skip("this is no git checkout")
+    package = next(clcts.folder.glob("*.whl"), f"git+{ROOT.as_uri()}")
+    clcts("--target", "site", package, program=INSTALL)
     installed = partial(clcts, PYTHONPATH="site", program=[sys.executable])
     assert "site/clcts" in installed("-c", "import clcts; print(clcts.__file__)")
     assert (clcts.folder / "site" / "clcts" / "py.typed").exists()
