@@ -58,4 +58,5 @@ def guarded(
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
     sys.stderr = system.unfailing(sys.stderr)
     code = _outcome(command)
+    gc.freeze()  # or Python would go through them all as it exits
     system.leave(codes.get(code, code))

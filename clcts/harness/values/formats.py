@@ -51,7 +51,7 @@ class Format:
     type: ChannelType
     stores_x: bool = True
 
-    @property
+    @cached_property
     def label(self) -> str:
         return f"{self.order.label}_{self.type.label}"
 

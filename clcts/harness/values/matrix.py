@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from clcts.harness.cl.enums import MemFlags
 
@@ -28,6 +28,7 @@ HOST_FLAGS = {
 }
 
 
+@cache
 def check_name(name: str) -> str:
     """Ids must be safe in a shell, a CSV file and a glob."""
     if not _LABEL.fullmatch(name):

@@ -16,5 +16,4 @@ suite = Suite(
         "*image*",
         "*sampler*",
     ],
-    quick=30,
 )

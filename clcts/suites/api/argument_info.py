@@ -2,6 +2,7 @@
 
 import itertools
 from dataclasses import dataclass, replace
+from functools import cache
 
 from clcts.harness import (
     DOUBLE,
@@ -57,9 +58,16 @@ class Signature:
         return ", ".join(f"{one.text} argument{n}" for n, one in enumerate(self.parameters))
 
 
-def _pointer(space: str, name: str, flags: Qualifiers, spelled: str = "") -> Parameter:
+@cache
+def _spelled(flags: Qualifiers) -> tuple[str, str]:
+    """The words before a pointer's type, and after its star."""
     before = " ".join(flag.label for flag in (CONST, VOLATILE) if flag in flags)
-    text = f"{space} {before} {spelled or name} *{'restrict' * (RESTRICT in flags)}"
+    return before, "restrict" * (RESTRICT in flags)
+
+
+def _pointer(space: str, name: str, flags: Qualifiers, spelled: str = "") -> Parameter:
+    before, after = _spelled(flags)
+    text = f"{space} {before} {spelled or name} *{after}"
     return Parameter(text, f"{name}*", space, flags | CONST if space == "constant" else flags)
 
 
