@@ -61,7 +61,8 @@ def test_in_process_no_pass_is_stored_ahead_of_a_crash_at_exit(toy):
 @pytest.mark.parametrize("kill", ["-HUP {}", "-KILL -{}", "-KILL {}"])
 def test_a_drivers_helper_ends_with_clcts(toy, kill):
     path = toy.folder / "helper"
-    with toy.start("run", "one", program=["setsid", "clcts"], TOY="one:helper") as process:
+    program = "setsid", "env", "--default-signal=HUP", "clcts"  # pytest may be under nohup
+    with toy.start("run", "one", program=program, TOY="one:helper") as process:
         helper = psutil.Process(int(wait_until(lambda: path.exists() and path.read_text())))
         toy.shell(f"kill {kill.format(process.pid)}")
         process.communicate(timeout=30)
