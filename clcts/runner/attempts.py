@@ -48,6 +48,7 @@ class Attempts:
         self._worker: Worker | InProcess | None = worker
         self._exit_checked = False
         self._apart: list[int] = []
+        self._alone: list[str] = []
         self._costs: Counter[str] = Counter()
         self._output = ""
 
@@ -134,6 +135,7 @@ class Attempts:
             request.timeout,
             request.steps if steps is None else steps,
             apart=self._apart,
+            alone=self._alone,
             piece=piece,
             large=request.large,
             quick=request.quick,

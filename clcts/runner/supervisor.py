@@ -120,6 +120,7 @@ class Supervisor(Attempts):
             return result
         result.axes = {name: list(axis) for name, axis in test.matrix.axes.items()}
         self._costs, self._output, self._apart = Counter(), "", []
+        self._alone = self._judge.suspects(test.id, list(test.matrix.labels()))
         running = _Running(test, result, self._request.seed_of(job.round))
         listed = CaseResult("", Status.SKIP, "listed in --skips", cause=Cause.LISTED)
         unfit, labels = whole_skip(test, self._request, self._device), []
@@ -158,7 +159,7 @@ class Supervisor(Attempts):
     def _run_cases(self, running: _Running, labels: list[str]) -> None:
         test, result, damaged, harms = running.test, running.result, False, running.harms
         hurries = self._request.quick and self._request.timeout == Request.timeout
-        hanging = self._judge.sure_to_hang(test.id, labels) if hurries else set()
+        hanging = self._judge.known_to_hang(test.id, labels) if hurries else set()
         try:
             while labels and not self._reason_to_give_up(running):
                 careful = running.harms < REPLACEMENTS or test.tag is Tag.VALIDATION

@@ -1,6 +1,7 @@
 """The harness's general features, through a suite of another package on a real driver."""
 
 import json
+import signal
 import re
 
 import pytest
@@ -87,6 +88,18 @@ def test_a_build_that_goes_wrong_costs_one_case(probe, quirks, quirk, case, verd
     assert probe.rows("o/failures.csv") == {f"{ROWS}/{case}": verdict}
     if quirk.startswith("one"):
         probe("run", f"{ROWS}/scalar=short/width=4", **quirks(quirk))
+
+
+@pytest.mark.parametrize("how", ["--skips", "--known-bugs-file"])
+def test_a_suspect_kernel_stays_out_of_its_group(probe, quirks, how):
+    """In this one process, a group that had the kernel would be the end of the run."""
+    bug = {"title": "a hang", "cases": [f"{ROWS}/scalar=short/width=3"], "ends": ["timeout"]}
+    drivers = [{"platform": "Intel(R) OpenCL", "bugs": [bug]}]
+    known = json.dumps({"format_version": 1, "drivers": drivers})
+    file = probe.write("file", "scalar=short/width=3" if how == "--skips" else known)
+    words = "run", f"{ROWS}/scalar=short/width=4", "--in-process"
+    probe(*words, code=-signal.SIGSEGV, **quirks("one_kernel_crashes_build"))
+    probe(*words, how, file, **quirks("one_kernel_crashes_build"))
 
 
 def test_upstreams_spellings_and_words(toy):

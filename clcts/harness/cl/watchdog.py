@@ -22,7 +22,7 @@ class Watchdog:
     """`seconds` is --timeout, or 0 for none.
 
     The kernels of the groups in `apart` are built one by one. With `probing` all of them are.
-    In a quick run, a group has only the kernels whose labels are `wanted`.
+    No group has a kernel whose label is in `alone`. In a quick run it has only those `wanted`.
     """
 
     def __init__(self, shared: memoryview | None = None) -> None:
@@ -30,6 +30,7 @@ class Watchdog:
         self.seconds = 0.0
         self.apart: Collection[int] = ()
         self.probing = False
+        self.alone: frozenset[str] = frozenset()
         self.wanted: Container[str] | None = None
 
     def beat(self) -> None:

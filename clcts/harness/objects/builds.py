@@ -43,7 +43,7 @@ class Builds:
         self._info = info
         self._make = make
         self._built: dict[Source, _Built] = {}
-        self._units: dict[tuple[Member, object], Source] = {}
+        self._units: dict[tuple[Member, object, object], Source] = {}
 
     def kernel(
         self, source: Source, name: str, owner: Owner | None = None, trial: Trial | None = None
@@ -78,11 +78,13 @@ class Builds:
             return isinstance(self._build(joined(tuple(members)), trial).program, Failure)
 
         watchdog, trace = self._api.watchdog, self._api.trace
-        wanted = watchdog.wanted
-        if self._units.get((member, wanted)) in self._built:
-            return self._units[member, wanted]
+        wanted, alone = watchdog.wanted, watchdog.alone
+        if self._units.get((member, wanted, alone)) in self._built:
+            return self._units[member, wanted, alone]
         self._info.need(member.needs)
-        part = [other for other in member.group() if not self._info.lacks(other.needs)]
+        if member.label in alone:
+            return joined((member,))
+        part = [x for x in member.group() if not (self._info.lacks(x.needs) or x.label in alone)]
         if wanted and member.label in wanted:
             part = [other for other in part if other.label in wanted]
         key = zlib.crc32(joined(tuple(part)).text.encode()) | 1
@@ -108,7 +110,7 @@ class Builds:
             self._forget(unit)
             trace.rewind()
         if not only_together:
-            watchdog.shared[GROUP], self._units[member, wanted] = 0, unit
+            watchdog.shared[GROUP], self._units[member, wanted, alone] = 0, unit
         return unit
 
     def _forget(self, source: Source) -> None:

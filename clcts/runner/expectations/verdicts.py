@@ -29,6 +29,12 @@ def _explaining(case: CaseResult, bugs: Iterable[Bug]) -> Bug | None:
     return next((bug for bug in bugs if case.status in bug.ends and bug.covers(case.id)), None)
 
 
+def _hanging(bugs: Iterable[Bug], test_id: str, labels: Sequence[str]) -> set[str]:
+    hangs = (x for x in bugs if set(x.ends) - {Status.PASS} == {Status.TIMEOUT})
+    near = [bug for bug in hangs if bug.touches(test_id)]
+    return {label for bug in near for label in labels if bug.covers(test_id + label)}
+
+
 class Judge:
     def __init__(self, request: Request, device: DeviceRecord) -> None:
         self._expected = expected = request.expectations
@@ -45,10 +51,15 @@ class Judge:
         self._flakes = Patterns(expected.flakes)
         self.skips = Patterns(expected.skips).match
 
-    def sure_to_hang(self, test_id: str, labels: Sequence[str]) -> set[str]:
-        """Those of a test's cases for which a known bug has no other end."""
-        bugs = [x for x in self._bugs if x.ends == [Status.TIMEOUT] and x.touches(test_id)]
-        return {label for bug in bugs for label in labels if bug.covers(test_id + label)}
+    def known_to_hang(self, test_id: str, labels: Sequence[str]) -> set[str]:
+        """Those of a test's cases that a known bug must hang, or an expected one may."""
+        sure = [bug for bug in self._bugs if Status.PASS not in bug.ends]
+        return _hanging([*sure, *self._expected_bugs], test_id, labels)
+
+    def suspects(self, test_id: str, labels: Sequence[str]) -> list[str]:
+        """Those whose kernels might hang the build of others: skipped ones, and known hangs."""
+        hanging = _hanging(self._bugs, test_id, labels)
+        return [label for label in labels if label in hanging or self.skips(test_id + label)]
 
     def is_harmless(self, case: CaseResult) -> bool:
         """Whether the worker can be trusted after it: it skipped, or is a wrong answer by a known

@@ -68,6 +68,7 @@ class Executor:
             batch.apart,
             batch.probing,
         )
+        watchdog.alone = frozenset(batch.alone)
         watchdog.wanted = suite.wanted(test) if batch.quick else None
         start, ran, self._worst = perf_counter(), 0, []
         for index, place in enumerate(from_ranges(batch.cases)):

@@ -25,7 +25,7 @@ class Batch:
 
     `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
     `stop` ends the batch at its first failure. `trace` is a file to which `clcts repro` wants the
-    calls written, with this `brevity`. `apart` and `probing` are for the harness's `Watchdog`.
+    calls written, with this `brevity`. `apart`, `probing` and `alone` are for the `Watchdog`.
     `piece` is that of a sweep. With `examine`, a crash sends `Examined`, as do so many seconds.
     A `quick` batch builds only the kernels that a quick run has use for.
     """
@@ -42,6 +42,7 @@ class Batch:
     trace: str | None = None
     apart: list[int] = field(default_factory=list)
     probing: bool = False
+    alone: list[str] = field(default_factory=list)
     piece: int | None = None
     large: bool = False
     examine: int = 0
