@@ -1,8 +1,8 @@
 """The harness's general features, through a suite of another package on a real driver."""
 
 import json
-import signal
 import re
+import signal
 
 import pytest
 
