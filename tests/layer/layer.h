@@ -17,6 +17,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define SPIRV_CAPABILITIES 0x12BB /* newer than the headers */
+
 enum quirk {
 #define FAULT(name, ...) QUIRK_##name,
 #define LEGAL FAULT

@@ -74,9 +74,19 @@ static cl_int query(cl_mem image, cl_image_info name, ANSWER_PARAMS) {
 
 static cl_sampler sampler_with(cl_context context, const cl_sampler_properties *list, cl_int *error) {
     cl_sampler_properties kept[16] = {0}, *to = kept;
-    for (; list && *list; list += 2)
+    if (!list) return next.clCreateSamplerWithProperties(context, NULL, error);
+    for (; *list; list += 2)
         if (*list != CL_SAMPLER_MIP_FILTER_MODE) *to++ = list[0], *to++ = list[1];
     return next.clCreateSamplerWithProperties(context, kept, error);
+}
+
+static cl_int device_query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
+    enum { IMAGE_MIPMAP = 15 };
+    cl_uint list[1024] = {IMAGE_MIPMAP};
+    size_t size;
+    if (name != SPIRV_CAPABILITIES || next.clGetDeviceInfo(device, name, sizeof list - 4, list + 1, &size))
+        return next.clGetDeviceInfo(device, name, ANSWER);
+    return answer(list, size + 4, ANSWER);
 }
 
 /* What was last given to any kernel: its first argument, and its first of four bytes. */
@@ -113,6 +123,7 @@ void install_mipmaps(cl_icd_dispatch *table) {
     table->clEnqueueMapImage = map;
     table->clEnqueueUnmapMemObject = unmap;
     table->clGetImageInfo = query;
+    table->clGetDeviceInfo = device_query;
     table->clCreateSamplerWithProperties = sampler_with;
     table->clSetKernelArg = set_argument;
     table->clEnqueueNDRangeKernel = launch;

@@ -5,7 +5,6 @@
  */
 #include "layer.h"
 
-#define SPIRV_CAPABILITIES 0x12BB
 #define PIPE_STORAGE 60
 #define HEADER 5
 #define BOUND 3
