@@ -146,7 +146,7 @@ def test_a_sample_of_the_numeric_suites_on_intel(bare, intel):
         "pragma_scope",
     )
     output = bare("run", "--icd", intel, *sample, "--known-bugs", "--seed", 42)
-    assert "fract of a half NaN is not a NaN" in output
+    assert "mad_sat is wrong for vectors of int and uint" in output
 
 
 @pytest.mark.slow
