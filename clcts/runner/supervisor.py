@@ -40,8 +40,9 @@ WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
 UNEXPECTED_HANGS = 3
 HANGS = 20
-# How long a quick run waits for a case that is known to hang, unless --timeout says.
-KNOWN_HANG_SECONDS = 5
+# The wait for a case that is known to hang, unless --timeout says.
+KNOWN_HANG_SECONDS = 15
+KNOWN_HANG_SECONDS_QUICK = 5
 
 
 @dataclass(frozen=True)
@@ -120,12 +121,14 @@ class Supervisor(Attempts):
             return result
         result.axes = {name: list(axis) for name, axis in test.matrix.axes.items()}
         self._costs, self._output, self._apart = Counter(), "", []
-        self._alone = self._judge.suspects(test.id, list(test.matrix.labels()))
+        every = list(test.matrix.labels())
+        skipped = {label for label in every if self._judge.skips(test.id + label)}
+        self._alone = sorted(skipped | self._judge.might_hang(test.id, every))
         running = _Running(test, result, self._request.seed_of(job.round))
         listed = CaseResult("", Status.SKIP, "listed in --skips", cause=Cause.LISTED)
         unfit, labels = whole_skip(test, self._request, self._device), []
-        for label in planned.only or test.matrix.labels():
-            if skip := listed if self._judge.skips(test.id + label) else unfit:
+        for label in planned.only or every:
+            if skip := listed if label in skipped else unfit:
                 result.cases.append(self._judge.case(replace(skip, id=test.id + label)))
             else:
                 labels.append(label)
@@ -158,15 +161,16 @@ class Supervisor(Attempts):
 
     def _run_cases(self, running: _Running, labels: list[str]) -> None:
         test, result, damaged, harms = running.test, running.result, False, running.harms
-        hurries = self._request.quick and self._request.timeout == Request.timeout
+        hurries = self._request.timeout == Request.timeout
         hanging = self._judge.known_to_hang(test.id, labels) if hurries else set()
+        patience = KNOWN_HANG_SECONDS_QUICK if self._request.quick else KNOWN_HANG_SECONDS
         try:
             while labels and not self._reason_to_give_up(running):
                 careful = running.harms < REPLACEMENTS or test.tag is Tag.VALIDATION
                 careful = (careful and not test.only_computes) or self._request.fail_fast
                 singly = test.throwaway or self._request.fail_on_output or hanging
                 some = labels[:1] if singly else labels
-                timeout = KNOWN_HANG_SECONDS if labels[0] in hanging else None
+                timeout = patience if labels[0] in hanging else None
                 outcome = self.attempt(
                     test, some, running.seed, stop=careful, piece=running.piece, timeout=timeout
                 )

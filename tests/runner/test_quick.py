@@ -129,11 +129,21 @@ def test_a_test_that_begins_to_skip_is_red_in_a_quick_run(toy):
     toy("run", "grid", "--quick", "--baseline", "b", code=1, TOY="grid/*:skip")
 
 
-def test_a_known_hang_is_not_waited_out(toy):
+@pytest.mark.parametrize(
+    ("options", "ends", "seconds"),
+    [
+        (["--quick"], ["timeout"], 5),
+        pytest.param(["--quick"], ["timeout", "pass"], 5, marks=pytest.mark.slow),
+        pytest.param(["--quick", "--timeout", "7"], ["timeout"], 7, marks=pytest.mark.slow),
+        pytest.param([], ["timeout"], 15, marks=pytest.mark.slow),
+    ],
+)
+def test_a_known_hang_is_not_waited_out(toy, options, ends, seconds):
     platform = json.loads(toy("devices", "--json"))["devices"][0]["platform"]
-    bugs = toy.write("b", document(platform, cases=["toy/test_grid/a=2"], ends=["timeout"]))
-    output = toy("run", "grid", "--quick", "--known-bugs-file", bugs, TOY="grid/a=2/*:hang")
-    assert "timed out as expected: no answer within 5 s" in output
+    cases = [f"toy/test_grid/a={a}/b=x" for a in (1, 2, 3)]
+    bugs = toy.write("b", document(platform, cases=cases[1:2], ends=ends))
+    output = toy("run", *cases, *options, "--known-bugs-file", bugs, TOY="grid/a=2/*:hang")
+    assert f"timed out as expected: no answer within {seconds} s" in output
     assert len(toy.toy_log()) == 3
 
 

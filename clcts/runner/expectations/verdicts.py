@@ -56,10 +56,9 @@ class Judge:
         sure = [bug for bug in self._bugs if Status.PASS not in bug.ends]
         return _hanging([*sure, *self._expected_bugs], test_id, labels)
 
-    def suspects(self, test_id: str, labels: Sequence[str]) -> list[str]:
-        """Those whose kernels might hang the build of others: skipped ones, and known hangs."""
-        hanging = _hanging(self._bugs, test_id, labels)
-        return [label for label in labels if label in hanging or self.skips(test_id + label)]
+    def might_hang(self, test_id: str, labels: Sequence[str]) -> set[str]:
+        """Those that any known bug may hang, expected or not."""
+        return _hanging(self._bugs, test_id, labels)
 
     def is_harmless(self, case: CaseResult) -> bool:
         """Whether the worker can be trusted after it: it skipped, or is a wrong answer by a known
