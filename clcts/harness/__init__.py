@@ -1,5 +1,6 @@
 """Everything a test's author uses. docs/writing-tests.md is the guide."""
 
+from .busy import keep_busy
 from .cl.arguments import POINTER_SIZE, SIZE_MAX, Handle, Handles, Local, Numbers, Text, sizes
 from .cl.callbacks import NATIVE_COPY, ON_EVENT, ON_OBJECT, ON_SVM_FREE, Callback
 from .cl.constants import c_name
@@ -328,6 +329,7 @@ __all__ = [
     "integer",
     "invalid",
     "is_subnormal",
+    "keep_busy",
     "laid_out",
     "limits_of",
     "listed_format",

@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 
-from clcts.harness import ALL_SAMPLES, Event, Fixture, Queue, Sample, axes, wait_for
+from clcts.harness import ALL_SAMPLES, Event, Fixture, Queue, Sample, axes, keep_busy, wait_for
 
 from . import suite
 
@@ -47,6 +47,27 @@ def test_wait_list(t: Fixture, command: Sample, list: tuple[int, int]) -> None:
     gate.set()
     event.wait()
 
+    trial.verify()
+
+
+@suite.test(
+    cases=axes(command=ALL_SAMPLES, by=("queue", "other_queue"), start=("at_once", "gated")),
+    effort=2,
+)
+def test_running_kernel_holds(t: Fixture, command: Sample, by: str, start: str) -> None:
+    """Every kind of command waits for a kernel that the device has already been given."""
+    queue, trial = t.queue if by == "queue" else t.context.new_queue(), command.prepare(t)
+    trial.feed(t.queue).wait()
+    gates = [t.context.user_event()] if start == "gated" else []
+    busy = keep_busy(t, t.queue, gates)
+
+    event = trial.run(queue, [] if by == "queue" else [busy])
+    queue.flush()
+    for gate in gates:
+        gate.set()
+    event.wait()
+
+    t.expect_complete(busy)
     trial.verify()
 
 

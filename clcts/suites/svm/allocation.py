@@ -8,11 +8,13 @@ from clcts.harness import (
     Command,
     Error,
     Fixture,
+    Handles,
     Info,
     MapFlags,
     MemFlags,
     Tag,
     axes,
+    keep_busy,
 )
 
 from . import suite
@@ -103,6 +105,30 @@ def test_buffer_uses_svm_pointer(t: Fixture, on: str, grain: Grain) -> None:
         model[span] = model[span] * 3 + 5
     if on != "inside":
         shared.expect(model)
+
+
+@suite.test(
+    cases=axes(by=("driver", "callback"), on=("queue", "other_queue"), start=("at_once", "gated"))
+)
+def test_enqueued_free_follows_kernel(t: Fixture, by: str, on: str, start: str) -> None:
+    """Freeing waits for a kernel that the device has already been given."""
+    allocation = t.context.svm(MemFlags.READ_WRITE, 500)
+    queue = t.queue if on == "queue" else t.context.new_queue()
+    callback = t.callback() if by == "callback" else None
+    gates = [t.context.user_event()] if start == "gated" else []
+    busy = keep_busy(t, t.queue, gates)
+
+    arguments = 1, Handles([allocation.memory], "void *"), callback and ON_SVM_FREE, callback
+    freed = queue.enqueue("clEnqueueSVMFree", arguments, [] if on == "queue" else [busy], True)
+    allocation.released = not callback
+    queue.flush()
+    for gate in gates:
+        gate.set()
+    freed.wait()
+
+    t.expect_complete(busy)
+    if callback:
+        t.expect_freed(callback, queue, [allocation.memory])
 
 
 def _expect_freeing(t: Fixture, grain: Grain, count: int, by_callback: bool, reused: bool) -> None:

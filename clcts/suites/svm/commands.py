@@ -20,6 +20,7 @@ from clcts.harness import (
     Tag,
     Waits,
     axes,
+    keep_busy,
     repeated,
     sizes,
 )
@@ -213,11 +214,10 @@ COMMANDS = {
     "unmap": Command.SVM_UNMAP,
     "migrate": Command.SVM_MIGRATE_MEM,
 }
+HOLDERS = ("user_event", "other_queue", "queue", "running_kernel")
 
 
-@suite.test(
-    cases=axes(command=[*COMMANDS], grain=(COARSE, FINE), by=("user_event", "other_queue", "queue"))
-)
+@suite.test(cases=axes(command=[*COMMANDS], grain=(COARSE, FINE), by=HOLDERS))
 def test_svm_command_waits(t: Fixture, command: str, grain: Grain, by: str) -> None:
     """Each command waits for its list and its queue, and its event tells what it is."""
     t.need(*["opencl_2_1"] * (command == "migrate"))
@@ -225,8 +225,13 @@ def test_svm_command_waits(t: Fixture, command: str, grain: Grain, by: str) -> N
     shared = Shared(t, grain, ~data if command in ("copy", "fill") else data)
     if command == "unmap":
         svm_map(t.queue, shared.memory, MapFlags.READ)
-    gate, other = t.context.user_event(), t.context.new_queue() if by == "other_queue" else t.queue
-    after = [gate] if by == "user_event" else [other.marker(after=[gate])][: by != "queue"]
+    gate = t.context.user_event()
+    earlier: Event = gate
+    other = t.context.new_queue() if by in ("other_queue", "running_kernel") else t.queue
+    if by == "running_kernel":
+        earlier = keep_busy(t, other, [gate])
+    elif by != "user_event":
+        earlier = other.marker(after=[gate])
     enqueue = {
         "copy": partial(svm_copy, t.queue, t.host(data), shared.memory, blocking=False),
         "fill": partial(svm_fill, t.queue, shared.memory, t.host(data[:16])),
@@ -234,12 +239,14 @@ def test_svm_command_waits(t: Fixture, command: str, grain: Grain, by: str) -> N
         "unmap": partial(svm_unmap, t.queue, shared.memory),
         "migrate": partial(_migrate, t.queue, [shared.memory], MigrationFlags.NONE, "null"),
     }[command]
-    event = enqueue(after=after)
+    event = enqueue(after=[] if by == "queue" else [earlier])
     t.queue.flush()
     t.expect_held(event)
     gate.set()
     other.flush()
     event.wait()
+    if by == "running_kernel":
+        t.expect_complete(earlier)
     if command != "migrate" or t.device.has("opencl_3_0"):
         t.expect_info(event, Info.EVENT_COMMAND_TYPE, COMMANDS[command])
     if command == "map":
