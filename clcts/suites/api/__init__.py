@@ -16,4 +16,5 @@ suite = Suite(
         "*image*",
         "*sampler*",
     ],
+    quick=66,
 )

@@ -2,4 +2,4 @@
 
 from clcts.harness import Suite
 
-suite = Suite("commonfns", title="Common Functions", only_computes=True)
+suite = Suite("commonfns", title="Common Functions", only_computes=True, quick=270)

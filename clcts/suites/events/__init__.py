@@ -2,4 +2,4 @@
 
 from clcts.harness import Suite
 
-suite = Suite("events", passes_unrun_upstream=("test_out_of_order_*", "test_waitlists"), quick=30)
+suite = Suite("events", passes_unrun_upstream=("test_out_of_order_*", "test_waitlists"), quick=60)

@@ -2,4 +2,4 @@
 
 from clcts.harness import Suite
 
-suite = Suite("generic_address_space", needs=("generic",), title="Generic Address Space")
+suite = Suite("generic_address_space", needs=("generic",), title="Generic Address Space", quick=45)

@@ -9,4 +9,5 @@ suite = Suite(
     title="Images (clReadWriteImage)",
     choices=image_choices("images_clreadwriteimage"),
     passes_unrun_upstream=["*"],
+    quick=60,
 )

@@ -2,4 +2,4 @@
 
 from clcts.harness import Suite
 
-suite = Suite("vectors", title="Vectors")
+suite = Suite("vectors", title="Vectors", quick=66)
