@@ -19,6 +19,7 @@ from .worker.halt import Halt
 # More than a few workers only contend for the device, unless there is much to build: see
 # docs/performance.md. A further one needs so much work, and so much of the device's memory.
 FEW_JOBS = 6
+MOST_JOBS_OFF_CPU = 10
 JOB_WEIGHT = 12_000
 JOB_DEVICE_MEMORY = 2**30
 WORKER_MEMORY = 512 * 2**20
@@ -35,8 +36,11 @@ def job_count(catalog: Catalog, request: Request) -> int:
     return max(1, min(wanted, len(request.portions()), system.host_memory() // each))
 
 
-def _most_on(device: Device, request: Request) -> int:
-    return request.jobs or max(FEW_JOBS, device.info.global_memory // JOB_DEVICE_MEMORY)
+def most_jobs_on(device: Device, request: Request) -> int:
+    """A sweep's time goes to its references, so its workers hardly contend."""
+    most = max(FEW_JOBS, device.info.global_memory // JOB_DEVICE_MEMORY)
+    contends = device.info.kind != "cpu" and not request.exhaustive
+    return request.jobs or (min(most, MOST_JOBS_OFF_CPU) if contends else most)
 
 
 def local_supervisors(
@@ -54,7 +58,7 @@ def local_supervisors(
         device = choose(found, request.device, environment)
     finally:
         first = found.keep_only(None if request.in_process or request.fail_on_output else device)
-        while spares and len(spares) >= (_most_on(device, request) if device else 0):
+        while spares and len(spares) >= (most_jobs_on(device, request) if device else 0):
             spares.pop().kill()
     for line in found.problem_lines():
         warn(line)

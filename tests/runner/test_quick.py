@@ -13,7 +13,7 @@ from clcts.harness import axes
 from clcts.harness.values.wanted import Wanted
 from clcts.records import Request
 from clcts.report.progress import time_left
-from clcts.runner.local import FEW_JOBS, job_count
+from clcts.runner.local import FEW_JOBS, job_count, most_jobs_on
 from clcts.runner.plan.selection import select
 from tests.runner.test_own_bugs import document
 from tests.support import CATALOG
@@ -157,3 +157,19 @@ def test_many_cores_are_used_only_for_much_work(monkeypatch, selectors, count):
     monkeypatch.setattr("clcts.system.cores", lambda: 16)
     monkeypatch.setattr("clcts.system.host_memory", lambda: 2**37)
     assert job_count(CATALOG, Request(select(CATALOG, selectors, quick=True).plan, "")) == count
+
+
+@pytest.mark.parametrize(
+    ("kind", "gibibytes", "asked", "most"),
+    [
+        ("cpu", 64, {}, 64),
+        ("gpu", 64, {}, 10),
+        ("gpu", 8, {}, 8),
+        ("gpu", 1, {}, FEW_JOBS),
+        ("gpu", 64, {"exhaustive": True}, 64),
+        ("gpu", 1, {"jobs": 16}, 16),
+    ],
+)
+def test_workers_do_not_crowd_a_device(kind, gibibytes, asked, most):
+    device = SimpleNamespace(info=SimpleNamespace(kind=kind, global_memory=gibibytes * 2**30))
+    assert most_jobs_on(device, Request([], "", **asked)) == most
