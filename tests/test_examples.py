@@ -35,6 +35,12 @@ def test_a_suite_that_cannot_import_is_never_green(toy):
     toy("run", "buffers/array_info_size", TOY="unimportable")
 
 
+def test_an_import_that_fails_only_in_a_worker_is_no_crash_of_the_driver(toy):
+    output = toy("run", "one", "--out", "o", code=3, TOY="unimportable_by_workers")
+    assert "ImportError: no toy for a worker" in output
+    assert toy.tests("o")["one"]["status"] == "error"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_clcts_holds_all_that_it_needs(clcts, source):

@@ -6,6 +6,7 @@ Each case that runs adds a line to the file TOY_LOG: its name, its process and s
 import ctypes
 import os
 import subprocess
+import sys
 import time
 from fnmatch import fnmatch
 from pathlib import Path
@@ -20,6 +21,8 @@ deep = Suite("deep", unfinished=True)
 
 if os.environ.get("TOY") == "unimportable":
     raise ImportError("no such toy")
+if os.environ.get("TOY") == "unimportable_by_workers" and "run" not in sys.argv:
+    raise ImportError("no toy for a worker")
 
 HOSTILE = '<script>alert(1)</script> [bold]"a",b ]]> \x1b[31m\x00\udcff'
 

@@ -50,6 +50,8 @@ class Executor:
         )
 
     def run(self, batch: Batch) -> Done:
+        if self._guarded(0, lambda: load_suite(batch.location)):
+            return Done(1)
         suite = load_suite(batch.location)
         test = suite.tests[batch.test]
         if batch.trace:
@@ -116,7 +118,7 @@ class Executor:
             self._worst.append(WorstError(name, ulps, limit, label, inputs))
         return troubles + self._guarded(index, lambda: t.close(failed=bool(troubles)))
 
-    def _guarded(self, index: int, action: Callable[[], None]) -> list[CaseResult]:
+    def _guarded(self, index: int, action: Callable[[], object]) -> list[CaseResult]:
         try:
             action()
             return []
