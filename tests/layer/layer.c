@@ -117,6 +117,13 @@ cl_int answer(const void *data, size_t size, ANSWER_PARAMS) {
     return CL_SUCCESS;
 }
 
+cl_int spirv_capabilities_with(cl_uint more, const cl_icd_dispatch *below, cl_device_id device, ANSWER_PARAMS) {
+    cl_uint list[1024] = {more};
+    size_t size;
+    cl_int error = below->clGetDeviceInfo(device, SPIRV_CAPABILITIES, sizeof list - 4, list + 1, &size);
+    return error ? error : answer(list, size + 4, ANSWER);
+}
+
 void *refuse(cl_int code, cl_int *error) {
     if (error) *error = code;
     return NULL;

@@ -66,6 +66,7 @@ size_t image_number(cl_mem image, cl_image_info name);
 cl_int status_of(cl_event event);
 size_t round_up(size_t value, size_t step);
 cl_int answer(const void *data, size_t size, ANSWER_PARAMS);
+cl_int spirv_capabilities_with(cl_uint more, const cl_icd_dispatch *below, cl_device_id device, ANSWER_PARAMS);
 void *refuse(cl_int code, cl_int *error);
 cl_int do_nothing(cl_command_queue queue, SYNC_PARAMS);
 void scribble(cl_command_queue queue, cl_mem mem, size_t offset, size_t size, SYNC_PARAMS);

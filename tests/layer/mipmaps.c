@@ -82,11 +82,8 @@ static cl_sampler sampler_with(cl_context context, const cl_sampler_properties *
 
 static cl_int device_query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
     enum { IMAGE_MIPMAP = 15 };
-    cl_uint list[1024] = {IMAGE_MIPMAP};
-    size_t size;
-    if (name != SPIRV_CAPABILITIES || next.clGetDeviceInfo(device, name, sizeof list - 4, list + 1, &size))
-        return next.clGetDeviceInfo(device, name, ANSWER);
-    return answer(list, size + 4, ANSWER);
+    if (name == SPIRV_CAPABILITIES) return spirv_capabilities_with(IMAGE_MIPMAP, &next, device, ANSWER);
+    return next.clGetDeviceInfo(device, name, ANSWER);
 }
 
 /* What was last given to any kernel: its first argument, and its first of four bytes. */

@@ -144,15 +144,11 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *err
 }
 
 static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
-    cl_uint list[1024];
     cl_bool has_pipes = CL_FALSE;
-    size_t size;
     if (name == SPIRV_CAPABILITIES)
         driver.clGetDeviceInfo(device, CL_DEVICE_PIPE_SUPPORT, sizeof has_pipes, &has_pipes, NULL);
-    if (!has_pipes || next.clGetDeviceInfo(device, name, sizeof list - 4, list, &size))
-        return next.clGetDeviceInfo(device, name, ANSWER);
-    list[size / 4] = PIPE_STORAGE;
-    return answer(list, size + 4, ANSWER);
+    if (has_pipes) return spirv_capabilities_with(PIPE_STORAGE, &next, device, ANSWER);
+    return next.clGetDeviceInfo(device, name, ANSWER);
 }
 
 void install_pipe_storage(cl_icd_dispatch *table) {
