@@ -159,18 +159,23 @@ class Supervisor(Attempts):
         if self._request.isolate and running.piece is not None:
             self._replace_worker(running)
 
+    def _shorter_timeouts(self, test: Test, labels: list[str]) -> dict[str, int]:
+        """For those of the cases that are known to hang."""
+        if self._request.timeout != Request.timeout:
+            return {}
+        seconds = KNOWN_HANG_SECONDS_QUICK if self._request.quick else KNOWN_HANG_SECONDS
+        return dict.fromkeys(self._judge.known_to_hang(test.id, labels), seconds)
+
     def _run_cases(self, running: _Running, labels: list[str]) -> None:
         test, result, damaged, harms = running.test, running.result, False, running.harms
-        hurries = self._request.timeout == Request.timeout
-        hanging = self._judge.known_to_hang(test.id, labels) if hurries else set()
-        patience = KNOWN_HANG_SECONDS_QUICK if self._request.quick else KNOWN_HANG_SECONDS
+        timeouts = self._shorter_timeouts(test, labels)
         try:
             while labels and not self._reason_to_give_up(running):
                 careful = running.harms < REPLACEMENTS or test.tag is Tag.VALIDATION
                 careful = (careful and not test.only_computes) or self._request.fail_fast
-                singly = test.throwaway or self._request.fail_on_output or hanging
+                singly = test.throwaway or self._request.fail_on_output or timeouts
                 some = labels[:1] if singly else labels
-                timeout = patience if labels[0] in hanging else None
+                timeout = timeouts.get(labels[0])
                 outcome = self.attempt(
                     test, some, running.seed, stop=careful, piece=running.piece, timeout=timeout
                 )
@@ -246,8 +251,10 @@ class Supervisor(Attempts):
             return
         running.reruns += 1
         self.retire()
-        output = self._output
-        again = self.attempt(running.test, [label], running.seed, piece=running.piece)
+        output, timeout = self._output, self._shorter_timeouts(running.test, [label]).get(label)
+        again = self.attempt(
+            running.test, [label], running.seed, piece=running.piece, timeout=timeout
+        )
         self.retire()
         if not again.cases:
             self._judge.flake(case)
