@@ -50,7 +50,7 @@ class Executor:
         )
 
     def run(self, batch: Batch) -> Done:
-        if self._guarded(0, lambda: load_suite(batch.location)):
+        if self._guarded(0, lambda: load_suite(batch.location).tests[batch.test]):
             return Done(1)
         suite = load_suite(batch.location)
         test = suite.tests[batch.test]
