@@ -9,7 +9,7 @@ from .objects.queue import Queue, Waits
 
 # At the default --elements that takes some milliseconds, on a CPU and on a GPU.
 _ROUNDS_PER_ELEMENT = 256
-_MOST_ROUNDS = 1 << 24
+_FEWEST_ROUNDS, _MOST_ROUNDS = 1 << 20, 1 << 24
 
 _CHURN = Source("""
 kernel void churn(global uint *number, uint rounds)
@@ -25,7 +25,7 @@ kernel void churn(global uint *number, uint rounds)
 def keep_busy(t: Fixture, queue: Queue, after: Waits = ()) -> Event:
     """Launches a long kernel, and flushes it. A driver can hold a command for a user event on the
     host, but it must hold one for this on the device."""
-    rounds = min(t.elements * _ROUNDS_PER_ELEMENT, _MOST_ROUNDS)
+    rounds = min(max(t.elements * _ROUNDS_PER_ELEMENT, _FEWEST_ROUNDS), _MOST_ROUNDS)
     arguments = t.buffer(holding=t.random(4)), rounds
     event = queue.launch(t.kernel(_CHURN, "churn"), arguments, 1, after=after, event=True)
     queue.flush()

@@ -68,6 +68,12 @@ static bool ignores_wait_list(const char *call) {
     return false;
 }
 
+static bool is_running_kernel(cl_event event) {
+    cl_command_type type = 0;
+    next.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
+    return type == CL_COMMAND_NDRANGE_KERNEL && status_of(event) < CL_QUEUED;
+}
+
 static bool latest_waits;
 
 /* Runs before each enqueue. Returns the wait list that the driver gets, built in `kept`. */
@@ -85,6 +91,7 @@ static const cl_event *prepare(const char *call, cl_command_queue queue, bool bl
             (ON(wait_list_twins_cancel) && *waits == 2 && list[0] == list[1]) ||
             (ON(wait_list_skips_user_events) && !strcmp(call, "FillImage") && !queue_of(list[i])) ||
             (ON(kernel_skips_other_queues) && !strcmp(call, "NDRangeKernel") && queue_of(list[i]) && queue_of(list[i]) != queue) ||
+            (ON(wait_list_skips_running_kernels) && is_running_kernel(list[i])) ||
             (ON(wait_list_skips_other_queues) && queue_of(list[i]) && queue_of(list[i]) != queue))
             continue;
         kept[count++] = list[i];

@@ -58,6 +58,7 @@ static cl_int migrate(cl_command_queue queue, cl_uint count, const void **memori
 
 static cl_int free_later(cl_command_queue queue, cl_uint count, void **memories, free_t function, void *data, SYNC_PARAMS) {
     if (ON(svm_free_loses_last) && count > 2) count--;
+    if (ON(svm_free_calls_back_at_once) && function) return function(queue, count, memories, data), do_nothing(queue, SYNC);
     if (ON(svm_free_ignores_callback)) return do_nothing(queue, SYNC);
     return next.clEnqueueSVMFree(queue, count, memories, function, data, SYNC);
 }

@@ -7,6 +7,7 @@ from clcts.harness import (
     POINTER_SIZE,
     Command,
     Error,
+    Execution,
     Fixture,
     Handles,
     Info,
@@ -15,6 +16,7 @@ from clcts.harness import (
     Tag,
     axes,
     keep_busy,
+    uints,
 )
 
 from . import suite
@@ -111,12 +113,14 @@ def test_buffer_uses_svm_pointer(t: Fixture, on: str, grain: Grain) -> None:
     cases=axes(by=("driver", "callback"), on=("queue", "other_queue"), start=("at_once", "gated"))
 )
 def test_enqueued_free_follows_kernel(t: Fixture, by: str, on: str, start: str) -> None:
-    """Freeing waits for a kernel that the device has already been given."""
+    """The command and its callback wait for a kernel that the device has already been given."""
     allocation = t.context.svm(MemFlags.READ_WRITE, 500)
     queue = t.queue if on == "queue" else t.context.new_queue()
-    callback = t.callback() if by == "callback" else None
     gates = [t.context.user_event()] if start == "gated" else []
-    busy = keep_busy(t, t.queue, gates)
+    busy, status = keep_busy(t, t.queue, gates), t.host(uints([Execution.QUEUED]))
+    with t.deferred() as inside:
+        t.call("clGetEventInfo", busy, Info.EVENT_COMMAND_EXECUTION_STATUS, 4, status, None)
+    callback = t.callback(inside) if by == "callback" else None
 
     arguments = 1, Handles([allocation.memory], "void *"), callback and ON_SVM_FREE, callback
     freed = queue.enqueue("clEnqueueSVMFree", arguments, [] if on == "queue" else [busy], True)
@@ -129,6 +133,7 @@ def test_enqueued_free_follows_kernel(t: Fixture, by: str, on: str, start: str) 
     t.expect_complete(busy)
     if callback:
         t.expect_freed(callback, queue, [allocation.memory])
+        t.expect_numbers(status, [Execution.COMPLETE], "the kernel's status in the callback")
 
 
 def _expect_freeing(t: Fixture, grain: Grain, count: int, by_callback: bool, reused: bool) -> None:
