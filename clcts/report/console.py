@@ -5,15 +5,20 @@ from __future__ import annotations
 import sys
 from collections import deque
 from collections.abc import Mapping
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from clcts import system
 from clcts.records import Run, TestResult, result_key
 
 from .log import Log
+from .pace import Pace
 
 if TYPE_CHECKING:
     from .progress import Bar
+
+# A piped log waits for the plan's next test, which may run last. CI systems end a silent job.
+SILENT_SECONDS = 60
 
 
 def warn(text: str) -> None:
@@ -27,7 +32,8 @@ class Console:
         # If the reader goes, the run, its files and its exit code still matter.
         sys.stdout = system.unfailing(sys.stdout)
         self._log = Log(self._write, verbosity, as_upstream=as_upstream)
-        self._is_terminal = sys.stdout.isatty() and verbosity >= 0 and not as_upstream
+        self._shows_pace = verbosity >= 0 and not as_upstream
+        self._spoke = monotonic()
         self._bar: Bar | None = None
         self._lines: list[tuple[str, str]] = []
         self._due: deque[str] = deque()
@@ -42,6 +48,7 @@ class Console:
 
     def _flush(self) -> None:
         lines, self._lines = self._lines, []
+        self._spoke = monotonic() if lines else self._spoke
         if self._bar and lines:
             from rich.text import Text
 
@@ -54,10 +61,11 @@ class Console:
         """`weights` has a guess at the cost of each test and part."""
         self._run = run
         self._share = run.request.portions()
-        if self._is_terminal:
+        self._pace = Pace(run, weights)
+        if self._shows_pace and sys.stdout.isatty():
             from .progress import Bar
 
-            self._bar = Bar(run, weights)
+            self._bar = Bar(self._pace)
             self._bar.start()
         self._log.begin(run)
         for result in run.in_order():
@@ -65,13 +73,17 @@ class Console:
         self._flush()
 
     def result(self, result: TestResult) -> None:
+        self._pace.count(result)
         if self._bar:
-            self._bar.count(result)
+            self._bar.show(self._pace)
             self._log.test(result)
         else:
             self._early[result.key] = result
             self._release()
         self._flush()
+        if self._shows_pace and not self._bar and monotonic() - self._spoke >= SILENT_SECONDS:
+            self._spoke = monotonic()
+            print(self._pace, file=sys.stderr, flush=True)
 
     def _release(self) -> None:
         while True:

@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 
 from clcts.harness import axes
 from clcts.harness.values.wanted import Wanted
-from clcts.records import Request
-from clcts.report.progress import time_left
+from clcts.records import Request, Run, Status
+from clcts.report.console import Console
+from clcts.report.pace import time_left
 from clcts.runner.local import FEW_JOBS, job_count, most_jobs_on
 from clcts.runner.plan.selection import select
+from clcts.runner.supervisor import Job
 from tests.runner.test_own_bugs import document
 from tests.support import CATALOG
 
@@ -150,6 +152,19 @@ def test_a_known_hang_is_not_waited_out(toy, options, ends, seconds):
 def test_the_time_left_follows_the_pace():
     assert time_left(30, 100, 300) == "about 0:01:30 left"
     assert time_left(30, 1, 300) == time_left(0, 0, 0) == "time left unknown"
+
+
+@pytest.mark.parametrize(("verbosity", "lines"), [(0, ["2/4 tests"]), (-1, [])])
+def test_a_piped_log_that_waits_gives_the_pace_each_minute(monkeypatch, capsys, verbosity, lines):
+    now, plan = 0, select(CATALOG, ["buffers"]).plan[:4]
+    monkeypatch.setattr("clcts.report.console.monotonic", lambda: now)
+    monkeypatch.setattr("clcts.system.unfailing", lambda stream: stream)
+    console = Console(verbosity)
+    console.begin(Run(Request(plan, "")), {(planned.id, 0): 1 for planned in plan})
+    for planned in plan[1:]:
+        now += 40
+        console.result(Job(planned).result(Status.PASS))
+    assert re.findall(r"(.*), about .* left", capsys.readouterr().err) == lines
 
 
 @pytest.mark.parametrize(("selectors", "count"), [(["pipes", "buffers"], FEW_JOBS), ([], 16)])

@@ -1,0 +1,42 @@
+"""How far a run has got, and how long the rest may take."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from datetime import timedelta
+from time import monotonic
+
+from clcts.records import Run, Status, TestResult
+
+# Until so much of the work is done, its pace says little.
+LEAST_SHARE = 0.02
+
+
+def time_left(seconds: float, done: int, left: int) -> str:
+    """At the pace of the work that was `done` in so many `seconds`."""
+    if done <= LEAST_SHARE * (done + left):
+        return "time left unknown"
+    return f"about {timedelta(seconds=round(seconds * left / done))} left"
+
+
+class Pace:
+    """A test that skips, or that a resumed run already had, does not count towards the pace."""
+
+    def __init__(self, run: Run, weights: Mapping[tuple[str, int], int]) -> None:
+        self._weights, self._earlier, self._start = weights, set(run.results), monotonic()
+        self._done, self._left = 0, sum(weights.values()) * run.request.repeat
+        self.counted: set[str] = set()
+        self.total = len(weights) * run.request.repeat
+
+    def count(self, result: TestResult) -> None:
+        if result.key in self.counted:  # corrected, after its worker's exit
+            return
+        self.counted.add(result.key)
+        weight = self._weights[result.id, min(result.parts, default=0)]
+        self._left -= weight
+        if result.status is not Status.SKIP and result.key not in self._earlier:
+            self._done += weight
+
+    def __str__(self) -> str:
+        left = time_left(monotonic() - self._start, self._done, self._left)
+        return f"{len(self.counted)}/{self.total} tests, {left}"
