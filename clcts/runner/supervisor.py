@@ -36,6 +36,7 @@ from .worker.process import OUTPUT_LIMIT, Stopped
 # For each test. Beyond these a new process for every failure would turn seconds into hours.
 RERUNS = 2
 REPLACEMENTS = 3
+LOST_QUEUES = 20
 WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
 UNEXPECTED_HANGS = 3
@@ -78,6 +79,7 @@ class _Running:
     failures: int = 0
     harms: int = 0
     reruns: int = 0
+    lost_queues: int = 0
     unexpected: Counter[str] = field(default_factory=Counter)
     sites: dict[tuple[str, str], str] = field(default_factory=dict)
 
@@ -182,7 +184,11 @@ class Supervisor(Attempts):
                 ran, labels, before = labels[: outcome.ran], labels[outcome.ran :], running.harms
                 new = self._note(running, outcome, ran)
                 damaged |= running.harms > before and not test.throwaway
-                if careful and (damaged or (new and not test.throwaway)):
+                running.lost_queues += outcome.lost_queue
+                if outcome.lost_queue and running.lost_queues <= LOST_QUEUES:
+                    self.retire()  # every later case there would fail, and so would its exit
+                    damaged = False
+                elif careful and (damaged or (new and not test.throwaway)):
                     self._replace_worker(running)
                     damaged = False
                 for index in new:

@@ -117,3 +117,10 @@ def test_repeat_draws_a_new_seed_only_if_random(toy):
 def test_fail_fast_stops(toy):
     toy("run", "toy", "--fail-fast", "-j", 1, code=1, TOY="grid/a=1/b=y:fail")
     assert {name for name, *_ in toy.toy_log()} == {"grid/a=1/b=x", "grid/a=1/b=y"}
+
+
+def test_a_queue_that_is_lost_fails_no_later_case(toy):
+    rules = "grid/a=1/*:fail grid/a=2/b=x:fail grid/a=2/b=y:lose_queue grid/a=3/*:finish"
+    toy("run", "grid", "--out", "o", code=1, TOY=rules)
+    assert "a=2/b=y failed: clFinish returned CL_INVALID_COMMAND_QUEUE" in toy.read("o/log.txt")
+    assert toy.tests("o")["grid"]["passed"] == 2

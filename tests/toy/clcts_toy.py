@@ -11,7 +11,7 @@ import time
 from fnmatch import fnmatch
 from pathlib import Path
 
-from clcts.harness import Execution, Failure, Suite, Tag, axes
+from clcts.harness import Error, Execution, Failure, Suite, Tag, axes
 
 PURE_VIRTUAL = ctypes.c_char_p(b"Pure virtual function called!")
 
@@ -42,6 +42,11 @@ def _act(t, name):
         libc.__cxa_atexit(libc.perror, PURE_VIRTUAL, None)
     elif action.endswith("_at_exit"):
         libc.on_exit(libc.pause if "hang" in action else libc.abort, None)
+    elif action == "lose_queue":
+        t._api._bind("clFinish").function = lambda queue: Error.INVALID_COMMAND_QUEUE
+        t.queue.finish()
+    elif action == "finish":
+        t.queue.finish()
     elif action == "exit":
         libc.exit(0)
     elif action == "leak":

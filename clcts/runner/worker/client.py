@@ -34,6 +34,7 @@ class Outcome:
     group: int = 0
     worst: list[WorstError] = field(default_factory=list)
     examined: Examined | None = None
+    lost_queue: bool = False
 
     @property
     def went_wrong(self) -> bool:
@@ -49,7 +50,7 @@ class Outcome:
             self.examined = message
         elif isinstance(message, Done):
             self.ran, self.costs, self.group = message.ran, message.costs, message.group
-            self.worst = message.worst
+            self.worst, self.lost_queue = message.worst, message.lost_queue
         return isinstance(message, Done)
 
     def lose(self, lost: Lost) -> None:

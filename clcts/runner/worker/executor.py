@@ -78,8 +78,10 @@ class Executor:
             ran += 1
             troubles = self._case(self._session, test, batch, index, test.matrix.label(place))
             # The parent must hear at once of a hang, to give up, and of a group, to take it apart.
-            if any(batch.stop or watchdog.shared[GROUP] or case.is_hang for case in troubles):
-                return Done(ran, self._costs(start), watchdog.shared[GROUP], worst_of(self._worst))
+            group = watchdog.shared[GROUP]
+            lost = any(x.symptom and x.symptom.call == "clFinish" for x in troubles[-1:])
+            if lost or any(batch.stop or group or case.is_hang for case in troubles):
+                return Done(ran, self._costs(start), group, worst_of(self._worst), lost)
         return Done(ran, self._costs(start), 0, worst_of(self._worst))
 
     def _costs(self, start: float) -> dict[str, float]:

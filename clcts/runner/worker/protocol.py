@@ -106,12 +106,14 @@ class Examined:
 
 @dataclass
 class Done:
-    """`group` is a group of kernels that the last case could build only in parts."""
+    """`group` is a group of kernels that the last case could build only in parts. With
+    `lost_queue` that case ended in a queue that could not finish, as after a fault on a GPU."""
 
     ran: int
     costs: dict[str, float] = field(default_factory=dict)
     group: int = 0
     worst: list[WorstError] = field(default_factory=list)
+    lost_queue: bool = False
 
 
 Message: TypeAlias = Load | Batch | Close | Ready | Listing | Steps | Ended | Examined | Done
