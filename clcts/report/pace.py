@@ -10,6 +10,8 @@ from clcts.records import Run, Status, TestResult
 
 # Until so much of the work is done, its pace says little.
 LEAST_SHARE = 0.02
+# Weights leave out a test's builds. This much more fitted whole runs on Intel, PoCL and NVIDIA.
+BUILD_WEIGHT = 400
 
 
 def time_left(seconds: float, done: int, left: int) -> str:
@@ -23,8 +25,9 @@ class Pace:
     """A test that skips, or that a resumed run already had, does not count towards the pace."""
 
     def __init__(self, run: Run, weights: Mapping[tuple[str, int], int]) -> None:
-        self._weights, self._earlier, self._start = weights, set(run.results), monotonic()
-        self._done, self._left = 0, sum(weights.values()) * run.request.repeat
+        self._weights = {key: weight + BUILD_WEIGHT for key, weight in weights.items()}
+        self._earlier, self._start = set(run.results), monotonic()
+        self._done, self._left = 0, sum(self._weights.values()) * run.request.repeat
         self.counted: set[str] = set()
         self.total = len(weights) * run.request.repeat
 
