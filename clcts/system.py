@@ -24,6 +24,7 @@ _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _UNBUFFERED = 2
 _RTLD_DI_LINKMAP = 2
+_SIGACTION_ROOM = 256
 
 
 @cache
@@ -174,6 +175,17 @@ def stop_signals() -> list[signal.Signals]:
     hang_up = getattr(signal, "SIGHUP", None)
     heard = [hang_up] if hang_up and signal.getsignal(hang_up) is not signal.SIG_IGN else []
     return [signal.SIGINT, signal.SIGTERM, *heard]
+
+
+@contextmanager
+def keeping_handler(number: signal.Signals) -> Iterator[None]:
+    """Puts back what a signal did before the block. Python cannot do that for a handler in C."""
+    action = ctypes.create_string_buffer(_SIGACTION_ROOM)
+    _libc().sigaction(number, None, action)
+    try:
+        yield
+    finally:
+        _libc().sigaction(number, action, None)
 
 
 def become_worker(lifeline: int) -> None:

@@ -1,6 +1,9 @@
 """The measure of error, the rounding modes, and the draws, against exact fractions."""
 
 import math
+import signal
+import subprocess
+import sys
 from fractions import Fraction
 from types import SimpleNamespace
 
@@ -212,3 +215,15 @@ def test_a_sample_is_seeded_and_fills_whole_vectors(codes, key):
     assert [x.dtype for x in first] == dtypes
     assert all(len(x) == len(first[0]) >= 1024 and len(x) % 48 == 0 for x in first)
     assert [x.tobytes() for x in first] == [x.tobytes() for x in again]
+
+
+def test_a_reference_leaves_a_drivers_handler_of_divisions_by_zero():
+    script = """
+import ctypes, signal, numpy as np
+from clcts.harness.values.ulps import Exact
+libc = ctypes.CDLL(None)
+libc.signal(signal.SIGFPE, libc._exit)
+Exact.by_mpfr(lambda mp, x: mp.sqrt(x), [np.ones(1)], np.dtype(np.float32), 100)
+signal.raise_signal(signal.SIGFPE)
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == signal.SIGFPE

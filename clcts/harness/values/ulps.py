@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import signal
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
+
+from clcts import system
 
 from .data import Array
 
@@ -96,7 +99,9 @@ class Exact:
         function: Callable[..., Any], inputs: Sequence[Array], dtype: Float, bits: int
     ) -> Exact:
         """`function` gets the module gmpy2, and a value of each input."""
-        import gmpy2
+        # It takes SIGFPE as it loads, which a CPU driver may need to survive a division by zero.
+        with system.keeping_handler(signal.SIGFPE):
+            import gmpy2
 
         limits, rows = np.finfo(dtype), []
         least, most, digits = int(limits.minexp), int(limits.maxexp) - 1, int(limits.nmant)
