@@ -9,5 +9,4 @@ suite = Suite(
     title="Images (clReadWriteImage)",
     choices=image_choices("images_clreadwriteimage"),
     passes_unrun_upstream=["*"],
-    quick=60,
 )
