@@ -80,7 +80,9 @@ def test_a_kernel_is_wanted_if_it_agrees_with_a_case():
     assert "/scalar=char/form=x" in wanted
 
 
-@pytest.mark.parametrize("name", ["integer_ops/test_integer_clz", "vectors/test_step_var"])
+@pytest.mark.parametrize(
+    "name", ["integer_ops/test_integer_clz", "relationals/test_relational_bitselect"]
+)
 def test_a_quick_run_builds_less_for_the_same_case(clcts, name):
     test = CATALOG[name]
     case = test.id + next(x for x in test.quick if "half" not in x)
