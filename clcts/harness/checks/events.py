@@ -16,6 +16,8 @@ from clcts.harness.objects.event import Event
 from .queries import QueryChecks
 
 HOLD_MILLISECONDS = 2
+# A reproducer has one case in which to show the bug, perhaps on a busy machine.
+REPRODUCER_HOLD_MILLISECONDS = 100
 _ANY_STATUS = Symbol("ANY_STATUS", 0)
 
 
@@ -27,7 +29,7 @@ class EventChecks(QueryChecks):
     def expect_held(self, *events: Event, patient: bool = True) -> None:
         """These commands have not started. `patient` first gives a wrong driver time to start."""
         if patient:
-            self._trace.step("pause_for", HOLD_MILLISECONDS)
+            self._trace.step("pause_for", REPRODUCER_HOLD_MILLISECONDS)
             time.sleep(HOLD_MILLISECONDS / 1000)
         for event in events:
             self._check("expect_held", event)
