@@ -68,6 +68,25 @@ def test_a_fault_in_a_test_is_its_packages(toy, action):
     assert toy.tests("o")["one"]["status"] == "error"
 
 
+def test_a_crash_in_clean_up_outranks_the_exception_before_it(toy):
+    """Both come of a driver that overwrites the heap, with the shape of an array in it."""
+    output = toy("run", "one", "--out", "o", code=1, TOY="one:error_then_crash")
+    assert (
+        "crashed: ValueError: negative dimensions; then, in clean-up: killed by SIGABRT" in output
+    )
+    assert 'raise ValueError("negative dimensions")' in output
+    assert toy.read("o/failures.csv") == "toy/test_one,Crash\n"
+    toy("run", "one", "--baseline", "o/failures.csv", TOY="one:error_then_crash")
+
+
+def test_a_hang_in_clean_up_leaves_an_exception_an_error(toy):
+    """The test may have stopped with commands that cannot end."""
+    toy("run", "one", "--timeout", 2, "--out", "o", code=3, TOY="one:error_then_hang")
+    (case,) = toy.tests("o")["one"]["cases"]
+    assert case["status"] == "error"
+    assert "no answer within 2 s in clReleaseMemObject" in case["message"]
+
+
 def test_what_the_driver_prints_goes_with_its_test(clcts, quirks):
     output = clcts("run", FILL, "array_info_size", "--out", "o", **quirks("fill_chatters"))
     tests = clcts.tests("o")

@@ -62,6 +62,11 @@ def _act(t, name):
         t.skip("told to")
     elif action == "base_error":
         raise GeneratorExit
+    elif action in ("error_then_crash", "error_then_hang"):
+        end = libc.pause if "hang" in action else libc.abort
+        t.buffer(size=1)
+        t._api._bind("clReleaseMemObject").function = lambda memory: end()
+        raise ValueError("negative dimensions")
     elif action == "error":
         raise KeyError("a slip")
     elif action == "hostile":

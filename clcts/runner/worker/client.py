@@ -18,6 +18,8 @@ LEAST_LISTING_SECONDS = 5
 DETAIL_LINES = 40
 LAST_LINES = 5
 LINE_LENGTH = 400
+TRACEBACK = "Traceback (most recent call last):"
+DAMAGE = "Python raised this first, as it may where a driver has overwritten its memory:"
 
 
 @dataclass
@@ -67,7 +69,8 @@ class Outcome:
         self.add(self.ran - 1, case)
 
     def add(self, index: int, case: CaseResult) -> None:
-        """If the case has gone wrong before, it takes the worse status and both messages."""
+        """If the case has gone wrong before, it takes the worse status and both messages. Here a
+        crash is worse than an error, as Python raises where a driver has overwritten its memory."""
         details = case.details
         if len(details) > DETAIL_LINES:
             half = DETAIL_LINES // 2
@@ -81,7 +84,10 @@ class Outcome:
         elif case.status is not Status.SKIP and message != earlier.message:
             earlier.message += f"; then, in clean-up: {message}"
             earlier.details += details
-            if case.status.rank > earlier.status.rank:
+            is_damage = (earlier.status, case.status) == (Status.ERROR, Status.CRASH)
+            if is_damage:
+                earlier.details = [DAMAGE if x == TRACEBACK else x for x in earlier.details]
+            if is_damage or case.status.rank > earlier.status.rank:
                 earlier.status, earlier.symptom = case.status, case.symptom
 
 
