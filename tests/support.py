@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -24,6 +25,7 @@ NUMERIC = (
     *("commonfns", "contractions", "conversions", "geometrics", "half", "integer_ops"),
     *("math_brute_force", "relationals", "select"),
 )
+UNEXPECTED = re.compile(r"(?m)^ .*\b(?:failed|crashed|timed out|unexpectedly|a fault.*|flake\)):.*")
 
 
 def lacking(what):
@@ -70,7 +72,10 @@ class Clcts:
                 output, _ = process.communicate(timeout=600)
             finally:
                 process.kill()
-        assert process.returncode == code, output[-6000:]
+        # A long log's end names what went wrong, but not how.
+        assert process.returncode == code, "\n".join(
+            [output[-3000:], f"exit {process.returncode}", *UNEXPECTED.findall(output)[:10]]
+        )
         assert "Traceback" not in output or code == 3, output
         return output
 
