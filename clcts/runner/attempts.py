@@ -28,6 +28,7 @@ from .worker.protocol import Batch, Examined
 
 EXAMINATION_SECONDS = 10
 FEWEST_ELEMENTS = 8
+ERROR_RERUNS = 2
 
 
 class Attempts:
@@ -77,6 +78,8 @@ class Attempts:
             batch = replace(batch, elements=min(batch.elements, FEWEST_ELEMENTS))
         outcome = self._send(test, batch, close)
         last = outcome.ran - 1
+        if outcome.late_crash and not self._errs_again(test, batch, labels[last]):
+            outcome.blame_the_crash()
         if outcome.group and outcome.cases[last].status is not Status.FAIL and not self._halt.why:
             # The compiler died on a group of kernels. If it dies on one alone too, that one is at
             # fault, and the case gets another try with the group taken apart.
@@ -89,6 +92,20 @@ class Attempts:
                 if alone.cases:
                     outcome.cases[last] = alone.cases[0]
         return outcome
+
+    def _errs_again(self, test: Test, batch: Batch, label: str) -> bool:
+        """Whether a case ends in an error in each of some fresh processes. A slip in a test does.
+        Python also raises where a driver has overwritten its memory, but that goes by chance."""
+        again = replace(batch, cases=to_ranges([test.matrix.place(label)]), trace=None)
+        output = self._output
+        for _ in range(0 if self._halt.why else ERROR_RERUNS):
+            found = self._send(test, again, False).cases.get(0)
+            self._output = output
+            if not test.throwaway:
+                self.retire()
+            if not found or found.status is not Status.ERROR:
+                return False
+        return True
 
     def shrink(self, test: Test, label: str, seed: int, case: CaseResult, steps: list[str]) -> None:
         """Gives `case` the fewest steps that still fail in a fresh process."""

@@ -68,15 +68,26 @@ def test_a_fault_in_a_test_is_its_packages(toy, action):
     assert toy.tests("o")["one"]["status"] == "error"
 
 
-def test_a_crash_in_clean_up_outranks_the_exception_before_it(toy):
+def test_a_crash_in_clean_up_outranks_an_exception_that_came_by_chance(toy):
     """Both come of a driver that overwrites the heap, with the shape of an array in it."""
-    output = toy("run", "one", "--out", "o", code=1, TOY="one:error_then_crash")
+    output = toy("run", "one", "--out", "o", code=1, TOY="one:one_error_then_crash")
     assert (
         "crashed: ValueError: negative dimensions; then, in clean-up: killed by SIGABRT" in output
     )
     assert 'raise ValueError("negative dimensions")' in output
     assert toy.read("o/failures.csv") == "toy/test_one,Crash\n"
-    toy("run", "one", "--baseline", "o/failures.csv", TOY="one:error_then_crash")
+    baseline = toy.write("b.csv", "two,Crash\n")
+    assert "negative dimensions" in toy(
+        "run", "two", "--baseline", baseline, TOY="two:one_error_then_crash"
+    )
+
+
+@pytest.mark.parametrize("action", ["error_then_crash", "one_error_then_kill"])
+def test_an_expected_crash_excuses_no_fault_in_the_test(toy, action):
+    baseline = toy.write("b.csv", "one,Crash\n")
+    output = toy("run", "one", "--baseline", baseline, code=3, TOY=f"one:{action}")
+    assert "a fault in the test, which is from the package clcts-toy" in output
+    assert "then, in clean-up: killed by SIG" in output
 
 
 def test_a_hang_in_clean_up_leaves_an_exception_an_error(toy):

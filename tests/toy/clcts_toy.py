@@ -62,11 +62,13 @@ def _act(t, name):
         t.skip("told to")
     elif action == "base_error":
         raise GeneratorExit
-    elif action in ("error_then_crash", "error_then_hang"):
-        end = libc.pause if "hang" in action else libc.abort
+    elif "_then_" in action:
+        error, end = action.split("_then_")
+        ends = {"crash": libc.abort, "hang": libc.pause, "kill": lambda: libc.kill(os.getpid(), 9)}
         t.buffer(size=1)
-        t._api._bind("clReleaseMemObject").function = lambda memory: end()
-        raise ValueError("negative dimensions")
+        t._api._bind("clReleaseMemObject").function = lambda memory: ends[end]()
+        if error == "error" or is_first:
+            raise ValueError("negative dimensions")
     elif action == "error":
         raise KeyError("a slip")
     elif action == "hostile":

@@ -26,7 +26,8 @@ DAMAGE = "Python raised this first, as it may where a driver has overwritten its
 class Outcome:
     """`cases` has those of the first `ran` that did not pass, by index, still without their ids.
     `steps` has the steps of those that are sequences. `group` is a group of kernels whose build is
-    what the last case went wrong in."""
+    what the last case went wrong in. `late_crash` is how the process died after that case had
+    ended in an error."""
 
     ran: int = 0
     cases: dict[int, CaseResult] = field(default_factory=dict)
@@ -37,6 +38,7 @@ class Outcome:
     worst: list[WorstError] = field(default_factory=list)
     examined: Examined | None = None
     lost_queue: bool = False
+    late_crash: Symptom | None = None
 
     @property
     def went_wrong(self) -> bool:
@@ -60,6 +62,16 @@ class Outcome:
         last = [f"  {line}" for line in self.output.splitlines() if line.strip()][-LAST_LINES:]
         details = ["the driver's last output:", *last] if last else []
         self.add(lost.case, CaseResult("", lost.status, str(lost), details, symptom=lost.symptom))
+        is_late = (self.cases[lost.case].status, lost.status) == (Status.ERROR, Status.CRASH)
+        # SIGKILL comes from outside, as when memory runs out.
+        if is_late and "SIGKILL" not in lost.symptom.detail:
+            self.late_crash = lost.symptom
+
+    def blame_the_crash(self) -> None:
+        """The last case's error was only an effect of what then crashed it."""
+        case = self.cases[self.ran - 1]
+        case.status, case.symptom = Status.CRASH, self.late_crash
+        case.details = [DAMAGE if x == TRACEBACK else x for x in case.details]
 
     def printed(self, line: str) -> None:
         """A line of the output fails the last case."""
@@ -69,8 +81,7 @@ class Outcome:
         self.add(self.ran - 1, case)
 
     def add(self, index: int, case: CaseResult) -> None:
-        """If the case has gone wrong before, it takes the worse status and both messages. Here a
-        crash is worse than an error, as Python raises where a driver has overwritten its memory."""
+        """If the case has gone wrong before, it takes the worse status and both messages."""
         details = case.details
         if len(details) > DETAIL_LINES:
             half = DETAIL_LINES // 2
@@ -84,10 +95,7 @@ class Outcome:
         elif case.status is not Status.SKIP and message != earlier.message:
             earlier.message += f"; then, in clean-up: {message}"
             earlier.details += details
-            is_damage = (earlier.status, case.status) == (Status.ERROR, Status.CRASH)
-            if is_damage:
-                earlier.details = [DAMAGE if x == TRACEBACK else x for x in earlier.details]
-            if is_damage or case.status.rank > earlier.status.rank:
+            if case.status.rank > earlier.status.rank:
                 earlier.status, earlier.symptom = case.status, case.symptom
 
 
