@@ -184,8 +184,9 @@ class Supervisor(Attempts):
                 ran, labels, before = labels[: outcome.ran], labels[outcome.ran :], running.harms
                 new = self._note(running, outcome, ran)
                 damaged |= running.harms > before and not test.throwaway
-                running.lost_queues += outcome.lost_queue
-                if outcome.lost_queue and running.lost_queues <= LOST_QUEUES:
+                is_lost = outcome.lost_queue and not test.throwaway
+                running.lost_queues += is_lost
+                if is_lost and running.lost_queues <= LOST_QUEUES:
                     self.retire()  # every later case there would fail, and so would its exit
                     damaged = False
                 elif careful and (damaged or (new and not test.throwaway)):

@@ -154,3 +154,10 @@ def test_a_queue_that_is_lost_fails_no_later_case(toy):
     toy("run", "grid", "--out", "o", code=1, TOY=rules)
     assert "a=2/b=y failed: clFinish returned CL_INVALID_COMMAND_QUEUE" in toy.read("o/log.txt")
     assert toy.tests("o")["grid"]["passed"] == 2
+
+
+def test_a_queue_lost_in_a_process_of_its_own_leaves_the_shared_worker(toy):
+    baseline = toy.write("b.csv", "apart,Fail\n")
+    rules = "one:crash_at_exit apart/n=1:lose_queue"
+    output = toy("run", "one", "two", "apart", "-j", 1, "--baseline", baseline, code=1, TOY=rules)
+    assert "while the worker closed" in output
