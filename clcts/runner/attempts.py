@@ -31,6 +31,11 @@ FEWEST_ELEMENTS = 8
 ERROR_RERUNS = 2
 
 
+def _only(test: Test, batch: Batch, label: str) -> Batch:
+    """The same batch with one of its cases."""
+    return replace(batch, cases=to_ranges([test.matrix.place(label)]))
+
+
 class Attempts:
     """`worker` may be one that is already running, with this device's driver loaded."""
 
@@ -83,7 +88,7 @@ class Attempts:
         if outcome.group and outcome.cases[last].status is not Status.FAIL and not self._halt.why:
             # The compiler died on a group of kernels. If it dies on one alone too, that one is at
             # fault, and the case gets another try with the group taken apart.
-            again = replace(batch, cases=to_ranges([test.matrix.place(labels[last])]))
+            again = _only(test, batch, labels[last])
             if self._send(test, replace(again, probing=True, trace=None), False).group:
                 self._apart.append(outcome.group)
                 alone = self._send(test, again, close)
@@ -96,7 +101,7 @@ class Attempts:
     def _errs_again(self, test: Test, batch: Batch, label: str) -> bool:
         """Whether a case ends in an error in each of some fresh processes. A slip in a test does.
         Python also raises where a driver has overwritten its memory, but that goes by chance."""
-        again = replace(batch, cases=to_ranges([test.matrix.place(label)]), trace=None)
+        again = replace(_only(test, batch, label), trace=None)
         output = self._output
         for _ in range(0 if self._halt.why else ERROR_RERUNS):
             found = self._send(test, again, False).cases.get(0)
