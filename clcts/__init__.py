@@ -1,3 +1,3 @@
 """An OpenCL conformance harness. Test authors use `clcts.harness`; the rest is internal."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

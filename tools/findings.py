@@ -10,6 +10,7 @@ from pathlib import Path
 
 from clcts.harness import Tag
 from clcts.records import EXIT_ID, Status
+from clcts.runner.expectations.bug_index import BugIndex
 from clcts.runner.expectations.known_bugs import all_findings
 from clcts.runner.plan.catalog import Catalog
 
@@ -28,12 +29,13 @@ def _table(heading, rows):
 
 def _shown_by(catalog, bug):
     """The tag and the command of the first case that has the bug."""
-    if bug.covers(EXIT_ID):
+    index = BugIndex([bug])
+    if index.of(EXIT_ID):
         return Tag.KHRONOS, "Any run"
     for glob in bug.cases:
         for test in catalog.tests_of(glob.partition("/")[0]).values():
-            cases = (test.id + x for x in test.matrix.labels()) if bug.touches(test.id) else ()
-            if case := next(filter(bug.covers, cases), None):
+            cases = (test.id + x for x in test.matrix.labels()) if index.touches(test.id) else ()
+            if case := next(filter(index.of, cases), None):
                 return test.tag, f"`{'--large ' * test.large}{case.replace('/test_', '/', 1)}`"
     raise SystemExit(f"no case has the bug '{bug.title}'")
 

@@ -92,6 +92,10 @@ def _steps(text: str) -> list[int]:
     return [] if text == "none" else sorted(set(map(int, text.split(","))))
 
 
+def _names(text: str) -> list[str]:
+    return sorted({name.strip() for name in text.split(",")})
+
+
 def _seconds(text: str) -> float:
     try:
         seconds = float(text)
@@ -227,6 +231,12 @@ _one_case = (
         metavar="N,N,...",
         callback=_parsed(_steps),
         help="Only these steps of a sequence or pieces of a sweep, as a rerun command has them.",
+    ),
+    click.option(
+        "--avoid",
+        metavar="NAME,...",
+        callback=_parsed(_names),
+        help="Constructs that random kernels are to leave out, as known bugs have them do.",
     ),
 )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 import sys
 import zlib
@@ -25,6 +26,7 @@ def new_request(
     seed: int | None,
     icd: str | None = None,
     loader: str | None = None,
+    avoid: list[str] | None = None,
     **given: Any,
 ) -> Request:
     """A seed of None is drawn at random."""
@@ -33,6 +35,8 @@ def new_request(
 
     if given.get("quick") and given.get("exhaustive"):
         raise UsageProblem("--quick and --exhaustive cannot be used together")
+    context = click.get_current_context(silent=True)
+    source = context.get_parameter_source("timeout") if context else None
     return Request(
         plan,
         __version__,
@@ -42,6 +46,8 @@ def new_request(
         icd=icd if given.get("cluster") else checked_library("--icd", icd),
         loader=loader if given.get("cluster") else checked_library("--loader", loader),
         environment=loader_variables(),
+        timeout_is_given=source is click.core.ParameterSource.COMMANDLINE,
+        avoid=avoid or [],
         **given,
     )
 
@@ -129,6 +135,7 @@ def run(
     from clcts.report.console import Console
     from clcts.runner.expectations.baseline import apply_baselines
     from clcts.runner.expectations.bug_files import read_bugs
+    from clcts.runner.expectations.coverage import check_bugs, check_constructs, check_patterns
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.lists import read_patterns, read_test_list
     from clcts.runner.plan.selection import Selection, check_not_empty, select
@@ -159,12 +166,18 @@ def run(
             exclude=exclude,
             quick=given["quick"],
         )
+    patterns = {path: read_patterns(path) for path in (*flakes, *skips)}
+    own_bugs = {path: read_bugs(path) for path in bug_files}
+    named = {"--baseline": baselines, "--known-bugs-file": bug_files}
     expectations = Expectations(
-        flakes=[pattern for path in flakes for pattern in read_patterns(path)],
-        skips=[pattern for path in skips for pattern in read_patterns(path)],
+        flakes=[pattern for path in flakes for pattern in patterns[path]],
+        skips=[pattern for path in skips for pattern in patterns[path]],
         known_bugs=known_bugs,
-        own_bugs=[findings for path in bug_files for findings in read_bugs(path)],
+        own_bugs=[findings for drivers in own_bugs.values() for findings in drivers],
+        options=["--known-bugs"] if known_bugs else [],
     )
+    for option, paths in named.items():
+        expectations.options += (word for path in paths for word in (option, str(path.absolute())))
     for warning in apply_baselines(baselines, catalog, selection, expectations):
         console.warn(warning)
     checksum = zlib.crc32(" ".join(sorted(listed)).encode(errors="replace"))
@@ -183,6 +196,11 @@ def run(
         expectations=expectations,
         **given,
     )
+    check_constructs("--avoid", request.avoid, catalog)
+    warnings = [check_patterns(path, texts, catalog, request) for path, texts in patterns.items()]
+    warnings += [check_bugs(path, drivers, catalog) for path, drivers in own_bugs.items()]
+    for warning in itertools.chain(*warnings):
+        console.warn(warning)
     divide_sweeps(catalog, request)
     check_not_empty(catalog, request)
     folder = None
@@ -240,6 +258,7 @@ def repro(case: str, out: Path, **given: Any) -> int:
     """
     from clcts.records import Status
     from clcts.report.console import warn
+    from clcts.runner.expectations.coverage import check_constructs
     from clcts.runner.files import write_whole
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.selection import select
@@ -254,6 +273,7 @@ def repro(case: str, out: Path, **given: Any) -> int:
     if len(ids) > 1:
         raise UsageProblem(f"'{case}' is {len(ids)} cases; name one, such as {ids[0]}")
     request = new_request(plan, jobs=1, **given)
+    check_constructs("--avoid", request.avoid, catalog)
     divide_sweeps(catalog, request)
     text, result = reproduce(catalog, request, warn)
     write_whole(out, text)

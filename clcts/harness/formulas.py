@@ -185,7 +185,8 @@ class Formulas:
         t.queue.read(target, got)
         for formula, span, model in zip(part.formulas, spans, models, strict=True):
             allowed = model if isinstance(model, Allowed) else Allowed.between(model, model)
-            t.expect_within(got[span], allowed, f"`{formula.text}`", inputs=[*operands.values()])
+            what, value = f"`{formula.text}`", formula.text.rpartition(";")[2]
+            t.expect_within(got[span], allowed, what, inputs=[*operands.values()], formula=value)
 
     def _random(self, t: Fixture, kind: Element) -> Array:
         return t.array(kind, self.items).reshape(self.items, -1)[:, : kind.width]

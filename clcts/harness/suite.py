@@ -44,6 +44,7 @@ class Test:
     only_computes: bool = False
     kin: str = ""
     quick_count: int = 0
+    constructs: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -54,6 +55,15 @@ class Test:
         """The labels of its cases in a quick run. Tests of one `kin` may share kernels, so they
         get the same pairs."""
         return self.matrix.spread(self.quick_count, zlib.crc32(self.kin.encode()))
+
+    def avoided(self, label: str, avoid: Iterable[str]) -> list[str]:
+        """The constructs that a case is to leave out. One that is followed by values of axes, as in
+        `loops/build=optimised`, is left out only by the cases that have those."""
+        parts = set(label.split("/"))
+        split = (text.split("/") for text in avoid)
+        return sorted(
+            {name for name, *values in split if name in self.constructs and parts >= {*values}}
+        )
 
 
 class Suite:
@@ -118,6 +128,7 @@ class Suite:
         effort: int = 1,
         upstream: str = "",
         sweeps: bool = False,
+        constructs: Iterable[str] = (),
     ) -> Callable[[_Function], _Function]:
         """Registers a function of a `Fixture`. Its docstring's first line is the summary.
 
@@ -131,6 +142,7 @@ class Suite:
         effort: a case's cost in ordinary cases, roughly, so that long tests can start first.
         upstream: upstream's spelling, if that is not the name without `test_`. It may have `{}`.
         sweeps: with `--exhaustive`, each case also runs once for each piece of its `t.draws`.
+        constructs: what its random kernels leave out if they find it in `t.avoided`.
         """
 
         def register(function: _Function) -> _Function:
@@ -160,6 +172,7 @@ class Suite:
                         only_computes=self._only_computes,
                         kin=family.format(label) or pattern,
                         quick_count=self._quick // max(effort, 1),
+                        constructs=tuple(constructs),
                     )
                 )
             return function

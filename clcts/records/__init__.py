@@ -7,7 +7,7 @@ a default, but any other change needs a new `FORMAT_VERSION` and a way to read t
 from .bugs import Bug, Findings, is_between, version_numbers
 from .codec import decode, encode
 from .ids import suite_of, test_of
-from .request import DEVICE_VARIABLES, Expectations, Planned, Request
+from .request import DEVICE_KINDS, DEVICE_VARIABLES, Expectations, Planned, Request
 from .results import (
     FAILING,
     FAILURES,
@@ -15,7 +15,6 @@ from .results import (
     Cause,
     Pictures,
     Status,
-    Symptom,
     TestResult,
     Verdict,
     WorstError,
@@ -24,14 +23,18 @@ from .results import (
 )
 from .run import EXIT_ID, FORMAT_VERSION, REQUIRE, DeviceRecord, Run, Stop
 from .stored import from_ranges, pack, to_ranges, unpack
+from .symptoms import KINDS, OUTPUT, Symptom, is_among, is_output, others_than
 from .text import clean
 
 __all__ = [
+    "DEVICE_KINDS",
     "DEVICE_VARIABLES",
     "EXIT_ID",
     "FAILING",
     "FAILURES",
     "FORMAT_VERSION",
+    "KINDS",
+    "OUTPUT",
     "REQUIRE",
     "Bug",
     "CaseResult",
@@ -53,7 +56,10 @@ __all__ = [
     "decode",
     "encode",
     "from_ranges",
+    "is_among",
     "is_between",
+    "is_output",
+    "others_than",
     "pack",
     "result_key",
     "suite_of",

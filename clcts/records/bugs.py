@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 
-from .results import FAILURES, Status
+from .results import FAILURES, CaseResult, Status
+from .symptoms import is_among, is_output
 
 
 def version_numbers(text: str) -> list[int]:
@@ -23,10 +23,13 @@ def is_between(version: str, versions: list[str]) -> bool:
 
 @dataclass
 class Bug:
-    """`cases` are globs of ids. `ends` has every way in which they can end: memory corruption has
-    several, and may even pass. `section` is the part of the specification that it breaks. A bug of
-    the driver's exit is told from any other by the text that the driver `says`. `versions`, a first
-    and a last, replace those of its driver."""
+    """`cases` are globs of ids, and `symptoms` of a symptom's text. `ends` has every way in which
+    the cases can end: memory corruption has several, and may even pass. With `most_ulps` no float
+    is further from what is allowed, and with `says` the driver prints that text.
+
+    `avoid` has the constructs that random kernels leave out while it is expected. `section` is the
+    part of the specification that it breaks, and `shown_by` a case that was seen to fail.
+    `versions`, a first and a last, replace those of its driver."""
 
     title: str
     cases: list[str]
@@ -35,28 +38,47 @@ class Bug:
     says: str = ""
     ticket: str = ""
     versions: list[str] = field(default_factory=list)
+    symptoms: list[str] = field(default_factory=list)
+    most_ulps: float | None = None
+    avoid: list[str] = field(default_factory=list)
+    shown_by: str = ""
 
     @property
     def text(self) -> str:
         return f"{self.title} ({self.ticket})" if self.ticket else self.title
 
-    def touches(self, test_id: str) -> bool:
-        """False only if it covers none of the test's cases. A wildcard may span several parts."""
-        stems = (re.split(r"[*?[]", pattern)[0] for pattern in self.cases)
-        return any(f"{test_id}/".startswith(x) or x.startswith(f"{test_id}/") for x in stems)
+    @property
+    def may_pass(self) -> bool:
+        return Status.PASS in self.ends
 
-    def covers(self, case_id: str) -> bool:
-        """A pattern may leave out the last parts of an id."""
-        return any(fnmatchcase(f"{case_id}/", f"{pattern}/*") for pattern in self.cases)
+    @property
+    def is_hang(self) -> bool:
+        """Whether it can fail only by taking the whole of --timeout."""
+        is_overdue = all(text.endswith(":overdue") for text in self.symptoms or [""])
+        return is_overdue or set(self.ends) - {Status.PASS} == {Status.TIMEOUT}
+
+    def accounts_for(self, case: CaseResult, printed: str) -> bool:
+        """Whether one of its cases went wrong in its way, and in no other. A match of
+        --fail-on-output is in its way only if it says so."""
+        ulps = case.symptom.ulps if case.symptom else None
+        if self.most_ulps is not None and (ulps is None or ulps > self.most_ulps):
+            return False
+        if self.symptoms:
+            is_known = all(is_among(text, self.symptoms) for text in case.symptoms or [""])
+        else:
+            is_known = bool(self.says) or not any(map(is_output, case.symptoms))
+        return is_known and case.status in self.ends and self.says in printed
 
 
 @dataclass
 class Findings:
     """The bugs of a driver. They were confirmed on `driver_version`, and are also expected in
-    `versions`. With neither they are expected in all."""
+    `versions`. With neither they are expected in all. With a `kind`, such as `cpu`, they are
+    expected only of such a device."""
 
     name: str
     platform: str
     driver_version: str = ""
     bugs: list[Bug] = field(default_factory=list)
     versions: list[str] = field(default_factory=list)
+    kind: str = ""

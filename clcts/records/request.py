@@ -10,6 +10,8 @@ from functools import cache
 from .bugs import Findings
 from .results import Verdict
 
+# In the order in which one is chosen by default.
+DEVICE_KINDS = ("gpu", "accelerator", "cpu", "custom")
 # With these, upstream's binaries choose a device.
 DEVICE_VARIABLES = ("CL_DEVICE_TYPE", "CL_PLATFORM_INDEX", "CL_DEVICE_INDEX")
 
@@ -37,7 +39,8 @@ class Planned:
 class Expectations:
     """`entries` has the baseline by test or case id. The tests in `maybe_unrun` passed according to
     a file that also says so of tests that skipped themselves. Of the tests in `complete`, every
-    case without an entry passed. `own_bugs` are those of --known-bugs-file."""
+    case without an entry passed. `own_bugs` are those of --known-bugs-file. `symptoms` has
+    those of the entries that have any, and `options` the arguments that named the files."""
 
     entries: dict[str, Verdict] = field(default_factory=dict)
     maybe_unrun: list[str] = field(default_factory=list)
@@ -47,12 +50,14 @@ class Expectations:
     known_bugs: bool = False
     complete: list[str] = field(default_factory=list)
     own_bugs: list[Findings] = field(default_factory=list)
+    symptoms: dict[str, list[str]] = field(default_factory=dict)
+    options: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Request:
     """`plan` is the whole selection, even for a shard, so that shards can be checked and merged.
-    `selection` has the arguments that chose it."""
+    `selection` has the arguments that chose it. `timeout_is_given` says that it is no default."""
 
     plan: list[Planned]
     clcts_version: str
@@ -82,6 +87,8 @@ class Request:
     fail_on_output: str | None = None
     selection: str = ""
     quick: bool = False
+    timeout_is_given: bool = False
+    avoid: list[str] = field(default_factory=list)
 
     def parts_of(self, test: Planned) -> list[int]:
         """Those of this shard, counting from 1; 0 stands for the whole of a test without parts.

@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+from .symptoms import Symptom
+
 
 class Status(str, Enum):
     """What happened, from best to worst."""
@@ -38,7 +40,7 @@ class Cause(str, Enum):
     NOT_RUN = "not_run"  # missing, as the run ended first
     GAVE_UP = "gave_up"  # missing, after too many crashes or hangs
     OVERDUE = "overdue"  # failed, after waiting for the whole of --timeout
-    EXIT = "exit"  # went wrong while the worker closed, after this case
+    EXIT = "exit"  # went wrong while its worker closed
 
 
 class Verdict(str, Enum):
@@ -93,31 +95,15 @@ class Pictures:
 
 
 @dataclass
-class Symptom:
-    """How a case went wrong, in terms that do not depend on its data.
-
-    `kind` is `check`, `error`, `build`, `output`, `crash` or `timeout`. `detail` is then the name
-    of the check, the code, the compiler's complaint, the line printed, or the signal. `site` is the
-    test's line, or the driver's innermost frame.
-    """
-
-    kind: str
-    call: str = ""
-    detail: str = ""
-    site: str = ""
-
-    @property
-    def is_only_an_answer(self) -> bool:
-        """Whether a build was refused, or a computed or queried value wrong: no data misplaced."""
-        answers = "expect_within", "expect_info", "expect_number", "expect_in_order"
-        return self.kind == "build" or (self.kind == "check" and self.detail in answers)
-
-
-@dataclass
 class CaseResult:
     """`lacking` has the features that a skipped case needs. `package` is whose test it is, for an
     `error` in a suite that is not ours. `like_bug_of` is a neighbouring driver version, one of
-    whose known bugs it matches."""
+    whose known bugs it matches. `also` has the texts of its further symptoms, from its clean-up
+    or from --fail-on-output. `expected` says how it would have had to fail to be excused. It
+    `avoided` some constructs, as --avoid would.
+
+    A worker's exit has the tests that the worker `served`, and the case that it came `after`. It
+    `recurs` if that case alone has the same effect."""
 
     id: str
     status: Status
@@ -134,6 +120,17 @@ class CaseResult:
     pictures: Pictures | None = None
     symptom: Symptom | None = None
     like_bug_of: str = ""
+    also: list[str] = field(default_factory=list)
+    expected: str = ""
+    avoided: list[str] = field(default_factory=list)
+    served: list[str] = field(default_factory=list)
+    after: str = ""
+    recurs: bool = False
+
+    @property
+    def symptoms(self) -> list[str]:
+        """The texts of them all."""
+        return [self.symptom.text, *self.also] if self.symptom and self.symptom.text else []
 
     @property
     def is_hang(self) -> bool:
@@ -174,6 +171,9 @@ class TestResult:
     without the test's id, unless all were. `reason` and `cause` explain a result that no case does.
     Of a sweep that has `of_parts`, it covers the `parts` that are listed. `improved` then has the
     unexpected passes, which count only if they come in every part.
+
+    `exits` are those of workers that went wrong during the test or just after it. They have no
+    part in its own status. `avoided` has the constructs that any of its kernels left out.
     """
 
     id: str
@@ -196,6 +196,13 @@ class TestResult:
     parts: list[int] = field(default_factory=list)
     of_parts: int = 0
     improved: list[CaseResult] = field(default_factory=list)
+    exits: list[CaseResult] = field(default_factory=list)
+    avoided: list[str] = field(default_factory=list)
+
+    @property
+    def makes_red(self) -> bool:
+        """Whether it does so to the run, itself or by an exit."""
+        return self.unexpected or any(one.unexpected for one in self.exits)
 
     @property
     def key(self) -> str:
@@ -244,13 +251,9 @@ class TestResult:
             return result.unexpected, result.status.rank, result.verdict.rank
 
         ranked = sorted(later.cases + self.cases, key=badness)
-        cases = {(case.id, case.cause is Cause.EXIT): case for case in ranked}
+        cases = {case.id: case for case in ranked}
         worst = max(self, later, key=badness)
-        others = {
-            case.id
-            for case in cases.values()
-            if case.cause is not Cause.EXIT and case.status is not Status.PASS
-        }
+        others = {case.id for case in cases.values() if case.status is not Status.PASS}
         improved = {case.id for case in later.improved}
         return replace(
             worst,
@@ -268,4 +271,5 @@ class TestResult:
             },
             worst=worst_of(self.worst + later.worst),
             parts=sorted({*self.parts, *later.parts}),
+            exits=self.exits + later.exits,
         )

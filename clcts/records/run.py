@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from .request import Request
-from .results import Cause, Status, TestResult, Verdict
+from .results import CaseResult, Cause, Status, TestResult, Verdict
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 # Ids for what is no test: a worker's orderly exit, and each --require that is not met.
 EXIT_ID = "driver/exit"
@@ -28,7 +28,8 @@ class Stop(str, Enum):
 
 @dataclass
 class DeviceRecord:
-    """`unmet` says, for each `--require` that the device does not meet, why not."""
+    """`unmet` says, for each `--require` that the device does not meet, why not. `may_pass` has
+    the titles of the expected bugs that may pass, and all of whose cases are selected."""
 
     spec: str
     name: str
@@ -40,6 +41,11 @@ class DeviceRecord:
     library: str
     library_sha256: str = ""
     unmet: list[str] = field(default_factory=list)
+    may_pass: list[str] = field(default_factory=list)
+
+    @property
+    def kind(self) -> str:
+        return self.spec.partition(":")[0]
 
     @property
     def identity(self) -> str:
@@ -66,7 +72,7 @@ class Run:
 
     def withhold(self, key: str) -> None:
         """Takes a result back until it is restored or replaced. A red one stands."""
-        if not self.results[key].unexpected:
+        if not self.results[key].makes_red:
             self.withheld[key] = self.results.pop(key)
 
     def restore(self, key: str) -> None:
@@ -79,7 +85,7 @@ class Run:
 
     def tests(self) -> list[TestResult]:
         """One result for each planned test, its rounds and parts joined. One that lacks any, and is
-        not already worse, is missing."""
+        not already worse, is missing. Last comes `driver/exit`, if a worker's exit went wrong."""
         joined: dict[str, TestResult] = {}
         rounds: dict[str, int] = {}
         for result in self.in_order():
@@ -102,7 +108,8 @@ class Run:
                     cause=Cause.NOT_RUN,
                 )
             tests.append(replace(test, upstream=planned.upstream) if planned.upstream else test)
-        return tests
+        exits = [one for test in tests for one in test.exits]
+        return [*tests, _exit_test(exits)] if exits else tests
 
     def unmet(self) -> dict[str, str]:
         """The reason for each --require that is not met, by an id made from it."""
@@ -116,3 +123,14 @@ class Run:
         if any(test.status is Status.ERROR for test in tests):
             return 3
         return int(any(test.unexpected for test in tests) or bool(self.unmet()))
+
+
+def _exit_test(exits: list[CaseResult]) -> TestResult:
+    """It has one case for each way in which they went wrong, the worst first."""
+    ranked = sorted(exits, key=lambda one: (not one.unexpected, -one.status.rank))
+    ways: dict[tuple[object, ...], CaseResult] = {}
+    for one in ranked:
+        ways.setdefault((one.verdict, *one.symptoms), one)
+    worst = ranked[0]
+    test = TestResult(EXIT_ID, "", worst.status, worst.verdict, worst.unexpected, upstream=EXIT_ID)
+    return replace(test, cases=list(ways.values()))

@@ -1,4 +1,4 @@
-"""A test's result as the journal and results.json hold it, in this format and the earlier one."""
+"""A test's result as the journal and results.json hold it, in this format and the earlier ones."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from typing import Any
 
 from .codec import decode, encode
 from .results import CaseResult, Cause, Status, TestResult, Verdict
+from .run import EXIT_ID
+from .symptoms import Symptom
 
 
 def to_ranges(numbers: Iterable[int]) -> list[list[int]]:
@@ -66,7 +68,32 @@ def unpack(record: Any, version: int) -> TestResult:
         alike = CaseResult("", Status.SKIP, group.message, verdict=Verdict.SKIP, seed=group.seed)
         alike.cause, alike.lacking = group.cause, group.lacking
         result.cases += [replace(alike, id=names[place]) for place in from_ranges(group.ranges)]
+    return _with_exits(_with_symptom_texts(result)) if version == 2 else result
+
+
+def _with_symptom_texts(result: TestResult) -> TestResult:
+    """Format 2 has their first parts; but for a case that went wrong twice it has only one symptom,
+    and for a failure outside the checks only the name of some function."""
+    for case in result.cases:
+        if (old := case.symptom) and "then, in clean-up" not in case.message:
+            is_named = old.kind != "check" or old.detail.startswith("expect_")
+            old.text = Symptom.of(old.kind, old.call, old.detail).text if is_named else ""
     return result
+
+
+def _with_exits(result: TestResult) -> TestResult:
+    """Format 2 has a worker's exit among the cases, under the id of its last one."""
+    exits = [replace(x, id=EXIT_ID, after=x.id) for x in result.cases if x.cause is Cause.EXIT]
+    if not exits:
+        return result
+    cases = [case for case in result.cases if case.cause is not Cause.EXIT]
+    best = Status.PASS if result.passed else Status.SKIP
+    status = max([best, *(case.status for case in cases)], key=lambda one: one.rank)
+    red = [case.verdict for case in cases if case.unexpected]
+    verdict = max(red or [Verdict.of(best), *(x.verdict for x in cases)], key=lambda x: x.rank)
+    return replace(
+        result, status=status, verdict=verdict, unexpected=bool(red), cases=cases, exits=exits
+    )
 
 
 def _with_causes(result: TestResult) -> TestResult:

@@ -14,9 +14,9 @@ from clcts.records import (
     Cause,
     Run,
     Status,
-    Symptom,
     TestResult,
     Verdict,
+    others_than,
     suite_of,
     test_of,
 )
@@ -39,7 +39,7 @@ class ResultSet:
     does not have `lists_skips`, and it may have skipped. `only_failures` marks a list that says
     nothing of other tests. In a file `from_upstream`, a test that passed may have skipped itself.
 
-    A run also has the `symptoms` of its failures, each test's `axes`, and `facts` about itself.
+    It may have the `symptoms` of its failures. A run also has each test's `axes`, and `facts`.
     The cases that a `quick` test leaves out have not vanished.
     """
 
@@ -50,7 +50,7 @@ class ResultSet:
     only_failures: bool = False
     from_upstream: bool = False
     device: str = ""
-    symptoms: dict[str, Symptom] = field(default_factory=dict)
+    symptoms: dict[str, list[str]] = field(default_factory=dict)
     axes: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)
 
@@ -87,11 +87,10 @@ def results_of(run: Run) -> ResultSet:
     quick = {planned.id for planned in run.request.plan if planned.is_quick}
     for test in run.tests():
         found.entries |= _entries(test)
-        found.symptoms |= {
-            EXIT_ID if case.cause is Cause.EXIT else case.id: case.symptom
-            for case in test.cases
-            if case.symptom
-        }
+        for case in test.cases:
+            if happened(case) in FAILING and case.symptoms:
+                texts = found.symptoms.setdefault(case.id, [])
+                texts += [text for text in case.symptoms if text not in texts]
         found.axes[test.id] = test.axes
         if (test.only is not None or test.lacks_parts) and test.cause is not Cause.NOT_RUN:
             found.partial.add(test.id)
@@ -133,38 +132,27 @@ def _is_added(name: str, old: ResultSet, new: ResultSet) -> bool:
 
 
 def _other_symptom(name: str, old: ResultSet, new: ResultSet) -> str:
-    """A test's lines may change with clcts, and a driver's addresses with every build."""
+    """Both texts, if the new side has one that the old would not excuse."""
     was, now = old.symptoms.get(name), new.symptoms.get(name)
-    if not (was and now):
-        return ""
-    has_site = now.kind in ("check", "error") and VERSION not in other_differences(old, new)
-    texts = [
-        " ".join(
-            filter(None, [x.kind, x.call, x.detail, f"at `{x.site}`" * bool(has_site and x.site)])
-        )
-        for x in (was, now)
-    ]
-    return "was {}; is {}".format(*texts) if texts[0] != texts[1] else ""
+    if was and now and others_than(now, was):
+        return f"was {' and '.join(was)}; is {' and '.join(now)}"
+    return ""
 
 
 def _entries(test: TestResult) -> dict[str, Verdict]:
     if test.cause is Cause.NOT_RUN or not (test.cases or test.passed or test.status is Status.SKIP):
         return {test.id: Verdict.of(test.status)}
-    closing = next((case for case in test.cases if case.cause is Cause.EXIT), None)
-    exits = {EXIT_ID: happened(closing)} if closing else {}
-    cases = {
-        case.id: happened(case)
-        for case in test.cases
-        if case.cause is not Cause.EXIT and case.status is not Status.PASS
-    }
+    if test.id == EXIT_ID:
+        return {EXIT_ID: happened(test.cases[0])}
+    cases = {case.id: happened(case) for case in test.cases if case.status is not Status.PASS}
     if test.lacks_parts and test.status is not Status.SKIP:  # a case may fail in another part
-        return (cases or {test.id: Verdict.MISSING}) | exits
+        return cases or {test.id: Verdict.MISSING}
     if test.only is not None:
         rest = Verdict.PASS if test.passed else Verdict.SKIP
-        return dict.fromkeys(test.case_ids(), rest) | cases | exits
+        return dict.fromkeys(test.case_ids(), rest) | cases
     if any(verdict is not Verdict.SKIP for verdict in cases.values()):
-        return cases | exits
-    return ({test.id: Verdict.PASS} | cases if test.passed else {test.id: Verdict.SKIP}) | exits
+        return cases
+    return {test.id: Verdict.PASS} | cases if test.passed else {test.id: Verdict.SKIP}
 
 
 def compare(
@@ -196,7 +184,7 @@ def compare(
             if kind == "regression" and is_unknown and _is_added(name, old, new):
                 kind, first = "new", None
             note = _other_symptom(name, old, new)
-            kind = kind or "changed" * bool(note)
+            kind = "regression" if note else kind
             if kind and not (second is Verdict.SKIP and first in _FINE and name in maybe_unrun):
                 changes.append(Change(kind, name, first, second, note))
     return changes

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from clcts.records import EXIT_ID, Cause, Run, TestResult, Verdict
+from clcts.records import Run, TestResult, Verdict
 
 
 def _by_case(test: TestResult) -> dict[str, Verdict]:
@@ -25,11 +25,6 @@ def results(run: Run) -> str:
 def failures(run: Run) -> str:
     rows = dict.fromkeys(run.unmet(), Verdict.FAIL)
     for test in run.tests():
-        own = {case.id for case in test.cases if case.cause is not Cause.EXIT}
-        cases = {
-            EXIT_ID if case.cause is Cause.EXIT and case.id in own else case.id: case.verdict
-            for case in test.cases
-            if case.unexpected
-        }
+        cases = {case.id: case.verdict for case in reversed(test.cases) if case.unexpected}
         rows |= cases or ({test.id: test.verdict} if test.unexpected else {})
     return "".join(f"{name},{verdict.value}\n" for name, verdict in sorted(rows.items()))

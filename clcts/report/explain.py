@@ -63,7 +63,19 @@ def case_line(test: TestResult, case: CaseResult) -> str:
 
 
 def case_notes(case: CaseResult) -> list[str]:
-    return [*case.details, *([f"confirmed driver bug: {case.known_bug}"] if case.known_bug else [])]
+    notes = [*case.details]
+    if case.served:
+        earlier = len(case.served) - _NAMED
+        more = f", after {earlier} other tests" if earlier > 0 else ""
+        notes.append(f"the worker had run {', '.join(case.served[-_NAMED:])}{more}")
+    if case.symptoms:
+        far = case.symptom.ulps if case.symptom else None
+        size = f", {far} ULP outside the range" if far is not None and far < 2**53 else ""
+        but = f"; but {case.expected}" if case.expected else ""
+        notes.append(f"symptom: {' and '.join(case.symptoms)}{size}{but}")
+    if case.known_bug:
+        notes.append(f"confirmed driver bug: {case.known_bug}")
+    return notes
 
 
 def troubled(test: TestResult) -> list[CaseResult]:

@@ -56,5 +56,6 @@ def render(run: Run) -> str:
         for attribute, tag in _COUNTS.items():
             element.set(attribute, str(len(list(element.iter(tag)))))
         element.set("time", f"{sum(float(case.get('time', 0)) for case in cases):.3f}")
+    del root.attrib["skipped"]  # the schema has it only for a suite
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'

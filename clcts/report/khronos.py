@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from clcts.records import Cause, Run, Status, TestResult, suite_of
+from clcts.records import EXIT_ID, Cause, Run, Status, TestResult, suite_of
 
 from .explain import label
 
@@ -36,6 +36,8 @@ def render(run: Run, suite: str, command: str, arguments: Sequence[str] = ()) ->
     if run.request.steps is not None:
         results = {name: word.replace("pass", "skip") for name, word in results.items()}
     results |= {name.replace("/", "_"): "fail" for name in run.unmet()}
+    if any(test.exits for test in run.results.values()):
+        results[EXIT_ID.replace("/", "_")] = "fail"
     words = sorted(arguments)
     if run.request.shard and run.request.shard[1] > 1:
         words.append("--shard {}/{}".format(*run.request.shard))

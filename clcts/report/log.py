@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from clcts.records import Cause, Run, Status, Stop, TestResult, Verdict
+from clcts.records import EXIT_ID, Cause, Run, Status, Stop, TestResult, Verdict
 
 from .causes import groups_of, like_known_bugs
 from .explain import QUICK, case_line, depth, error_figures, label, part, story, troubled
@@ -126,6 +126,8 @@ class Log:
             lines.append(f" {part(test)}")
         if self._verbosity > 0 or self._as_upstream:
             lines += [f" worst of {x.name}: {error_figures(x)} for {x.inputs}" for x in test.worst]
+        if test.avoided and test.status is not Status.SKIP:
+            lines.append(f" its kernels leave out: {', '.join(test.avoided)}")
         printed = test.output.splitlines()
         if len(printed) > OUTPUT_LINES and self._verbosity == 0:
             half = OUTPUT_LINES // 2
@@ -137,6 +139,9 @@ class Log:
         counts = Counter(map(category, tests))
         if self._held and (len(tests) == 1 or counts["skipped"] < len(tests)):
             self._release_held()
+        if tests and tests[-1].id == EXIT_ID and self._verbosity >= 0:
+            self._release_held()
+            self.test(tests[-1])
         self._tell_findings(run, tests)
         for tag in dict.fromkeys(sorted((test.tag for test in tests), key=_tag_order)):
             mine = Counter(category(test) for test in tests if test.tag == tag)
@@ -167,6 +172,9 @@ class Log:
             for number, group in enumerate(groups[:SHOWN_CAUSES], 1):
                 self._write(_calm(f"{number}. {group.title}"), "bold red")
                 self._write(_calm(f"   {group.smallest.message:.160}"), "")
+                if group.smallest.expected:
+                    found = " and ".join(group.smallest.symptoms)
+                    self._write(_calm(f"   symptom: {found}; but {group.smallest.expected}"), "")
                 rerun = rerun_command(run.request, run.device, group.smallest)
                 self._write(f"   rerun: {rerun}", "")
             if rest := groups[SHOWN_CAUSES:]:
@@ -180,6 +188,11 @@ class Log:
         bugs = [case.known_bug for test in tests for case in test.cases if case.known_bug]
         for title in dict.fromkeys(bugs):
             self._write(_calm(f"Confirmed driver bug: {title}"), "magenta")
+        if run.device and not run.request.shard and "not run" not in map(category, tests):
+            for title in (title for title in run.device.may_pass if title not in bugs):
+                self._write(_calm(f"Not seen, so perhaps fixed: {title}"), "dim")
+        if avoided := sorted({name for test in tests for name in test.avoided}):
+            self._write(f"Random kernels left out: {', '.join(avoided)}.", "yellow")
         failed = [test for test in tests if category(test) == "failed"]
         for test in failed[:FULLY_SHOWN_TESTS]:
             self._write(f"{test.verdict.value}: {test.id}", "red")

@@ -4,12 +4,24 @@ from __future__ import annotations
 
 import shlex
 
-from clcts.records import DEVICE_VARIABLES, CaseResult, DeviceRecord, Request, clean
+from clcts.records import (
+    DEVICE_VARIABLES,
+    EXIT_ID,
+    CaseResult,
+    DeviceRecord,
+    Request,
+    Status,
+    clean,
+)
+
+# For an exit that no one case explains, so many of its worker's last tests run again.
+SERVED_TESTS = 20
 
 
 def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResult) -> str:
     variables = {} if request.cluster else request.environment
     words = ["clcts", "run", "--seed", str(case.seed)]
+    has_timeout = request.timeout_is_given or request.timeout != Request.timeout
     options = {
         "--cluster": request.cluster,
         "--device": device and device.spec,
@@ -17,7 +29,8 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
         "--loader": request.loader,
         "--fail-on-output": request.fail_on_output,
         "--elements": request.elements != Request.elements and request.elements,
-        "--timeout": request.timeout != Request.timeout and f"{request.timeout:g}",
+        "--timeout": has_timeout and f"{request.timeout:g}",
+        "--avoid": ",".join(case.avoided),
     }
     steps = request.steps if case.steps is None else case.steps
     if steps is not None:
@@ -28,5 +41,13 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
     words += ["--quick"] if request.quick else []
     words += ["--large"] if request.large else []
     words += [word for feature in request.require for word in ("--require", feature)]
+    if case.status in (Status.PASS, Status.SKIP):  # only what was expected makes it red
+        words += request.expectations.options
+    if case.id != EXIT_ID:
+        words.append(case.id)
+    elif case.recurs or len(case.served) < 2:
+        words.append(case.after)
+    else:
+        words += ["-j", "1", *case.served[-SERVED_TESTS:]]
     prefix = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if k not in DEVICE_VARIABLES]
-    return clean(" ".join([*prefix, shlex.join([*words, case.id])]), one_line=True)
+    return clean(" ".join([*prefix, shlex.join(words)]), one_line=True)

@@ -82,7 +82,7 @@ def _without_passes(body: list[str], case: CaseResult) -> list[str]:
         # The clean-up goes on to look at the guards of every array, even after one that failed.
         guards = [n for n in looks if "expect_guards" in body[n]]
         last = [n for n in looks if n not in guards][-1:]
-        kept = guards if case.symptom.detail == "check_guards" else [*last, len(body) - 1]
+        kept = guards if case.symptom.detail == "expect_guards" else [*last, len(body) - 1]
         looks = [n for n in looks if n not in kept]
     passed = {*looks, *(n for n, line in enumerate(body[:-1]) if _LIMIT_QUERY.fullmatch(line))}
     return [line for n, line in enumerate(body) if n not in passed]

@@ -29,6 +29,8 @@ from .worker.protocol import Batch, Examined
 EXAMINATION_SECONDS = 10
 FEWEST_ELEMENTS = 8
 ERROR_RERUNS = 2
+# It shows what a driver does whatever the case: it only runs a small kernel on two buffers.
+PLAIN_TEST, PLAIN_LABEL = "basic/test_arraycopy", "/flags=copy_host_ptr/by=kernel"
 
 
 def _only(test: Test, batch: Batch, label: str) -> Batch:
@@ -53,10 +55,14 @@ class Attempts:
         self._halt = halt
         self._worker: Worker | InProcess | None = worker
         self._exit_checked = False
+        self._served: dict[str, None] = {}
         self._apart: list[int] = []
         self._alone: list[str] = []
         self._costs: Counter[str] = Counter()
         self._output = ""
+        self._avoid = request.avoid
+        self._plain: Outcome | None = None
+        self._checks_exits = True
 
     def attempt(
         self,
@@ -97,6 +103,20 @@ class Attempts:
                 if alone.cases:
                     outcome.cases[last] = alone.cases[0]
         return outcome
+
+    def alone(self, test: Test, label: str, seed: int, piece: int | None = None) -> Outcome:
+        """One case in a process of its own, to its exit. The shared worker is left as it is."""
+        output = self._output
+        batch = self._batch(test, [label], seed, None, piece)
+        outcome = self._send(replace(test, throwaway=True), batch, True)
+        self._output = output
+        return outcome
+
+    def plain_case(self) -> Outcome:
+        """How the plainest case goes, alone."""
+        if self._plain is None:
+            self._plain = self.alone(self._catalog[PLAIN_TEST], PLAIN_LABEL, 0)
+        return self._plain
 
     def _errs_again(self, test: Test, batch: Batch, label: str) -> bool:
         """Whether a case ends in an error in each of some fresh processes. A slip in a test does.
@@ -161,6 +181,7 @@ class Attempts:
             piece=piece,
             large=request.large,
             quick=request.quick,
+            avoid=self._avoid if test.constructs else [],
         )
 
     def _send(self, test: Test, batch: Batch, close: bool) -> Outcome:
@@ -170,15 +191,17 @@ class Attempts:
         else:
             worker = self._worker = self._worker or self._start()
             self._exit_checked = False
+            self._served[test.id] = None
         try:
             worker.listing()
             self._costs.update({"starting": perf_counter() - start})
             outcome = worker.run(batch)
-            if (close or apart) and not outcome.went_wrong:
+            if (close or apart) and self._checks_exits and not outcome.went_wrong:
                 closing = worker.close()
                 outcome.output += closing.output
-                for trouble in closing.cases.values():
-                    outcome.add(outcome.ran - 1, trouble)
+                if trouble := closing.cases.get(0):
+                    outcome.at_exit = trouble
+                    outcome.cases.setdefault(outcome.ran - 1, replace(trouble))
         finally:
             if apart:
                 worker.kill()
@@ -208,4 +231,4 @@ class Attempts:
         """Ends the worker at once."""
         if self._worker and not self._request.in_process:
             self._worker.kill()
-            self._worker = None
+            self._worker, self._served = None, {}

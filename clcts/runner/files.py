@@ -53,12 +53,13 @@ def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
         raise JobProblem(f"cannot write {path}: {error.strerror}") from None
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends."""
+def read_text(path: Path, *, may_be_ours: bool = False) -> str:
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends. Where the file `may_be_ours`, one
+    that starts as ours do has no limit to its size."""
     try:
         with path.open("rb") as file:
             data = file.read(SIZE_LIMIT + 1)
-            if len(data) > SIZE_LIMIT and not _OURS.match(data):
+            if len(data) > SIZE_LIMIT and not (may_be_ours and _OURS.match(data)):
                 raise UsageProblem(f"{path} is larger than the limit of {SIZE_LIMIT >> 20} MiB")
             data += file.read()
     except OSError as error:

@@ -71,7 +71,7 @@ def reproduce(
     if first.status in FAILURES and case.status is Status.PASS:
         warn(f"the case failed ({first.message}) and then passed, so the program may pass too")
     steps = request.steps if first.steps is None else first.steps
-    case = replace(case, id=case_id, seed=seed, steps=steps)
+    case = replace(case, id=case_id, seed=seed, steps=steps, avoided=request.avoid)
     subject = Subject(
         case=case,
         summary=test.summary,

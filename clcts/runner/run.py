@@ -12,6 +12,7 @@ from clcts import system
 from clcts.errors import Problem, UsageProblem
 from clcts.records import DeviceRecord, Run, Stop, TestResult
 
+from .expectations.coverage import may_pass
 from .local import local_supervisors
 from .plan.catalog import Catalog
 from .plan.weights import weights
@@ -106,6 +107,7 @@ class Conductor:
                 folder.remove_journal()
             raise
         self._check(record)
+        record.may_pass = may_pass(self._catalog, request, record)
         if folder:
             folder.remove_reports()
             folder.forget_replaced()
@@ -134,7 +136,7 @@ class Conductor:
     def _execute(self, supervisors: Sequence[AnySupervisor]) -> None:
         guesses = weights(self._catalog, self._request)
         self._watcher.begin(self._run, guesses)
-        if self._request.fail_fast and any(r.unexpected for r in self._run.results.values()):
+        if self._request.fail_fast and any(r.makes_red for r in self._run.results.values()):
             return
         try:
             for job in self._jobs():
@@ -189,7 +191,7 @@ class Conductor:
             self._journal.result(result)
         self._run.add(result)
         self._watcher.result(result)
-        if result.unexpected and self._request.fail_fast:
+        if result.makes_red and self._request.fail_fast:
             self._halt.set()
 
     def closing(self, served: Sequence[TestResult]) -> None:

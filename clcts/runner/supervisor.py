@@ -10,7 +10,9 @@ from time import perf_counter
 from clcts.harness import Tag
 from clcts.harness.suite import Test
 from clcts.records import (
+    EXIT_ID,
     FAILURES,
+    Bug,
     CaseResult,
     Cause,
     Planned,
@@ -36,11 +38,12 @@ from .worker.process import OUTPUT_LIMIT, Stopped
 # For each test. Beyond these a new process for every failure would turn seconds into hours.
 RERUNS = 2
 REPLACEMENTS = 3
-LOST_QUEUES = 20
 WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
 UNEXPECTED_HANGS = 3
 HANGS = 20
+# After so many, the plain case shows whether the driver loses every queue.
+LOST_QUEUES = 20
 # The wait for a case that is known to hang, unless --timeout says.
 KNOWN_HANG_SECONDS = 15
 KNOWN_HANG_SECONDS_QUICK = 5
@@ -69,11 +72,12 @@ class Job:
 class _Running:
     """A test under way. `result` is not judged as a whole yet, `label` is its latest case,
     and `piece` is where its sweep has got to. `harms` are the failures that may have damaged the
-    worker."""
+    worker. `bugs` has the known bugs of its cases, by label."""
 
     test: Test
     result: TestResult
     seed: int
+    bugs: dict[str, list[Bug]]
     label: str = ""
     piece: int | None = None
     failures: int = 0
@@ -82,10 +86,6 @@ class _Running:
     lost_queues: int = 0
     unexpected: Counter[str] = field(default_factory=Counter)
     sites: dict[tuple[str, str], str] = field(default_factory=dict)
-
-    @property
-    def exit_failed(self) -> bool:
-        return any(case.cause is Cause.EXIT for case in self.result.cases)
 
 
 def whole_skip(test: Test, request: Request, device: Device) -> CaseResult | None:
@@ -110,6 +110,7 @@ class Supervisor(Attempts):
     ) -> None:
         super().__init__(catalog, request, device, halt, worker)
         self._judge = Judge(request, device.record())
+        self._avoid = self._judge.avoided
         self._latest: _Running | None = None
         self._latest_pass: tuple[Test, list[str], int] | None = None
 
@@ -125,8 +126,9 @@ class Supervisor(Attempts):
         self._costs, self._output, self._apart = Counter(), "", []
         every = list(test.matrix.labels())
         skipped = {label for label in every if self._judge.skips(test.id + label)}
-        self._alone = sorted(skipped | self._judge.might_hang(test.id, every))
-        running = _Running(test, result, self._request.seed_of(job.round))
+        bugs = self._judge.bugs_by_label(test.id, every)
+        self._alone = sorted(skipped | {x for x in bugs if any(bug.is_hang for bug in bugs[x])})
+        running = _Running(test, result, self._request.seed_of(job.round), bugs)
         listed = CaseResult("", Status.SKIP, "listed in --skips", cause=Cause.LISTED)
         unfit, labels = whole_skip(test, self._request, self._device), []
         for label in planned.only or every:
@@ -135,6 +137,8 @@ class Supervisor(Attempts):
             else:
                 labels.append(label)
         result.reason = unfit.message if unfit else ""
+        if test.constructs:
+            result.avoided = sorted({x for one in labels for x in test.avoided(one, self._avoid)})
         self._run_cases(running, labels)
         self._sweep(running, labels, pieces_of(test, self._request, job.part))
         result.output, result.costs = self._output[:OUTPUT_LIMIT], dict(self._costs)
@@ -143,7 +147,7 @@ class Supervisor(Attempts):
 
     def _judged(self, running: _Running) -> TestResult:
         result = self._judge.test(running.result)
-        for case in result.cases:
+        for case in *result.cases, *result.exits:
             case.seed = running.seed
         return result
 
@@ -152,7 +156,7 @@ class Supervisor(Attempts):
         has the next, so that they can share its reference."""
         result = running.result
         for running.piece in pieces:
-            ended = {case.id for case in result.cases if case.cause is not Cause.EXIT}
+            ended = {case.id for case in result.cases}
             labels = [label for label in labels if result.id + label not in ended]
             if not labels or (self._request.fail_fast and any(c.unexpected for c in result.cases)):
                 break
@@ -161,32 +165,36 @@ class Supervisor(Attempts):
         if self._request.isolate and running.piece is not None:
             self._replace_worker(running)
 
-    def _shorter_timeouts(self, test: Test, labels: list[str]) -> dict[str, int]:
+    def _shorter_timeouts(self, running: _Running, labels: list[str]) -> dict[str, int]:
         """For those of the cases that are known to hang."""
-        if self._request.timeout != Request.timeout:
+        if self._request.timeout_is_given or self._request.timeout != Request.timeout:
             return {}
         seconds = KNOWN_HANG_SECONDS_QUICK if self._request.quick else KNOWN_HANG_SECONDS
-        return dict.fromkeys(self._judge.known_to_hang(test.id, labels), seconds)
+        is_sure = self._judge.is_sure_to_hang
+        return {x: seconds for x in labels if any(map(is_sure, running.bugs.get(x, ())))}
 
     def _run_cases(self, running: _Running, labels: list[str]) -> None:
         test, result, damaged, harms = running.test, running.result, False, running.harms
-        timeouts = self._shorter_timeouts(test, labels)
+        timeouts = self._shorter_timeouts(running, labels)
+        # What a batch prints cannot be told apart by case.
+        reads_output = any(bug.says for bugs in running.bugs.values() for bug in bugs)
         try:
             while labels and not self._reason_to_give_up(running):
                 careful = running.harms < REPLACEMENTS or test.tag is Tag.VALIDATION
                 careful = (careful and not test.only_computes) or self._request.fail_fast
-                singly = test.throwaway or self._request.fail_on_output or timeouts
+                singly = test.throwaway or self._request.fail_on_output or timeouts or reads_output
                 some = labels[:1] if singly else labels
                 timeout = timeouts.get(labels[0])
                 outcome = self.attempt(
                     test, some, running.seed, stop=careful, piece=running.piece, timeout=timeout
                 )
                 ran, labels, before = labels[: outcome.ran], labels[outcome.ran :], running.harms
+                if outcome.at_exit:
+                    self._own_exit(running, outcome, ran[-1])
                 new = self._note(running, outcome, ran)
                 damaged |= running.harms > before and not test.throwaway
-                is_lost = outcome.lost_queue and not test.throwaway
-                running.lost_queues += is_lost
-                if is_lost and running.lost_queues <= LOST_QUEUES:
+                if outcome.lost_queue and not test.throwaway:
+                    running.lost_queues += 1
                     self.retire()  # every later case there would fail, and so would its exit
                     damaged = False
                 elif careful and (damaged or (new and not test.throwaway)):
@@ -230,7 +238,8 @@ class Supervisor(Attempts):
             case.steps = None if running.piece is None else [running.piece + 1]
             if case.status is Status.ERROR:
                 case.package = self._catalog.package_of(test.suite)
-            running.result.cases.append(self._judge.case(case))
+            case.avoided = test.avoided(ran[index], self._avoid)
+            running.result.cases.append(self._judge.case(case, outcome.output))
             running.failures += case.status is not Status.SKIP
             running.harms += not self._judge.is_harmless(case)
             if running.failures > WITH_DETAILS:
@@ -247,6 +256,8 @@ class Supervisor(Attempts):
             return f"{UNEXPECTED_HANGS} unexpected hangs in this test"
         if self._costs["hangs"] >= HANGS:
             return f"{HANGS} hangs in this test; --skips can leave out what hangs"
+        if running.lost_queues >= LOST_QUEUES and self.plain_case().lost_queue:
+            return f"{LOST_QUEUES} lost queues, on a driver that loses one in the plainest case too"
         stops = {Stop.HANGS: "too many hangs in this run", Stop.DRIVER_EXIT: "the driver's exit"}
         return stops.get(self._halt.why, "")
 
@@ -258,7 +269,7 @@ class Supervisor(Attempts):
             return
         running.reruns += 1
         self.retire()
-        output, timeout = self._output, self._shorter_timeouts(running.test, [label]).get(label)
+        output, timeout = self._output, self._shorter_timeouts(running, [label]).get(label)
         again = self.attempt(
             running.test, [label], running.seed, piece=running.piece, timeout=timeout
         )
@@ -292,24 +303,69 @@ class Supervisor(Attempts):
         self.retire()
 
     def _check_exit(self, running: _Running) -> bool:
-        """Ends the worker in good order. If that goes wrong, its latest case takes the blame."""
-        if not self._worker or running.exit_failed or self._costs["hangs"] >= HANGS:
+        """Ends the shared worker in good order, and says whether that went wrong."""
+        if not (self._worker and self._checks_exits) or self._costs["hangs"] >= HANGS:
             return False
-        outcome, self._exit_checked = self._worker.close(), True
+        served, outcome, self._exit_checked = [*self._served], self._worker.close(), True
         self._count(Outcome(cases=outcome.cases, output=outcome.output * outcome.went_wrong))
-        for case in outcome.cases.values():
-            case.id, case.cause = running.test.id + running.label, Cause.EXIT
-            case.message += ", while the worker closed"
-            has_own = any(other.id == case.id for other in running.result.cases)
-            running.result.cases.append(self._judge.exit(case, has_own, outcome.output))
+        for trouble in outcome.cases.values():
+            self._note_exit(running, trouble, outcome.output, served)
         return outcome.went_wrong
+
+    def _own_exit(self, running: _Running, outcome: Outcome, label: str) -> None:
+        """A case with a process to itself answers for that one's exit, if it is expected to crash
+        or does so again; but never on a driver that cannot exit after any case."""
+        assert outcome.at_exit
+        running.label, last, trouble = label, outcome.ran - 1, outcome.at_exit
+        if outcome.cases[last].status is not Status.SKIP:
+            as_own, as_exit = (
+                self._judge.case(replace(trouble, id=running.test.id + label), outcome.output),
+                self._judge.exit(replace(trouble, id=EXIT_ID), outcome.output),
+            )
+            is_own = not as_own.unexpected or (not as_exit.known_bug and self._recurs(running))
+            if is_own and not self._never_exits():
+                outcome.cases[last].cause = Cause.NONE
+                return
+            del outcome.cases[last]
+        self._note_exit(running, trouble, outcome.output, [running.test.id], may_recur=False)
+
+    def _recurs(self, running: _Running) -> bool:
+        """Whether the exit also goes wrong after the latest case alone."""
+        again = self.alone(running.test, running.label, running.seed, running.piece)
+        return bool(again.at_exit)
+
+    def _never_exits(self) -> bool:
+        """Whether it goes wrong after the plain case. If so, no later exit is waited for."""
+        self._checks_exits = not self.plain_case().at_exit
+        return not self._checks_exits
+
+    def _note_exit(
+        self,
+        running: _Running,
+        trouble: CaseResult,
+        output: str,
+        served: list[str],
+        may_recur: bool = True,
+    ) -> None:
+        """It goes under `driver/exit`, since a worker's last case differs from run to run."""
+        trouble = replace(trouble, id=EXIT_ID, served=served, after=running.test.id + running.label)
+        judged = self._judge.exit(replace(trouble), output)
+        if judged.unexpected and not self._request.in_process:
+            if self._never_exits():
+                judged.message += ", as it does after the plainest case"
+            else:
+                judged = self._judge.exit(trouble, output, by_last_case=True)
+                if judged.unexpected and may_recur and self._recurs(running):
+                    judged.recurs = True
+                    judged.message += f", and again after {judged.after} alone"
+        running.result.exits.append(judged)
 
     def close(self) -> TestResult | None:
         """Ends the last worker. If that goes wrong, returns its last test's corrected result."""
         running, self._costs = self._latest, Counter()
-        if running is None:
+        if running is None or not self._checks_exits:
             return None
-        if not (self._worker or self._exit_checked or self._judged(running).unexpected):
+        if not (self._worker or self._exit_checked or self._judged(running).makes_red):
             # The worker was lost as expected, so another shows whether the driver can exit.
             if self._latest_pass:
                 self.attempt(*self._latest_pass)

@@ -82,12 +82,12 @@ def test_an_overrun_is_named():
 def test_guard_bytes_notice_a_stray_write(size, skew, distance, after):
     block = HostBlock(Trace(), size, 128, skew)
     block.memory().store(stream(0, size))
-    block.check_guards()
+    block.expect_guards()
     assert int(block) % 128 == skew
     stray = Handle(int(block) + (size + distance if after else -1 - distance))
     memory_at(Trace(), stray, 1).store(np.zeros(1, np.uint8))
     with pytest.raises(Failure, match="after" if after else "before"):
-        block.check_guards()
+        block.expect_guards()
 
 
 @given(KEYS, st.integers(4, 40), st.integers(2, 200), st.randoms())
@@ -129,7 +129,7 @@ def test_a_typed_model_is_compared_as_its_bytes_less_padding():
 
 def test_a_pointer_with_its_top_bit_set_is_no_negative_number():
     checks()._expect_one_of(
-        "a 32-bit pointer", host(uints(2**31)), [Handle(2**31)], is_signed=False
+        "a 32-bit pointer", host(uints(2**31)), [Handle(2**31)], is_signed=False, damage=""
     )
 
 
@@ -147,7 +147,7 @@ def test_the_host_is_overruled_only_by_the_exact_bounds():
     exact = {1: Allowed.between(values[1:2], values[1:2]), 2: Allowed.between(low[2:], low[2:])}
     allowed = replace(Allowed.between(low, low), exactly=exact.get)
     message = complaint(
-        "_expect_within", host(values.view("u1")), allowed, "it", [values * 2], 1, ""
+        "_expect_within", host(values.view("u1")), allowed, "it", [values * 2], 1, "", ""
     )
     assert message.startswith("it: lane 2 is 9.0 (0x1.2p+3) for 18.0")
 

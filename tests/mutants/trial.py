@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clcts import __version__
 from clcts.records import Request, Status
+from clcts.runner.expectations.bug_index import BugIndex
 from clcts.runner.expectations.known_bugs import bugs_of
 from clcts.runner.local import local_supervisors
 from clcts.runner.supervisor import whole_skip
@@ -33,7 +34,7 @@ class Driver:
         self._sound = {}
         self.device, supervisor = self._start([], None)
         supervisor.retire()
-        self._bugs = bugs_of(self.device.info.platform, self.device.info.driver_version)
+        self._bugs = BugIndex(bugs_of(self.device.record()))
 
     def _start(self, quirks, library):
         """The device is found anew, since a quirk may change what it offers."""
@@ -54,9 +55,8 @@ class Driver:
             for test, labels in selection:
                 if whole_skip(test, self._request, device):
                     continue
-                bugs = [bug for bug in self._bugs if bug.touches(test.id)]
                 labels = labels or (test.quick if self._quick else test.matrix.labels())
-                labels = [x for x in labels if not any(bug.covers(test.id + x) for bug in bugs)]
+                labels = [x for x in labels if not self._bugs.of(test.id + x)]
                 while labels:
                     outcome = supervisor.attempt(test, labels[:1] if test.throwaway else labels, 0)
                     ran, labels = labels[: outcome.ran], labels[outcome.ran :]

@@ -14,8 +14,8 @@ from clcts.runner.worker.symptoms import symptom_of
 
 from .runs import made_up
 
-WRONG = Symptom("check", "", "expect_within", "t.expect_within(got, allowed)")
-REFUSED = Symptom("error", "clEnqueueFillBuffer", "CL_INVALID_VALUE (-30)")
+WRONG = Symptom.of("check", "", "expect_within")
+REFUSED = Symptom.of("error", "clEnqueueFillBuffer", "CL_INVALID_VALUE (-30)")
 
 
 def having(*parts, symptom=WRONG):
@@ -77,14 +77,14 @@ def changes(old, new):
     return compare(results_of(old), results_of(new))
 
 
-def test_a_red_case_that_fails_another_check_has_changed():
+def test_a_red_case_that_fails_in_another_way_is_a_regression():
     old, same, new = (
         made_up(["geometrics"], having("test_geom_cross", symptom=x))
         for x in (WRONG, WRONG, REFUSED)
     )
     assert not changes(old, same)
-    assert {change.kind for change in changes(old, new)} == {"changed"}
-    assert "was check expect_within" in changes(old, new)[0].note
+    assert {change.kind for change in changes(old, new)} == {"regression"}
+    assert "was check:expect_within; is error:" in changes(old, new)[0].note
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,10 @@ def test_new_tests_are_taken_in_without_a_regression(toy):
     toy("run", "one", "two", "--seed", 1, "--out", "new", code=1, TOY="one:fail two:fail")
     assert "seed: 0 -> 1\n  selection: one -> one two" in toy("diff", "old", "new", code=1)
     assert "such as toy/test_one," in toy("baseline", "new", "--out", "base.csv", "--only-new")
-    assert toy.read("base.csv").splitlines()[1:] == ["toy/test_one,Pass", "toy/test_two,Fail"]
+    assert toy.read("base.csv").splitlines()[1:] == [
+        "toy/test_one,Pass",
+        "toy/test_two,Fail,check:expect_that",
+    ]
     assert "lists no pass" in toy(
         "baseline", "new", "--out", "new/failures.csv", "--only-new", code=2
     )

@@ -85,7 +85,7 @@ def test_csv_json_and_the_log(runs):
         ["toy/test_two", "Skip"],
     ]
     results = json.loads(runs.read("new/results.json"))
-    assert (results["format_version"], results["seed"]) == (2, 5)
+    assert (results["format_version"], results["seed"]) == (3, 5)
     assert results["device"]["name"].startswith(MARKUP)
     khronos = json.loads(runs.read("new/khronos/test_toy.json"))["results"]
     assert khronos == {"grid": "fail", "one": "fail", "two": "skip", "n1": "pass"}

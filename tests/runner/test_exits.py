@@ -41,7 +41,10 @@ def test_what_excuses_a_case_does_not_excuse_the_exit(toy, option, text, behavio
 def test_a_crash_at_exit_can_be_expected_whichever_test_is_last(toy):
     toy("run", "one", "--out", "o", code=1, TOY="*:crash_at_exit")
     toy("baseline", "o", "--out", "b.csv")
-    assert toy.read("b.csv").splitlines()[1:] == ["driver/exit,Crash", "toy/test_one,Pass"]
+    assert toy.read("b.csv").splitlines()[1:] == [
+        "driver/exit,Crash,crash:exit:SIGABRT",
+        "toy/test_one,Pass",
+    ]
     toy("run", "one", "two", "-j", 1, "--baseline", "b.csv", TOY="*:crash_at_exit")
     toy("run", "one", "--baseline", "o/failures.csv", TOY="*:crash_at_exit")
 

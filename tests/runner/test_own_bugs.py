@@ -1,9 +1,10 @@
 """A team's own known bugs, and ranges of driver versions."""
 
 import json
+from fnmatch import fnmatchcase
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from clcts import records
@@ -23,6 +24,7 @@ from clcts.records import (
 )
 from clcts.report.causes import like_known_bugs
 from clcts.runner.expectations.bug_files import read_bugs
+from clcts.runner.expectations.bug_index import BugIndex
 from clcts.runner.expectations.known_bugs import bugs_of
 from clcts.runner.expectations.verdicts import Judge
 
@@ -103,12 +105,14 @@ def test_a_range_has_both_ends_and_all_that_begins_as_the_last(first, version, l
     assert is_between(dotted(version), ["", ""])
 
 
-def test_our_ranges_reach_other_builds_whose_cases_may_pass():
-    confirmed, other = (bugs_of("NVIDIA CUDA", x) for x in ("580.178.04", "580.65.06"))
-    assert [bug.title for bug in other] == [bug.title for bug in confirmed]
-    assert all(Status.PASS in bug.ends for bug in other)
-    assert not bugs_of("NVIDIA CUDA", "590.1")
-    assert 0 < len(bugs_of(POCL, "5.0")) < len(bugs_of(POCL, "7.1"))
+def device_of(platform, version, spec="cpu:0"):
+    return DeviceRecord(spec, "", "", platform, "", "", version, "")
+
+
+def test_in_another_version_of_its_range_a_confirmed_bug_may_pass():
+    drivers = [Findings("", "P", "2.1", [Bug("a", ["toy"])], ["2", "3"])]
+    found = [bugs_of(device_of("P", version), drivers) for version in ("2.1", "3.4", "4.0")]
+    assert [[bug.may_pass for bug in bugs] for bugs in found] == [[False], [True], []]
 
 
 def test_a_red_run_is_told_of_a_neighbouring_version():
@@ -132,14 +136,20 @@ def test_any_entry_that_has_the_end_excuses_a_case():
 
 def test_a_crash_at_exit_needs_an_entry_of_its_own():
     for patterns, is_red in ((["toy/test_one"], True), ([EXIT_ID], False)):
-        case = CaseResult("toy/test_one", Status.CRASH)
-        assert judge_with(Bug("a", patterns)).exit(case, True, "").unexpected == is_red
+        case = CaseResult(EXIT_ID, Status.CRASH, after="toy/test_one")
+        assert judge_with(Bug("a", patterns)).exit(case, "", by_last_case=True).unexpected == is_red
 
 
-@given(st.lists(st.sampled_from(["toy", "test_grid", "a=1", "/", "*", "?", "[ab]"]), max_size=6))
-def test_a_bug_touches_every_test_that_it_covers(parts):
-    bug = Bug("a", ["".join(parts)])
-    assert bug.touches("toy/test_grid") or not bug.covers("toy/test_grid/a=1/b=x")
+PIECES = st.sampled_from(["toy", "test_grid", "a=1", "b=x", "/", "/", "*", "?", "[ab]", "[/]"])
+
+
+@given(st.lists(st.lists(PIECES, min_size=1, max_size=7).map("".join), max_size=9))
+@example(["toy/test_grid/a=1", "toy/test_grid/a=", "*/b=x", "toy/*/a=1/*", "t?y", "toy/test_gri"])
+def test_the_index_finds_just_the_bugs_whose_globs_match(patterns):
+    name, bugs = "toy/test_grid/a=1/b=x", [Bug("a", [pattern]) for pattern in patterns]
+    index = BugIndex(bugs)
+    assert index.of(name) == [x for x in bugs if fnmatchcase(f"{name}/", f"{x.cases[0]}/*")]
+    assert index.touches("toy/test_grid") or not index.of(name)
 
 
 @pytest.mark.parametrize(

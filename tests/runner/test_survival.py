@@ -55,10 +55,12 @@ def test_isolate_gives_each_test_a_process(toy):
     assert len({pid for _, pid, _ in toy.toy_log()}) == 2
 
 
-@pytest.mark.parametrize("case", ["apart/n=1", "one"])
-def test_a_crash_at_exit_has_an_owner(toy, case):
+@pytest.mark.parametrize(
+    ("case", "owner"), [("apart/n=1", "toy/test_apart/n=1"), ("one", "driver/exit")]
+)
+def test_a_crash_at_exit_has_an_owner(toy, case, owner):
     toy("run", case, "--out", "o", code=1, TOY=f"{case}:crash_at_exit")
-    assert toy.read("o/failures.csv") == f"toy/test_{case},Crash\n"
+    assert toy.read("o/failures.csv") == f"{owner},Crash\n"
 
 
 @pytest.mark.parametrize("action", ["error", "check_nothing", "leak", "base_error"])

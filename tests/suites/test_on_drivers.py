@@ -4,12 +4,11 @@ import json
 import re
 import shutil
 import subprocess
-from dataclasses import replace
 
 import pytest
 
 from clcts.harness import uints
-from clcts.records import EXIT_ID
+from clcts.runner.expectations.coverage import check_bugs
 from clcts.runner.expectations.known_bugs import all_findings
 from clcts.suites.pipes.opencl_cxx import MODES
 from clcts.suites.pipes.spirv import pipe_module
@@ -60,12 +59,8 @@ def test_ids_are_safe_and_every_test_has_a_summary():
 
 
 def test_every_known_bug_has_a_section_and_no_dead_pattern():
-    for bug in (bug for findings in all_findings() for bug in findings.bugs):
-        ids = [t.id + x for t in TESTS.values() if bug.touches(t.id) for x in t.matrix.labels()]
-        assert bug.section, bug.title
-        ids += [EXIT_ID] * bool(bug.says)
-        for pattern in bug.cases:
-            assert any(map(replace(bug, cases=[pattern]).covers, ids)), pattern
+    assert all(bug.section for findings in all_findings() for bug in findings.bugs)
+    assert check_bugs(DATA, all_findings(), CATALOG) == []
 
 
 @pytest.mark.parametrize("page", tables.PAGES, ids=lambda page: page.name)

@@ -1,4 +1,4 @@
-"""Puts a name to the damage when bytes differ from the model."""
+"""Puts a name to the damage when bytes or lanes differ from the model."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clcts.harness.cl.outcomes import Failure
-from clcts.harness.values.allowed import spelled
+from clcts.harness.values.allowed import Allowed, ordered, spelled
 from clcts.harness.values.data import Array, Bytes
 
 _SHOWN = 16
 _PROBE = 12
+_UNTOUCHED = "destination untouched"
+# Between a NaN and a number.
+_FAR = 2**64 - 1
 
 
 def explain(
@@ -20,18 +23,40 @@ def explain(
     wrong = got != expected
     count = int(np.count_nonzero(wrong))
     first, end = int(wrong.argmax()), len(wrong) - int(wrong[::-1].argmax())
-    shape = (
-        _unwritten(got, expected, before, wrong, span or slice(0, len(got)), first, end)
-        or _lanes(got, expected, first)
-        or _shift(got, expected, first, end)
-        or _outside(wrong, span)
-    )
+    unwritten = _unwritten(got, expected, before, wrong, span or slice(0, len(got)), first, end)
+    outside = _outside(wrong, span)
+    shape = unwritten or _lanes(got, expected, first) or _shift(got, expected, first, end)
     counted = f"{count} of {len(got)} bytes differ, first at offset {first}"
     shown = slice(first, first + _SHOWN)
+    # Swapped lanes and shifts show only with enough data, so the symptom does not name them.
+    damage = "incomplete" if unwritten else "outside" if outside else "wrong"
     return Failure(
-        f"{what}: {shape}; {counted}" if shape else f"{what}: {counted}",
+        f"{what}: {shape or outside}; {counted}" if shape or outside else f"{what}: {counted}",
         [f"expected {expected[shown].tobytes().hex(' ')}   got {got[shown].tobytes().hex(' ')}"],
+        damage="unwritten" if unwritten == _UNTOUCHED else damage,
     )
+
+
+def of_lanes(values: Array, allowed: Allowed, wrong: Array) -> tuple[str, int | None]:
+    """The damage in the lanes that are `wrong`, and for floats the worst one's distance in ULP from
+    what is allowed. It takes in all of them, since a known bug must not hide a worse one."""
+    poison = allowed.poison()
+    is_due = ~allowed.holds(poison)
+    is_unwritten = np.array_equal(ordered(values)[is_due], ordered(poison)[is_due])
+    if values.dtype.kind != "f":
+        return "unwritten" if is_unwritten else "wrong", None
+    found = values[wrong]
+    own = allowed.wider(wrong) if allowed.wider else None
+    low, high = (own.low, own.high) if own else (allowed.low[:, wrong], allowed.high[:, wrong])
+    keys, ends = ordered(found), np.vstack([low, high])
+    gaps = (np.maximum(ordered(ends), keys) - np.minimum(ordered(ends), keys)).astype(np.uint64)
+    distances = np.where(np.isnan(ends) | np.isnan(found), np.uint64(_FAR), gaps).min(axis=0)
+    is_zero_sign = (found == 0) & (ends == 0).any(axis=0)
+    if is_unwritten:
+        return "unwritten", _FAR
+    if is_zero_sign.all():
+        return "zero_sign", 1
+    return "nan" if (is_zero_sign | (distances == _FAR)).all() else "wrong", int(distances.max())
 
 
 def _unwritten(
@@ -49,7 +74,7 @@ def _unwritten(
     if not stale[wrong].all() or first < span.start or end > span.stop:
         return ""
     if stale[span].all():
-        return "destination untouched"
+        return _UNTOUCHED
     if stale[first : span.stop].all():
         return f"tail missing, the last {span.stop - first} bytes were not written"
     if stale[span.start : end].all():

@@ -10,7 +10,7 @@ from clcts.harness.cl.arguments import Handle, Handles, Symbol
 from clcts.harness.cl.callbacks import Callback
 from clcts.harness.cl.constants import c_name, name_like
 from clcts.harness.cl.enums import Execution, Info
-from clcts.harness.cl.outcomes import DriverError, Failure, error_name
+from clcts.harness.cl.outcomes import DriverError, Failure, error_name, named
 from clcts.harness.objects.event import Event
 
 from .queries import QueryChecks
@@ -22,10 +22,12 @@ _ANY_STATUS = Symbol("ANY_STATUS", 0)
 
 
 class EventChecks(QueryChecks):
+    @named
     def expect_complete(self, *events: Event) -> None:
         for event in events:
             self.expect_info(event, Info.EVENT_COMMAND_EXECUTION_STATUS, Execution.COMPLETE)
 
+    @named
     def expect_held(self, *events: Event, patient: bool = True) -> None:
         """These commands have not started. `patient` first gives a wrong driver time to start."""
         if patient:
@@ -45,6 +47,7 @@ class EventChecks(QueryChecks):
             raise DriverError("clGetEventInfo", code)
         return status.value
 
+    @named
     def expect_reaches(self, event: Event, status: Execution) -> None:
         """The command gets at least this far, without error, while the host only polls."""
         self._check("expect_reaches", event, status)
@@ -60,6 +63,7 @@ class EventChecks(QueryChecks):
         self._api.watchdog.wait(has_reached, otherwise)
         return self._status(event)
 
+    @named
     def expect_not_queued(self, *events: Event) -> None:
         """For terminated commands, whose exact status is up to the driver."""
         for event in events:
@@ -67,6 +71,7 @@ class EventChecks(QueryChecks):
             if self._status(event) == Execution.QUEUED:
                 raise Failure("a command is still CL_QUEUED after its user event failed")
 
+    @named
     def expect_terminated(self, *events: Event) -> None:
         """Each comes to have a negative status, while the host only polls."""
         for event in events:
@@ -78,6 +83,7 @@ class EventChecks(QueryChecks):
                     f"a command has {c_name(Execution(found))} though its wait list failed"
                 )
 
+    @named
     def expect_called(self, callback: Callback, subject: Handle, status: int | None = 0) -> None:
         """It comes once, for `subject`, with `status`: any negative one if that is negative, and
         any at all if it is None. The calls that it makes succeed."""
@@ -85,16 +91,18 @@ class EventChecks(QueryChecks):
         self._api.watchdog.wait(callback.called.wait, "a callback was not called")
         got, *more = callback.statuses
         if more:
-            raise Failure(f"a callback was called {1 + len(more)} times")
+            raise Failure(f"a callback was called {1 + len(more)} times", damage="again")
         if callback.subject != int(subject):
-            raise Failure("a callback was given another object than it was registered on")
+            why = "a callback was given another object than it was registered on"
+            raise Failure(why, damage="object")
         if callback.errors:
-            raise Failure(f"inside a callback, {callback.errors[0].message}")
+            raise Failure(f"inside a callback, {callback.errors[0].message}", damage="inside")
         if status is not None and (got >= 0 if status < 0 else got != status):
             wanted = "an error" if status < 0 else c_name(status)
             name = name_like(got, Execution.COMPLETE)
-            raise Failure(f"a callback was given {name}, expected {wanted}")
+            raise Failure(f"a callback was given {name}, expected {wanted}", damage="status")
 
+    @named
     def expect_freed(self, callback: Callback, queue: Handle, pointers: Sequence[Handle]) -> None:
         """`ON_SVM_FREE` comes once, for this queue, with the count and these pointers."""
         self.expect_called(callback, queue, len(pointers))
@@ -102,11 +110,13 @@ class EventChecks(QueryChecks):
         if callback.freed != list(map(int, pointers)):
             raise Failure("the callback was given other pointers than were to be freed")
 
+    @named
     def expect_not_called(self, callback: Callback, what: str) -> None:
         self._check("expect_not_called", what, callback)
         if callback.statuses and not self._owner.forced:
             raise Failure(f"{what} was called too early")
 
+    @named
     def expect_called_before(self, first: Callback, second: Callback, what: str) -> None:
         self._check("expect_called_before", what, first, second)
         if not 0 < first.arrival < second.arrival:

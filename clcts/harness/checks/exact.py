@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clcts.harness.cl.arguments import Numbers
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import Failure, named
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.data import Array, Bytes, as_bytes
 from clcts.harness.values.elements import Element
@@ -24,6 +24,7 @@ def _mask(element: Element) -> Bytes:
 
 
 class ExactChecks(Checking):
+    @named
     def expect_equal(
         self,
         got: HostMemory,
@@ -52,13 +53,15 @@ class ExactChecks(Checking):
         if memcmp()(got, model.__array_interface__["data"][0], len(got)):
             seen = got.data.copy()  # a driver that is late may still be writing
             if np.array_equal(seen, model):
-                raise Failure(f"{what}: the bytes arrived late, while they were being compared")
+                why = f"{what}: the bytes arrived late, while they were being compared"
+                raise Failure(why, damage="late")
             failure = diagnosis.explain(
                 what, seen, model, None if before is None else as_bytes(before), span
             )
             failure.details += diagnosis.first_element(seen, model, expected)
             raise failure
 
+    @named
     def expect_count(self, numbers: HostMemory, value: int, count: int, what: str) -> None:
         """Exactly `count` of the `uint`s in `numbers` equal `value`."""
         self._check("expect_count", what, numbers, len(numbers) // 4, value, count)
@@ -66,6 +69,7 @@ class ExactChecks(Checking):
         if found != count:
             raise Failure(f"{what}: {found}, expected {count}")
 
+    @named
     def expect_numbers(self, got: HostMemory, expected: Sequence[int], what: str) -> None:
         """The `uint`s in `got` are these."""
         self._check("expect_numbers", what, got, len(expected), Numbers("cl_uint", *expected))
@@ -73,6 +77,7 @@ class ExactChecks(Checking):
         if found != list(expected):
             raise Failure(f"{what}: got {found}, expected {list(expected)}")
 
+    @named
     def expect_packets(
         self,
         got: HostMemory,
@@ -102,11 +107,13 @@ class ExactChecks(Checking):
 
         packets.compare(what, rows(got.data, received), rows(sent, accepted))
 
+    @named
     def expect_address(self, got: HostMemory, expected: HostMemory, what: str) -> None:
         self._check("expect_address", what, got, expected)
         if int(got) != int(expected):
             raise Failure(f"{what} is {int(got):#x}, expected {int(expected):#x}")
 
+    @named
     def expect_that(self, holds: bool, otherwise: str) -> None:
         """Any other condition. `clcts repro` cannot write this one in C."""
         self.count += 1

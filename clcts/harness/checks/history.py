@@ -6,7 +6,7 @@ from collections import Counter
 
 import numpy as np
 
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import Failure, named
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.allowed import spelled
 from clcts.harness.values.data import Array, as_bytes, uints
@@ -63,6 +63,7 @@ def fault_in(updates: Updates, olds: Array, finals: Array) -> str:
 
 
 class HistoryChecks(Checking):
+    @named
     def expect_history(self, updates: Updates, olds: HostMemory, finals: HostMemory) -> None:
         """The updates took their cells to `finals` one at a time, and returned `olds`."""
         dtype, rows = updates.initial.dtype, len(updates.operations)

@@ -6,7 +6,7 @@ import sys
 import time
 
 from clcts.harness.cl.arguments import POINTER_SIZE, Handle, Live
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import Failure, named
 from clcts.harness.objects.host import HostMemory
 
 from .queries import QueryChecks
@@ -33,6 +33,7 @@ class NumberChecks(QueryChecks):
         self._trace.step("read_clock", memory)
         return Live.of(time.monotonic_ns(), (1, memory))
 
+    @named
     def expect_number(self, what: str, got: int | Handle, *allowed: int | Handle) -> None:
         """An answer or a handle is one of `allowed`."""
         self._check("EXPECT_NUMBER", what, got, *allowed)
@@ -40,6 +41,7 @@ class NumberChecks(QueryChecks):
             wanted = " or ".join(str(int(number)) for number in allowed)
             raise Failure(f"{what} is {int(got)}, expected {wanted}")
 
+    @named
     def expect_aligned(self, pointer: Handle, alignment: int, what: str) -> None:
         self._check("expect_aligned", what, pointer, alignment)
         if int(pointer) % alignment:

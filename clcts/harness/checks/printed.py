@@ -10,7 +10,7 @@ from typing import Protocol
 
 from clcts import system
 from clcts.harness.cl.arguments import Handle
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import Failure, named
 
 from .base import Checking
 
@@ -43,6 +43,10 @@ class Line(Protocol):
         """The call, for a message."""
 
 
+def _damage(printed: Printed) -> str:
+    return "wrong" if printed.data else "unwritten"
+
+
 class PrintedChecks(Checking):
     @contextmanager
     def capture_stdout(self) -> Iterator[Printed]:
@@ -54,6 +58,7 @@ class PrintedChecks(Checking):
         self._trace.step("end_capture", printed)
         printed.data, printed.text = bytes(data), data.decode(errors="backslashreplace")
 
+    @named
     def expect_printed(self, printed: Printed, *allowed: str) -> None:
         """The text is exactly one of these."""
         self._check(
@@ -62,9 +67,12 @@ class PrintedChecks(Checking):
         if printed.text not in allowed:
             wanted = [f"expected {text[:_SHOWN]!r}" for text in allowed]
             raise Failure(
-                "the wrong text was printed", [f"printed  {printed.text[:_SHOWN]!r}", *wanted]
+                "the wrong text was printed",
+                [f"printed  {printed.text[:_SHOWN]!r}", *wanted],
+                damage=_damage(printed),
             )
 
+    @named
     def expect_lines(self, printed: Printed, lines: Sequence[Line]) -> None:
         """These were printed, in this order, and nothing else. The C program gets the line that was
         wrong, or else the first few."""
@@ -82,18 +90,21 @@ class PrintedChecks(Checking):
                     f"{line.what[:_SHOWN]} printed {got[:_SHOWN]!a}, "
                     f"expected {line.text[:_SHOWN]!a}",
                     [f"also allowed: {line.pattern[:_SHOWN]!a}"] * bool(line.pattern),
+                    damage=_damage(printed),
                 )
         for line, start in zip(lines[:_TRACED], starts, strict=False):
             self._trace_line(printed, line, start)
         self._check("expect_line_count", printed, text.count("\n", 0, at))
         if at < len(text):
-            raise Failure(f"{text[at:][:_SHOWN]!a} was printed after all that was expected")
+            why = f"{text[at:][:_SHOWN]!a} was printed after all that was expected"
+            raise Failure(why, damage="wrong")
 
     def _trace_line(self, printed: Printed, line: Line, start: int) -> None:
         number, text = printed.data.count(b"\n", 0, start), line.text.encode("latin-1")
         pattern = b"^" + line.pattern.encode("latin-1") if line.pattern else None
         self._check("expect_line", printed, number, line.what[:_SHOWN], text, len(text), pattern)
 
+    @named
     def expect_intermixed(self, printed: Printed, lines: Sequence[str]) -> None:
         """These were printed by work-items that ran together: in any order, and perhaps one inside
         another. Each has `<` at its start, a newline at its end, and neither anywhere else. That
@@ -112,4 +123,5 @@ class PrintedChecks(Checking):
             raise Failure(
                 f"{wanted.total()} {unit} were to be printed: {counts}",
                 [f"{name} {min(part)[:_SHOWN]!a}" for name, part in parts.items() if part],
+                damage=_damage(printed),
             )

@@ -14,7 +14,7 @@ import numpy as np
 from clcts.harness.cl.arguments import POINTER_SIZE, Handle, Live, Numbers, ctype_of, range_of
 from clcts.harness.cl.constants import c_name, name_like
 from clcts.harness.cl.enums import Error, Info
-from clcts.harness.cl.outcomes import Failure, Skip
+from clcts.harness.cl.outcomes import Failure, Skip, named
 from clcts.harness.cl.queries import Query, queries
 from clcts.harness.objects.host import HostBlock, HostMemory
 
@@ -74,23 +74,27 @@ class QueryChecks(ErrorChecks):
             self._api.call(query.call, *subjects, query.name, room, value, size_ret)
         except Failure as failure:
             failure.message += f" for {what}"
+            failure.damage = what
             raise
         size = int(size_ret.data.view(np.uintp)[0])
         if query.size:
-            self._expect_one_of(f"the size of {what}", size_ret, [query.size], is_signed=False)
+            self._expect_size(what, size_ret, query.size)
         else:
             is_text = query.c_type == "char"
             self._check("expect_list", what, value, size_ret, room, query.unit, is_text)
             if size > room or size % query.unit:
-                raise Failure(f"the size of {what} is {size}, for items of {query.unit} bytes")
+                why = f"the size of {what} is {size}, for items of {query.unit} bytes"
+                raise Failure(why, damage=f"{what}:size")
             if (is_text and value.data[:size].tobytes().find(0) != size - 1) or (
                 is_text and not size
             ):
-                raise Failure(f"{what} is not a string that ends at its size of {size}")
+                why = f"{what} is not a string that ends at its size of {size}"
+                raise Failure(why, damage=f"{what}:size")
         if not (query.is_pointer or query.call == "clGetEventProfilingInfo"):
             self._answers.extend([size_ret, value[:size]])
         return value[:size], size_ret
 
+    @named
     def query(self, subject: Handle, name: Info, *, argument: Second = None) -> Any:
         """The answer, once its size is checked: a number, a string, a list of numbers, or a list of
         names with their versions. A handle is a number."""
@@ -99,6 +103,7 @@ class QueryChecks(ErrorChecks):
         answer = _decoded(query, value.data.tobytes())
         return Live.of(answer, (1, value)) if query.count is None else answer
 
+    @named
     def expect_info(
         self, subject: Handle, name: Info, *allowed: Answer, argument: Second = None
     ) -> None:
@@ -112,10 +117,11 @@ class QueryChecks(ErrorChecks):
             allowed = ([],)
         if query.count is None and allowed:
             is_signed = not query.is_pointer and range_of(query.c_type).start < 0
-            self._expect_one_of(what, value, allowed, is_signed)
+            self._expect_one_of(what, value, allowed, is_signed, damage=what)
         elif allowed:
             self._expect_sequence(query, value, size_ret, allowed)
 
+    @named
     def expect_any_form(self, subject: Handle, name: Info, *, argument: Second = None) -> None:
         """A query gives the same answer whichever of its outputs are asked for, and whether its
         destination is just large enough or larger."""
@@ -129,24 +135,28 @@ class QueryChecks(ErrorChecks):
             size_ret = self._room(POINTER_SIZE) if is_sized else None
             self._api.call(query.call, *subjects, name, room or 0, again, size_ret)
             if size_ret:
-                self._expect_one_of(f"the size of {what}", size_ret, [size], is_signed=False)
+                self._expect_size(what, size_ret, size)
             # A count may change by itself, and the rest of a name's array is not specified.
             if again and "REFERENCE_COUNT" not in what and query.c_type != "cl_name_version":
                 self._check("expect_equal", what, again, value, size)
                 if again.data[:size].tobytes() != value.data.tobytes():
-                    raise Failure(f"{what} is another answer in a destination of {room} bytes")
+                    why = f"{what} is another answer in a destination of {room} bytes"
+                    raise Failure(why, damage=what)
 
+    @named
     def expect_members(self, subject: Handle, name: Info, members: Sequence[Handle]) -> None:
         """A query lists these handles, in any order."""
         places = {handle: place for place, handle in enumerate(self.query(subject, name))}
         self.expect_info(subject, name, sorted(members, key=lambda one: places.get(int(one), 0)))
 
+    @named
     def expect_no_answer(
         self, subject: Handle, name: Info, code: Error, section: str, *, argument: Second = None
     ) -> None:
         """A query is refused, though its destination is large enough."""
         self._refused(subject, name, argument, _SPARE_BYTES, code, section)
 
+    @named
     def expect_too_small(
         self, subject: Handle, name: Info, section: str, *, argument: Second = None
     ) -> None:
@@ -166,8 +176,11 @@ class QueryChecks(ErrorChecks):
         with self.expect_error(code, call, section):
             self._api.call(call, *subjects, name, room, value, None)
 
+    def _expect_size(self, what: str, size_ret: HostMemory, size: int) -> None:
+        self._expect_one_of(f"the size of {what}", size_ret, [size], False, damage=f"{what}:size")
+
     def _expect_one_of(
-        self, what: str, got: HostMemory, allowed: Sequence[Any], is_signed: bool
+        self, what: str, got: HostMemory, allowed: Sequence[Any], is_signed: bool, damage: str
     ) -> None:
         self._check("EXPECT_ONE_OF", what, got, len(got), *allowed)
         found = int(got.data.view(f"{'ui'[is_signed]}{len(got)}")[0])
@@ -176,8 +189,9 @@ class QueryChecks(ErrorChecks):
             return
         if isinstance(allowed[0], int):
             names = " or ".join(c_name(value) for value in allowed if isinstance(value, int))
-            raise Failure(f"{what} is {name_like(found, allowed[0])}, expected {names}")
-        raise Failure(f"{what} is {found:#x}, expected {numbers[0]:#x}")
+            why = f"{what} is {name_like(found, allowed[0])}, expected {names}"
+            raise Failure(why, damage=damage)
+        raise Failure(f"{what} is {found:#x}, expected {numbers[0]:#x}", damage=damage)
 
     def _expect_sequence(
         self, query: Query, got: HostMemory, size_ret: HostMemory, allowed: Sequence[Any]
@@ -196,8 +210,10 @@ class QueryChecks(ErrorChecks):
             )
         if found not in plain:
             wanted = " or ".join(f"{one!r:.150}" for one in plain)
-            raise Failure(f"{c_name(query.name)} is {found!r:.150}, expected {wanted}")
+            what = c_name(query.name)
+            raise Failure(f"{what} is {found!r:.150}, expected {wanted}", damage=what)
 
+    @named
     def expect_at_least(
         self, device: Handle, name: Info, least: int, *, argument: Second = None
     ) -> None:
@@ -205,8 +221,10 @@ class QueryChecks(ErrorChecks):
         value = self.query(device, name, argument=argument)
         self._check("EXPECT_IN_ORDER", f"{least} and {c_name(name)}", least, value)
         if value < least:
-            raise Failure(f"{c_name(name)} is {int(value)}, below the minimum of {int(least)}")
+            why = f"{c_name(name)} is {int(value)}, below the minimum of {int(least)}"
+            raise Failure(why, damage=c_name(name))
 
+    @named
     def expect_in_order(self, what: str, *numbers: int | Handle) -> None:
         """None is less than the one before. They may be answers, or sums and
         differences of those."""
@@ -214,6 +232,7 @@ class QueryChecks(ErrorChecks):
         if any(first > second for first, second in itertools.pairwise(map(int, numbers))):
             raise Failure(f"{what} are out of order: {', '.join(str(int(n)) for n in numbers)}")
 
+    @named
     def expect_answers(self, holds: object, otherwise: str) -> None:
         """Any condition on what `query` has answered in this case. The C program fails for as long
         as the driver gives those very answers."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from clcts.harness.cl.outcomes import Failure, WrongLane
+from clcts.harness.cl.outcomes import Failure, WrongLane, named
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.allowed import Allowed, spelled
 from clcts.harness.values.colours import decoded, spread, when_kept
@@ -15,7 +15,7 @@ from clcts.harness.values.rect import Layout, Triple
 from clcts.harness.values.sampling import Sampling, in_texels, taps
 from clcts.harness.values.texels import Texels, Written
 
-from . import pictures
+from . import diagnosis, pictures
 from .within import WithinChecks
 
 _TIGHT = Layout()
@@ -30,6 +30,7 @@ def _choices(allowed: Allowed, row: int, lanes: int) -> str:
 
 
 class TexelChecks(WithinChecks):
+    @named
     def expect_texels(
         self,
         got: HostMemory,
@@ -104,6 +105,9 @@ class TexelChecks(WithinChecks):
                 f"wrong: {len(rows)} of {shape.text}",
             ],
         )
+        # A destination starts as the complement of the model, and an image as the model.
+        is_untouched = any(np.array_equal(seen.data, x) for x in (model.data, ~model.data))
+        failure.damage = "unwritten" if is_untouched else "wrong"
         if shape.dimensions > 1:
             area = shape.width * shape.height
             plane = np.arange(area) + texel // area * area
@@ -119,6 +123,7 @@ class TexelChecks(WithinChecks):
             )
         return failure
 
+    @named
     def expect_colours(
         self,
         got: HostMemory,
@@ -155,6 +160,8 @@ class TexelChecks(WithinChecks):
             ],
         )
         failure.share = (row + 0.5) / len(points)
+        damage, _ = diagnosis.of_lanes(colours.reshape(-1), allowed, np.flatnonzero(wrong))
+        failure.damage = "unwritten" if damage == "unwritten" else "wrong"
         if shape.dimensions > 1:
             cells = np.floor(in_texels(shape, how, points)[:, :2]).astype(np.int64)
             with np.errstate(all="ignore"):

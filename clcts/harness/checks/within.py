@@ -12,6 +12,7 @@ from clcts.harness.objects.host import HostMemory
 from clcts.harness.values.allowed import Allowed, ordered, spelled
 from clcts.harness.values.data import Array, as_bytes
 
+from . import diagnosis
 from .base import Checking, Measured
 
 _BLOCK = 256
@@ -57,6 +58,7 @@ class WithinChecks(Checking):
         inputs: Sequence[Array],
         width: int,
         measured: str,
+        formula: str,
     ) -> None:
         if len(got) != len(allowed) * allowed.dtype.itemsize:
             raise ValueError(f"{len(got)} bytes cannot be {len(allowed)} of {allowed.dtype}")
@@ -83,6 +85,8 @@ class WithinChecks(Checking):
                     ],
                 )
                 wrong.share = (lane + 0.5) / len(values)
+                damage, wrong.ulps = diagnosis.of_lanes(values, allowed, suspects[place:])
+                wrong.damage = f"{damage}:{formula}" if formula else damage
                 raise wrong
         if self._trace.is_on and allowed.wider:
             self._trace_block(got, allowed.wider(np.arange(max(certain, 1))), 0, what)

@@ -17,7 +17,7 @@ from typing import Any
 from .arguments import Handle, ctype_of, range_of
 from .enums import Error
 from .loader import Loader
-from .outcomes import DriverError, Failure, Skip
+from .outcomes import BadReturn, DriverError, Skip
 from .signatures import signature
 from .trace import Call, Trace
 from .watchdog import CALL, CALL_NUMBERS, Watchdog
@@ -71,9 +71,8 @@ class Api:
                 raise Skip(f"the OpenCL loader is too old to have {name}: use --loader")
             if not facts.is_core and facts.provider not in self.features:
                 raise Skip(f"the device lacks {facts.provider}", [facts.provider])
-            raise Failure(
-                f"the driver has no entry point {name}, which is part of {facts.provider}"
-            )
+            why = f"the driver has no entry point {name}, which is part of {facts.provider}"
+            raise BadReturn(name, "no_entry_point", why)
         ranges = [
             (place, range_of(c_type).start, range_of(c_type).stop)
             for place, c_type in enumerate(facts.parameters.values())
@@ -135,7 +134,7 @@ class Api:
             code.value = 0 if pointer else Error.MEM_OBJECT_ALLOCATION_FAILURE
         self._returned(name, code.value)
         if code.value == _UNSET:
-            raise Failure(f"{name} did not set errcode_ret")
+            raise BadReturn(name, "no_status", f"{name} did not set errcode_ret")
         if pointer and (not code.value or name == "clLinkProgram"):
             result._as_parameter_ = pointer
         if code.value:
@@ -144,10 +143,10 @@ class Api:
                 error.message = f"{name} returned NULL"
             is_strict = not (self.watch and self.watch.code is None)
             if pointer and not int(result) and is_strict:
-                raise Failure(f"{error.message}, but not NULL")
+                raise BadReturn(name, "not_null", f"{error.message}, but not NULL", code.value)
             raise error
         if not pointer:
-            raise Failure(f"{name} returned NULL with CL_SUCCESS")
+            raise BadReturn(name, "null", f"{name} returned NULL with CL_SUCCESS")
 
     @contextmanager
     def untraced(self) -> Iterator[None]:

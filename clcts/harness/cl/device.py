@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .outcomes import Failure, Skip
+from .outcomes import BadReturn, Skip
 
 # The features that are not an extension's name, with what to say when one is absent.
 FEATURES = {
@@ -107,7 +107,7 @@ class DeviceInfo:
         if lacking := [feature for feature in features if not self.has(feature)]:
             for start, error in self.unanswered.items():
                 if any(feature.startswith(start) for feature in lacking):
-                    raise Failure(error)
+                    raise BadReturn("clGetDeviceInfo", "no_answer", error)
             raise Skip(self.lacks(lacking), lacking)
 
     def lacks(self, features: Iterable[str]) -> str:

@@ -1,10 +1,13 @@
 """The ways a case ends other than by passing."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, NamedTuple, TypeVar, cast
 
 from .constants import name_like
 from .enums import Error
+
+_Check = TypeVar("_Check", bound=Callable[..., Any])
 
 
 def error_name(code: int) -> str:
@@ -23,16 +26,37 @@ class Pictures(NamedTuple):
 
 
 class Failure(Exception):
-    """The driver is wrong. `message` is one line; `details` may be several. If a `call` gave the
-    wrong status, that is `code`, and for a build there may be a `log`."""
+    """The driver is wrong. `message` is one line; `details` may be several.
 
-    call, code, log = "", 0, ""
+    The rest is its symptom, which must not depend on the data. If a `call` gave the wrong status,
+    that is `code`, and for a build there may be a `log`. Otherwise `check` names the check that
+    failed. `damage` says in a word or two what was found. For floats, `ulps` is how far the worst
+    one lies outside what is allowed.
+    """
+
+    call, code, log, check = "", 0, "", ""
+    ulps: int | None = None
     pictures: Pictures | None = None
 
-    def __init__(self, message: str, details: Sequence[str] = ()) -> None:
+    def __init__(self, message: str, details: Sequence[str] = (), *, damage: str = "") -> None:
         super().__init__(message)
         self.message = message
         self.details = list(details)
+        self.damage = damage
+
+
+def named(check: _Check) -> _Check:
+    """Puts a check's name on its failures. Where one check uses another, the outer name stays."""
+
+    @wraps(check)
+    def checked(*arguments: Any, **options: Any) -> Any:
+        try:
+            return check(*arguments, **options)
+        except Failure as failure:
+            failure.check = check.__name__
+            raise
+
+    return cast(_Check, checked)
 
 
 class DriverError(Failure):
@@ -40,6 +64,15 @@ class DriverError(Failure):
 
     def __init__(self, call: str, code: int) -> None:
         super().__init__(f"{call} returned {error_name(code)}")
+        self.call = call
+        self.code = code
+
+
+class BadReturn(Failure):
+    """A call gave the right status, or none, but something else about it is wrong."""
+
+    def __init__(self, call: str, damage: str, message: str, code: int = 0) -> None:
+        super().__init__(message, damage=damage)
         self.call = call
         self.code = code
 

@@ -43,5 +43,5 @@ class Watchdog:
         deadline = time.monotonic() + (self.seconds or math.inf)
         while not has_happened(_SLICE_SECONDS):
             if time.monotonic() > deadline:
-                raise Overdue(f"{otherwise} within {self.seconds:g} s")
+                raise Overdue(f"{otherwise} within {self.seconds:g} s", damage="overdue")
             self.beat()

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from clcts.harness.cl.enums import MemFlags, MemType
+from clcts.harness.cl.outcomes import named
 from clcts.harness.fixture import Fixture
 from clcts.harness.values.data import Array
 from clcts.harness.values.draws import edge_values
@@ -55,6 +56,7 @@ def every_code(t: Fixture, pixel: Format, values: str) -> Twin:
     return Twin.of(t, model, MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR)
 
 
+@named
 def expect_every_code(
     t: Fixture, pixel: Format, values: str, how: Sampling | None = None, half: bool = False
 ) -> None:

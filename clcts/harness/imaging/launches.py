@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from clcts.harness.cl.enums import Filter, MemFlags
+from clcts.harness.cl.outcomes import named
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.image import Sampler
 from clcts.harness.objects.program import Argument, Kernel
@@ -49,6 +50,7 @@ def whole_points(twin: Twin, texels: Array) -> Array:
     return points
 
 
+@named
 def expect_reads(
     twin: Twin,
     how: Sampling | Sampler | None = None,
@@ -111,6 +113,7 @@ def _as_halves(t: Fixture, colours: Array) -> Array:
     return halves
 
 
+@named
 def expect_writes(
     twin: Twin,
     colours: Array | None = None,

@@ -10,7 +10,7 @@ from clcts.harness.cl.arguments import Handle, Handles, Numbers, Text, sizes
 from clcts.harness.cl.callbacks import Callback
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Addressing, Filter, MemFlags, QueueFlags, Value
-from clcts.harness.cl.outcomes import DriverError, Failure, error_name
+from clcts.harness.cl.outcomes import BadReturn, DriverError, error_name
 from clcts.harness.values.formats import Format
 from clcts.harness.values.sampling import Sampling
 from clcts.harness.values.shape import Shape
@@ -186,9 +186,8 @@ class Context(Resource):
             program.create("clCreateProgramWithBinary", self, 1, *lists, status)
         ctypes.memset(copy, 0xC3, len(copy))
         if status and status[0]:
-            raise Failure(
-                f"clCreateProgramWithBinary gave the binary's status as {error_name(status[0])}"
-            )
+            why = f"clCreateProgramWithBinary gave the binary's status as {error_name(status[0])}"
+            raise BadReturn("clCreateProgramWithBinary", "wrong_binary_status", why)
         return program
 
     def link(

@@ -7,7 +7,7 @@ import ctypes
 import numpy as np
 
 from clcts.harness.cl.arguments import POINTER_SIZE, SIZE_MAX, Handle
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import Failure, named
 from clcts.harness.cl.trace import Trace
 from clcts.harness.values.data import Array, Bytes, as_bytes
 
@@ -86,7 +86,8 @@ class HostBlock(Handle):
         array = self._whole[self._start : self._start + self._size]
         return HostMemory(self._trace, self, int(self), array)
 
-    def check_guards(self) -> None:
+    @named
+    def expect_guards(self) -> None:
         self._trace.step("expect_guards", self, self._size)
         for side, at in ("before", self._start - GUARD_SIZE), ("after", self._start + self._size):
             guard = self._whole[at : at + GUARD_SIZE].tobytes()
@@ -94,11 +95,12 @@ class HostBlock(Handle):
                 changed = GUARD_SIZE - guard.count(GUARD_BYTE)
                 raise Failure(
                     f"bytes written outside the range: {changed} changed {side}"
-                    f" a host array of {self._size} bytes"
+                    f" a host array of {self._size} bytes",
+                    damage=side,
                 )
 
     def release(self) -> None:
-        self.check_guards()
+        self.expect_guards()
 
 
 def memory_at(trace: Trace, root: Handle, size: int) -> HostMemory:

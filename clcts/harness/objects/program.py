@@ -22,7 +22,7 @@ from clcts.harness.cl.arguments import (
 )
 from clcts.harness.cl.callbacks import ON_OBJECT, Callback
 from clcts.harness.cl.enums import Info
-from clcts.harness.cl.outcomes import DriverError, Failure
+from clcts.harness.cl.outcomes import BadReturn, DriverError
 from clcts.harness.values.data import Array, as_bytes
 
 from .host import HostMemory
@@ -141,7 +141,8 @@ class Program(Resource):
         out.deliver()
         self.owner.items.extend(kernels)
         if not all(map(int, kernels)):
-            raise Failure(f"clCreateKernelsInProgram made fewer than {count} kernels")
+            why = f"clCreateKernelsInProgram made fewer than {count} kernels"
+            raise BadReturn("clCreateKernelsInProgram", "null", why)
         return kernels
 
     def binary(self) -> Binary:
@@ -152,13 +153,15 @@ class Program(Resource):
             call = "clGetProgramInfo"
             self.api.call(call, self, Info.PROGRAM_BINARY_SIZES, POINTER_SIZE, size, None)
             if not size[0]:
-                raise Failure("CL_PROGRAM_BINARY_SIZES is 0 for a program that has a binary")
+                why = "CL_PROGRAM_BINARY_SIZES is 0 for a program that has a binary"
+                raise BadReturn(call, "no_binary", why)
             room = ctypes.create_string_buffer(b"\xc3" * (size[0] + 64), size[0] + 64)
             pointers = Handles([Handle(ctypes.addressof(room))])
             self.api.call(call, self, Info.PROGRAM_BINARIES, POINTER_SIZE, pointers, None)
         binary.data = room.raw[:-64]
         if room.raw[-64:] != b"\xc3" * 64:
-            raise Failure("CL_PROGRAM_BINARIES wrote more than CL_PROGRAM_BINARY_SIZES said")
+            why = "CL_PROGRAM_BINARIES wrote more than CL_PROGRAM_BINARY_SIZES said"
+            raise BadReturn(call, "too_much", why)
         return binary
 
     def _log(self, device: Handle) -> str:

@@ -11,7 +11,7 @@ from clcts.harness.cl.arguments import Handle, Numbers, Out, Symbol
 from clcts.harness.cl.describe import Found
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Error, Value
-from clcts.harness.cl.outcomes import DriverError, Failure, Skip
+from clcts.harness.cl.outcomes import BadReturn, DriverError, Skip
 
 from .context import Context, MadeBy
 from .ownership import Fate, Owner, Resource
@@ -50,6 +50,13 @@ class Session:
     def trim(self) -> None:
         for context in self._contexts.values():
             context.builds.trim()
+
+    def is_lost(self) -> bool:
+        """Whether a context that cases share can no longer finish its work, as after a fault on a
+        GPU. Whichever call told of that, or if none did, no other case may run there."""
+        finish = self.api.function("clFinish")
+        shared = (context for context in self._contexts.values() if not context.fate.terminated)
+        return any(finish(queue) for context in shared for queue in context.queues)
 
     def context(self) -> Context:
         return self._shared("main", lambda: ([self.device], self.info))
@@ -96,14 +103,16 @@ class Session:
         count = Numbers("cl_uint", 0)
         self.api.call("clCreateSubDevices", parent, properties, 0, None, count)
         if not 0 < count[0] <= self.info.compute_units:
-            raise Failure(f"clCreateSubDevices would make {count[0]} sub-devices")
+            why = f"clCreateSubDevices would make {count[0]} sub-devices"
+            raise BadReturn("clCreateSubDevices", "wrong_count", why)
         parts = [SubDevice(owner, Fate()) for _ in range(count[0])]
         out = Out(parts, "cl_device_id")
         self.api.call("clCreateSubDevices", parent, properties, len(parts), out, None)
         out.deliver()
         owner.items.extend(parts)
         if not all(map(int, parts)):
-            raise Failure(f"clCreateSubDevices made fewer than the {len(parts)} that it counted")
+            why = f"clCreateSubDevices made fewer than the {len(parts)} that it counted"
+            raise BadReturn("clCreateSubDevices", "null", why)
         return parts
 
 

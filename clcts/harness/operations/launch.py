@@ -116,6 +116,7 @@ class Launch:
                     inputs=inputs,
                     width=kind.width,
                     measured=name * operation.measures,
+                    formula=text if len(results) > 1 else "",
                 )
                 self.work.passed[n] = values.data if is_whole else np.empty(0)
             end = pitch * start + count * kind.packed_size

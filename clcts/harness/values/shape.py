@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from clcts.harness.cl.arguments import Handle, Struct
 from clcts.harness.cl.enums import MemType
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import BadReturn
 
 from .formats import FOUR_UINTS, Format
 from .rect import Layout, Triple
@@ -112,9 +112,11 @@ class Shape:
             row_pitch, slice_pitch = slice_pitch, 0
         rows_overlap = self.height > 1 and row_pitch < row
         if rows_overlap or (self.depth > 1 and slice_pitch < row_pitch * self.height):
-            raise Failure(
+            raise BadReturn(
+                "clEnqueueMapImage",
+                "small_pitches",
                 f"clEnqueueMapImage gave pitches {row_pitch} and {slice_pitch},"
-                f" too small for {self.region} pixels"
+                f" too small for {self.region} pixels",
             )
         starts = [
             z * slice_pitch + y * row_pitch for z in range(self.depth) for y in range(self.height)

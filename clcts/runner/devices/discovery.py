@@ -11,12 +11,10 @@ from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem, UsageProblem
 from clcts.harness import DeviceInfo
-from clcts.records import DEVICE_VARIABLES, DeviceRecord, clean
+from clcts.records import DEVICE_KINDS, DEVICE_VARIABLES, DeviceRecord, clean
 from clcts.runner.worker.client import Worker
 
 from .drivers import Driver, find_drivers
-
-KINDS = ("gpu", "accelerator", "cpu", "custom")
 
 NO_DRIVER = """\
 no OpenCL device was found. Install your GPU's OpenCL driver, or one for the CPU:
@@ -53,6 +51,7 @@ class Device:
             **{field: clean(text, one_line=True) for field, text in texts.items()},
             library_sha256=_sha256(self.library) if hashed else "",
             unmet=[reason for feature in require if (reason := info.lacks([feature]))],
+            may_pass=[],
         )
 
 
@@ -152,7 +151,7 @@ def _listed(
             ]
             for platform in range(listing.platforms):
                 found.platforms.append((driver, [d for d in devices if d.platform == platform]))
-    for kind in KINDS:
+    for kind in DEVICE_KINDS:
         for number, device in enumerate(d for d in found.devices if d.info.kind == kind):
             device.spec = f"{kind}:{number}"
     return found
@@ -165,7 +164,7 @@ def choose(found: Discovery, spec: str | None, environment: Mapping[str, str]) -
         device = _as_upstream(found, environment)
     elif found.devices:
         device = min(
-            found.devices, key=lambda d: (KINDS.index(d.info.kind), not d.info.has("pipes"))
+            found.devices, key=lambda d: (DEVICE_KINDS.index(d.info.kind), not d.info.has("pipes"))
         )
     else:
         raise found.refusal("")
@@ -180,7 +179,7 @@ def choose(found: Discovery, spec: str | None, environment: Mapping[str, str]) -
 def _by_spec(found: Discovery, spec: str) -> Device:
     """A driver's name counts before a device's: PoCL on an Intel processor is not `intel`."""
     text, devices = spec.strip().lower(), found.devices
-    if numbered := re.fullmatch(rf"({'|'.join(KINDS)})(?::0*(\d+))?", text):
+    if numbered := re.fullmatch(rf"({'|'.join(DEVICE_KINDS)})(?::0*(\d+))?", text):
         matches = [d for d in devices if d.info.kind == numbered[1]]
         matches = [d for d in matches if numbered[2] in (None, d.spec.partition(":")[2])]
     else:
@@ -205,8 +204,8 @@ def _index(environment: Mapping[str, str], name: str) -> int:
 def _as_upstream(found: Discovery, environment: Mapping[str, str]) -> Device:
     given = environment.get("CL_DEVICE_TYPE") or "default"
     kind = given.strip().lower().removeprefix("cl_device_type_")
-    if kind not in (*KINDS, "default", "all"):
-        known = ", ".join((*KINDS, "default", "all"))
+    if kind not in (*DEVICE_KINDS, "default", "all"):
+        known = ", ".join((*DEVICE_KINDS, "default", "all"))
         raise UsageProblem(f"CL_DEVICE_TYPE is '{clean(given)}', which is none of {known}")
     platform, index = (_index(environment, name) for name in DEVICE_VARIABLES[1:])
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from clcts.errors import UsageProblem
-from clcts.records import EXIT_ID, Expectations, Planned, Verdict, clean, suite_of, test_of
+from clcts.records import EXIT_ID, KINDS, Expectations, Planned, Verdict, clean, suite_of, test_of
 from clcts.report.compare import VERSION, ResultSet, is_about_the_run, results_of
 from clcts.runner.files import bad_line, cells, numbered_lines, parse_json, read_text
 from clcts.runner.plan.catalog import Catalog
@@ -25,7 +25,11 @@ DEVICE_LINE = "# device: "
 VERSION_MARK = "; baseline format "
 CLCTS_MARK = "; clcts "
 
+# Between the symptoms in a line's third cell.
+AND = "+"
+
 _ID = re.compile(r"[a-z0-9_][a-z0-9_./=@:-]*")
+_SYMPTOM = re.compile(rf"({'|'.join(KINDS)}):", re.IGNORECASE)
 _STATUS_HEADINGS = re.compile(r"(expected[ _]?)?(status|result|verdict|outcome)|expect(ed|ation)")
 
 
@@ -35,7 +39,7 @@ def read_baseline(path: Path, catalog: Catalog, *, or_replaced: bool = False) ->
         return results_of(aside)
     if path.is_dir() or path.name == journal.NAME:
         return results_of(load_run(path))
-    text = read_text(path)
+    text = read_text(path, may_be_ours=True)
     if text.lstrip()[:1] not in ("{", "["):
         return from_lines(text, path, catalog)
     document = parse_json(text, path)
@@ -85,9 +89,17 @@ def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> tuple[st
     ):
         raise bad_line(path, number, "two entries are on one line")
     name = full_id(row[0], catalog)
-    if not _ID.fullmatch(name) or name in catalog.suites:
+    # Another program's ids, such as piglit's, may hold anything.
+    is_ours = suite_of(name) in catalog.suites or not re.search("[@/.]", name)
+    if is_ours and (not _ID.fullmatch(name) or name in catalog.suites):
         raise bad_line(path, number, f"'{row[0]}' is not the id of a test or a case")
-    return name, verdict
+    return clean(name, one_line=True), verdict
+
+
+def symptoms_in(line: str) -> list[str]:
+    """A cell that does not start as a symptom does is a time, or a remark."""
+    listed = (cell for cell in cells(line)[2:] if _SYMPTOM.match(cell))
+    return [clean(text.strip(), one_line=True) for cell in listed for text in cell.split(AND)]
 
 
 def device_line(line: str) -> str | None:
@@ -113,6 +125,8 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
             if found.entries.setdefault(name, verdict) is not verdict:
                 raise bad_line(path, number, f"{name} has another status on line {lines[name]}")
             lines.setdefault(name, number)
+            if symptoms := symptoms_in(line):
+                found.symptoms.setdefault(name, []).extend(symptoms)
             has_times = has_times or bool(re.fullmatch(r"\d+\.?\d*", cells(line)[-1]))
             has_passes |= verdict is Verdict.PASS and "unexpected" not in line.lower()
     found.only_failures = not (has_passes or has_times or found.lists_skips)
@@ -168,6 +182,8 @@ def apply_baselines(
         kept = {*names, EXIT_ID} - set(foreign)
         ours = {name: verdict for name, verdict in baseline.entries.items() if name in kept}
         expectations.entries |= ours
+        symptoms = {name: x for name, x in expectations.symptoms.items() if name not in ours}
+        expectations.symptoms = symptoms | {k: x for k, x in baseline.symptoms.items() if k in ours}
         expectations.devices += filter(None, [baseline.device])
         expectations.maybe_unrun += maybe_unrun(baseline, catalog)
         complete -= ours.keys()

@@ -14,6 +14,7 @@ from clcts.records import (
     Status,
     TestResult,
     Verdict,
+    others_than,
     suite_of,
     test_of,
 )
@@ -22,6 +23,7 @@ from clcts.runner.files import numbered_lines, read_text, split_comment
 from clcts.runner.plan.catalog import Catalog
 
 from .baseline import (
+    AND,
     CLCTS_MARK,
     DEVICE_LINE,
     FORMAT_VERSION,
@@ -38,7 +40,7 @@ def updated(
     path: Path, run: Run, catalog: Catalog, only_new: bool = False
 ) -> tuple[str, list[str]]:
     """The file's new text, and warnings. With `only_new`, no test that it has is changed."""
-    text = read_text(path) if path.is_file() else ""
+    text = read_text(path, may_be_ours=True) if path.is_file() else ""
     if text.lstrip()[:1] in ("{", "["):
         raise UsageProblem(f"{path} is JSON; `clcts baseline` writes `name,Status` lines")
     old, results = from_lines(text, path, catalog), results_of(run)
@@ -50,7 +52,10 @@ def updated(
     wanted, found = old.by_test(), results.by_test()
     gone = {planned.id for planned in run.request.plan if planned.absent}
     unknown, stale = 0, wanted.keys() - {EXIT_ID}
+    symptoms = dict(old.symptoms)
     for test in run.tests():
+        if test.id == EXIT_ID:
+            continue
         if only_new and test_of(test.id) in wanted:
             continue
         if test.id in gone:
@@ -60,8 +65,10 @@ def updated(
         elif test.cause is not Cause.LISTED:
             wanted[test.id] = _entries(run, test, wanted.get(test.id, {}), found[test.id])
             stale -= set() if test.is_partial else {test.id}
+            symptoms |= _symptoms(results, found[test.id])
     if (EXIT_ID in found or not unknown) and not only_new:
         wanted[EXIT_ID] = found.get(EXIT_ID, {})
+        symptoms |= _symptoms(results, wanted[EXIT_ID])
     new = {
         name: v
         for entries in wanted.values()
@@ -94,7 +101,13 @@ def updated(
     version = f"{VERSION_MARK}{FORMAT_VERSION}" if lists_skips else ""
     device = old.device if only_new and old.device else results.device or old.device
     lines = [f"{DEVICE_LINE}{device}{CLCTS_MARK}{run.request.clcts_version}{version}"]
-    return "\n".join([*lines, *_merged(text, path, catalog, old, new)]) + "\n", warnings
+    lines += _merged(text, path, catalog, old, new, symptoms)
+    return "\n".join(lines) + "\n", warnings
+
+
+def _symptoms(results: ResultSet, found: Entries) -> dict[str, list[str]]:
+    """For the failures. An entry that the run did not reach keeps what it had."""
+    return {name: results.symptoms.get(name, []) for name, v in found.items() if v in FAILING}
 
 
 def _entries(run: Run, test: TestResult, old: Entries, found: Entries) -> Entries:
@@ -120,18 +133,35 @@ def _entries(run: Run, test: TestResult, old: Entries, found: Entries) -> Entrie
     } or {test.id: Verdict.PASS}
 
 
-def _merged(text: str, path: Path, catalog: Catalog, old: ResultSet, new: Entries) -> list[str]:
-    """The old lines, in their order and with their comments, and then the added entries."""
+def _merged(
+    text: str,
+    path: Path,
+    catalog: Catalog,
+    old: ResultSet,
+    new: Entries,
+    symptoms: dict[str, list[str]],
+) -> list[str]:
+    """The old lines, in their order and with their comments, and then the added entries. A line
+    that excuses all that the run had stays as it is, so a glob that someone wrote there is kept."""
+
+    def row(name: str) -> str:
+        texts = symptoms.get(name) if new[name] in FAILING else None
+        return ",".join([name, new[name].value, *([AND.join(texts)] if texts else [])])
+
+    def is_current(name: str, verdict: Verdict, listed: list[str]) -> bool:
+        texts = symptoms.get(name, []) if verdict in FAILING else []
+        is_told = bool(listed) and not others_than(texts, listed)
+        return new.get(name) is verdict and (is_told or not texts)
+
     lines = []
     for number, line in numbered_lines(text.rstrip("\n")) if text.strip() else ():
         if device_line(line) is not None:
             continue
         entry, comment = parse_line(line, path, number, catalog), split_comment(line)[1]
-        if entry is None or new.get(entry[0]) is entry[1]:
+        if entry is None or is_current(*entry, old.symptoms.get(entry[0], [])):
             lines.append(line)
         elif entry[0] in new:
-            lines.append(f"{entry[0]},{new[entry[0]].value}  {comment}".rstrip())
+            lines.append(f"{row(entry[0])}  {comment}".rstrip())
         elif comment:
             lines.append(comment)
-    added = sorted(new.keys() - old.entries.keys())
-    return lines + [f"{name},{new[name].value}" for name in added]
+    return lines + [row(name) for name in sorted(new.keys() - old.entries.keys())]

@@ -2,12 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from clcts.errors import UsageProblem
-from clcts.records import Bug, Findings, Status, decode, version_numbers
+from clcts.records import (
+    DEVICE_KINDS,
+    KINDS,
+    Bug,
+    Findings,
+    Status,
+    clean,
+    decode,
+    is_among,
+    version_numbers,
+)
 from clcts.runner.files import parse_json, read_text
 
 FORMAT_VERSION = 1
@@ -42,6 +53,16 @@ def _bug(entry: Any) -> Bug:
         entry = entry | {"ends": [str(end).strip().lower() for end in ends]}
     bug = decode(Bug, entry)
     bug.cases = [pattern.strip().lower().rstrip("/") for pattern in bug.cases]
+    bug.symptoms = [pattern.strip().rstrip(":") for pattern in bug.symptoms]
+    bug.avoid = [name.strip().lower() for name in bug.avoid]
+    for pattern in bug.symptoms:
+        if (
+            not any(is_among(kind, [pattern.partition(":")[0]]) for kind in KINDS)
+            and pattern[:1] != "*"
+        ):
+            raise ValueError(f"the symptom '{pattern:.60}' starts with none of {', '.join(KINDS)}")
+    if bug.most_ulps is not None and not 0 <= bug.most_ulps < math.inf:
+        raise ValueError("most_ulps is a number that is 0 or more")
     if not (bug.title.strip() and bug.cases and all(bug.cases)):
         raise ValueError("a bug needs a title, which gives the reason, and some cases")
     if not bug.ends or not set(bug.ends) <= set(_ENDS):
@@ -60,11 +81,14 @@ def read_bugs(path: Path) -> list[Findings]:
             where = f"driver {n}: "
             _check_fields(entry, Findings)
             found.append(decode(Findings, {"name": "", **entry, "bugs": []}))
+            found[-1].kind = found[-1].kind.strip().lower()
+            if found[-1].kind not in ("", *DEVICE_KINDS):
+                raise ValueError(f"its kind is one of {', '.join(DEVICE_KINDS)}")
             if not isinstance(entry.get("bugs"), list):
                 raise ValueError("it needs a list of bugs")
             for m, bug in enumerate(entry["bugs"], 1):
                 where = f"driver {n}, bug {m}: "
                 found[-1].bugs.append(_bug(bug))
     except ValueError as error:
-        raise UsageProblem(f"{path}: {where}{error}") from None
+        raise UsageProblem(clean(f"{path}: {where}{error}", one_line=True)) from None
     return found

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from clcts.records import Bug, Findings, Status, is_between, version_numbers
+from clcts.records import Bug, DeviceRecord, Findings, Status, is_between, version_numbers
 
 from .bug_files import read_bugs
 
@@ -19,20 +19,25 @@ def all_findings() -> list[Findings]:
     return read_bugs(DATA)
 
 
-def _of_platform(platform: str, drivers: Sequence[Findings] | None) -> list[Findings]:
-    name = platform.strip().casefold()
-    listed = all_findings() if drivers is None else drivers
-    return [one for one in listed if one.platform.strip().casefold() == name]
+def _of_device(device: DeviceRecord, drivers: Sequence[Findings] | None) -> list[Findings]:
+    """For any version of its driver."""
+    name = device.platform.strip().casefold()
+    return [
+        one
+        for one in (all_findings() if drivers is None else drivers)
+        if one.platform.strip().casefold() == name and one.kind in ("", device.kind)
+    ]
 
 
-def bugs_of(platform: str, version: str, drivers: Sequence[Findings] | None = None) -> list[Bug]:
+def bugs_of(device: DeviceRecord, drivers: Sequence[Findings] | None = None) -> list[Bug]:
     """By default ours. One that was confirmed on another version may also pass."""
-    own, borrowed = [], []
-    for findings in _of_platform(platform, drivers):
+    own, borrowed, version = [], [], device.driver_version
+    for findings in _of_device(device, drivers):
         for bug in findings.bugs:
             versions = bug.versions or findings.versions
             if not findings.driver_version:
-                own += [bug] * is_between(version, versions or ["", ""])
+                if not versions or is_between(version, versions):
+                    own.append(bug)
             elif findings.driver_version == version:
                 own.append(bug)
             elif versions and is_between(version, versions):
@@ -41,10 +46,14 @@ def bugs_of(platform: str, version: str, drivers: Sequence[Findings] | None = No
     return own + [bug for bug in borrowed if bug.title not in titles]
 
 
-def neighbours(platform: str, version: str) -> list[Findings]:
+def neighbours(device: DeviceRecord) -> list[Findings]:
     """Our findings for the versions just before and after one that has none."""
-    found = sorted(_of_platform(platform, None), key=lambda x: version_numbers(x.driver_version))
-    if any(one.driver_version == version for one in found):
+
+    def version(findings: Findings) -> list[int]:
+        return version_numbers(findings.driver_version or findings.versions[0])
+
+    if bugs_of(device):
         return []
-    place = sum(version_numbers(one.driver_version) <= version_numbers(version) for one in found)
+    found = sorted(_of_device(device, None), key=version)
+    place = sum(version(one) <= version_numbers(device.driver_version) for one in found)
     return found[max(place - 1, 0) : place + 1]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from clcts.errors import UsageProblem
-from clcts.records import REQUIRE, Verdict, clean
+from clcts.records import EXIT_ID, REQUIRE, Verdict, clean
 from clcts.report.compare import ResultSet
 from clcts.runner.plan.catalog import Catalog
 
@@ -28,6 +28,8 @@ def from_upstream(document: Any, path: Path, catalog: Catalog) -> ResultSet:
                 )
                 if name.startswith(f"{REQUIRE}_the_device_"):
                     test_id = name.replace("_", "/", 1)
+                elif name == EXIT_ID.replace("/", "_"):  # the word does not say how it failed
+                    test_id, verdict = EXIT_ID, Verdict.EXPECTED_FAIL
                 labels = document.get("passed_in_part", {}).get(name)
                 if labels and verdict is Verdict.PASS:  # from a quick run of ours
                     found.entries |= {clean(f"{test_id}/{x}"): verdict for x in labels}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from clcts.records import (
@@ -18,24 +18,34 @@ from clcts.records import (
     TestResult,
     Verdict,
     clean,
+    others_than,
     test_of,
 )
 from clcts.runner.plan.patterns import Patterns
 
+from .bug_index import BugIndex
 from .known_bugs import bugs_of, neighbours
 
 
-def _explaining(case: CaseResult, bugs: Iterable[Bug]) -> Bug | None:
-    return next((bug for bug in bugs if case.status in bug.ends and bug.covers(case.id)), None)
+def _explaining(case: CaseResult, bugs: Sequence[Bug], output: str) -> Bug | None:
+    """What the driver says is in its output, or in the build log among the case's details."""
+    printed = "\n".join([output, *case.details])
+    return next((bug for bug in bugs if bug.accounts_for(case, printed)), None)
 
 
-def _hanging(bugs: Iterable[Bug], test_id: str, labels: Sequence[str]) -> set[str]:
-    hangs = (x for x in bugs if set(x.ends) - {Status.PASS} == {Status.TIMEOUT})
-    near = [bug for bug in hangs if bug.touches(test_id)]
-    return {label for bug in near for label in labels if bug.covers(test_id + label)}
+def _signs(bug: Bug) -> str:
+    """How one of its cases would have gone wrong."""
+    signs = [" or ".join(bug.symptoms or [end.value for end in bug.ends if end in FAILURES])]
+    if bug.most_ulps is not None:
+        signs.append(f"at most {bug.most_ulps:g} ULP outside the range")
+    if bug.says:
+        signs.append(f"with the output '{bug.says}'")
+    return clean(", ".join(signs), one_line=True)[:300]
 
 
 class Judge:
+    """`avoided` has the constructs that random kernels are to leave out."""
+
     def __init__(self, request: Request, device: DeviceRecord) -> None:
         self._expected = expected = request.expectations
         self._entries = expected.entries
@@ -43,37 +53,41 @@ class Judge:
         self._failing = {test_of(name) for name, v in expected.entries.items() if v in FAILING}
         self._quick = {planned.id for planned in request.plan if planned.is_quick}
         self._required = request.require
-        driver = device.platform, device.driver_version
-        own, ours = bugs_of(*driver, expected.own_bugs), bugs_of(*driver)
-        self._ours, self._bugs = ours, own + ours
-        self._expected_bugs = own + ours * expected.known_bugs
-        self._neighbours = neighbours(*driver)
+        own, ours = bugs_of(device, expected.own_bugs), bugs_of(device)
+        self._known = BugIndex(own + ours)
+        self.expected_bugs = self._known if expected.known_bugs else BugIndex(own)
+        self._is_expected = set(map(id, self.expected_bugs.bugs))
+        self._neighbours = {other.name: BugIndex(other.bugs) for other in neighbours(device)}
         self._flakes = Patterns(expected.flakes)
         self.skips = Patterns(expected.skips).match
+        named = (name for bug in self.expected_bugs.bugs for name in bug.avoid)
+        self.avoided = sorted({*request.avoid, *named})
 
-    def known_to_hang(self, test_id: str, labels: Sequence[str]) -> set[str]:
-        """Those of a test's cases that a known bug must hang, or an expected one may."""
-        sure = [bug for bug in self._bugs if Status.PASS not in bug.ends]
-        return _hanging([*sure, *self._expected_bugs], test_id, labels)
+    def bugs_by_label(self, test_id: str, labels: Sequence[str]) -> dict[str, list[Bug]]:
+        """For those of a test's cases that have any, expected or not."""
+        if not self._known.touches(test_id):
+            return {}
+        return {label: bugs for label in labels if (bugs := self._known.of(test_id + label))}
 
-    def might_hang(self, test_id: str, labels: Sequence[str]) -> set[str]:
-        """Those that any known bug may hang, expected or not."""
-        return _hanging(self._bugs, test_id, labels)
+    def is_sure_to_hang(self, bug: Bug) -> bool:
+        """Whether it must hang its cases, or is expected and may."""
+        return bug.is_hang and (id(bug) in self._is_expected or not bug.may_pass)
 
     def is_harmless(self, case: CaseResult) -> bool:
         """Whether the worker can be trusted after it: it skipped, or is a wrong answer by a known
         bug that never crashes or hangs."""
         if case.status is Status.SKIP:
             return True
-        bug = case.symptom and case.symptom.is_only_an_answer and _explaining(case, self._bugs)
+        is_answer = case.symptom and case.symptom.is_only_an_answer
+        bug = _explaining(case, self._known.of(case.id), "") if is_answer else None
         return bool(bug and set(bug.ends) <= {Status.PASS, Status.FAIL})
 
     def _own_entry(self, case_id: str) -> Verdict | None:
         """The case's entry, unless that is also its test's."""
         return self._entries.get(case_id) if case_id != test_of(case_id) else None
 
-    def case(self, case: CaseResult) -> CaseResult:
-        """Judges a case that did not pass."""
+    def case(self, case: CaseResult, output: str = "") -> CaseResult:
+        """Judges a case that did not pass, during which the driver printed `output`."""
         case.verdict = Verdict.of(case.status)
         if required := [feature for feature in case.lacking if feature in self._required]:
             case.status, case.verdict, case.unexpected = Status.FAIL, Verdict.FAIL, True
@@ -83,26 +97,19 @@ class Judge:
         elif case.status not in FAILURES:
             case.unexpected = True
         else:
-            listed = self._entries.get(case.id) or self._entries.get(test_of(case.id))
-            # The baseline's run gave up before this case, for the crashes or hangs beside it.
-            unreached = (
-                self._own_entry(case.id) is Verdict.MISSING and test_of(case.id) in self._failing
-            )
-            if unreached and (case.is_hang or case.status is Status.CRASH):
-                listed = case.verdict
-            self._failure(case, listed, self._flakes.match(case.id), _explaining(case, self._bugs))
+            self._failure(case, self._known.of(case.id), output)
         return case
 
-    def exit(self, case: CaseResult, has_own_result: bool, output: str) -> CaseResult:
-        """Judges a worker's exit. Of all that excuses the case that it follows, only a confirmed
-        bug of ours that may crash excuses this."""
+    def exit(self, case: CaseResult, output: str, *, by_last_case: bool = False) -> CaseResult:
+        """Judges a worker's exit. Nothing that excuses a case excuses this, except `by_last_case`
+        a bug of that case which has the very symptom."""
         case.verdict = Verdict.of(case.status)
-        listed = self._entries.get(EXIT_ID)
-        if not (listed or has_own_result) and self._entries.get(case.id) is case.verdict:
-            listed = case.verdict  # as failures.csv names it
-        bugs = (bug for bug in self._bugs if bug.covers(EXIT_ID) and bug.says in output)
-        bug = next(bugs, _explaining(case, self._ours))
-        self._failure(case, listed, listed is Verdict.FLAKE or self._flakes.match(EXIT_ID), bug)
+        bugs = self._known.of(EXIT_ID)
+        if by_last_case:
+            bugs += [bug for bug in self._known.of(case.after) if bug.symptoms]
+        self._failure(case, bugs, output)
+        if case.unexpected:  # no rerun can show that an exit is a flake
+            self.flake(case, is_seen=False)
         return case
 
     def _skip(self, case: CaseResult, listed: Verdict | None) -> None:
@@ -110,37 +117,53 @@ class Judge:
             case.unexpected = True
             case.message += f" (the baseline says {listed.value})"
 
-    def _failure(
-        self, case: CaseResult, listed: Verdict | None, is_flaky: bool, bug: Bug | None
-    ) -> None:
-        if bug and case.status in bug.ends:
+    def _entry(self, case_id: str) -> tuple[Verdict | None, list[str]]:
+        """The case's or else its test's, with the symptoms that it has."""
+        name = case_id if case_id in self._entries else test_of(case_id)
+        return self._entries.get(name), self._expected.symptoms.get(name, [])
+
+    def _is_listed(self, case: CaseResult) -> bool:
+        """Whether the baseline has a failure's status."""
+        listed, _ = self._entry(case.id)
+        # The baseline's run gave up before this case, for the crashes or hangs beside it.
+        if self._own_entry(case.id) is Verdict.MISSING and test_of(case.id) in self._failing:
+            return case.is_hang or case.status is Status.CRASH
+        return listed in (case.verdict, Verdict.EXPECTED_FAIL)
+
+    def _failure(self, case: CaseResult, bugs: Sequence[Bug], output: str) -> None:
+        _, symptoms = self._entry(case.id)
+        is_listed, bug = self._is_listed(case), _explaining(case, bugs, output)
+        if bug:
             case.known_bug = clean(bug.text, one_line=True)
-        if listed in (case.verdict, Verdict.EXPECTED_FAIL) or (
-            case.known_bug and bug in self._expected_bugs
-        ):
+        if id(bug) in self._is_expected or (is_listed and not others_than(case.symptoms, symptoms)):
             case.verdict = Verdict.EXPECTED_FAIL
-        elif is_flaky:
+        elif self._flakes.match(case.id) and not others_than(case.symptoms, []):
             case.verdict = Verdict.KNOWN_FLAKE
         else:
             case.unexpected = True
-            for other in self._neighbours:
-                if _explaining(case, other.bugs):
-                    case.like_bug_of = other.name
+            if is_listed:
+                case.expected = f"the baseline has {' and '.join(symptoms) or 'one failure'}"
+            elif bugs and not bug:
+                case.expected = f"its known bug has {_signs(bugs[0])}"
+            for name, other in self._neighbours.items():
+                if _explaining(case, other.of(case.id), output):
+                    case.like_bug_of = name
 
-    def flake(self, case: CaseResult) -> None:
-        """The case failed unexpectedly, and then passed."""
-        listed = self._entries.get(case.id) or self._entries.get(test_of(case.id))
-        case.unexpected = listed is not Verdict.FLAKE
-        case.verdict = Verdict.FLAKE if case.unexpected else Verdict.KNOWN_FLAKE
+    def flake(self, case: CaseResult, is_seen: bool = True) -> None:
+        """The case failed unexpectedly. If the flake `is_seen`, it then passed."""
+        if self._entry(case.id)[0] is Verdict.FLAKE and not others_than(case.symptoms, []):
+            case.unexpected, case.verdict = False, Verdict.KNOWN_FLAKE
+        elif is_seen:
+            case.verdict = Verdict.FLAKE
 
     def _unexpected_passes(self, result: TestResult) -> list[CaseResult]:
         """The cases that passed though they were listed as failing."""
-        bugs = [bug for bug in self._expected_bugs if bug.touches(result.id)]
         found = []
-        for case_id in result.passed_ids() if bugs or result.id in self._failing else ():
-            bug = next((bug for bug in bugs if bug.covers(case_id)), None)
+        is_touched = self.expected_bugs.touches(result.id) or result.id in self._failing
+        for case_id in result.passed_ids() if is_touched else ():
+            bug = next(iter(self.expected_bugs.of(case_id)), None)
             why = ""
-            if bug and Status.PASS in bug.ends:
+            if bug and bug.may_pass:
                 continue
             if self._entries.get(case_id) in FAILING:
                 why = f"the baseline says {self._entries[case_id].value}"

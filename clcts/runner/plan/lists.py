@@ -27,7 +27,7 @@ def read_test_list(path: Path, catalog: Catalog) -> list[str]:
     serves as a list. Under a header only the first column counts."""
     selectors: dict[str, None] = {}
     columns = None
-    for number, line in numbered_lines(read_text(path)):
+    for number, line in numbered_lines(read_text(path, may_be_ours=True)):
         row = cells(line)[:columns]
         if row and not selectors and is_heading(row[0]):
             columns = 1

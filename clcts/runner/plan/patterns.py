@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from clcts.records import test_of
 
@@ -53,3 +54,17 @@ def fault_of(text: str) -> str:
     if found and not found[0]:
         return "it can match nothing at all, and so matches every case; if that is meant, write .*"
     return ""
+
+
+def unmatched(texts: Sequence[str], case_ids: Iterable[str]) -> list[str]:
+    """The patterns that match none of these. Each is tried on all the ids at once, a line each."""
+    import regex
+
+    names = list(case_ids)
+    lines, dead = "\n".join([*dict.fromkeys(map(test_of, names)), *names]), []
+    for text in texts:
+        by_line = text.replace(r"\A", "^").replace(r"\Z", "$")
+        with suppress(TimeoutError, regex.error):
+            if not regex.search(by_line, lines, regex.I | regex.M, timeout=MATCH_SECONDS):
+                dead.append(text)
+    return dead

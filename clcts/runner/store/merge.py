@@ -19,12 +19,13 @@ MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "--quick": lambda run: run.request.quick,
     "--steps": lambda run: run.request.steps,
     "--fail-on-output": lambda run: run.request.fail_on_output,
+    "--avoid": lambda run: run.request.avoid,
     "--repeat": lambda run: (run.request.repeat, run.request.reseed and run.request.repeat > 1),
     "numbers of shards": lambda run: (run.request.shard or [1, 1])[1],
     "drivers or devices": lambda run: run.device and run.device.identity,
     "selections": lambda run: sorted((test.id, test.only) for test in run.request.plan),
     "--skips": lambda run: run.request.expectations.skips,
-    "expectations": lambda run: replace(run.request.expectations, devices=[]),
+    "expectations": lambda run: replace(run.request.expectations, devices=[], options=[]),
 }
 _TOO_LONG_TO_SHOW = ("selections", "--skips", "expectations")
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem
-from clcts.records import CaseResult, Status, Symptom, WorstError, clean
+from clcts.records import OUTPUT, CaseResult, Cause, Status, Symptom, WorstError, clean, is_output
 
 from .process import Lost, Process
 from .protocol import Batch, Close, Done, Ended, Examined, Listing, Load, Message, Steps
@@ -27,7 +27,7 @@ class Outcome:
     """`cases` has those of the first `ran` that did not pass, by index, still without their ids.
     `steps` has the steps of those that are sequences. `group` is a group of kernels whose build is
     what the last case went wrong in. `late_crash` is how the process died after that case had
-    ended in an error."""
+    ended in an error. `at_exit` is what went wrong as a process of the case's own then closed."""
 
     ran: int = 0
     cases: dict[int, CaseResult] = field(default_factory=dict)
@@ -39,6 +39,7 @@ class Outcome:
     examined: Examined | None = None
     lost_queue: bool = False
     late_crash: Symptom | None = None
+    at_exit: CaseResult | None = None
 
     @property
     def went_wrong(self) -> bool:
@@ -71,17 +72,27 @@ class Outcome:
         """The last case's error was only an effect of what then crashed it."""
         case = self.cases[self.ran - 1]
         case.status, case.symptom = Status.CRASH, self.late_crash
+        case.also = [text for text in case.also if is_output(text)]
         case.details = [DAMAGE if x == TRACEBACK else x for x in case.details]
+
+    def as_exit(self) -> Outcome:
+        """It is that of a worker's close. What comes after the last call has the call `exit`."""
+        for case in self.cases.values():
+            case.cause, case.message = Cause.EXIT, f"{case.message}, while the worker closed"
+            if (old := case.symptom) and old.kind in ("crash", "timeout") and not old.call:
+                case.symptom = Symptom.of(old.kind, "exit", old.detail)
+        return self
 
     def printed(self, line: str) -> None:
         """A line of the output fails the last case."""
         message = f"the driver printed: {line.strip()}"
-        symptom = Symptom("output", "", general(line))
+        symptom = Symptom.of(OUTPUT, "", general(line))
         case = CaseResult("", Status.FAIL, message, self.output.splitlines(), symptom=symptom)
-        self.add(self.ran - 1, case)
+        self.add(self.ran - 1, case, "and")
 
-    def add(self, index: int, case: CaseResult) -> None:
-        """If the case has gone wrong before, it takes the worse status and both messages."""
+    def add(self, index: int, case: CaseResult, link: str = "then, in clean-up:") -> None:
+        """If the case has gone wrong before, it takes the worse status, and both messages and
+        symptoms."""
         details = case.details
         if len(details) > DETAIL_LINES:
             half = DETAIL_LINES // 2
@@ -93,10 +104,12 @@ class Outcome:
         if earlier is None or earlier.status is Status.SKIP:
             self.cases[index] = replace(case, message=message, details=details)
         elif case.status is not Status.SKIP and message != earlier.message:
-            earlier.message += f"; then, in clean-up: {message}"
-            earlier.details += details
+            earlier.message += f"; {link} {message}"
+            earlier.details += [line for line in details if line not in earlier.details]
+            texts = [*earlier.symptoms, *case.symptoms]
             if case.status.rank > earlier.status.rank:
                 earlier.status, earlier.symptom = case.status, case.symptom
+            earlier.also = [x for x in dict.fromkeys(texts) if x not in earlier.symptoms[:1]]
 
 
 class Worker:
@@ -150,10 +163,10 @@ class Worker:
 
     def close(self) -> Outcome:
         """Releases the contexts and ends the process. Whatever goes wrong is case 0's."""
-        return self._command(Close(), 0, self._timeout)
+        return self._command(Close(), 0, self._timeout).as_exit()
 
     def _command(self, command: Batch | Close, device: int, timeout: float) -> Outcome:
-        outcome, listing = Outcome(), self.listing()
+        outcome, listing, ending = Outcome(), self.listing(), None
         try:
             if device >= len(listing.devices):
                 raise Lost(
@@ -167,11 +180,11 @@ class Worker:
                 self._process.wait_for_exit(timeout)
         except Lost as lost:
             self.kill()
-            outcome.output = self.output()
-            outcome.lose(lost)
-            return outcome
+            ending = lost
         matched, outcome.output = self._process.matched, self.output()
-        if matched is not None and not outcome.went_wrong:
+        if ending:
+            outcome.lose(ending)
+        if matched is not None:
             outcome.printed(matched)
         return outcome
 

@@ -62,7 +62,7 @@ class Executor:
             from .examiner import Examiner
 
             self._api.trace = Examiner(self._send, batch.examine)
-        self._session = self._session or Session(self._api, self._devices, batch.device)
+        session = self._session = self._session or Session(self._api, self._devices, batch.device)
         self._api.seconds = self._api.build_seconds = 0.0
         watchdog = self._watchdog
         watchdog.seconds, watchdog.apart, watchdog.probing = (
@@ -76,10 +76,12 @@ class Executor:
         for index, place in enumerate(from_ranges(batch.cases)):
             watchdog.shared[CASE], watchdog.shared[GROUP] = index, 0
             ran += 1
-            troubles = self._case(self._session, test, batch, index, test.matrix.label(place))
+            troubles = self._case(session, test, batch, index, test.matrix.label(place))
             # The parent must hear at once of a hang, to give up, and of a group, to take it apart.
             group = watchdog.shared[GROUP]
-            lost = any(x.symptom and x.symptom.call == "clFinish" for x in troubles[-1:])
+            lost = any(x.symptom and x.symptom.call == "clFinish" for x in troubles)
+            if lost := lost or session.is_lost():
+                self._session = None  # for --in-process; a worker is replaced
             if lost or any(batch.stop or group or case.is_hang for case in troubles):
                 return Done(ran, self._costs(start), group, worst_of(self._worst), lost)
         return Done(ran, self._costs(start), 0, worst_of(self._worst))
@@ -105,6 +107,7 @@ class Executor:
             lambda texts: self._send(Steps(index, texts)),
             batch.piece,
             batch.large,
+            test.avoided(label, batch.avoid),
         )
 
         def body() -> None:

@@ -80,7 +80,7 @@ class InProcess:
         if self.alive:
             with suppress(Lost):
                 self._call(system.exit_as_c_does)
-        return outcome
+        return outcome.as_exit()
 
     def kill(self) -> None:
         """Does nothing."""

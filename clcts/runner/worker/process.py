@@ -40,7 +40,7 @@ class Lost(Exception):
     ) -> None:
         call = CALL_NAMES[shared[CALL]] if 0 <= shared[CALL] < len(CALL_NAMES) else ""
         super().__init__(f"{how} in {call}" if call else how)
-        self.symptom = Symptom(status.value, call, how if status is Status.CRASH else "")
+        self.symptom = Symptom.of(status.value, call, how if status is Status.CRASH else "")
         self.status = status
         self.case = shared[CASE]
         self.group = shared[GROUP]

@@ -27,7 +27,7 @@ class Batch:
     `stop` ends the batch at its first failure. `trace` is a file to which `clcts repro` wants the
     calls written, with this `brevity`. `apart`, `probing` and `alone` are for the `Watchdog`.
     `piece` is that of a sweep. With `examine`, a crash sends `Examined`, as do so many seconds.
-    A `quick` batch builds only the kernels that a quick run has use for.
+    A `quick` batch builds only the kernels that a quick run has use for. `avoid` is as --avoid.
     """
 
     device: int
@@ -48,6 +48,7 @@ class Batch:
     examine: int = 0
     brevity: int = 0
     quick: bool = False
+    avoid: list[str] = field(default_factory=list)
 
 
 @dataclass

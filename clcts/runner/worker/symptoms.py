@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 import traceback
+from dataclasses import replace
 from pathlib import Path
 
 from clcts import harness
-from clcts.harness.cl.outcomes import Failure, error_name
+from clcts.harness.cl.outcomes import BadReturn, Failure, error_name
 from clcts.records import Symptom, clean
 
-_HARNESS, _WORKER = (str(Path(file).parent) for file in (harness.__file__, __file__))
+_NOT_THE_TEST = (*(str(Path(x).parent) for x in (harness.__file__, __file__)), contextlib.__file__)
 
 
 def general(line: str) -> str:
@@ -24,13 +26,20 @@ def _complaint(log: str) -> str:
     return general(re.sub(r"(?i)^(error: )?\S*:\d+:\d+: *(error: )?", "", line))
 
 
-def symptom_of(failure: Failure) -> Symptom:
+def _site(failure: Failure) -> str:
+    """The innermost line of the test itself."""
     frames = traceback.extract_tb(failure.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith((_HARNESS, _WORKER))]
-    site = (own[-1].line or "")[:120] if own else ""
+    own = [frame for frame in frames if not frame.filename.startswith(_NOT_THE_TEST)]
+    return (own[-1].line or "")[:120] if own else ""
+
+
+def symptom_of(failure: Failure) -> Symptom:
     if failure.call and failure.log.strip():
-        return Symptom("build", failure.call, _complaint(failure.log))
-    if failure.call:
-        return Symptom("error", failure.call, error_name(failure.code), site)
-    checks = (x.name for x in frames if x.filename.startswith(_HARNESS) and "expect_" in x.name)
-    return Symptom("check", "", next(checks, frames[-1].name).lstrip("_"), site)
+        return Symptom.of("build", failure.call, _complaint(failure.log))
+    if isinstance(failure, BadReturn) and not failure.code:
+        symptom = Symptom.of("error", failure.call, failure.damage.replace("_", " "))
+    elif failure.call:
+        symptom = Symptom.of("error", failure.call, error_name(failure.code), failure.damage)
+    else:
+        symptom = Symptom.of("check", "", failure.check or "own_check", failure.damage)
+    return replace(symptom, site=_site(failure), ulps=failure.ulps)

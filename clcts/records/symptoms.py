@@ -1,0 +1,87 @@
+"""How a case went wrong, in terms that do not depend on its data."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+# The kind of a line that --fail-on-output matches.
+OUTPUT = "output"
+KINDS = ("check", "error", "build", OUTPUT, "crash", "timeout")
+
+_LONGEST_PART = 64
+_WORDS_OF_A_LINE = 4
+
+
+@dataclass
+class Symptom:
+    """By its `kind`, `detail` is the name of the check, the code, the compiler's complaint, the
+    line printed, or the signal. `site` is the test's line, or the driver's innermost frame.
+
+    `text` is what known bugs and baselines match, such as `crash:clFinish:SIGSEGV`; it is empty if
+    the run did not store enough to tell. `ulps` is how far the worst float lay outside its range.
+    """
+
+    kind: str
+    call: str = ""
+    detail: str = ""
+    site: str = ""
+    text: str = ""
+    ulps: int | None = None
+
+    @staticmethod
+    def of(kind: str, call: str = "", detail: str = "", damage: str = "") -> Symptom:
+        """With its text. `damage` may have several parts, with colons between them."""
+        ending = re.sub(r"^killed by |^the process (?=exited)| with status", "", detail)
+        parts = {
+            "check": [detail],
+            "error": [call, detail.partition(" (")[0]],
+            "build": [call, _first_words(detail)],
+            OUTPUT: [_first_words(detail)],
+            "crash": [call or "no_call", ending],
+            "timeout": [call or "no_call"],
+        }[kind]
+        words = (_word(part) for part in (kind, *parts, *damage.split(":")))
+        return Symptom(kind, call, detail, text=":".join(filter(None, words)))
+
+    @property
+    def is_only_an_answer(self) -> bool:
+        """Whether a build was refused, or a computed or queried value wrong: no data misplaced."""
+        answers = "expect_within", "expect_info", "expect_number", "expect_in_order"
+        return self.kind == "build" or (self.kind == "check" and self.detail in answers)
+
+
+def _word(text: str) -> str:
+    return "_".join(re.findall("[A-Za-z0-9]+", text))[:_LONGEST_PART].rstrip("_")
+
+
+def _first_words(line: str) -> str:
+    """Those of plain letters. The others are names, paths and numbers, which vary."""
+    words = [word.strip(".,:;!") for word in line.lower().split()]
+    plain = [word for word in words if re.fullmatch("[a-z]+", word) and word != "error"]
+    return " ".join(plain[:_WORDS_OF_A_LINE])
+
+
+def is_output(text: str) -> bool:
+    return text.partition(":")[0] == OUTPUT
+
+
+def is_among(text: str, patterns: Iterable[str]) -> bool:
+    """A pattern is a glob, in any letter case, and may leave out the last parts."""
+    return any(fnmatchcase(f"{text}:".lower(), f"{x}:*".lower()) for x in patterns)
+
+
+def others_than(texts: Iterable[str], listed: list[str]) -> list[str]:
+    """Those of a case's symptoms that a baseline's do not account for. Only the parts that both
+    have are compared. Where a crash or a hang strikes goes by chance, so those all count as one."""
+
+    def is_listed(text: str) -> bool:
+        return is_among(text, listed) or any(is_among(other, [text]) for other in listed)
+
+    texts = [text for text in texts if text]
+    if not listed or any(text.startswith(("crash", "timeout")) for text in texts):
+        # A line that a sanitizer prints beside a failure is a second failure.
+        texts = [text for text in texts if is_output(text) and len(texts) > 1]
+    return [text for text in texts if not is_listed(text)]
