@@ -121,6 +121,18 @@ def library_path(library: str) -> str:
     return os.path.realpath(library)
 
 
+def close_library(library: ctypes.CDLL) -> None:
+    _libc().dlclose(ctypes.c_void_p(library._handle))
+
+
+def is_loaded(library: str) -> bool:
+    try:
+        close_library(ctypes.CDLL(library, os.RTLD_NOLOAD))
+    except OSError:
+        return False
+    return True
+
+
 # Standard streams
 
 

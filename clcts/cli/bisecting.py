@@ -16,8 +16,8 @@ CODES = {2: ABORT, 3: UNTESTED}
 
 
 def need_libraries(*libraries: str | None) -> None:
-    """One that is not there was not built. A loader would pass over such a layer in silence."""
-    for path in *libraries, *os.environ.get("OPENCL_LAYERS", "").split(os.pathsep):
+    """One that is not there was not built."""
+    for path in libraries:
         if path and os.sep in path and not os.path.isfile(path):
             raise JobProblem(f"'{path}' is not a file, so this commit cannot be tested")
 

@@ -136,6 +136,9 @@ class Formulas:
         """Without the cases that the device cannot build, or that a quick run has no use for."""
         device, wanted = t.context.info, t.context.api.watchdog.wanted
         wanted = wanted if wanted and self.axes.label(place) in wanted else None
+        features: Sequence[str] = device.features
+        if t.context.api.trace.is_lone:
+            wanted, features = frozenset([self.axes.label(place)]), self._needs(place)
 
         def text(group: int) -> str:
             places = [at for at in groups[group] if not device.lacks(self._needs(at))]
@@ -154,7 +157,7 @@ class Formulas:
 
         key = tuple(device.features), wanted
         if key not in self._kernels:
-            prelude, groups = pragmas(device.features) + self._prelude, self._groups(wanted)
+            prelude, groups = pragmas(features) + self._prelude, self._groups(wanted)
             kernels = self._new_set(text, prelude=prelude, group=range(len(groups)))
             self._kernels[key] = kernels, groups
         kernels, groups = self._kernels[key]

@@ -15,6 +15,7 @@ from clcts.records import CaseResult, Status
 
 from . import literals
 from .declarations import declarations
+from .needs import requirements
 from .tidy import tidied
 
 # In an order in which each uses only those before it.
@@ -57,11 +58,14 @@ class Subject:
     timeout: float
     variables: dict[str, str]
     link: str
+    features: list[str]
 
 
-def assemble(subject: Subject, recording: str) -> str:
-    """Raises if the program could not show what the case shows."""
-    parts: dict[str, list[str]] = {k: [] for k in ("top", "body", "end", "refusal", "omission")}
+def parts_of(recording: str) -> dict[str, list[str]]:
+    """Its lines by their kind, less those that were rewound."""
+    kinds = "top", "body", "end", "refusal", "omission"
+    parts: dict[str, list[str]] = {kind: [] for kind in kinds}
+    needs = []
     marks: dict[str, int] = {}
     for line in recording.split("\n")[:-1]:
         kind, text = json.loads(line)
@@ -69,8 +73,15 @@ def assemble(subject: Subject, recording: str) -> str:
             marks = {name: len(lines) for name, lines in parts.items()}
         elif kind == "rewind":
             parts = {name: lines[: marks[name]] for name, lines in parts.items()}
+        elif kind == "need":
+            needs.append(text)
         else:
             parts[kind].append(text)
+    return parts | {"need": needs}
+
+
+def assemble(subject: Subject, parts: dict[str, list[str]]) -> str:
+    """Raises if the program could not show what the case shows."""
     case = subject.case
     obstacles = parts["refusal"] or (parts["omission"] if case.status is Status.PASS else [])
     if obstacles or not parts["body"]:
@@ -80,6 +91,7 @@ def assemble(subject: Subject, recording: str) -> str:
     top, statements = tidied(parts["top"], parts["body"], case)
     variables = (map(literals.string, pair) for pair in subject.variables.items())
     body = [*(f"setenv({name}, {value}, 0);" for name, value in variables), "start(argv[1]);"]
+    body += requirements(parts["need"], "\n".join([*top, *statements]), subject.features)
     body += statements
     if case.status is Status.CRASH:
         body.append("alarm(0), sleep(1); /* the crash may be on a driver's thread */")
@@ -124,7 +136,7 @@ def _header(subject: Subject) -> str:
         f"On {subject.device} ({subject.platform} {subject.driver_version}), by clcts"
         f" {__version__}: {subject.command}",
         f"cc bug.c {subject.link} && ./a.out [part of a device's name]"
-        "   Exits 1 if the driver is wrong, and 2 without it.",
+        "   Exits 1 if the driver is wrong, and 2 without a device that can run this.",
     ]
     return "/* " + "\n * ".join(map(literals.comment, lines)) + " */"
 

@@ -31,12 +31,13 @@ _NUMBERS_FROM = {"EXPECT_ONE_OF": 3, "EXPECT_IN_ORDER": 1, "EXPECT_NUMBER": 1}
 
 class Recorder(Trace):
     """Lines of JSON, each `[kind, text]`: `top` for file scope, `body` for main, `end` where the
-    case failed, `mark` and `rewind`, and `refusal` or `omission` for what C cannot say."""
+    case failed, `mark` and `rewind`, and `refusal` or `omission` for what C cannot say, and
+    `need` for a feature."""
 
     is_on = True
 
-    def __init__(self, path: Path, brevity: int = 0) -> None:
-        self.brevity = brevity
+    def __init__(self, path: Path, brevity: int = 0, is_lone: bool = False) -> None:
+        self.brevity, self.is_lone = brevity, is_lone
         self._file = path.open("w", encoding="utf-8")
         self._describer = Describer()
         self._names: dict[int, tuple[object, str]] = {}
@@ -146,6 +147,9 @@ class Recorder(Trace):
 
     def drew(self, key: int, size: int, keep: int, force: int) -> None:
         self._describer.draws.append(Draw(key, size, keep, force))
+
+    def need(self, feature: str) -> None:
+        self._emit("need", feature)
 
     def comment(self, text: str) -> None:
         self._emit("body", "")

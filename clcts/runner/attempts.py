@@ -24,7 +24,7 @@ from .worker.client import Outcome, Worker
 from .worker.halt import Halt
 from .worker.in_process import InProcess
 from .worker.process import OUTPUT_LIMIT
-from .worker.protocol import Batch, Examined
+from .worker.protocol import Batch, Examined, Recording
 
 EXAMINATION_SECONDS = 10
 FEWEST_ELEMENTS = 8
@@ -73,8 +73,7 @@ class Attempts:
         stop: bool = True,
         close: bool = False,
         steps: list[int] | None = None,
-        trace: str | None = None,
-        brevity: int = 0,
+        recording: Recording | None = None,
         piece: int | None = None,
         timeout: float | None = None,
     ) -> Outcome:
@@ -82,10 +81,10 @@ class Attempts:
         part of the last case. A throwaway test gets that too, in a process of its own.
         `timeout` replaces the request's."""
         batch = replace(
-            self._batch(test, labels, seed, steps, piece), stop=stop, trace=trace, brevity=brevity
+            self._batch(test, labels, seed, steps, piece), stop=stop, recording=recording
         )
         batch.timeout = timeout or batch.timeout
-        if brevity > 2:
+        if recording and recording.brevity > 2:
             batch = replace(batch, elements=min(batch.elements, FEWEST_ELEMENTS))
         outcome = self._send(test, batch, close)
         last = outcome.ran - 1
@@ -95,7 +94,7 @@ class Attempts:
             # The compiler died on a group of kernels. If it dies on one alone too, that one is at
             # fault, and the case gets another try with the group taken apart.
             again = _only(test, batch, labels[last])
-            if self._send(test, replace(again, probing=True, trace=None), False).group:
+            if self._send(test, replace(again, probing=True, recording=None), False).group:
                 self._apart.append(outcome.group)
                 alone = self._send(test, again, close)
                 outcome.group = alone.group
@@ -121,7 +120,7 @@ class Attempts:
     def _errs_again(self, test: Test, batch: Batch, label: str) -> bool:
         """Whether a case ends in an error in each of some fresh processes. A slip in a test does.
         Python also raises where a driver has overwritten its memory, but that goes by chance."""
-        again = replace(_only(test, batch, label), trace=None)
+        again = replace(_only(test, batch, label), recording=None)
         output = self._output
         for _ in range(0 if self._halt.why else ERROR_RERUNS):
             found = self._send(test, again, False).cases.get(0)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 
 from clcts import system
+from clcts.errors import JobProblem
 from clcts.harness.fixture import COPIES
 from clcts.records import Request
 
@@ -43,6 +45,16 @@ def most_jobs_on(device: Device, request: Request) -> int:
     return request.jobs or (min(most, MOST_JOBS_OFF_CPU) if contends else most)
 
 
+def _usable(device: Device) -> Device:
+    if device.info.byte_order != sys.byteorder:
+        raise JobProblem(
+            f"CL_DEVICE_ENDIAN_LITTLE says that {device.record().name} is"
+            f" {device.info.byte_order}-endian, and this host is {sys.byteorder}-endian."
+            " clcts can test only a device that has the byte order of its host."
+        )
+    return device
+
+
 def local_supervisors(
     catalog: Catalog, request: Request, halt: Halt, warn: Callable[[str], None]
 ) -> tuple[Device, list[Supervisor]]:
@@ -55,7 +67,7 @@ def local_supervisors(
     found, device = Discovery(), None
     try:
         found = discover(request.icd, request.loader, environment, request.timeout, halt)
-        device = choose(found, request.device, environment)
+        device = _usable(choose(found, request.device, environment))
     finally:
         first = found.keep_only(None if request.in_process or request.fail_on_output else device)
         while spares and len(spares) >= (most_jobs_on(device, request) if device else 0):

@@ -7,11 +7,13 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from clcts.errors import JobProblem, UsageProblem
 from clcts.records import FAILURES, CaseResult, Request, Status
 from clcts.report.rerun import rerun_command
-from clcts.repro.program import Subject, assemble
+from clcts.repro.needs import older_languages
+from clcts.repro.program import Subject, assemble, parts_of
 
 from .devices.discovery import Device
 from .devices.drivers import driver_variables
@@ -20,6 +22,7 @@ from .plan.catalog import Catalog
 from .plan.sweeps import pieces_of
 from .supervisor import whole_skip
 from .worker.halt import Halt
+from .worker.protocol import Recording
 
 
 def _link_options(device: Device) -> str:
@@ -27,6 +30,33 @@ def _link_options(device: Device) -> str:
     if device.driver.library:
         return "-lOpenCL"
     return shlex.join([device.library, f"-Wl,-rpath,{Path(device.library).parent}"])
+
+
+class _Take(NamedTuple):
+    case: CaseResult
+    parts: dict[str, list[str]]
+
+    def is_like(self, other: CaseResult) -> bool:
+        """A recording has less data, so the damage may differ; but not the line that failed."""
+        own, theirs = (
+            x.symptom and (x.symptom.kind, x.symptom.call, x.symptom.detail, x.symptom.site)
+            for x in (self.case, other)
+        )
+        return self.case.status is other.status and own == theirs
+
+
+def _plainest(record: Callable[[int, bool, str], _Take], first: CaseResult, newest: str) -> _Take:
+    """The recording that goes as the `first` run did, with the least data, the fewest kernels and
+    the oldest language."""
+    brevities = (3, 2, 1) if first.status is Status.FAIL else (0,)
+    for brevity, is_lone in *((n, True) for n in brevities), (0, False):
+        if (take := record(brevity, is_lone, newest)).is_like(first):
+            break
+    if any(f"-cl-std={newest}" in line for line in take.parts["body"]):
+        for language in older_languages(newest, take.parts["need"]):
+            if (older := record(brevity, is_lone, language)).is_like(take.case):
+                return older
+    return take
 
 
 def reproduce(
@@ -52,20 +82,21 @@ def reproduce(
         first = outcome.cases.get(0) or CaseResult("", Status.PASS)
         if first.status in (Status.FAIL, Status.CRASH) and outcome.steps and request.steps is None:
             supervisor.shrink(test, label, seed, first, outcome.steps[0])
-        for brevity in (3, 2, 1, 0) if first.status is Status.FAIL else (0,):
+
+        def record(brevity: int, is_lone: bool, language: str) -> _Take:
             with tempfile.TemporaryDirectory() as scratch:
-                trace = Path(scratch, "trace")
+                path = Path(scratch, "trace")
+                how = Recording(str(path), brevity, is_lone, language)
                 traced = supervisor.attempt(
-                    test, [label], seed, close=True, steps=first.steps, trace=str(trace),
-                    brevity=brevity, piece=piece,
-                )  # fmt: skip
-                recorded = trace.read_text() if trace.exists() else ""
+                    test, [label], seed, close=True, steps=first.steps, recording=how, piece=piece
+                )
+                parts = parts_of(path.read_text() if path.exists() else "")
             supervisor.retire()
-            if 0 in traced.cases and traced.cases[0].symptom == first.symptom:
-                break
+            return _Take(traced.cases.get(0) or CaseResult("", Status.PASS), parts)
+
+        case, parts = _plainest(record, first, device.info.language)
     finally:
         supervisor.retire()
-    case = traced.cases.get(0) or CaseResult("", Status.PASS)
     if case.status not in (Status.PASS, *FAILURES):
         raise JobProblem("\n".join([f"{case_id} does not run here: {case.message}", *case.details]))
     if first.status in FAILURES and case.status is Status.PASS:
@@ -84,5 +115,6 @@ def reproduce(
         timeout=request.timeout,
         link=_link_options(device),
         variables=driver_variables(request.environment),
+        features=device.info.features,
     )
-    return assemble(subject, recorded), case
+    return assemble(subject, parts), case

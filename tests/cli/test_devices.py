@@ -76,3 +76,8 @@ def test_another_loader(bare, intel, pocl, directly):
 def test_a_loader_that_is_none(bare):
     assert "libnothing.so" in bare(*QUICK, "--loader", "libnothing.so", code=3)
     assert "clGetPlatformIDs" in bare(*QUICK, "--loader", "libm.so.6", code=3)
+
+
+def test_a_device_of_another_byte_order_is_refused(clcts, quirks):
+    output = clcts("run", "array_info_size", code=3, **quirks("big_endian"))
+    assert "is big-endian, and this host is little-endian" in output

@@ -135,16 +135,26 @@ def test_a_normalised_write_is_within_0_6_and_a_fill_within_1(kind, colour):
     exact = 0 if math.isnan(colour) else max(min(colour, 1), -bool(limits.min)) * limits.max
     for code in range(max(round(exact) - 2, limits.min), min(round(exact) + 2, limits.max) + 1):
         stored = np.array([code], pixel.dtype)
-        assert when_written(pixel, given).holds(stored)[0] == (abs(code - exact) <= 0.6)
+        written = when_written(pixel, given, language="CL3.1")
+        assert written.holds(stored)[0] == (abs(code - exact) <= 0.6)
         neighbours = math.floor(exact + 1e-9), math.ceil(exact - 1e-9)
-        assert when_written(pixel, given, FILL_REACH).holds(stored)[0] == (code in neighbours)
+        filled = when_written(pixel, given, FILL_REACH, language="")
+        assert filled.holds(stored)[0] == (code in neighbours or not math.isfinite(colour))
+
+
+@pytest.mark.parametrize(
+    ("language", "colour", "count"),
+    [("CL3.1", math.nan, 1), ("CL3.0", math.nan, 256), ("CL1.2", math.inf, 1), ("", math.nan, 256)],
+)
+def test_only_opencl_c_3_1_says_what_a_nan_is_stored_as(language, colour, count):
+    allowed = when_written(one("R UNORM_INT8"), np.full((256, 4), colour, "f4"), language=language)
+    assert allowed.holds(np.arange(256, dtype="u1")).sum() == count
 
 
 @pytest.mark.parametrize(
     ("names", "colour", "codes"),
     [
         ("R SNORM_INT8", -2.0, [-128, -127]),
-        ("R SNORM_INT8", math.nan, [0]),
         ("R SIGNED_INT8", -129, [-128]),
         ("R UNSIGNED_INT8", 2**32 - 1, [255]),
         ("R UNSIGNED_INT10X6_EXT", 1024, [1023]),

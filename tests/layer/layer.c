@@ -62,6 +62,8 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_clocks(&table);
     install_svm(&table);
     install_objects(&table);
+    install_idle(&table);
+    install_probes(&table);
     install_errors(&table);
     *entries_ret = ours;
     *table_ret = &table;

@@ -94,6 +94,8 @@ void install_compiler(cl_icd_dispatch *table);
 void install_clocks(cl_icd_dispatch *table);
 void install_svm(cl_icd_dispatch *table);
 void install_objects(cl_icd_dispatch *table);
+void install_idle(cl_icd_dispatch *table);
+void install_probes(cl_icd_dispatch *table);
 void install_errors(cl_icd_dispatch *table);
 
 /* The enqueue calls, for wrappers that treat them alike: X(name, blocks, parameters, arguments). */

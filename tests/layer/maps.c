@@ -20,11 +20,12 @@ static size_t stand_in_count;
 static bool is_staged(cl_mem mem, cl_map_flags flags) {
     if (flags_of(mem) & CL_MEM_USE_HOST_PTR) return ON(map_bypasses_host_ptr);
     if (ON(junk_in_new_memory)) return flags & CL_MAP_WRITE_INVALIDATE_REGION;
-    return ON(maps_are_staged) || ON(map_shows_wrong_byte) || ON(map_for_write_shows_junk) || ON(unmap_loses_tail);
+    return ON(maps_are_staged) || ON(map_shows_wrong_byte) || ON(map_for_write_shows_junk) || ON(unmap_loses_tail) ||
+           ON(map_does_nothing) || ON(unmap_does_nothing);
 }
 
 static void load(struct stage *stage) {
-    bool junk = stage->flags & CL_MAP_WRITE_INVALIDATE_REGION ||
+    bool junk = stage->flags & CL_MAP_WRITE_INVALIDATE_REGION || ON(map_does_nothing) ||
                 (ON(map_for_write_shows_junk) && stage->flags == CL_MAP_WRITE);
     if (!junk) memcpy(stage->copy, stage->real, stage->size);
     if (ON(map_shows_wrong_byte) && stage->flags == CL_MAP_READ) stage->copy[stage->size - 1] ^= 0x10;
@@ -76,7 +77,7 @@ static cl_int unmap(cl_command_queue queue, cl_mem mem, void *ptr, SYNC_PARAMS) 
     struct stage *stage = *place;
     if (stage) {
         size_t size = ON(unmap_loses_tail) ? stage->size / 4 * 4 : stage->size;
-        if (stage->flags != CL_MAP_READ) memcpy(stage->real, stage->copy, size);
+        if (stage->flags != CL_MAP_READ && !ON(unmap_does_nothing)) memcpy(stage->real, stage->copy, size);
         ptr = stage->real;
         *place = stage->chain;
         free(stage->copy);

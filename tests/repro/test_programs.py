@@ -8,10 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clcts.harness.cl.device import FEATURES
 from clcts.harness.values.data import stream
 from clcts.records import CaseResult, Status, Symptom
 from clcts.repro import literals
 from clcts.repro.arrays import Describer, Draw
+from clcts.repro.needs import condition_of
 from clcts.repro.tidy import tidied
 from tests.support import ROOT
 
@@ -106,6 +108,38 @@ def test_a_bug_of_three_operations_is_found_shrunk_and_reproduced(clcts, quirks)
     clcts("repro", re.search(r"rerun: .* (\S+)", output)[1], "--out", "bug.c", **variables)
     assert 3 <= clcts.read("bug.c").count("/* Step ") <= 5
     expect_shows(clcts, variables)
+
+
+@pytest.mark.parametrize(
+    ("case", "language", "answer"),
+    [
+        ("constant_source/scalar=int/width=2", "CL1.2", "PASS"),
+        ("pipe_readwrite_int/width=1", "CL3.0", "The device lacks pipes."),
+        ("math_brute_force/test_sin/scalar=half/width=1", "CL1.2", "The device lacks fp16."),
+        ("write_special/function=float/values=nan/format=r_unorm_int8", "CL3.1", "OpenCL C 3.1."),
+    ],
+)
+@pytest.mark.slow
+def test_a_program_asks_only_what_it_needs_and_accuses_no_device_without_it(
+    bare, intel, known_pocl, case, language, answer
+):
+    bare("repro", case, "--icd", intel, "--out", "bug.c")
+    assert set(re.findall(r"-cl-std=([\w.]+)", bare.read("bug.c"))) == {language}
+    bare(program=COMPILE)
+    code = 0 if answer == "PASS" else 2
+    assert answer in bare("portable", program=["./a.out"], code=code, OCL_ICD_VENDORS=known_pocl)
+
+
+def test_each_feature_has_a_condition_that_agrees_with_ours(clcts, devices, driver):
+    clcts("repro", "math_brute_force/test_sin/scalar=double/width=1", "--out", "bug.c")
+    helpers = (ROOT / "clcts" / "repro" / "helpers" / "calls.c").read_text()
+    queries = helpers[helpers.index("/* helper: need") : helpers.index("/* helper: second_device")]
+    start = clcts.read("bug.c").partition("static void need(")[0]
+    lines = "".join(f'if ({condition_of(name)}) puts("{name}");' for name in FEATURES)
+    clcts.write("bug.c", f"{start}{queries}int main(void) {{ start(NULL); {lines} _exit(0); }}")
+    clcts(program=[*COMPILE, "-Wno-misleading-indentation"])
+    offered = next(device["features"] for device in devices if device["library"] == driver)
+    assert set(clcts(program=["./a.out"]).split()) == FEATURES.keys() & set(offered)
 
 
 def test_a_hostile_device_name_stays_text(clcts, quirks):

@@ -91,3 +91,31 @@ def test_a_crash_in_a_baseline_run_does_not_excuse_one_at_exit(toy):
 def test_a_known_bug_of_the_exit_excuses_no_other_crash_there(toy, intel, action, code):
     output = toy("run", "one", "--icd", intel, "--known-bugs", code=code, TOY=f"one:{action}")
     assert "while the worker closed" in output
+
+
+@pytest.mark.parametrize("case", ["two", "apart/n=1"])
+def test_an_exit_that_goes_wrong_by_chance_is_charged_to_no_case(toy, case):
+    output = toy("run", case, "--out", "o", code=1, TOY="*:crash_once_at_exit")
+    assert toy.rows("o/results.csv") == {f"toy/test_{case}": "Pass", "driver/exit": "Crash"}
+    assert f"the worker had run toy/test_{case.partition('/')[0]}" in output
+    assert "alone" not in output
+
+
+def test_an_exit_names_a_case_that_does_the_same_alone(toy):
+    words = "run", "one", "two", "-j", 1, "--out", "o", "--force"
+    assert "again after toy/test_two alone" in toy(*words, code=1, TOY="two:crash_at_exit")
+    output = toy(*words, code=1, TOY="one:crash_at_exit")
+    assert "alone" not in output and "-j 1 toy/test_one toy/test_two\n" in output
+    assert toy.read("o/failures.csv") == "driver/exit,Crash\n"
+    assert '"driver_exit": "fail"' in toy.read("o/khronos/test_toy.json")
+    for baseline in "o/results.json", "o/khronos/test_toy.json":
+        toy("run", "two", "--baseline", baseline, TOY="two:crash_at_exit")
+
+
+@pytest.mark.parametrize(
+    "case", ["pipe_wraps_around/way=plain/packet=uint", "pipe_query_functions"]
+)
+def test_a_bug_that_may_crash_does_not_excuse_every_exit(bare, intel, quirks, case):
+    words = "run", "--icd", intel, "--known-bugs", case, "--out", "o"
+    assert "after the plainest case" in bare(*words, code=1, **quirks("every_exit_aborts"))
+    assert bare.read("o/failures.csv") == "driver/exit,Crash\n"

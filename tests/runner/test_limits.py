@@ -62,3 +62,17 @@ def test_sending_to_a_stuck_worker_obeys_the_timeout(tmp_path):
     with pytest.raises(Lost) as caught:
         process.receive(0.2)
     assert caught.value.status is Status.TIMEOUT
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("action", ["lose_queue", "fail_and_lose_queue"])
+def test_no_case_runs_in_a_lost_context(toy, action):
+    toy("run", "row_a", "--out", "o", code=1, TOY=f"*n=2[23]:finish *:{action}")
+    assert list(toy.rows("o/failures.csv").values()) == ["Fail"] * 22
+    assert toy.tests("o")["row_a"]["passed"] == 2
+
+
+@pytest.mark.slow
+def test_a_driver_that_loses_every_queue_is_given_up_on(toy, quirks):
+    output = toy("run", "row_a", code=1, TOY="*:finish", **quirks("every_queue_is_lost"))
+    assert "4 cases are missing: not run, as clcts gave up after 20 lost queues" in output

@@ -127,4 +127,4 @@ def test_git_bisect_finds_the_commit_of_a_fault(clcts, quirks):
     output = clcts.shell(f"{git} bisect start HEAD HEAD~8 && {git} bisect run sh step.sh")
     assert re.search(r"is the first bad commit.*?change 5", output, re.DOTALL)
     clcts.shell(f"{git} checkout -q $({git} log --all --format=%h --grep 'change 7')")
-    assert "cannot be tested" in clcts.shell("sh step.sh", code=125)
+    assert "does not load" in clcts.shell("sh step.sh", code=125)

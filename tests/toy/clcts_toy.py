@@ -40,11 +40,26 @@ def _act(t, name):
     elif action == "pure_virtual_at_exit":
         libc.on_exit(libc.abort, None)
         libc.__cxa_atexit(libc.perror, PURE_VIRTUAL, None)
+    elif action == "crash_once_at_exit":
+        if is_first:
+            libc.on_exit(libc.abort, None)
     elif action.endswith("_at_exit"):
         libc.on_exit(libc.pause if "hang" in action else libc.abort, None)
     elif action == "lose_queue":
         t._api._bind("clFinish").function = lambda queue: Error.INVALID_COMMAND_QUEUE
         t.queue.finish()
+    elif action == "fail_and_lose_queue":
+        t.queue.finish()
+        t._api._bind("clFinish").function = lambda queue: Error.INVALID_COMMAND_QUEUE
+    elif action.endswith("print"):
+        os.write(2, b"ERROR: AddressSanitizer: heap-buffer-overflow\n")
+        if action == "crash_and_print":
+            libc.abort()
+    elif action == "refused":
+        t.context.buffer(0, 0)
+    elif action == "fail_and_overrun":
+        memory = t.host(t.random(8))
+        ctypes.memset(int(memory) + 8, 0, 1)
     elif action == "finish":
         t.queue.finish()
     elif action == "exit":
@@ -56,8 +71,8 @@ def _act(t, name):
         time.sleep(3600)
     elif action == "overdue":
         t.expect_called(t.context.user_event().on(Execution.COMPLETE), t.context)
-    elif action in ("hang", "slow"):
-        time.sleep(3600 if action == "hang" else 0.15)
+    elif action in ("hang", "dawdle", "slow"):
+        time.sleep({"hang": 3600, "dawdle": 7, "slow": 0.15}[action])
     elif action == "skip":
         t.skip("told to")
     elif action == "base_error":

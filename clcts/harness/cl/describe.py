@@ -39,7 +39,7 @@ _DECIDING = {
     **dict.fromkeys(("cl_", "fp16", "fp64", "subgroups", "atomics_", "address_"), "EXTENSIONS"),
 }
 # What OpenCL C 2.0 has, and 3.0 has with a feature macro.
-_IN_THE_LANGUAGE = {
+IN_THE_LANGUAGE = {
     "generic": "generic_address_space",
     "program_variables": "program_scope_global_variables",
     "collectives": "work_group_collective_functions",
@@ -131,6 +131,13 @@ def _version(text: str) -> list[int]:
     return [int(found[1]), int(found[2])] if found else [1, 0]
 
 
+def _byte_order(is_little: bytes) -> str:
+    """The host's if the driver would not say, so that the tests can tell of that."""
+    if not is_little:
+        return sys.byteorder
+    return "little" if any(is_little) else "big"
+
+
 def _describe(ask: _Answers, owner: _Answers, is_default: bool) -> DeviceInfo:
     level = _version(ask.text("VERSION"))
     c_version = ask.text("OPENCL_C_VERSION") if level >= [1, 1] else "OpenCL C 1.0"
@@ -142,7 +149,7 @@ def _describe(ask: _Answers, owner: _Answers, is_default: bool) -> DeviceInfo:
     if language >= [2, 0]:
         features |= {"opencl_c_2"} | {
             name
-            for name, macro in _IN_THE_LANGUAGE.items()
+            for name, macro in IN_THE_LANGUAGE.items()
             if language < [3, 0] or f"__opencl_c_{macro}" in features
         }
     if level >= [2, 1] and (level < [3, 0] or owner.number("HOST_TIMER_RESOLUTION")):
@@ -184,6 +191,7 @@ def _describe(ask: _Answers, owner: _Answers, is_default: bool) -> DeviceInfo:
         max_pipe_reservations=pipe_limit("PIPE_MAX_ACTIVE_RESERVATIONS"),
         max_packet_size=pipe_limit("PIPE_MAX_PACKET_SIZE"),
         unanswered={k: refused[query] for k, query in _DECIDING.items() if query in refused},
+        byte_order=_byte_order(ask.raw("ENDIAN_LITTLE")),
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -96,6 +97,7 @@ class DeviceInfo:
     max_pipe_reservations: int
     max_packet_size: int
     unanswered: dict[str, str] = field(default_factory=dict)
+    byte_order: str = sys.byteorder
 
     def has(self, feature: str) -> bool:
         if version := _VERSION.fullmatch(feature):

@@ -141,5 +141,5 @@ def expect_writes(
     arrays = [t.buffer(_COPIED, holding=x) for x in (whole_points(twin, texels), colours)]
     given: list[Argument] = [*[twin.level] * has_level, len(texels), *arrays]
     _launch(twin, t.kernel(writing(words, access, has_level), "paint"), given, len(texels))
-    written = Written(texels, colours, when_written(pixel, colours))
+    written = Written(texels, colours, when_written(pixel, colours, language=t.device.language))
     twin.converted(written, f"after write_image{words.suffix}", deferred)

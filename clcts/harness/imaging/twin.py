@@ -134,7 +134,7 @@ class Twin:
         pixel, texels = self.shape.pixel, self.model.inside(box)
         given = self.t.host(colour[:1] if pixel.channels == "d" else colour)
         self.t.queue.fill_image(self.image, given, box=self.located(box))
-        one, count = when_written(pixel, colour[None], FILL_REACH), len(texels)
+        one, count = when_written(pixel, colour[None], FILL_REACH, language=""), len(texels)
         allowed = Allowed(
             np.tile(one.low, count), np.tile(one.high, count), np.tile(one.nan, count)
         )

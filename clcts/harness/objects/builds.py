@@ -88,7 +88,7 @@ class Builds:
         if wanted and member.label in wanted:
             part = [other for other in part if other.label in wanted]
         key = zlib.crc32(joined(tuple(part)).text.encode()) | 1
-        if key in watchdog.apart or len(part) == 1 or trace.brevity:
+        if key in watchdog.apart or len(part) == 1 or trace.is_lone:
             return joined((member,))
         # If the compiler crashes or hangs from here on, the parent finds out whose fault that is.
         watchdog.shared[GROUP] = key

@@ -41,6 +41,7 @@ class Session:
             if other is not devices[chosen]
             and other.platform_index == devices[chosen].platform_index
             and other.info.kind != "custom"
+            and other.info.byte_order == self.info.byte_order
         ]
 
     def close(self) -> None:

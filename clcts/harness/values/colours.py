@@ -95,8 +95,15 @@ def when_read(
     return or_zero(allowed, (np.abs(colours) < np.finfo(dtype).smallest_normal).reshape(-1))
 
 
-def when_written(pixel: Format, colours: Array, reach: float = WRITE_REACH) -> Allowed:
-    """The codes that may be stored for rows of colours."""
+def when_written(
+    pixel: Format, colours: Array, reach: float = WRITE_REACH, *, language: str = "CL3.0"
+) -> Allowed:
+    """The codes that may be stored for rows of colours, by a kernel in this version of OpenCL C;
+    with no `language`, by a fill.
+
+    For a normalised format the environment specification leaves NaNs and infinities open. OpenCL C
+    has infinities saturate, and from 3.1 on a NaN give 0.
+    """
     values = colours[:, [_GIVES.get(channel, [0])[0] for channel in pixel.channels]]
     if pixel.dtype.kind == "f":
         flat = np.ascontiguousarray(values).reshape(-1)
@@ -107,6 +114,9 @@ def when_written(pixel: Format, colours: Array, reach: float = WRITE_REACH) -> A
     else:
         low, high = _whole_codes(pixel, values.astype(np.float64), reach)
         allowed = Allowed.between(low.astype(pixel.dtype), high.astype(pixel.dtype))
+        if pixel.is_normalized and language < "CL3.1":
+            is_open = np.isnan(values) if language else ~np.isfinite(values)
+            allowed = allowed.or_anything(is_open.reshape(-1))
     return allowed.or_anything(is_ignored(pixel, len(colours)))
 
 

@@ -26,6 +26,31 @@ static void start(const char *wanted) {
     device ? atexit(on_driver_exit) : (puts("No device matches."), _exit(2), 0);
 }
 
+/* helper: need */
+static void need(const char *what, cl_ulong has) { if (!has) printf("The device lacks %s.\n", what), _exit(2); }
+static cl_ulong answer[1 << 13];
+static char *ask(cl_device_info name) { return clGetDeviceInfo(device, name, sizeof answer - 8, memset(answer, 0, sizeof answer), NULL), (char *)answer; }
+
+/* helper: device_number */
+static cl_ulong device_number(cl_device_info name) { return ask(name), *answer; }
+
+/* helper: is_listed */
+static int is_listed(cl_device_info name, const char *word) {
+    for (char *at = ask(name); (at = memmem(at, (char *)answer + sizeof answer - at, word, strlen(word))); at++)
+        if (strchr(" ", at[strlen(word)])) return 1;
+    return 0;
+}
+
+/* helper: version_in has_language */
+static int version_in(cl_device_info name) { char *dot = strchr(ask(name), '.'); return dot ? 10 * (dot[-1] - '0') + dot[1] - '0' : 0; }
+
+/* helper: has_language */
+static int has_language(int major, int minor) {
+    for (cl_name_version *one = (void *)ask(CL_DEVICE_OPENCL_C_ALL_VERSIONS); one->version; one++)
+        if (one->version >> 12 == CL_MAKE_VERSION(major, minor, 0) >> 12) return 1;
+    return version_in(CL_DEVICE_OPENCL_C_VERSION) == 10 * major + minor;
+}
+
 /* helper: second_device */
 static cl_device_id second_device(void)
 {

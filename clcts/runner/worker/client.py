@@ -149,6 +149,8 @@ class Worker:
             except Lost as lost:
                 reply = Listing(problem=f"{lost} while listing devices", status=lost.status)
             assert isinstance(reply, Listing)
+            if reply.ends_run:
+                raise JobProblem(clean(reply.problem, one_line=True))
             if (line := self._process.matched) is not None:
                 said = clean(line[:LINE_LENGTH], one_line=True)
                 raise JobProblem(f"--fail-on-output matches before any case has run: {said}")

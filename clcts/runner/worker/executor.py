@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 from clcts import system
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.describe import list_devices
+from clcts.harness.cl.layers import LayerProblem, Layers
 from clcts.harness.cl.loader import Loader, only_driver
 from clcts.harness.cl.outcomes import Failure, Overdue, Skip
 from clcts.harness.cl.watchdog import CASE, GROUP, Watchdog
@@ -21,7 +24,7 @@ from clcts.harness.values.matrix import needs_of
 from clcts.records import CaseResult, Cause, Pictures, Status, WorstError, from_ranges, worst_of
 from clcts.runner.plan.catalog import load_suite
 
-from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Steps
+from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Recording, Steps
 from .symptoms import symptom_of
 
 
@@ -37,12 +40,15 @@ class Executor:
 
     def load(self, load: Load) -> Listing:
         try:
+            layers = Layers()
             with only_driver(load.library):
                 self._api = Api(Loader(load.loader, is_driver=not load.library), self._watchdog)
                 self._devices, platforms = list_devices(self._api)
             path = system.library_path(load.library or self._api.loader.path)
+            if platforms:  # without one, a loader need not start its layers
+                layers.check()
         except Exception as error:
-            return Listing(problem=str(error))
+            return Listing(problem=str(error), ends_run=isinstance(error, LayerProblem))
         if load.library and not platforms:
             return Listing(problem="the library loads, but offers no OpenCL platform")
         return Listing(
@@ -54,10 +60,8 @@ class Executor:
             return Done(1)
         suite = load_suite(batch.location)
         test = suite.tests[batch.test]
-        if batch.trace:
-            from clcts.repro.recorder import Recorder
-
-            self._api.trace = Recorder(Path(batch.trace), batch.brevity)
+        if batch.recording:
+            self._record(batch.recording, batch.device)
         elif batch.examine:
             from .examiner import Examiner
 
@@ -85,6 +89,15 @@ class Executor:
             if lost or any(batch.stop or group or case.is_hang for case in troubles):
                 return Done(ran, self._costs(start), group, worst_of(self._worst), lost)
         return Done(ran, self._costs(start), 0, worst_of(self._worst))
+
+    def _record(self, recording: Recording, index: int) -> None:
+        from clcts.repro.needs import Noting
+        from clcts.repro.recorder import Recorder
+
+        recorder = Recorder(Path(recording.path), recording.brevity, recording.is_lone)
+        facts: dict[str, Any] = vars(self._devices[index].info) | {"language": recording.language}
+        info = Noting(**facts, note=recorder.need)
+        self._api.trace, self._devices[index] = recorder, replace(self._devices[index], info=info)
 
     def _costs(self, start: float) -> dict[str, float]:
         return {

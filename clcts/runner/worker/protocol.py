@@ -20,14 +20,25 @@ class Load:
 
 
 @dataclass
+class Recording:
+    """The calls are to be written to this file. `brevity` and `is_lone` are as for a `Trace`, and
+    `language` stands in for the device's newest. The worker must be a new one."""
+
+    path: str
+    brevity: int
+    is_lone: bool
+    language: str
+
+
+@dataclass
 class Batch:
     """Run cases of one test. The replies are `Steps` and `Ended`, then one `Done`.
 
     `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
-    `stop` ends the batch at its first failure. `trace` is a file to which `clcts repro` wants the
-    calls written, with this `brevity`. `apart`, `probing` and `alone` are for the `Watchdog`.
-    `piece` is that of a sweep. With `examine`, a crash sends `Examined`, as do so many seconds.
-    A `quick` batch builds only the kernels that a quick run has use for. `avoid` is as --avoid.
+    `stop` ends the batch at its first failure. `clcts repro` gives a `recording`. `apart`,
+    `probing` and `alone` are for the `Watchdog`. `piece` is that of a sweep. With `examine`, a
+    crash sends `Examined`, as do so many seconds. A `quick` batch builds only the kernels that a
+    quick run has use for. `avoid` is as --avoid.
     """
 
     device: int
@@ -39,14 +50,13 @@ class Batch:
     timeout: float
     steps: list[int] | None = None
     stop: bool = True
-    trace: str | None = None
+    recording: Recording | None = None
     apart: list[int] = field(default_factory=list)
     probing: bool = False
     alone: list[str] = field(default_factory=list)
     piece: int | None = None
     large: bool = False
     examine: int = 0
-    brevity: int = 0
     quick: bool = False
     avoid: list[str] = field(default_factory=list)
 
@@ -69,13 +79,15 @@ class ListedDevice:
 
 @dataclass
 class Listing:
-    """The driver's file and devices; or else a `problem`, which gives a case that `status`."""
+    """The driver's file and devices; or else a `problem`, which gives a case that `status`. One
+    that `ends_run` is not the driver's, and another driver would have it too."""
 
     library: str = ""
     platforms: int = 0
     devices: list[ListedDevice] = field(default_factory=list)
     problem: str = ""
     status: Status = Status.CRASH
+    ends_run: bool = False
 
 
 @dataclass

@@ -126,7 +126,7 @@ class Trial:
         wide = [n for n, name in enumerate(plan.names) if "memory_scope_all" in name]
         if isinstance(cells, HostMemory) and wide:
             plan = self._with_host(plan, wide)
-            seen = t.host(plan.initial[plan.cells])
+            seen = t.poisoned(plan.initial[plan.cells])
             t.queue.flush()
             t.update_cells(cells, plan, seen[found.nbytes :])
             t.queue.read(olds, seen[: found.nbytes])

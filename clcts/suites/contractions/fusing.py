@@ -63,6 +63,12 @@ class Form:
 
         return d.operands([dtype] * 3, aim)
 
+    def zeros(self, dtype: np.dtype[Any], d: Draws) -> list[Array]:
+        """Each result is a zero: of two zeros, or of terms that cancel."""
+        x, y = (d.among(np.array([0, 0, 1, 3, 0.5], dtype)) * d.signs().astype(dtype) for _ in "xy")
+        z = -self.product * self.addend * (x * y)
+        return [x, y, np.where(z == 0, z * d.signs(), z).astype(dtype)]
+
     def unfused(self, signed_zeros: bool, device: DeviceInfo, *inputs: Array) -> Allowed:
         dtype, rounding = inputs[0].dtype, default_rounding(device, inputs[0].dtype)
         rule = Tolerance(CORRECTLY_ROUNDED, operator=True, signed_zeros=signed_zeros)
@@ -81,6 +87,10 @@ class Form:
             return replace(allowed, accuracy=None).or_anything(is_open)
 
         return for_device(bounds, inputs, device)
+
+    def exact(self, device: DeviceInfo, *inputs: Array) -> Allowed:
+        """A zero has the sign that the two operations give it, except on the embedded profile."""
+        return self.unfused(not device.has("embedded"), device, *inputs)
 
     def either(self, device: DeviceInfo, *inputs: Array) -> Allowed:
         """Fused or not. Arithmetic on halves may also be done in float."""
@@ -101,8 +111,8 @@ class Form:
 
     def operation(self, scalar: Element, width: int) -> Operation:
         vector = scalar.vector(width)
-        model, inputs = partial(self.unfused, False), partial(self.inputs, scalar.dtype)
-        return Operation([vector] * 3, {self.text: vector}, model, inputs, before=OFF)
+        inputs = partial(self.inputs, scalar.dtype)
+        return Operation([vector] * 3, {self.text: vector}, self.exact, inputs, before=OFF)
 
 
 _SUMS = [("x * y + z", 1, 1), ("x * y - z", 1, -1), ("z + x * y", 1, 1), ("z - x * y", -1, 1)]
@@ -134,8 +144,9 @@ _register(DOUBLE)
 @suite.test(cases=axes(scalar=(FLOAT, DOUBLE), form=FORMS, width=(1, 4)), effort=15)
 def test_sign_of_zero(t: Fixture, scalar: Element, form: Form, width: int) -> None:
     """A zero has the sign that the two operations give it."""
-    is_signed = not t.device.has("embedded")
-    UNFUSED.check(t, scalar, form, width, model=partial(form.unfused, is_signed))
+    if t.device.has("embedded"):
+        t.skip("the embedded profile leaves the sign of a zero open")
+    UNFUSED.check(t, scalar, form, width, inputs=partial(form.zeros, scalar.dtype))
 
 
 # What goes at file scope, and statements that leave the result in `r`.

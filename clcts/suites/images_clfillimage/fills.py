@@ -97,7 +97,7 @@ SPECIALS = {
 
 @suite.test(cases=axes(values=SPECIALS, format=FLOAT_FORMATS))
 def test_special_colours(t: Fixture, values: list[float], format: Format) -> None:
-    """A colour beyond the format's range, or a NaN, is converted as a kernel's write does it."""
+    """A colour beyond the format's range saturates. An infinity or a NaN spoils no other lane."""
     t.need(*["fp32_infinities"] * (not np.isfinite(values).all()))
     _fill_with_each(t, format, _in_each_lane(values, format))
 

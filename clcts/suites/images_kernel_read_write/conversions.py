@@ -139,7 +139,7 @@ SPECIALS = {
 
 @suite.test(cases=axes(function=FUNCTIONS, values=SPECIALS, format=FLOAT_FORMATS))
 def test_write_special(t: Fixture, function: bool, values: list[float], format: Format) -> None:
-    """A normalised format saturates and stores a NaN as 0, and the others keep what they can."""
+    """A normalised format saturates, and from 3.1 stores a NaN as 0. Others keep what they can."""
     if not np.isfinite(values).all():
         t.need("fp16_infinities" if function else "fp32_infinities")
     _write_all(t, format, np.tile([*values, *np.negative(values)], 5), function)

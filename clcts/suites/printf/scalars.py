@@ -26,7 +26,7 @@ from clcts.harness import (
 from . import suite
 from .calls import Call
 from .sheets import Sheet, Values
-from .styles import STYLES, calls_of, styles_of
+from .styles import REPEATED_FLAGS, STYLES, calls_of, styles_of
 from .values import (
     carries,
     denormals,
@@ -172,6 +172,16 @@ def test_limits(t: Fixture, scalar: Element, values: Values, style: str) -> None
 def test_edges(t: Fixture, scalar: Element, letters: str, values: Values) -> None:
     """Zeros keep their signs, rounding carries, and the whole range of the type is printed."""
     _floats(scalar).check(t, letters, values)
+
+
+REPEATED = {"integer": INTEGER_LETTERS, "float": "fFeEgGaA"}
+REPEATED_SHEET = Sheet(lambda: {x: calls_of(REPEATED_FLAGS, "", x) for x in REPEATED.values()})
+
+
+@suite.test(Tag.VALIDATION, cases=axes(letters=REPEATED))
+def test_repeated_flags(t: Fixture, letters: str) -> None:
+    """A flag that comes twice acts as one."""
+    REPEATED_SHEET.check(t, letters, ordinary)
 
 
 CARRY_STYLES = {"plain": ("", ".1", ".2", ".3"), "alternative": ("#", "#.1", "#.2", "#.3")}

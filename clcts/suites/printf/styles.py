@@ -34,8 +34,9 @@ STYLES = {
     "alternative": _flagged("#"),
     "zeros": _flagged("0"),
     "flags": _combined(),
-    "repeated_flags": ["--9", "0009", "-0-9"],
 }
+# "Zero or more flags, in any order" does not plainly let one come twice.
+REPEATED_FLAGS = "--9", "0009", "-0-9"
 
 
 def styles_of(letters: str) -> list[str]:
