@@ -1,18 +1,23 @@
-"""`python -m tools.findings` writes the tables of docs/findings.md and docs/suites.md from the
-data.
+"""`python -m tools.findings [RUN]...` writes the tables of docs/findings.md and docs/suites.md.
 
+Given stored runs, it first fits the known bugs of their drivers to them: see evidence.py.
 A page marks the place of a table with `<!-- table: NAME -->` and `<!-- end -->`.
 """
 
+import json
 import re
-from collections import Counter
+import sys
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from clcts.harness import Tag
-from clcts.records import EXIT_ID, Status
-from clcts.runner.expectations.bug_index import BugIndex
-from clcts.runner.expectations.known_bugs import all_findings
+from clcts.records import EXIT_ID, encode, test_of
+from clcts.runner.expectations.bug_files import FORMAT_VERSION, read_bugs
+from clcts.runner.expectations.known_bugs import DATA, bugs_of
 from clcts.runner.plan.catalog import Catalog
+from clcts.runner.store.folder import load_run
+
+from .evidence import fitted
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "docs" / "findings.md", ROOT / "docs" / "suites.md"]
@@ -27,32 +32,39 @@ def _table(heading, rows):
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
-def _shown_by(catalog, bug):
-    """The tag and the command of the first case that has the bug."""
-    index = BugIndex([bug])
-    if index.of(EXIT_ID):
-        return Tag.KHRONOS, "Any run"
-    for glob in bug.cases:
-        for test in catalog.tests_of(glob.partition("/")[0]).values():
-            cases = (test.id + x for x in test.matrix.labels()) if index.touches(test.id) else ()
-            if case := next(filter(index.of, cases), None):
-                return test.tag, f"`{'--large ' * test.large}{case.replace('/test_', '/', 1)}`"
-    raise SystemExit(f"no case has the bug '{bug.title}'")
+def _row(catalog, entries):
+    """For the entries of one title. The tag is that of a case that was seen to fail."""
+    first, shown = entries[0], [bug for bug in entries if bug.shown_by]
+    title = _CODE.sub(r"`\g<0>`", first.title)
+    if all(bug.may_pass for bug in entries):
+        title += f" (varies with the {first.varies})"
+    if first.cases == [EXIT_ID]:
+        return [title, "any", first.section, "The exit of any run"]
+
+    def rank(bug):
+        return list(Tag).index(catalog[test_of(bug.shown_by)].tag), bug.may_pass
+
+    case = min(shown, key=rank).shown_by
+    test = catalog[test_of(case)]
+    command = f"{'--large ' if test.large else ''}{case.replace('/test_', '/', 1)}"
+    return [title, test.tag.value, first.section, f"`{command}`"]
 
 
 def findings(catalog):
-    parts = []
-    for driver in all_findings():
-        rows = {}
+    parts, tags = [], ["any", *(tag.value for tag in Tag)]
+    for driver in read_bugs(DATA):
+        by_title = defaultdict(list)
         for bug in driver.bugs:
-            tag, command = _shown_by(catalog, bug)
-            title = _CODE.sub(r"`\g<0>`", bug.title) + " (may pass)" * (Status.PASS in bug.ends)
-            rows.setdefault(bug.title, [title, tag.value, bug.section, command])
-        ordered = sorted(rows.values(), key=lambda row: list(Tag).index(row[1]))
+            by_title[bug.title].append(bug)
+        rows = [_row(catalog, entries) for entries in by_title.values()]
+        version = driver.driver_version or " to ".join(dict.fromkeys(driver.versions))
         parts.append(
             f"\n## {driver.name}\n\n"
-            f"Platform `{driver.platform}`, driver version `{driver.driver_version}`.\n\n"
-            + _table(["Bug", "Tag", "Specification", "Shown by"], ordered)
+            f"Platform `{driver.platform}`, driver version `{version}`, kind `{driver.kind}`.\n\n"
+            + _table(
+                ["Bug", "Tag", "Specification", "Shown by"],
+                sorted(rows, key=lambda row: tags.index(row[1])),
+            )
         )
     return "".join(parts) + "\n"
 
@@ -77,6 +89,35 @@ def updated(page, catalog):
     )
 
 
+def _fields(record, names):
+    found = {name: encode(getattr(record, name)) for name in names.split()}
+    return [f"{json.dumps(name)}: {json.dumps(x)}" for name, x in found.items() if x]
+
+
+def write_bugs(drivers, path=DATA):
+    """A field a line, less those that are empty."""
+    of_bug = "title section varies says avoid shown_by ends symptoms most_ulps cases"
+    texts = []
+    for driver in drivers:
+        bugs = ("  {" + ",\n   ".join(_fields(bug, of_bug)) + "}" for bug in driver.bugs)
+        head = ", ".join(_fields(driver, "name platform kind driver_version versions"))
+        texts.append(f' {{{head}, "bugs": [\n' + ",\n".join(bugs) + "\n ]}")
+    path.write_text(
+        f'{{"format_version": {FORMAT_VERSION}, "drivers": [\n' + ",\n".join(texts) + "\n]}\n"
+    )
+
+
+def fit(paths, catalog):
+    runs, drivers = [load_run(Path(path)) for path in paths], read_bugs(DATA)
+    for place, driver in enumerate(drivers):
+        if own := [run for run in runs if bugs_of(run.device, [driver])]:
+            drivers[place], remarks = fitted(driver, own, catalog)
+            print(*(f"{driver.name}: {remark}\n" for remark in remarks), sep="", end="")
+    write_bugs(drivers)
+
+
 if __name__ == "__main__":
+    if sys.argv[1:]:
+        fit(sys.argv[1:], Catalog())
     for page in PAGES:
         page.write_text(updated(page, Catalog()))

@@ -28,8 +28,9 @@ class Bug:
     is further from what is allowed, and with `says` the driver prints that text.
 
     `avoid` has the constructs that random kernels leave out while it is expected. `section` is the
-    part of the specification that it breaks, and `shown_by` a case that was seen to fail.
-    `versions`, a first and a last, replace those of its driver."""
+    part of the specification that it breaks, and `shown_by` a case that was seen to fail. If
+    it may pass, `varies` says with what.
+       `versions`, a first and a last, replace those of its driver."""
 
     title: str
     cases: list[str]
@@ -42,6 +43,7 @@ class Bug:
     most_ulps: float | None = None
     avoid: list[str] = field(default_factory=list)
     shown_by: str = ""
+    varies: str = ""
 
     @property
     def text(self) -> str:

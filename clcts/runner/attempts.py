@@ -29,6 +29,7 @@ from .worker.protocol import Batch, Examined, Recording
 EXAMINATION_SECONDS = 10
 FEWEST_ELEMENTS = 8
 ERROR_RERUNS = 2
+GROUP_PATIENCE = 4
 # It shows what a driver does whatever the case: it only runs a small kernel on two buffers.
 PLAIN_TEST, PLAIN_LABEL = "basic/test_arraycopy", "/flags=copy_host_ptr/by=kernel"
 
@@ -93,14 +94,21 @@ class Attempts:
         if outcome.group and outcome.cases[last].status is not Status.FAIL and not self._halt.why:
             # The compiler died on a group of kernels. If it dies on one alone too, that one is at
             # fault, and the case gets another try with the group taken apart.
+            # A group that was only slow gets longer, as it does the work of many cases.
             again = _only(test, batch, labels[last])
             if self._send(test, replace(again, probing=True, recording=None), False).group:
                 self._apart.append(outcome.group)
-                alone = self._send(test, again, close)
-                outcome.group = alone.group
-                del outcome.cases[last]
-                if alone.cases:
-                    outcome.cases[last] = alone.cases[0]
+            elif outcome.cases[last].status is Status.TIMEOUT:
+                again.timeout *= GROUP_PATIENCE
+            else:
+                return outcome
+            retried = self._send(test, again, close)
+            if not retried.group and outcome.group not in self._apart:
+                self._apart.append(outcome.group)
+            outcome.group, outcome.at_exit = retried.group, retried.at_exit
+            del outcome.cases[last]
+            if retried.cases:
+                outcome.cases[last] = retried.cases[0]
         return outcome
 
     def alone(self, test: Test, label: str, seed: int, piece: int | None = None) -> Outcome:

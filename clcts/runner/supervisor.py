@@ -72,7 +72,8 @@ class Job:
 class _Running:
     """A test under way. `result` is not judged as a whole yet, `label` is its latest case,
     and `piece` is where its sweep has got to. `harms` are the failures that may have damaged the
-    worker. `bugs` has the known bugs of its cases, by label."""
+    worker, which `is_suspect` if it has gone on after one. `confirmed` has the symptoms of the
+    unexpected failures that came in a sound worker. `bugs` has its cases' known bugs, by label."""
 
     test: Test
     result: TestResult
@@ -82,6 +83,8 @@ class _Running:
     piece: int | None = None
     failures: int = 0
     harms: int = 0
+    is_suspect: bool = False
+    confirmed: set[str] = field(default_factory=set)
     reruns: int = 0
     lost_queues: int = 0
     unexpected: Counter[str] = field(default_factory=Counter)
@@ -185,6 +188,7 @@ class Supervisor(Attempts):
                 singly = test.throwaway or self._request.fail_on_output or timeouts or reads_output
                 some = labels[:1] if singly else labels
                 timeout = timeouts.get(labels[0])
+                running.is_suspect &= bool(self._worker)
                 outcome = self.attempt(
                     test, some, running.seed, stop=careful, piece=running.piece, timeout=timeout
                 )
@@ -228,6 +232,7 @@ class Supervisor(Attempts):
         test, new = running.test, []
         hurries = self._request.quick and not self._request.expectations.entries
         running.label, self._latest = ran[-1], running
+        self._clear_victims(running, outcome, ran)
         running.result.passed += outcome.ran - len(outcome.cases)
         passed = next((n for n in reversed(range(len(ran))) if n not in outcome.cases), None)
         if passed is not None and not test.throwaway:
@@ -248,6 +253,27 @@ class Supervisor(Attempts):
                 running.unexpected.update(hangs=case.is_hang, crashes=case.status is Status.CRASH)
                 new += [] if hurries and case.known_bug else [index]
         return new
+
+    def _clear_victims(self, running: _Running, outcome: Outcome, ran: list[str]) -> None:
+        """A case that goes wrong in a new way after an earlier failure may be the victim of that
+        one's damage. It runs again in a fresh process, and that result counts."""
+        if running.test.throwaway or self._request.in_process:
+            return
+        for index, case in sorted(outcome.cases.items()):
+            if case.status is Status.SKIP:
+                continue
+            name = running.test.id + ran[index]
+            judged = self._judge.case(replace(case, id=name), outcome.output)
+            is_new = case.status is not Status.FAIL or not running.confirmed >= {*case.symptoms}
+            if running.is_suspect and judged.unexpected and is_new and not case.is_hang:
+                again = self.alone(running.test, ran[index], running.seed, running.piece)
+                if again.at_exit or not again.cases:
+                    del outcome.cases[index]
+                    continue
+                case = outcome.cases[index] = again.cases[0]
+            if judged.unexpected:
+                running.confirmed.update(case.symptoms)
+            running.is_suspect |= not self._judge.is_harmless(judged)
 
     def _reason_to_give_up(self, running: _Running) -> str:
         if running.unexpected["crashes"] >= UNEXPECTED_CRASHES:

@@ -90,6 +90,11 @@ def test_a_build_that_goes_wrong_costs_one_case(probe, quirks, quirk, case, verd
         probe("run", f"{ROWS}/scalar=short/width=4", **quirks(quirk))
 
 
+@pytest.mark.slow
+def test_a_group_that_is_only_slow_to_build_fails_no_case(probe, quirks):
+    probe("run", f"{ROWS}/scalar=char", "--timeout", 5, **quirks("large_program_builds_slowly"))
+
+
 @pytest.mark.parametrize("how", ["--skips", "--known-bugs-file"])
 def test_a_suspect_kernel_stays_out_of_its_group(probe, quirks, how):
     """In this one process, a group that had the kernel would be the end of the run."""

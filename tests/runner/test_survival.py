@@ -163,3 +163,9 @@ def test_a_queue_lost_in_a_process_of_its_own_leaves_the_shared_worker(toy):
     rules = "one:crash_at_exit apart/n=1:lose_queue"
     output = toy("run", "one", "two", "apart", "-j", 1, "--baseline", baseline, code=1, TOY=rules)
     assert "while the worker closed" in output
+
+
+def test_the_victim_of_an_earlier_failures_damage_is_not_blamed(toy):
+    words = "run", "row_a/n=?", "--baseline", toy.write("b", "row_a,Fail"), "--out", "o"
+    toy(*words, TOY="*n=8:victim *n=[0-6]:fail_and_damage")
+    assert toy.tests("o")["row_a"]["passed"] == 3

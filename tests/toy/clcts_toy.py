@@ -55,6 +55,10 @@ def _act(t, name):
         os.write(2, b"ERROR: AddressSanitizer: heap-buffer-overflow\n")
         if action == "crash_and_print":
             libc.abort()
+    elif action == "fail_and_damage":
+        os.environ["TOY_DAMAGED"] = "1"
+    elif action == "victim" and "TOY_DAMAGED" in os.environ:
+        libc.abort()
     elif action == "refused":
         t.context.buffer(0, 0)
     elif action == "fail_and_overrun":

@@ -44,7 +44,8 @@ _GROUP_START = "get_group_id(0) * get_local_size(0)"
 _TEAMS = {
     "sub_group": (
         f"{_GROUP_START} + get_sub_group_id() * get_max_sub_group_size()",
-        "get_sub_group_size()",
+        "min(get_max_sub_group_size(),"
+        " (uint)get_local_size(0) - get_sub_group_id() * get_max_sub_group_size())",
         "first + get_sub_group_local_id()",
     ),
     "work_group": (_GROUP_START, "get_local_size(0)", "get_global_id(0)"),

@@ -5,7 +5,7 @@ from clcts.harness import Fixture, Handles, Tag, Text, axes
 from . import suite
 from .terms import adding, built, compiled, expect_parts, kernel, quoted, term
 
-INCLUDING = '#include "term.h"\n' + kernel(adding("TERM"))
+INCLUDING = '#include "addend.h"\n' + kernel(adding("TERM"))
 
 
 def defining(number: int) -> str:
@@ -26,15 +26,15 @@ def test_options_include_directory(t: Fixture) -> None:
     """A program that is built again with another -I takes its header from there."""
     program = t.context.program(INCLUDING)
     for number in range(2):
-        program.build(t.context.devices, f"-I {quoted(t.files({'term.h': defining(number)}))}")
+        program.build(t.context.devices, f"-I {quoted(t.files({'addend.h': defining(number)}))}")
         expect_parts(t, program, [number])
 
 
 @suite.test(Tag.KHRONOS, effort=100)
 def test_preprocessor_include(t: Fixture) -> None:
     """A header may be named by its whole path."""
-    path = t.files({"term.h": defining(0)}) / "term.h"
-    expect_parts(t, built(t, INCLUDING.replace("term.h", str(path))), [0])
+    path = t.files({"addend.h": defining(0)}) / "addend.h"
+    expect_parts(t, built(t, INCLUDING.replace("addend.h", str(path))), [0])
 
 
 @suite.test(
@@ -47,7 +47,7 @@ def test_include_options(t: Fixture, folder: str) -> None:
     """-I takes a folder in quotes, and several are searched in order."""
     t.need(*["opencl_3_0"] * (folder in ("quoted", "with_spaces")))
     name = {"with_spaces": "my  own headers", "long": "/".join(["deep" * 10] * 12)}.get(folder, "a")
-    root = t.files({f"{name}/term.h": defining(0), "b/term.h": defining(1), "c/other.h": ""})
+    root = t.files({f"{name}/addend.h": defining(0), "b/addend.h": defining(1), "c/other.h": ""})
     wanted = (
         f'-I "{root / name}"'
         if folder in ("quoted", "with_spaces")
@@ -68,21 +68,21 @@ def test_changed_header(t: Fixture, header: str, program: str) -> None:
     for number in range(2):
         made = made if program == "same" else t.context.program(INCLUDING)
         if header == "on_disk":
-            t.put_files(folder, {"term.h": defining(number)})
+            t.put_files(folder, {"addend.h": defining(number)})
             made.build(t.context.devices, f"-I {quoted(folder)}")
             expect_parts(t, made, [number])
         else:
-            made.compile(t.context.devices, "", {"term.h": t.context.program(defining(number))})
+            made.compile(t.context.devices, "", {"addend.h": t.context.program(defining(number))})
             expect_parts(t, t.context.link([made]), [number])
 
 
 EMBEDDINGS = {
-    "in_angle_brackets": ("<term.h>", {"term.h": defining(0)}),
-    "in_a_folder": ("<my/own/term.h>", {"term.h": defining(1), "my/own/term.h": defining(0)}),
-    "nested": ('"outer.h"', {"term.h": defining(0), "outer.h": '#include "term.h"\n'}),
-    "unused_and_broken": ('"term.h"', {"broken.h": "#error unused\n", "term.h": defining(0)}),
-    "no_final_newline": ('"term.h"', {"term.h": defining(0).strip()}),
-    "before_the_disk": ('"term.h"', {"term.h": defining(0)}),
+    "in_angle_brackets": ("<addend.h>", {"addend.h": defining(0)}),
+    "in_a_folder": ("<my/own/addend.h>", {"addend.h": defining(1), "my/own/addend.h": defining(0)}),
+    "nested": ('"outer.h"', {"addend.h": defining(0), "outer.h": '#include "addend.h"\n'}),
+    "unused_and_broken": ('"addend.h"', {"broken.h": "#error unused\n", "addend.h": defining(0)}),
+    "no_final_newline": ('"addend.h"', {"addend.h": defining(0).strip()}),
+    "before_the_disk": ('"addend.h"', {"addend.h": defining(0)}),
 }
 
 
@@ -91,8 +91,8 @@ def test_embedded_headers(t: Fixture, header: str) -> None:
     """Embedded headers may have folders and include each other, and come before those of -I."""
     name, headers = EMBEDDINGS[header]
     on_disk = header == "before_the_disk"
-    options = f"-I {quoted(t.files({'term.h': defining(1)}))}" if on_disk else ""
-    program = compiled(t, INCLUDING.replace('"term.h"', name), options, headers)
+    options = f"-I {quoted(t.files({'addend.h': defining(1)}))}" if on_disk else ""
+    program = compiled(t, INCLUDING.replace('"addend.h"', name), options, headers)
     expect_parts(t, t.context.link([program]), [0])
 
 
@@ -103,6 +103,6 @@ def test_embedded_header_twice(t: Fixture) -> None:
         t.context.program(INCLUDING),
         [t.context.program(defining(n)) for n in (0, 1)],
     )
-    lists = 2, Handles(headers), Text("term.h", "term.h")
+    lists = 2, Handles(headers), Text("addend.h", "addend.h")
     t.call("clCompileProgram", program, 0, None, None, *lists, None, None)
     expect_parts(t, t.context.link([program]), [0])

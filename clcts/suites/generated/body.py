@@ -12,7 +12,18 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from . import expressions as e
-from .datatypes import GLOBAL, INT, LOCAL, UINT, Integer, Pointer, Structure, is_scalar, is_vector
+from .datatypes import (
+    GLOBAL,
+    INT,
+    LOCAL,
+    UINT,
+    Integer,
+    Pointer,
+    Structure,
+    Type,
+    is_scalar,
+    is_vector,
+)
 from .expressions import Expression, Place
 from .families import Family
 from .operands import Operands, wrapping
@@ -52,6 +63,7 @@ class Site:
     together: bool
     takes_barriers: bool
     depth: int
+    in_loop: bool = False
 
     def apart(self, freed: str = "") -> Site:
         """Further on, where items go their own ways. They may take the exit named `freed`."""
@@ -78,6 +90,14 @@ class Author(Protocol):
     def name(self, prefix: str) -> str: ...
 
     def call(self, site: Site, inside: Site, zero: Place) -> Statement: ...
+
+
+def _is_structure(kind: Type) -> bool:
+    return isinstance(kind, Structure)
+
+
+def _is_pointer(kind: Type) -> bool:
+    return isinstance(kind, Pointer)
 
 
 def space_of(array: Place) -> str:
@@ -117,6 +137,8 @@ class Body:
         weights = dict(self._family.statements)
         if site.depth >= DEEPEST or self._author.statements_left <= 0:
             weights |= dict.fromkeys(_NESTING, 0)
+        if site.depth and "nested_loops" in self._family.avoided:
+            weights["loop"] = 0
         if not site.takes_barriers:
             weights |= {"barrier": 0, "exchange": 0}
         if not site.exits or (not site.depth and self._rng.random() < 0.8):
@@ -143,16 +165,11 @@ class Body:
 
     def _assign(self, site: Site) -> Statement:
         rng, operands, depth = self._rng, site.operands, self._family.expression_depth
-        wanted = rng.choice(
-            (
-                is_vector,
-                is_vector,
-                lambda kind: isinstance(kind, Structure),
-                lambda kind: isinstance(kind, Pointer),
-                is_scalar,
-                is_scalar,
-            )
-        )
+        avoided = self._family.avoided
+        vector = is_scalar if site.in_loop and "vectors_in_loops" in avoided else is_vector
+        structure = is_scalar if "structure_copies" in avoided else _is_structure
+        pointer = is_scalar if "chosen_pointers" in avoided else _is_pointer
+        wanted = rng.choice((vector, vector, structure, pointer, is_scalar, is_scalar))
         if site.together and rng.random() < 0.15:
             operands = operands.only_uniform()
         place = operands.place(wanted if operands.has(wanted) else is_scalar)
@@ -206,7 +223,7 @@ class Body:
             operands = replace(operands, uniform_fixed=(*operands.uniform_fixed, *[counter] * 3))
         else:
             operands = replace(operands, varying_fixed=(*operands.varying_fixed, *[counter] * 3))
-        inside = replace(inside, operands=operands)
+        inside = replace(inside, operands=operands, in_loop=True)
         if form == "goto":
             return Loop(form, counter, limit, blocks=(self.block(inside, 2, 4),))
         inside = inside.with_exit("break", f"after_{counter}")

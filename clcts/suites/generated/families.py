@@ -1,19 +1,63 @@
 """The families of kernels. Each leaves most features out, so that one bug fails few cases."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+# What a kernel can do without, so that a driver's known bug does not strike it at random.
+CONSTRUCTS = (
+    "barriers",
+    "barriers_in_branches",
+    "barriers_in_calls",
+    "barriers_in_loops",
+    "unreached_barriers",
+    "calls",
+    "nested_loops",
+    "chosen_pointers",
+    "run_time_indices",
+    "shorts",
+    "structure_arguments",
+    "structure_copies",
+    "structure_parameters",
+    "vectors_in_loops",
+)
+_BARRIERS_IN = {
+    "branch": "barriers_in_branches",
+    "switch": "barriers_in_branches",
+    "label": "barriers_in_branches",
+    "loop": "barriers_in_loops",
+    "call": "barriers_in_calls",
+}
+_STATEMENTS = {
+    "barrier": "barriers",
+    "exchange": "barriers",
+    "unreached": "unreached_barriers",
+    "call": "calls",
+}
 
 
 @dataclass(frozen=True)
 class Family:
     """`statements` has the weight of each kind of statement, and `data` the kinds of variable
-    beside scalars. A barrier that is reached lies only in the kinds that `barriers_in` names."""
+    beside scalars. A barrier that is reached lies only in the kinds that `barriers_in` names. It is
+    `about` some constructs, and has no point without one of those."""
 
     label: str
     statements: Mapping[str, int]
     data: tuple[str, ...] = ()
     barriers_in: tuple[str, ...] = ()
     expression_depth: int = 2
+    about: tuple[str, ...] = ()
+    avoided: frozenset[str] = frozenset()
+
+    def without(self, avoided: frozenset[str]) -> "Family":
+        return replace(
+            self,
+            statements={
+                k: n for k, n in self.statements.items() if _STATEMENTS.get(k) not in avoided
+            },
+            barriers_in=tuple(x for x in self.barriers_in if _BARRIERS_IN[x] not in avoided),
+            avoided=avoided,
+        )
 
     @property
     def has_barriers(self) -> bool:
@@ -35,15 +79,38 @@ FAMILIES = (
     Family("structures", _PLAIN | {"call": 3}, ("structures", "arrays", "vectors")),
     Family("kernel_arguments", _PLAIN | {"call": 1}, ("arguments",)),
     Family("pointers", _PLAIN | {"call": 2}, ("pointers", "structures", "arrays")),
-    Family("values_across_barriers", _PLAIN | _BARRIERS, _DATA),
-    Family("barriers_in_loops", _PLAIN | _BARRIERS | {"loop": 4}, ("arrays",), ("loop",)),
+    Family("values_across_barriers", _PLAIN | _BARRIERS, _DATA, about=("barriers",)),
+    Family(
+        "barriers_in_loops",
+        _PLAIN | _BARRIERS | {"loop": 4},
+        ("arrays",),
+        ("loop",),
+        about=("barriers", "barriers_in_loops"),
+    ),
     Family(
         "barriers_in_branches",
         _PLAIN | _BARRIERS | {"branch": 4, "switch": 1, "loop": 1},
         barriers_in=("branch", "switch"),
+        about=("barriers", "barriers_in_branches"),
     ),
-    Family("barriers_in_functions", _PLAIN | _BARRIERS | {"call": 4}, _DATA, ("call",)),
-    Family("barriers_and_exits", _PLAIN | _BARRIERS | _JUMPS | {"loop": 3, "call": 1}, (), _NESTS),
-    Family("unreached_barriers", _PLAIN | {"loop": 5, "unreached": 4, "exit": 1, "call": 1}),
+    Family(
+        "barriers_in_functions",
+        _PLAIN | _BARRIERS | {"call": 4},
+        _DATA,
+        ("call",),
+        about=("barriers", "barriers_in_calls", "calls"),
+    ),
+    Family(
+        "barriers_and_exits",
+        _PLAIN | _BARRIERS | _JUMPS | {"loop": 3, "call": 1},
+        (),
+        _NESTS,
+        about=("barriers",),
+    ),
+    Family(
+        "unreached_barriers",
+        _PLAIN | {"loop": 5, "unreached": 4, "exit": 1, "call": 1},
+        about=("unreached_barriers",),
+    ),
     Family("everything", _PLAIN | _BARRIERS | _JUMPS | {"switch": 1, "call": 2}, _DATA, _NESTS),
 )

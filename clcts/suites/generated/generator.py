@@ -81,6 +81,8 @@ class _Author:
         self._numbers = itertools.count(1)
         self._callees: list[_Callee] = []
         self._scalars = INTEGERS if has_long and rng.random() < 0.7 else INTEGERS[:-2]
+        if "shorts" in family.avoided:
+            self._scalars = tuple(kind for kind in self._scalars if kind.bits != 16)
         self._word = self._scalars[-1]
         self._structures: list[Structure] = []
         self._input_rows, self._output_rows = 1, 0
@@ -116,7 +118,10 @@ class _Author:
     def _varying_types(self) -> list[Type]:
         rng, data = self._rng, self.family.data
         few = len(data) > 2
-        kinds: list[Type] = [*rng.sample(self._scalars, 2 if data else 5), UINT]
+        kinds: list[Type] = [
+            *rng.sample(self._scalars, 2 if data else min(5, len(self._scalars))),
+            UINT,
+        ]
         if "vectors" in data:
             kinds += [self._vector() for _ in range(1 if few else 3)]
         if "structures" in data:
@@ -190,6 +195,7 @@ class _Author:
         operands = Operands(
             rng, self._scalars, tuple(varying), tuple(uniform), (own.me, *ids),
             (rng.choice((own.group, e.work_item("get_group_id", 0))),), shared, own.size,
+            self.family.avoided,
         )  # fmt: skip
         for _ in range(2 if "pointers" in self.family.data else 0):
             pointer = own.add(self.name("p"), operands.value(self._pointer_type(operands), 0))
@@ -211,6 +217,9 @@ class _Author:
             for callee in self._callees
             if callee.site.depth >= inside.depth
             and callee.site.together <= site.together
+            and (
+                "vectors_in_loops" not in self.family.avoided or callee.site.in_loop >= site.in_loop
+            )
             and callee.site.takes_barriers <= inside.takes_barriers
             and all(has(parameter.type) for parameter in callee.varying)
             and any(v.type == callee.varying[0].type for v in operands.varying)
@@ -225,7 +234,8 @@ class _Author:
 
     def _callee(self, site: Site) -> _Callee:
         rng, caller, name, own = self._rng, site.operands, self.name("f"), _Variables()
-        passable = [v.type for v in caller.varying if isinstance(v.type, Integer | Structure)]
+        passed = Integer if "structure_parameters" in self.family.avoided else Integer | Structure
+        passable = [v.type for v in caller.varying if isinstance(v.type, passed)]
         weights = [1 if is_scalar(kind) else 4 for kind in passable]
         kinds: list[Type] = [*rng.choices(passable, weights, k=rng.randint(1, 3)), UINT]
         if "pointers" in self.family.data:
@@ -268,6 +278,8 @@ class _Author:
         if "arguments" in self.family.data:
             vector = rng.choice(self._scalars).vector(rng.choice((2, 4, 8, 16)))
             kinds: list[Type] = [rng.choice(self._scalars), vector, _ARGUMENT]
+            if "structure_arguments" in self.family.avoided:
+                kinds[-1] = rng.choice(self._scalars)
             by_value = [e.variable(kind, self.name("given")) for kind in rng.sample(kinds, 3)]
         shared = self._shared_arrays() if self.family.has_barriers else ()
         operands = self._operands(own, [*varying, *by_value], uniform, shared)

@@ -38,7 +38,8 @@ class Operands:
     """What is `uniform` has one value in all the items of a group.
 
     `varying` and `uniform` can be assigned to, and the two `_fixed` only read. Each of `shared` is
-    an array with an element for each of the group's `size` items.
+    an array with an element for each of the group's `size` items. The `avoided` constructs are
+    not drawn.
     """
 
     rng: random.Random
@@ -49,6 +50,7 @@ class Operands:
     uniform_fixed: tuple[Expression, ...]
     shared: tuple[Place, ...]
     size: Place
+    avoided: frozenset[str]
 
     def only_uniform(self) -> Operands:
         """Whatever it draws is uniform."""
@@ -64,7 +66,8 @@ class Operands:
             parts = enumerate(_parts(kind, lanes))
             number = self.rng.choice([n for n, part in parts if leads_to(part, wanted, lanes)])
             if isinstance(kind, ArrayOf):
-                place = e.element(place, self.below(kind.length, depth - 1))
+                index_depth = -1 if "run_time_indices" in self.avoided else depth - 1
+                place = e.element(place, self.below(kind.length, index_depth))
             elif isinstance(kind, Pointer):
                 place = e.pointee(place)
             else:
@@ -165,7 +168,8 @@ class Operands:
             return (
                 self.vector(kind, depth) if kind.cells > 1 else e.convert(self.scalar(depth), kind)
             )
-        if depth > 0 and self.rng.random() < 0.4:
+        may_choose = not (isinstance(kind, Pointer) and "chosen_pointers" in self.avoided)
+        if depth > 0 and may_choose and self.rng.random() < 0.4:
             return e.choose(self.condition(), self.value(kind, 0), self.value(kind, 0))
         if isinstance(kind, Pointer):
             return e.address_of(self.place(lambda other: other == kind.target, lanes=False))

@@ -13,7 +13,7 @@ import numpy as np
 from clcts.harness import Array, Failure, Fixture, Info, Kernel, Local, Source, Step, axes
 
 from . import BUILDS, suite
-from .families import FAMILIES, Family
+from .families import CONSTRUCTS, FAMILIES, Family
 from .generator import generate
 from .machine import Grid
 from .program import LARGEST_GROUP, Program, as_argument
@@ -101,11 +101,14 @@ def _shown(source: Source) -> list[str]:
     family="{}",
     cases=axes(build=BUILDS, kernel=range(KERNELS)),
     effort=100,
+    constructs=CONSTRUCTS,
 )
 def test_family(t: Fixture, family: Family, build: str, kernel: int) -> None:
     """A random kernel writes what the interpreter works out, in one, two and three dimensions."""
+    if gone := t.avoided.intersection(family.about):
+        t.skip(f"it is about {min(gone)}, which a known bug or --avoid leaves out")
     rng = t.rng_across("build")
-    program = generate(rng, family, _takes_long(t))
+    program = generate(rng, family.without(t.avoided), _takes_long(t))
     drawn = [draw_launch(rng, program, grid) for grid in draw_grids(rng)]
     newest = rng.random() < 0.5
     statements: list[Statement] = []

@@ -43,7 +43,7 @@ def _load(is_aligned: bool, space: str, width: int) -> Operation:
     call = f"{name}(i, (const {space} half *)in)"
     if space not in ("global", "constant"):
         start = step + (not is_aligned)
-        lines = [slot(space), write(step, "x", f"bytes + {2 * start}")]
+        lines = [slot(space), write(step, "x", "bytes", 2 * start)]
         call = (
             f"{name}(1, (const {space.replace('generic', '')} half *)bytes + {int(not is_aligned)})"
         )
@@ -81,7 +81,8 @@ def _round_trip(scalar: Element, form: str, width: int) -> Operation:
     is_aligned = form == "aligned" and width > 1
     step, name = stride(width, is_aligned), f"{'a' * is_aligned}_half{suffix(width)}"
     value = f"convert_{scalar.vector(width).c_name}(vload{name}(i, (const global half *)in))"
-    first = f"vstore{name}({value}, i, (global half *)spare);"
+    first = f"vstore{name}({value}, i, (global half *)spare);\n"
+    first += f"global uchar *bytes = spare + {2 * step} * i;"
 
     def model(device: DeviceInfo, x: Array) -> Allowed:
         halves = x[:, :width].reshape(-1)
@@ -91,11 +92,11 @@ def _round_trip(scalar: Element, form: str, width: int) -> Operation:
 
     return Operation(
         [USHORT.vector(step)],
-        {read_back(width, f"spare + {2 * step} * i"): USHORT.vector(width)},
+        {"stored": USHORT.vector(width)},
         model,
         partial(_halves, step),
         own_inputs=True,
-        first=first,
+        first=f"{first}\n{USHORT.vector(width).c_name} stored = {read_back(width, 'bytes', 0)};",
         needs=scalar.needs,
         spare=2 * step,
     )

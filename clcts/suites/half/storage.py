@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import numpy as np
 
 from clcts.harness import (
@@ -60,19 +62,22 @@ def slot(space: str) -> str:
     return f"{own}uchar *bytes = i % 3 == 0 ? {first} : i % 3 == 1 ? {second} : {third};"
 
 
-def read_back(width: int, bytes_at: str) -> str:
-    """The bits of so many halves."""
-    if width == 3:
-        return f"(ushort3)({read_back(2, bytes_at)}, {read_back(1, f'{bytes_at} + 4')})"
-    if width == 16:
-        return f"(ushort16)({read_back(8, bytes_at)}, {read_back(8, f'{bytes_at} + 16')})"
-    return f"as_ushort{suffix(width)}(vload{2 * width}(0, {bytes_at}))"
+# The rest is not under test, so it moves one byte at a time.
+_LOW, _HIGH = (0, 1) if sys.byteorder == "little" else (1, 0)
 
 
-def write(width: int, bits: str, bytes_at: str) -> str:
+def read_back(width: int, array: str, start: int) -> str:
+    """The bits of so many halves, from that byte of an array."""
+    places = range(start, start + 2 * width, 2)
+    lanes = (f"(ushort)({array}[{at + _LOW}] | {array}[{at + _HIGH}] << 8)" for at in places)
+    return f"(ushort{suffix(width)})({', '.join(lanes)})"
+
+
+def write(width: int, bits: str, array: str, start: int) -> str:
     """Statements that put the bits of so many halves there."""
-    if width in (3, 16):
-        low, rest = (2, "z") if width == 3 else (8, "hi")
-        second = write(width - low, f"({bits}).{rest}", f"{bytes_at} + {2 * low}")
-        return f"{write(low, f'({bits}).lo', bytes_at)} {second}"
-    return f"vstore{2 * width}(as_uchar{2 * width}({bits}), 0, {bytes_at});"
+    lanes = [f"{bits}.s{n:x}" for n in range(width)] if width > 1 else [bits]
+    places = zip(range(start, start + 2 * width, 2), lanes, strict=True)
+    return " ".join(
+        f"{array}[{at + _LOW}] = {lane} & 255; {array}[{at + _HIGH}] = {lane} >> 8;"
+        for at, lane in places
+    )

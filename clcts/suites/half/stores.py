@@ -27,10 +27,10 @@ from clcts.harness import (
 )
 
 from . import suite
-from .storage import SLOT, read_back, slot, stored, stride, suffix, write
+from .storage import SLOT, read_back, slot, stored, stride, suffix
 
 SPACES = ("global", "local", "private", "generic")
-# As a half it is a NaN.
+# As a half it is a NaN. Its two bytes are the same.
 _FILL = 0x7D7D
 
 
@@ -59,13 +59,12 @@ def _store(is_aligned: bool, rounding: str, scalar: Element, space: str, width: 
     start = 2 * (step + skew)
     end, mode = start + 2 * step, f"_{rounding}" * bool(rounding)
     name = f"vstore{'a' * is_aligned}_half{suffix(width)}{mode}"
-    before, after = (read_back(1, f"bytes + {at}") for at in (start - 2, end))
+    before, after = (read_back(1, "bytes", at) for at in (start - 2, end))
     lines = [
         slot(space),
-        write(step, f"({USHORT.vector(step).c_name})({_FILL})", f"bytes + {start}"),
-        *(write(1, f"(ushort){_FILL}", f"bytes + {at}") for at in (start - 2, end)),
+        f"for (int k = {start - 2}; k < {end + 2}; k++) bytes[k] = {_FILL & 255};",
         f"{name}(x, 1, ({space.replace('generic', '')} half *)bytes + {skew});",
-        f"{USHORT.vector(width).c_name} stored = {read_back(width, f'bytes + {start}')};",
+        f"{USHORT.vector(width).c_name} stored = {read_back(width, 'bytes', start)};",
         f"ushort beside = {before} == {_FILL} ? {after} : {before};",
     ]
 

@@ -16,6 +16,7 @@ from clcts.harness import (
     INT,
     LONG,
     SHORT,
+    Array,
     Element,
     Fixture,
     Tag,
@@ -85,6 +86,14 @@ def test_vector_space_flag(t: Fixture, scalar: Element) -> None:
     SPACED.check(t, scalar, ordinary)
 
 
+def _modest(t: Fixture, scalar: Element) -> Array:
+    """For where the values are not under test. No integer has a sign, or over 31 bits."""
+    if scalar.dtype.kind == "f":
+        return ordinary(t, scalar)[:9]
+    most = 2 ** min(8 * scalar.size - 1, 31)
+    return np.array(t.rng.sample(range(1, most), 9), scalar.dtype)
+
+
 def _among(place: str, scalar: Element, width: int) -> list[Call]:
     length = specifier(scalar, width)
     own = f"%.2{length}f" if scalar.dtype.kind == "f" else f"%{length}d"
@@ -114,7 +123,7 @@ def test_vector_among_arguments(
     t.need(*bits[0].needs)
     for scalar in bits:
         if not t.device.lacks(scalar.needs):
-            AMONG.check(t, (place, scalar, width), lambda t, scalar: ordinary(t, scalar)[:9])
+            AMONG.check(t, (place, scalar, width), _modest)
 
 
 TEXTS = {"first": "at %v2hld", "after_scalar": "%d, %v4hhx;", "after_vector": "%v2hd and %.1v2hlf"}
@@ -124,4 +133,4 @@ TEXT_SHEET = Sheet(lambda: {name: [Call(format)] for name, format in TEXTS.items
 @suite.test(cases=axes(place=list(TEXTS)))
 def test_text_before_vector(t: Fixture, place: str) -> None:
     """Plain text before a vector's conversion is printed."""
-    TEXT_SHEET.check(t, place, ordinary)
+    TEXT_SHEET.check(t, place, _modest)

@@ -109,8 +109,10 @@ def _moved(move: Move, scalar: Element, source: int, width: int) -> Operation:
 
 _PAIRS = {"scalar": ALL_SCALARS, "source": ALL_WIDTHS, "width": ALL_WIDTHS}
 MOVES = {
-    name: Operations(partial(_moved, move), apart=["scalar"], **_PAIRS)
-    for name, move in (("copy", _copy), ("array_cast", _cast), ("function_call", _call))
+    "copy": Operations(partial(_moved, _copy), apart=["scalar"], **_PAIRS),
+    # Each of these keeps its vectors in memory, and many in one kernel take minutes to compile.
+    "array_cast": Operations(partial(_moved, _cast), apart=["scalar", "source"], **_PAIRS),
+    "function_call": Operations(partial(_moved, _call), apart=["scalar"], **_PAIRS),
 }
 
 
