@@ -56,6 +56,7 @@ from .imaging.runs import (
     any_shape,
     for_each_kind,
     image_choices,
+    image_titles,
     limits_of,
     some_boxes,
 )
@@ -80,6 +81,7 @@ from .values.allowed import Allowed
 from .values.colours import when_written, writable
 from .values.data import Array, Bytes, as_bytes, repeated, uints
 from .values.draws import Draws
+from .values.effects import Effect
 from .values.elements import (
     ALL_SCALARS,
     ALL_WIDTHS,
@@ -232,6 +234,7 @@ __all__ = [
     "DeviceType",
     "Draws",
     "DriverError",
+    "Effect",
     "Element",
     "Error",
     "Event",
@@ -326,6 +329,7 @@ __all__ = [
     "image_choices",
     "image_rules",
     "image_source",
+    "image_titles",
     "integer",
     "invalid",
     "is_subnormal",

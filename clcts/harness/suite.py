@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from fnmatch import fnmatchcase
@@ -12,6 +12,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from .cl.device import is_feature
+from .values.effects import Effect
 from .values.matrix import Matrix, axes, check_name, labelled, needs_of
 from .values.wanted import Wanted
 
@@ -73,9 +74,13 @@ class Suite:
     upstream records as passed when it skips them.
 
     `binary` is the path of upstream's program, if not `name/test_name`, and `title` its name in
-    upstream's test lists. `words` has the further arguments that its shim takes, as globs, each
-    with the selectors that it narrows the run to; `--option *` takes a value. `choices` has groups
-    of such words, whose selectors add up; a group's empty word applies if no other is given.
+    upstream's test lists. `titles` has the names of its runs with arguments, each with those.
+
+    `words` has the further arguments that its shim takes, as globs, each with an `Effect` or the
+    selectors that it narrows the run to. `--option *` takes a value, and `{}` stands for a number.
+    `choices` has groups of plain words, whose selectors add up; a group's empty word applies if no
+    other is given. `letters` are flags that may share a dash, as in `-d16`. `clashes` has pairs of
+    sets of words, for which no case has one of each.
 
     A suite that is `unfinished` lacks some of upstream's tests, so it has no shim, and a baseline
     may name others. One that `only_computes` makes no risky call, so a worker goes on after a
@@ -93,19 +98,25 @@ class Suite:
         passes_unrun_upstream: Sequence[str] = (),
         binary: str = "",
         title: str = "",
-        words: Mapping[str, Sequence[str]] = {},
+        words: Mapping[str, Effect | Sequence[str]] = {},
         unfinished: bool = False,
         only_computes: bool = False,
-        choices: Sequence[Mapping[str, Sequence[str]]] = (),
+        choices: Sequence[Mapping[str, Effect | Sequence[str]]] = (),
         quick: int = 0,
+        titles: Mapping[str, str] = {},
+        letters: Mapping[str, Effect] = {},
+        clashes: Sequence[tuple[Collection[str], Collection[str]]] = (),
     ) -> None:
         self.name = check_name(name)
         self.binary = binary or f"{name}/test_{name}"
         if not re.fullmatch(r"(\w+/)*test_\w+", self.binary):
             raise ValueError(f"{binary!r} is not a path such as folder/test_name")
         self.title = title
+        self.titles = titles
         self.words = words
         self.choices = choices
+        self.letters = letters
+        self.clashes = clashes
         self.unfinished = unfinished
         self.tests: dict[str, Test] = {}
         self._only_computes = only_computes

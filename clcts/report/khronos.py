@@ -28,24 +28,27 @@ def _word(test: TestResult, is_named_part: bool) -> str:
     return "skip" if test.is_partial and not is_named_part else test.status.value
 
 
-def render(run: Run, suite: str, command: str, arguments: Sequence[str] = ()) -> str:
+def render(run: Run, suite: str, command: str, arguments: Sequence[str] | None = None) -> str:
+    """A shim gives its `arguments`, even none, and they say all there is to say of the run."""
+    is_shim = arguments is not None
     tests = [test for test in _tests(run) if suite_of(test.id) == suite]
     quick = {planned.id for planned in run.request.plan if planned.is_quick}
     quick -= {test.id for test in tests if any(x.cause is Cause.LISTED for x in test.cases)}
-    results = {test.short_name: _word(test, bool(arguments) or test.id in quick) for test in tests}
+    results = {test.short_name: _word(test, is_shim or test.id in quick) for test in tests}
     if run.request.steps is not None:
         results = {name: word.replace("pass", "skip") for name, word in results.items()}
     results |= {name.replace("/", "_"): "fail" for name in run.unmet()}
     if any(test.exits for test in run.results.values()):
         results[EXIT_ID.replace("/", "_")] = "fail"
-    words = sorted(arguments)
+    words = sorted(arguments or ())
     if run.request.shard and run.request.shard[1] > 1:
         words.append("--shard {}/{}".format(*run.request.shard))
-    words += ["--exhaustive"] * run.request.exhaustive + ["--quick"] * run.request.quick
+    if not is_shim:
+        words += ["--exhaustive"] * run.request.exhaustive + ["--quick"] * run.request.quick
     document = {"cmd": command, "args": " ".join(words), "results": results}
     parts = {
         test.short_name: [label(test, name) for name in test.passed_ids()]
         for test in tests
-        if test.is_partial and test.passed and not (arguments or test.lacks_parts)
+        if test.is_partial and test.passed and not (is_shim or test.lacks_parts)
     }
     return json.dumps(document | ({"passed_in_part": parts} if parts else {}), indent="\t") + "\n"

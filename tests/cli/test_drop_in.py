@@ -26,6 +26,7 @@ def test_closing_lines_and_status(shim):
     [
         ("one gpu", "gpu"),
         ("nothing", "nothing"),
+        ("9999999999", "too large"),
         ("--compilation-mode spir-v", "--compilation-mode"),
     ],
 )
@@ -53,9 +54,12 @@ def test_a_real_binary_is_not_overwritten(bare):
 @pytest.mark.parametrize(
     ("line", "closing"),
     [
-        ("allocations/test_allocations single 5 buffer 10% do_not_execute", "PASSED test."),
+        ("allocations/test_allocations single 2 buffer 10% do_not_execute", "Round 2 of 2"),
         ("thread_dimensions/test_thread_dimensions quick_1d* -n 1", "PASSED 2 of 2 tests."),
         ("multiple_device_context/test_multiples context_multiple_*", "PASSED test."),
+        ("contractions/test_contractions -s1234 contractions_float_0", "Random seed: 1234."),
+        ("conversions/test_conversions -w -m -4 uint_uchar", "Note: -w is ignored: "),
+        ("math_brute_force/test_bruteforce --help", "-16"),
         ("SVM/test_svm --list", "svm_migrate"),
     ],
 )
@@ -63,3 +67,22 @@ def test_upstreams_own_words(clcts, line, closing):
     clcts("shims", ".")
     program, *words = line.split()
     assert closing in clcts(*words, program=[f"./{program}"])
+
+
+@pytest.mark.parametrize(
+    ("line", "args"),
+    [
+        ("images/clGetInfo/test_cl_get_info 1D", ""),
+        pytest.param(
+            "conversions/test_conversions -a1 uchar_uchar -t 1",
+            "-a1 -t 1 uchar_uchar",
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_the_cases_that_the_words_choose_are_a_pass(clcts, line, args):
+    clcts("shims", ".")
+    program, *words = line.split()
+    clcts(*words, program=[f"./{program}"], CL_CONFORMANCE_RESULTS_FILENAME="r.json")
+    results = json.loads(clcts.read("r.json"))
+    assert (results["args"], [*results["results"].values()]) == (args, ["pass"])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from clcts.cli.drop_in import parse
-from clcts.runner.plan.selection import narrowed, select
+from clcts.runner.plan.commands import cases_of
+from clcts.runner.plan.words import parse
 from tests.support import CATALOG
 
 STREAMS = "images_kernel_read_write"
@@ -11,12 +11,9 @@ STREAMS = "images_kernel_read_write"
 
 def chosen(suite, line):
     """The values of each axis that a shim's arguments leave in its 2D test."""
-    plan, words = select(CATALOG, [f"{suite}/test_2d"]).plan, CATALOG.suite(suite)
-    arguments = parse(line.split(), words.words, words.choices)
-    assert not arguments.names
-    for selectors in arguments.narrowings:
-        plan = narrowed(CATALOG, plan, selectors)
-    cases = (label.split("/")[1:] for label in plan[0].only)
+    words = CATALOG.suite(suite)
+    found, _ = cases_of(CATALOG, words, parse(["2D", *line.split()], words))
+    cases = (label.split("/")[1:] for label in found[f"{suite}/test_2d"])
     return [{part.partition("=")[2] for part in axis} for axis in zip(*cases, strict=True)]
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from clcts.harness.cl.enums import ChannelOrder, ChannelType, Info, MemType
 from clcts.harness.fixture import Fixture
 from clcts.harness.suite import Suite, Tag
+from clcts.harness.values.effects import Effect
 from clcts.harness.values.formats import FEW_FORMATS, FORMATS, Format
 from clcts.harness.values.matrix import HOST_FLAGS, TAKES_HOST, Matrix
 from clcts.harness.values.rect import Triple
@@ -168,7 +169,7 @@ def for_each_kind(
     return register
 
 
-def image_choices(suite: str, axis: str = "run") -> list[Mapping[str, Sequence[str]]]:
+def image_choices(suite: str, axis: str = "run") -> list[Mapping[str, Effect | Sequence[str]]]:
     """The words that upstream's image binaries share, for a suite whose values of `axis` start with
     the label of a `Run`."""
 
@@ -188,5 +189,17 @@ def image_choices(suite: str, axis: str = "run") -> list[Mapping[str, Sequence[s
         {f"CL_{order.name}": some for order in ChannelOrder if (some := having(order=order))},
         {f"CL_{kind.name}": some for kind in ChannelType if (some := having(type=kind))},
         {word: having(suffix=x) for word, x in (("float", "f"), ("int", "i"), ("uint", "ui"))},
-        {"debug_trace": []},
+        {"debug_trace": Effect(ignored="it only adds to upstream's log")},
     ]
+
+
+def image_titles(name: str, words: str = "") -> dict[str, str]:
+    """The titles that upstream's lists give the runs of `Images (name)`, which all have `words`."""
+    runs = {
+        f"Images ({name})": "",
+        f"Images ({name} pitch)": "use_pitches",
+        f"Images ({name} small)": "small_images",
+        f"Images ({name} max size)": "max_images",
+        f"Mipmaps ({name})": "test_mipmaps",
+    }
+    return {title: f"{run} {words}".strip() for title, run in runs.items()}

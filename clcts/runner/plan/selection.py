@@ -19,7 +19,10 @@ from .patterns import Patterns
 DEFAULT_TAGS = (Tag.KHRONOS.value, Tag.EXTENDED.value)
 
 # Stands for every case of a test, so that thousands of labels need not be spelled out.
-_WHOLE = "*"
+WHOLE = "*"
+
+# The labels of some cases, by their test's id.
+Cases = dict[str, set[str]]
 
 
 @dataclass
@@ -66,7 +69,7 @@ class _Selector:
     def labels(self, test: Test) -> set[str]:
         names = spellings(test)
         if self.covers_suite(test.suite) or any(map(self._pattern.match, names)):
-            return {_WHOLE}
+            return {WHOLE}
         if not self.is_glob and not self.names(test):
             return set()
         return {
@@ -77,14 +80,18 @@ class _Selector:
             or ("=" in self.text and self._start.match(name + label))
         }
 
-    def match(self, catalog: Catalog) -> dict[str, set[str]]:
+    def find(self, catalog: Catalog) -> Cases:
         # A list may hold thousands of whole case ids, so those are looked up directly.
         test = catalog.test(test_of(self.text))
         if test and test.matrix.has(label := self.text.removeprefix(test.id)):
             return {test.id: {label}}
         # What starts with a suite's name stays in that suite, so no other is imported.
         tests = catalog.tests_of(suite_of(self.text)) or catalog.all_tests()
-        found = {test.id: labels for test in tests.values() if (labels := self.labels(test))}
+        return {test.id: labels for test in tests.values() if (labels := self.labels(test))}
+
+    def match(self, catalog: Catalog) -> Cases:
+        """Raises if there is none."""
+        found = self.find(catalog)
         if found or any(map(self.could_reach, catalog.broken)):
             return found
         raise UsageProblem(self._no_match(catalog))
@@ -103,10 +110,39 @@ class _Selector:
         return "\n".join([message, *catalog.broken.values()])
 
 
-def _thinned(catalog: Catalog, found: dict[str, set[str]]) -> dict[str, set[str]]:
+class _AnyOf:
+    """Matches as each of its selectors would. There may be a thousand, so the ids among them are
+    looked up, and the globs are tried at once."""
+
+    def __init__(self, selectors: Sequence[str]) -> None:
+        texts = {text.strip().lower().rstrip("/") for text in selectors}
+        globs = set(filter(_is_glob, texts))
+        globs |= {f"{text}/*" for text in globs if "=" in text}
+        self._ids = texts - globs
+        self._glob = re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)")
+        # A case is tried only under those of its test's names that some selector could start with.
+        self._heads = tuple({re.split(r"[*?[/]", text)[0] for text in texts})
+
+    def covers(self, test: Test) -> bool:
+        return any(x in self._ids or self._glob.match(x) for x in (test.suite, *spellings(test)))
+
+    def labels(self, test: Test, among: set[str]) -> set[str]:
+        names = [name for name in spellings(test) if name.startswith(self._heads)]
+        return {label for label in among if any(self._has(name + label) for name in names)}
+
+    def _has(self, case_id: str) -> bool:
+        start = case_id
+        while self._ids and "=" in start:
+            if start in self._ids:
+                return True
+            start = start.rpartition("/")[0]
+        return bool(self._glob.match(case_id))
+
+
+def _thinned(catalog: Catalog, found: Cases) -> Cases:
     """What a quick run has of a selector's cases; but if that is none, all of them."""
     kept = {
-        name: {x for x in catalog[name].quick if _WHOLE in labels or x in labels}
+        name: {x for x in catalog[name].quick if WHOLE in labels or x in labels}
         for name, labels in found.items()
     }
     return kept if any(kept.values()) else found
@@ -120,12 +156,14 @@ def select(
     strict: bool = False,
     exclude: Sequence[str] = (),
     quick: bool = False,
+    commands: Sequence[Cases] = (),
 ) -> Selection:
-    """Raises if a selector matches nothing, or nothing is left."""
-    wanted = [_Selector(text) for text in dict.fromkeys(selectors or ["*"])]
+    """`commands` has the cases of upstream's command lines, which add to the selectors. Raises if a
+    selector matches nothing, or nothing is left."""
+    wanted = [_Selector(text) for text in dict.fromkeys(selectors or ([] if commands else ["*"]))]
     unwanted = [_Selector(text) for text in exclude]
     allowed = {*(tags or DEFAULT_TAGS), *([Tag.VALIDATION.value] if strict else [])}
-    chosen: dict[str, set[str]] = {}
+    chosen: Cases = {}
     passed_over = set()
     for selector in wanted:
         found = selector.match(catalog)
@@ -135,12 +173,13 @@ def select(
                 chosen.setdefault(test_id, set()).update(labels)
             elif test.tag is Tag.VALIDATION:
                 passed_over.add(test_id)
+    for found in commands if Tag.KHRONOS.value in allowed else ():
+        for test_id, labels in (_thinned(catalog, found) if quick else found).items():
+            chosen.setdefault(test_id, set()).update(labels)
     for selector in unwanted:
         for test_id, labels in selector.match(catalog).items():
-            kept = chosen.get(test_id, set())
-            if _WHOLE in kept:
-                kept = set(catalog[test_id].matrix.labels())
-            chosen[test_id] = set() if _WHOLE in labels else kept - labels
+            kept = spelled_out(catalog[test_id], chosen.get(test_id, set()))
+            chosen[test_id] = set() if WHOLE in labels else kept - labels
 
     plan = [
         _planned(catalog, test, chosen[test.id])
@@ -175,7 +214,7 @@ def select(
 
 def _planned(catalog: Catalog, test: Test, labels: set[str]) -> Planned:
     planned, binary = Planned(test.id, test.tag.value), catalog.suite(test.suite).binary
-    if _WHOLE not in labels and len(labels) < len(test.matrix):
+    if WHOLE not in labels and len(labels) < len(test.matrix):
         planned.only = sorted(labels, key=test.matrix.place)
     if f"test_{test.upstream}" != test.name:
         planned.upstream = test.upstream
@@ -184,19 +223,36 @@ def _planned(catalog: Catalog, test: Test, labels: set[str]) -> Planned:
     return planned
 
 
-def narrowed(catalog: Catalog, plan: list[Planned], selectors: Sequence[str]) -> list[Planned]:
-    """The part of a plan that some selector matches. One that names the value of an axis leaves the
-    tests without that axis as they are."""
-    wanted, kept = list(map(_Selector, selectors)), []
+def narrowed(catalog: Catalog, cases: Cases, selectors: Sequence[str]) -> Cases:
+    """Those that some selector matches. One that names the value of an axis leaves the tests
+    without that axis as they are."""
+    wanted, kept = _AnyOf(selectors), {}
     named_axes = {axis for text in selectors for axis in re.findall(r"(\w+)=", text)}
-    for planned in plan:
-        test = catalog[planned.id]
-        labels = {label for selector in wanted for label in selector.labels(test)}
-        if _WHOLE in labels or (named_axes and not named_axes & test.matrix.axes.keys()):
-            kept.append(planned)
-        elif labels := labels & set(planned.only or labels):
-            kept.append(_planned(catalog, test, labels))
+    for test_id, labels in cases.items():
+        test = catalog[test_id]
+        lacks_axes = named_axes and not named_axes & test.matrix.axes.keys()
+        if not (lacks_axes or wanted.covers(test)):
+            labels = wanted.labels(test, spelled_out(test, labels))
+        if labels:
+            kept[test_id] = labels
     return kept
+
+
+def without(catalog: Catalog, cases: Cases, selectors: Sequence[str]) -> Cases:
+    """Those that no selector matches."""
+    if not selectors:
+        return cases
+    unwanted, kept = _AnyOf(selectors), {}
+    for test_id, labels in cases.items():
+        test = catalog[test_id]
+        labels = set() if unwanted.covers(test) else spelled_out(test, labels)
+        if labels := labels - unwanted.labels(test, labels):
+            kept[test_id] = labels
+    return kept
+
+
+def spelled_out(test: Test, labels: set[str]) -> set[str]:
+    return set(test.matrix.labels()) if WHOLE in labels else labels
 
 
 def check_not_empty(catalog: Catalog, request: Request) -> None:
@@ -217,3 +273,7 @@ def check_not_empty(catalog: Catalog, request: Request) -> None:
 def check_selector(catalog: Catalog, text: str) -> None:
     """Raises if it matches nothing."""
     _Selector(text).match(catalog)
+
+
+def is_selector(catalog: Catalog, text: str) -> bool:
+    return bool(_Selector(text).find(catalog))

@@ -1,6 +1,6 @@
 """Programs: their sources, options, headers, objects, libraries and binaries."""
 
-from clcts.harness import Suite
+from clcts.harness import Effect, Suite
 
 suite = Suite(
     "compiler",
@@ -13,7 +13,7 @@ suite = Suite(
             "--include-test-directory *",
             "--second-include-test-directory *",
         ),
-        (),
+        Effect(ignored="clcts makes its headers and SPIR-V modules as it runs"),
     ),
 )
 

@@ -1,11 +1,14 @@
 """Whether a product and a sum are fused, as the pragma FP_CONTRACT allows or forbids."""
 
-from clcts.harness import Suite
+from clcts.harness import Effect, Suite
 
 suite = Suite(
     "contractions",
     title="Contractions",
     passes_unrun_upstream=["*double*"],
-    words={"-s[0-9]*": []},
+    letters={
+        "s{}": Effect(sets="seed"),
+        "z": Effect(refused="clcts takes the device's word on whether it flushes subnormals"),
+    },
     only_computes=True,
 )

@@ -1,12 +1,13 @@
 """Copies between images, and to and from buffers."""
 
-from clcts.harness import Suite, image_choices
+from clcts.harness import Suite, image_choices, image_titles
 
 suite = Suite(
     "images_clcopyimage",
     needs=("opencl_1_2", "images"),
     binary="images/clCopyImage/test_cl_copy_images",
     title="Images (clCopyImage)",
+    titles=image_titles("clCopyImage"),
     choices=image_choices("images_clcopyimage"),
     passes_unrun_upstream=["*"],
 )
