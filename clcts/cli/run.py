@@ -82,7 +82,7 @@ def _features(names: tuple[str, ...]) -> list[str]:
 @options.tags
 @click.option("--strict", is_flag=True, help="Also the validation tests.")
 @click.option("--exclude", metavar="SELECTOR", multiple=True, help="Leave out. Repeatable.")
-@options.files("--test-list", "test_lists", "Selectors, one a line.")
+@options.files("--test-list", "test_lists", "Selectors, one a line, or a Khronos CSV list.")
 @options.shard
 @click.option("--require", metavar="FEATURE", multiple=True, help="Fail if the device lacks it.")
 @click.option("-j", "--jobs", metavar="N", type=click.IntRange(1, 256), help="Worker processes.")
@@ -155,9 +155,13 @@ def run(
     if bisect:
         bisecting.need_libraries(given["icd"], given["loader"])
     catalog = Catalog()
-    listed = [selector for path in test_lists for selector in read_test_list(path, catalog)]
+    lists = [read_test_list(path, catalog, given["device"]) for path in test_lists]
+    listed = [selector for one in lists for selector in one.selectors]
+    commands = {text: cases for one in lists for text, cases in one.commands.items()}
+    for warning in (warning for one in lists for warning in one.warnings):
+        console.warn(warning)
     selection = Selection([], 0, set())  # a list of yesterday's failures may well be empty
-    if selectors or listed or not test_lists:
+    if selectors or listed or commands or not test_lists:
         selection = select(
             catalog,
             [*selectors, *listed],
@@ -165,6 +169,7 @@ def run(
             strict=strict,
             exclude=exclude,
             quick=given["quick"],
+            commands=[*commands.values()],
         )
     patterns = {path: read_patterns(path) for path in (*flakes, *skips)}
     own_bugs = {path: read_bugs(path) for path in bug_files}
@@ -180,6 +185,7 @@ def run(
         expectations.options += (word for path in paths for word in (option, str(path.absolute())))
     for warning in apply_baselines(baselines, catalog, selection, expectations):
         console.warn(warning)
+    listed += commands
     checksum = zlib.crc32(" ".join(sorted(listed)).encode(errors="replace"))
     request = new_request(
         selection.plan,

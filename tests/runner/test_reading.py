@@ -52,7 +52,7 @@ def savers(draw):
 def test_any_saving_reads_like_the_clean_file(path, entries, save):
     path.write_bytes(save(["Test name", "Status"], [[k, v.value] for k, v in entries.items()]))
     assert read_baseline(path).entries == entries
-    assert [name.lower() for name in read_test_list(path, CATALOG)] == list(entries)
+    assert [name.lower() for name in read_test_list(path, CATALOG).selectors] == list(entries)
     path.write_bytes(save(["pattern"], [[name] for name in entries]))
     assert [pattern.lower() for pattern in read_patterns(path)] == list(entries)
 
@@ -135,7 +135,7 @@ def test_deqp_runners_other_words(path):
 )
 def test_a_test_list_drops_no_selector(path, text):
     path.write_text(text)
-    assert read_test_list(path, CATALOG) == ["buffer_copy", "pipe_info"]
+    assert read_test_list(path, CATALOG).selectors == ["buffer_copy", "pipe_info"]
 
 
 @pytest.mark.parametrize("text", ["grid|", "grid(?!_big)|", "(|a)", "x*", "^"])

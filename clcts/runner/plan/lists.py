@@ -13,8 +13,9 @@ from clcts.runner.files import bad_line, cells, numbered_lines, read_text, split
 from .catalog import Catalog
 from .patterns import fault_of
 from .selection import check_selector
+from .upstream_lists import Command, Listed, add_commands, command_in
 
-HEADINGS = ("id", "name", "test", "tests", "case", "selector", "pattern", "regex")
+HEADINGS = ("id", "name", "test", "tests", "case", "selector", "pattern", "regex", "title")
 
 
 def is_heading(cell: str) -> bool:
@@ -22,14 +23,20 @@ def is_heading(cell: str) -> bool:
     return all(word in HEADINGS for word in words)
 
 
-def read_test_list(path: Path, catalog: Catalog) -> list[str]:
+def read_test_list(path: Path, catalog: Catalog, device: str | None = None) -> Listed:
     """Each cell is a selector, but a row with a status is about one test, so that failures.csv
-    serves as a list. Under a header only the first column counts."""
+    serves as a list. Under a header only the first column counts. A row may also be one of
+    upstream's lists, which `device` bears on."""
+    commands: list[Command] = []
     selectors: dict[str, None] = {}
     columns = None
     for number, line in numbered_lines(read_text(path, may_be_ours=True)):
-        row = cells(line)[:columns]
-        if row and not selectors and is_heading(row[0]):
+        row = cells(line)
+        if not any(map(Verdict.from_word, row)) and (command := command_in(row, number, catalog)):
+            commands.append(command)
+            continue
+        row = row[:columns]
+        if row and not (selectors or commands) and is_heading(row[0]):
             columns = 1
             continue
         statuses = [place for place, cell in enumerate(row) if Verdict.from_word(cell)]
@@ -46,7 +53,9 @@ def read_test_list(path: Path, catalog: Catalog) -> list[str]:
                 except UsageProblem as problem:
                     raise bad_line(path, number, str(problem)) from None
                 selectors[text] = None
-    return list(selectors)
+    listed = Listed(list(selectors))
+    add_commands(listed, path, commands, catalog, device)
+    return listed
 
 
 def read_patterns(path: Path) -> list[str]:
