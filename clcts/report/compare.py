@@ -171,7 +171,8 @@ def compare(
         elif any(side.get(test, Verdict.PASS) is not Verdict.PASS for side in (was, now)):
             # One side speaks only of the whole test, so a part that passes is no fix.
             is_part = _worst(now) is Verdict.PASS and test in new.partial
-            pairs = iter([(test, _worst(was), Verdict.MISSING if is_part else _worst(now))])
+            whole = test, _worst(was), Verdict.MISSING if is_part else _worst(now)
+            pairs = iter([whole, *_beyond_the_failure(test, was, now)])
         else:
             pairs = _by_case(test, was, now, old, new)
         for name, first, second in pairs:
@@ -208,6 +209,13 @@ def _with_failures(test: str, was: Verdicts, now: Verdicts) -> Pairs:
     for name, verdict in sorted(was.items()):
         if verdict not in _FINE and not now.keys() & ({name, test} if name != test else now.keys()):
             yield name, verdict, None
+
+
+def _beyond_the_failure(test: str, was: Verdicts, now: Verdicts) -> Pairs:
+    """The cases that fail now, of those that a test's old failure was said not to be about."""
+    for name in sorted(was) if was.get(test) in FAILING else ():
+        if was[name] in _FINE and (verdict := now.get(name, now.get(test))) in FAILING:
+            yield name, was[name], verdict
 
 
 def _by_case(test: str, was: Verdicts, now: Verdicts, old: ResultSet, new: ResultSet) -> Pairs:

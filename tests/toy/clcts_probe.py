@@ -25,7 +25,9 @@ suite = Suite(
     "probe",
     binary="Probes/test_cl_probe",
     title="The Probe",
+    titles={"Probing (small)": "small", "Probing (large)": "large"},
     words={"small": ["*/size=1"], "CL_[XY]": ["*/edge=x"], "-q": [], "--path *": []},
+    choices=[{"large": ["*/size=2"]}],
 )
 
 ARGUMENTS = Source(
