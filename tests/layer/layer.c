@@ -47,6 +47,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_images(&table);
     install_mipmaps(&table); /* takes the level out of an origin before those wrappers see it */
     install_device(&table);
+    install_group_limits(&table);
     install_ordering(&table);
     install_events(&table);
     install_callbacks(&table);

@@ -79,6 +79,7 @@ void install_mipmaps(cl_icd_dispatch *table);
 void install_image_extensions(cl_icd_dispatch *table);
 void install_images(cl_icd_dispatch *table);
 void install_device(cl_icd_dispatch *table);
+void install_group_limits(cl_icd_dispatch *table);
 void install_ordering(cl_icd_dispatch *table);
 void install_events(cl_icd_dispatch *table);
 void install_callbacks(cl_icd_dispatch *table);

@@ -131,9 +131,9 @@ def test_consistency_progvar(t: Fixture) -> None:
 def test_consistency_non_uniform_work_group(t: Fixture, dimensions: int) -> None:
     """Groups that do not divide the range run, or are refused if the device has no such groups."""
     kernel, out = t.kernel(COUNTING, "count"), t.buffer(holding=uints([0, 0]))
-    if kernel.max_group_size(t.device_id) < 2:
-        t.skip("work-groups of one item divide every range")
     items, local = (1,) * (dimensions - 1) + (3,), (1,) * (dimensions - 1) + (2,)
+    if t.grid(kernel, local, (1, 1, 1)).local != local:
+        t.skip("work-groups of one item divide every range")
     if t.device.has("non_uniform"):
         t.queue.launch(kernel, [out], items, local=local)
         t.expect_contents(out, uints([3]), "the count of items")

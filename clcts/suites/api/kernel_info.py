@@ -1,7 +1,6 @@
 """What a kernel says of itself, and whether it then runs that way."""
 
 import math
-import operator
 import re
 
 from clcts.harness import (
@@ -145,9 +144,7 @@ def test_kernel_private_memory_size(t: Fixture) -> None:
 
 
 def requiring(t: Fixture, group: tuple[int, ...]) -> Kernel:
-    sides = t.query(t.device_id, Info.DEVICE_MAX_WORK_ITEM_SIZES)
-    if math.prod(group) > t.device.max_group_size or any(map(operator.gt, group, sides)):
-        t.skip("the device has no work-groups this large")
+    t.need_group(group)
     return t.kernel(*REQUIRING[group])
 
 
@@ -160,8 +157,10 @@ def test_kernel_required_group_size(t: Fixture, group: tuple[int, ...]) -> None:
     out, items = t.buffer(unlike=uints(group)), [2 * side for side in group]
     t.queue.launch(kernel, [out, 0], items, local=group)
     t.expect_numbers(t.read(out, uints(group)), group, "the local sizes")
+    other = group[0] % 2 + 1, *group[1:]
+    t.need_group(other)
     with t.expect_error(Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", EXECUTING):
-        t.queue.launch(kernel, [], items, local=(group[0] % 2 + 1, *group[1:]))
+        t.queue.launch(kernel, [], items, local=other)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(group=GROUPS, dimensions=(1, 2, 3)))

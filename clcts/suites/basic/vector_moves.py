@@ -101,9 +101,8 @@ CASES = axes(scalar=ALL_SCALARS, width=_WIDTHS)
 def _move(t: Fixture, verb: str, language: str, space: str, scalar: Element, width: int) -> None:
     kernel, vector = t.kernel(*MOVERS[verb, language][space, scalar]), scalar.vector(width)
     room = t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE), t.device.max_constant_size
-    count = min(
-        ITEMS, *(size // (ROW * scalar.size) for size in room), kernel.max_group_size(t.device_id)
-    )
+    rows_that_fit = min(room) // (ROW * scalar.size)
+    (count,) = t.grid(kernel, [min(ITEMS, rows_that_fit)], [1]).local
     rows, vectors = t.array(scalar, (count, ROW)), t.array(vector, count)
     skews = (np.arange(count) + 1) % 17
     offsets = t.array(USHORT, count) % ((ROW - skews) // width)

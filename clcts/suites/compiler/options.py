@@ -155,7 +155,7 @@ def test_options_uniform_work_group_size(t: Fixture) -> None:
     t.context.build(program := t.context.program(simple()), "-cl-uniform-work-group-size")
     expect_parts(t, program, [0])
     made, out = program.kernel("result"), t.buffer(size=4)
-    if made.max_group_size(t.device_id) < 2:
+    if t.group_size(made, dividing=2) < 2:
         t.skip("work-groups of one item divide every range")
     with t.expect_error(
         Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", "Executing Kernels"

@@ -42,11 +42,6 @@ def device_queue(t: Fixture, mode: QueueFlags = DEFAULT) -> Queue:
     return queue
 
 
-def need_groups(t: Fixture, size: int) -> None:
-    if t.device.max_group_size < size:
-        t.skip(f"the device has no work-groups of {size} items")
-
-
 def statuses(t: Fixture, count: int) -> Buffer:
     """For the result of each of so many work-items' calls."""
     return t.buffer(unlike=np.zeros(count, np.int32))

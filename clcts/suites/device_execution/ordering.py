@@ -9,7 +9,7 @@ import numpy as np
 from clcts.harness import UINT, Array, Fixture, KernelSet, Tag, axes
 
 from . import suite
-from .launch import PRELUDE, SLOW, SLOW_FACTOR, need_groups, run
+from .launch import PRELUDE, SLOW, SLOW_FACTOR, run
 
 # A step changes the parent's cell in a way that shows its place in the order.
 _STEPS = """
@@ -214,7 +214,7 @@ def stepped(cells: Array, x: Array, steps: int) -> Array:
 @suite.test(Tag.KHRONOS, cases=axes(plan=list(PLANS), flag=STARTS), effort=20)
 def test_enqueue_block(t: Fixture, plan: str, flag: int) -> None:
     """Each child runs once, with the values that it captured, after all that it waits for."""
-    need_groups(t, 4)
+    t.need_group([4])
     for parents in 1, 9:
         cells, x = t.array(UINT, (2, parents))
         model = stepped(cells, x, PLANS[plan][1])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from clcts.harness import GRID_MACROS, Array, Fixture, Grid, Info, Source, Tag, axes
 
 from . import suite
-from .launch import PRELUDE, device_queue, expect_accepted, need_groups, run, statuses
+from .launch import PRELUDE, device_queue, expect_accepted, run, statuses
 
 FUNCTIONS = [
     "work_dim",
@@ -50,6 +51,12 @@ kernel void parent(global const uint *orders, global int *status, global uint8 *
     global uint8 *own = rows + 3 * order[1];
     status[get_global_id(0)] =
         *order ? enqueue_kernel(QUEUE, NO_WAIT, range, ^{{ record(own, mask); }}) : 0;
+}}
+
+kernel void widest(global uint *size, global uint8 *own)
+{{
+    uint8 mask = *size;
+    *size = get_kernel_work_group_size(^{{ record(own, mask); }});
 }}""")
 LOCALS = {1: (12,), 2: (3, 4), 3: (2, 3, 2)}
 
@@ -77,8 +84,17 @@ class Child:
         return rows
 
 
+def _need_block_group(t: Fixture, items: int) -> None:
+    """A block has a limit of its own, as a kernel has."""
+    device_queue(t)
+    zero = np.zeros(1, np.uint32)
+    t.queue.launch(t.kernel(RANGES, "widest"), [size := t.buffer(holding=zero), None], 1)
+    if 0 < t.number(t.read(size, zero)) < items:
+        t.skip(f"the block has no work-groups of {items} items")
+
+
 def _check(t: Fixture, children: list[Child | None]) -> None:
-    need_groups(t, 12)
+    _need_block_group(t, max(math.prod(child.grid.local) for child in children if child))
     orders, rows = [], list[Array]()
     for child in children:
         orders.append(child.order(sum(map(len, rows))) if child else [0] * 11)
@@ -88,6 +104,8 @@ def _check(t: Fixture, children: list[Child | None]) -> None:
 
 
 def _draw(t: Fixture, local: tuple[int, ...], form: str = "local", rest: int = 0) -> Child:
+    local = tuple(map(min, local, t.query(t.device_id, Info.DEVICE_MAX_WORK_ITEM_SIZES)))
+    t.need_group(local)
     items = tuple(side * t.rng.randint(1, 3) + min(rest, side - 1) for side in local)
     offset = tuple(t.rng.randint(1, 5000) for _ in local) if form == "offset" else ()
     return Child(Grid(items, local), form, offset)

@@ -71,8 +71,8 @@ class Launch:
     def __init__(self, t: Fixture, text: str, name: str, shape: Range) -> None:
         sides = ", ".join(map(str, [*shape.local, 1, 1][:3]))
         attribute = f"__attribute__((reqd_work_group_size({sides})))" * shape.is_required
-        if shape.is_required and t.device.max_group_size < 4:
-            t.skip("the device has no work-groups of four items")
+        if shape.is_required:
+            t.need_group(shape.local)
         self.t, self.shape = t, shape
         source = Source(f"#define ATTRIBUTE {attribute}\n{GRID_MACROS}{_PRELUDE}{text}")
         self.kernel: Kernel = t.kernel(source, name)

@@ -18,6 +18,8 @@ def test_uniform_program(t: Fixture, build: Source, items: tuple[int, ...]) -> N
     """A program of OpenCL C 1.x, or one built for uniform groups, takes only whole groups."""
     kernel, cell = t.kernel(build, "count"), t.array(UINT, 1)
     local = tuple(1 + side % 2 for side in items)
+    if t.grid(kernel, local, (1, 1, 1)).local != local:
+        t.skip("work-groups of one item divide every range")
     buffer = t.buffer(holding=cell)
     t.queue.launch(kernel, [buffer], local, local=local)
     with t.expect_error(
