@@ -19,12 +19,14 @@ Arguments: TypeAlias = dict[str, Any]
 @dataclass(frozen=True)
 class Rule:
     """`change` has the arguments that break the rule, or makes them from the valid ones. `also` has
-    the errors of other rules that the change cannot help breaking."""
+    the errors of other rules that the change cannot help breaking, and `also_before_3_1` those of
+    rules that OpenCL 3.1 dropped."""
 
     code: Error | None
     change: Arguments | Callable[[Fixture, Arguments], Arguments]
     needs: tuple[str, ...] = ()
     also: tuple[Error, ...] = ()
+    also_before_3_1: tuple[Error, ...] = ()
 
 
 def invalid(**change: object) -> Rule:
@@ -55,7 +57,8 @@ class Control:
             t.call(self.call, *self.arguments(valid))
             self.undo(t, valid)
         change = rule.change(t, valid) if callable(rule.change) else rule.change
-        with t.expect_error(rule.code, self.call, self.section, also=rule.also):
+        also = rule.also if t.device.has("opencl_3_1") else rule.also + rule.also_before_3_1
+        with t.expect_error(rule.code, self.call, self.section, also=also):
             t.call(self.call, *self.arguments(valid | change | more))
 
     def test(

@@ -65,6 +65,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_objects(&table);
     install_idle(&table);
     install_probes(&table);
+    install_other_answers(&table);
     install_errors(&table);
     *entries_ret = ours;
     *table_ret = &table;

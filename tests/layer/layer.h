@@ -97,6 +97,7 @@ void install_svm(cl_icd_dispatch *table);
 void install_objects(cl_icd_dispatch *table);
 void install_idle(cl_icd_dispatch *table);
 void install_probes(cl_icd_dispatch *table);
+void install_other_answers(cl_icd_dispatch *table);
 void install_errors(cl_icd_dispatch *table);
 
 /* The enqueue calls, for wrappers that treat them alike: X(name, blocks, parameters, arguments). */

@@ -49,8 +49,9 @@ def image_rules(image: str = "image", origin: str = "origin") -> dict[str, Rule]
             Error.INVALID_MEM_OBJECT, lambda t, valid: {image: t.buffer(size=1 << 16)}
         ),
         "foreign_image": Rule(Error.INVALID_CONTEXT, foreign),
-        "null_origin": invalid(**{origin: None}),
-        "null_region": invalid(region=None),
+        # The texts before 3.0.6 have no error for these two.
+        "null_origin": Rule(Error.INVALID_VALUE, {origin: None}, ("opencl_3_1",)),
+        "null_region": Rule(Error.INVALID_VALUE, {"region": None}, ("opencl_3_1",)),
         "origin_wraps": invalid(**{origin: sizes(SIZE_MAX, 0, 0, 0), "region": sizes(2, 1, 1)}),
         "no_such_level": Rule(Error.INVALID_MIP_LEVEL, no_such_level, ("cl_khr_mipmap_image",)),
     }

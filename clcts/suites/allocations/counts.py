@@ -45,4 +45,5 @@ Control(
         ),
         "largest_number": Rule(Error.INVALID_BUFFER_SIZE, {"size": SIZE_MAX}),
     },
+    needs=["opencl_3_0"],  # earlier texts only allow the error
 )

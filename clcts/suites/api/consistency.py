@@ -1,5 +1,7 @@
 """An optional feature is wholly there, or absent in the way that OpenCL 3.0 lays down."""
 
+from collections.abc import Sequence
+
 from clcts.harness import (
     IMAGE_TYPES,
     ON_OBJECT,
@@ -34,12 +36,19 @@ from .sections import OPTIONAL
 
 NEEDS = ["opencl_3_0"]
 WRITING = (MemFlags.WRITE_ONLY, MemFlags.READ_WRITE, MemFlags.KERNEL_READ_AND_WRITE)
+# A device without images lists no format, and its largest image is empty.
+NO_IMAGE_IS_VALID = [Error.IMAGE_FORMAT_NOT_SUPPORTED, Error.INVALID_IMAGE_SIZE]
 
 
 def _refused(
-    t: Fixture, call: str, *arguments: object, code: Error | None = Error.INVALID_OPERATION
+    t: Fixture,
+    call: str,
+    *arguments: object,
+    code: Error | None = Error.INVALID_OPERATION,
+    also: Sequence[Error] = (),
 ) -> None:
-    with t.expect_error(code, call, OPTIONAL):
+    """Without the feature some calls have no valid arguments. `also` has the errors for those."""
+    with t.expect_error(code, call, OPTIONAL, also=also):
         t.call(call, *arguments)
 
 
@@ -77,7 +86,7 @@ def test_consistency_svm(t: Fixture) -> None:
     _refused(
         t, "clEnqueueSVMMigrateMem", t.queue, 1, Handles([memory], "const void *"), None, 0, *sync
     )
-    _refused(t, "clSetKernelArgSVMPointer", kernel, 0, memory)
+    _refused(t, "clSetKernelArgSVMPointer", kernel, 0, memory, also=[Error.INVALID_ARG_VALUE])
     _refused(t, "clSetKernelExecInfo", kernel, Info.KERNEL_EXEC_INFO_SVM_PTRS, POINTER_SIZE, listed)
 
 
@@ -95,7 +104,8 @@ def test_consistency_device_enqueue(t: Fixture) -> None:
     if t.device.has("default_queue"):
         t.expect_info(t.device_id, Info.DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 3)
     else:
-        _refused(t, "clSetDefaultDeviceCommandQueue", t.context, t.device_id, None)
+        also = [Error.INVALID_COMMAND_QUEUE]
+        _refused(t, "clSetDefaultDeviceCommandQueue", t.context, t.device_id, None, also=also)
     if t.device.has("device_queues"):
         t.expect_info(t.device_id, Info.DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, True)
         modes = QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE | QueueFlags.PROFILING_ENABLE
@@ -114,7 +124,9 @@ def test_consistency_pipes(t: Fixture) -> None:
         t.expect_info(t.device_id, Info.DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, True)
         return
     _expect_zeros(t, *(floor.name for floor in FLOORS.values() if floor.feature == "pipes"))
-    _refused(t, "clCreatePipe", t.context, MemFlags.NONE, 4, 16, None)
+    _refused(
+        t, "clCreatePipe", t.context, MemFlags.NONE, 4, 16, None, also=[Error.INVALID_PIPE_SIZE]
+    )
     t.expect_no_answer(t.buffer(size=64), Info.PIPE_PACKET_SIZE, Error.INVALID_MEM_OBJECT, OPTIONAL)
 
 
@@ -163,8 +175,9 @@ def test_consistency_2d_image_from_buffer(t: Fixture) -> None:
     shape = Shape(MemType.IMAGE2D, 64, 2)
     buffer = t.buffer(MemFlags.READ_ONLY, size=shape.size)
     rest = MemFlags.READ_ONLY, shape.format(), shape.descriptor(buffer=buffer), None
-    _refused(t, "clCreateImage", t.context, *rest)
-    _refused(t, "clCreateImageWithProperties", t.context, None, *rest)
+    also = [] if t.device.has("images") else NO_IMAGE_IS_VALID
+    _refused(t, "clCreateImage", t.context, *rest, also=also)
+    _refused(t, "clCreateImageWithProperties", t.context, None, *rest, also=also)
 
 
 @suite.test(Tag.KHRONOS, needs=NEEDS)
@@ -202,8 +215,9 @@ def test_consistency_il_programs(t: Fixture) -> None:
         return
     _expect_extension(t, "cl_khr_il_program", False)
     t.expect_info(_program(t), Info.PROGRAM_IL, [])
-    _refused(t, "clCreateProgramWithIL", t.context, t.random(64), 64)
-    _refused(t, "clSetProgramSpecializationConstant", _program(t), 0, 4, Numbers("cl_uint", 1))
+    _refused(t, "clCreateProgramWithIL", t.context, t.random(64), 64, also=[Error.INVALID_VALUE])
+    constant, also = (0, 4, Numbers("cl_uint", 1)), [Error.INVALID_PROGRAM, Error.INVALID_SPEC_ID]
+    _refused(t, "clSetProgramSpecializationConstant", _program(t), *constant, also=also)
 
 
 @suite.test(Tag.KHRONOS, needs=NEEDS)

@@ -87,12 +87,20 @@ def _object(kernel: Kernel, index: int, value: Handle) -> Arguments:
 
 
 def _giving(code: Error, make: Callable[[Fixture], Handle | None], *needs: str) -> Rule:
-    return Rule(code, lambda t, _: {"arg_value": Handles([make(t)], "void *")}, needs)
+    """Before OpenCL 3.1, CL_INVALID_ARG_VALUE is for any value that is not valid."""
+
+    def change(t: Fixture, valid: Arguments) -> Arguments:
+        return {"arg_value": Handles([make(t)], "void *")}
+
+    return Rule(code, change, needs, also_before_3_1=(Error.INVALID_ARG_VALUE,))
 
 
 def _expect_refused(t: Fixture, declared: Declared, value: Handle, code: Error) -> None:
+    """One code is for any wrong memory object: the value's before OpenCL 3.1, and since then the
+    object's."""
     kernel = t.fresh_kernel(*TAKING[declared])
-    with t.expect_error(code, CALL, ARGUMENTS):
+    general = Error.INVALID_MEM_OBJECT if t.device.has("opencl_3_1") else Error.INVALID_ARG_VALUE
+    with t.expect_error(code, CALL, ARGUMENTS, also=[] if code is general else [general]):
         kernel.set_argument(1, value)
 
 
@@ -149,7 +157,9 @@ SAMPLER.test(
     {
         "points_to_null": _giving(Error.INVALID_SAMPLER, lambda t: None),
         "null_image": Rule(
-            Error.INVALID_MEM_OBJECT, {"arg_index": 1, "arg_value": Handles([None], "cl_mem")}
+            Error.INVALID_MEM_OBJECT,
+            {"arg_index": 1, "arg_value": Handles([None], "cl_mem")},
+            also_before_3_1=(Error.INVALID_ARG_VALUE,),
         ),
     },
     needs=["images"],
@@ -204,6 +214,8 @@ def test_large_argument_errors(t: Fixture, scalar: Element) -> None:
 @suite.test(Tag.VALIDATION, cases=axes(rule=("size", "index")))
 def test_refused_argument_changes_nothing(t: Fixture, rule: str) -> None:
     """After a refusal the kernel still has the arguments that it had."""
+    if rule == "size":
+        t.need("opencl_3_1")  # the texts before 3.0.10 do not say what becomes of that argument
     kernel, out = t.fresh_kernel(KERNELS, "put"), t.buffer(unlike=uints([77]))
     kernel.set_arguments([out, 0, 77])
     with t.expect_error(None, CALL, ARGUMENTS):

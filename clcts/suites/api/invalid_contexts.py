@@ -27,7 +27,7 @@ from clcts.harness import (
 
 from . import suite
 from .contexts import DESTRUCTOR, on_platform, properties
-from .invalid_devices import NULL_DEVICE, absent_type
+from .invalid_devices import NULL_DEVICE, absent_type, invalid_type
 from .queues import MODES, ON_DEVICE, UNORDERED, WITH_PROPERTIES, changeable_queue, with_mode
 from .sections import CONTEXTS, KERNELS, MARKERS, QUEUES, SAMPLERS
 
@@ -45,7 +45,9 @@ def _after_the_platform(*listed: int) -> Rule:
 
 CONTEXT_RULES = {
     "null_platform": Rule(
-        Error.INVALID_PLATFORM, {"properties": properties(Value.CONTEXT_PLATFORM, 0, 0)}
+        Error.INVALID_PLATFORM,
+        {"properties": properties(Value.CONTEXT_PLATFORM, 0, 0)},
+        also=(Error.INVALID_PROPERTY,),
     ),
     "unknown_property": _after_the_platform(0x7FFF, 0),
     "invalid_value": _after_the_platform(SYNC, -1),
@@ -98,8 +100,10 @@ FROM_TYPE.test(
     CONTEXT_RULES
     | {
         "platform_twice": TWICE["platform_twice"],
-        "no_type": Rule(Error.INVALID_DEVICE_TYPE, {"device_type": 0}),
-        "absent_type": Rule(Error.DEVICE_NOT_FOUND, absent_type),
+        "no_type": invalid_type(0, Error.DEVICE_NOT_AVAILABLE),
+        "absent_type": Rule(
+            Error.DEVICE_NOT_FOUND, absent_type, also=(Error.DEVICE_NOT_AVAILABLE,)
+        ),
     },
     Tag.KHRONOS,
 )
@@ -108,7 +112,7 @@ FROM_TYPE.test(
     "test_context_from_type_errors",
     {
         "property_twice": TWICE["property_twice"],
-        "unknown_type": Rule(Error.INVALID_DEVICE_TYPE, {"device_type": 1 << 20}),
+        "unknown_type": invalid_type(1 << 20, Error.DEVICE_NOT_AVAILABLE),
     },
 )
 Control(
@@ -203,7 +207,13 @@ Control("clCreateCommandQueue", QUEUES, _place).test(
     suite,
     "test_negative_create_command_queue",
     PLACE_RULES
-    | {"unknown_properties": invalid(properties=2**64 - 1), "unoffered": _unoffered(False)},
+    | {
+        # Upstream's value. Beside the unknown bits it has known ones that a device may not offer.
+        "unknown_properties": Rule(
+            Error.INVALID_VALUE, {"properties": 2**64 - 1}, also=(Error.INVALID_QUEUE_PROPERTIES,)
+        ),
+        "unoffered": _unoffered(False),
+    },
     Tag.KHRONOS,
 )
 FROM_LIST = Control(WITH_PROPERTIES, QUEUES, _place)
@@ -281,6 +291,13 @@ SET_DEFAULT.test(
     {
         name: replace(rule, also=(Error.INVALID_OPERATION,))
         for name, rule in (PLACE_RULES | NULL_QUEUE).items()
+    }
+    | {
+        # The queue is not one of that device either.
+        "foreign_device": replace(
+            PLACE_RULES["foreign_device"],
+            also=(Error.INVALID_OPERATION, Error.INVALID_COMMAND_QUEUE),
+        )
     },
     Tag.KHRONOS,
     needs=["opencl_2_1", "default_queue"],

@@ -35,6 +35,12 @@ def absent_type(t: Fixture, valid: Arguments) -> Arguments:
     return {"device_type": absent[0]} if absent else t.skip("the platform has every type of device")
 
 
+def invalid_type(device_type: int, *also: Error) -> Rule:
+    """No device matches it either."""
+    change = {"device_type": device_type}
+    return Rule(Error.INVALID_DEVICE_TYPE, change, also=(Error.DEVICE_NOT_FOUND, *also))
+
+
 Control("clGetPlatformIDs", PLATFORMS, lambda t: {"num_entries": 1, "platforms": t.output()}).test(
     suite,
     "test_negative_get_platform_ids",
@@ -62,18 +68,14 @@ LIST_DEVICES.test(
     suite,
     "test_negative_get_device_ids",
     {
-        "no_type": Rule(Error.INVALID_DEVICE_TYPE, {"device_type": 0}),
+        "no_type": invalid_type(0),
         "no_entries": invalid(num_entries=0),
         "no_outputs": invalid(devices=None),
         "absent_type": Rule(Error.DEVICE_NOT_FOUND, absent_type),
     },
     Tag.KHRONOS,
 )
-LIST_DEVICES.test(
-    suite,
-    "test_device_ids_errors",
-    {"unknown_type": Rule(Error.INVALID_DEVICE_TYPE, {"device_type": 1 << 20})},
-)
+LIST_DEVICES.test(suite, "test_device_ids_errors", {"unknown_type": invalid_type(1 << 20)})
 
 for verb in "Retain", "Release":
     Control(f"cl{verb}Device", PARTITIONS, lambda t: {"device": t.device_id}).test(
@@ -148,6 +150,11 @@ def _by(how: Value, code: Error, values: Callable[[DeviceInfo], list[int]], *als
     return Rule(code, change, also=also)
 
 
+def _bad_counts(counts: Callable[[DeviceInfo], list[int]]) -> Rule:
+    """They are also values that are not valid, or that the device does not support."""
+    return _by(BY_COUNTS, _COUNT, counts, Error.INVALID_VALUE)
+
+
 def _unoffered(t: Fixture, valid: Arguments) -> Arguments:
     lacking = [how for how in (EQUALLY, BY_COUNTS, BY_DOMAIN) if how not in _offered(t)]
     return (
@@ -170,8 +177,8 @@ PARTITION.test(
         "unknown_scheme": Rule(Error.INVALID_VALUE, lambda t, _: _scheme(-1, 1, 0) | _with_room(t)),
         "unoffered_scheme": Rule(Error.INVALID_VALUE, _unoffered),
         "no_room": Rule(Error.INVALID_VALUE, lambda t, _: _with_room(t, 0)),
-        "too_large_a_count": _by(BY_COUNTS, _COUNT, lambda device: [device.compute_units + 1]),
-        "negative_count": _by(BY_COUNTS, _COUNT, lambda device: [-1]),
+        "too_large_a_count": _bad_counts(lambda device: [device.compute_units + 1]),
+        "negative_count": _bad_counts(lambda device: [-1]),
         "too_large_a_part": _by(
             EQUALLY,
             _COUNT,
@@ -189,9 +196,7 @@ PARTITION.test(
         "too_little_room": Rule(Error.INVALID_VALUE, lambda t, _: _with_room(t, 1)),
         "empty_properties": Rule(Error.INVALID_VALUE, _scheme(0)),
         "parts_of_nothing": _by(EQUALLY, Error.INVALID_VALUE, lambda device: [0], _COUNT),
-        "too_many_counts": _by(
-            BY_COUNTS, _COUNT, lambda device: [1] * (device.max_sub_devices + 1)
-        ),
-        "too_many_units": _by(BY_COUNTS, _COUNT, lambda device: [device.compute_units, 1]),
+        "too_many_counts": _bad_counts(lambda device: [1] * (device.max_sub_devices + 1)),
+        "too_many_units": _bad_counts(lambda device: [device.compute_units, 1]),
     },
 )

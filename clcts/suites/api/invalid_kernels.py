@@ -125,7 +125,9 @@ Control(
 
 def _sub_groups(t: Fixture) -> Arguments:
     given = {"input_value_size": POINTER_SIZE, "input_value": sizes(1, 1, 1, 1)}
-    asked = asking(t, sub_groups.COUNT, kernel=kernel(t), device=t.device_id, **given)
+    # The texts before 3.0.11 have errors for the input of one query alone.
+    name = sub_groups.COUNT if t.device.has("opencl_3_1") else sub_groups.LARGEST
+    asked = asking(t, name, kernel=kernel(t), device=t.device_id, **given)
     return asked | {"param_value_size": POINTER_SIZE}
 
 

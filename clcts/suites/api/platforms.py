@@ -114,7 +114,7 @@ def test_devices_by_type(t: Fixture, kind: DeviceType) -> None:
             t.expect_number("a device of the type", device, *found)
         for device in found:
             t.expect_number("a listed device", device, *wanted)
-    elif kind is not DeviceType.CUSTOM:  # before OpenCL 3.0 those are left out of all devices
+    elif kind is not DeviceType.CUSTOM:  # up to 3.0.16 those are left out of all devices
         with t.expect_error(Error.DEVICE_NOT_FOUND, "clGetDeviceIDs", DEVICES):
             t.devices(kind)
     else:

@@ -63,6 +63,8 @@ WRITABLE = {
 @suite.test(Tag.VALIDATION, cases=axes(rule=list(BUFFER_RULES)))
 def test_create_buffer_errors(t: Fixture, rule: str) -> None:
     """clCreateBuffer refuses bad sizes, pointers and flags."""
+    if rule == "size_above_limit":
+        t.need("opencl_3_0")  # earlier texts only allow the error
     host = t.host(t.random(SIZE))
     control = {"context": t.context, "flags": F.NONE, "size": SIZE, "host_ptr": None}
     changes: dict[str, dict[str, object]] = {
@@ -117,7 +119,9 @@ def test_create_sub_buffer_errors(t: Fixture, rule: str) -> None:
         "parent_is_sub_buffer": {"buffer": parent.sub_buffer(slice(0, 3 * step))},
     }
     broken = changes.get(rule, {"flags": denied})
-    t.expect_refusal("clCreateSubBuffer", control, broken, SUB_BUFFER_RULES[rule], CREATION)
+    # An empty region is also a value that is not valid for the type.
+    code, also = SUB_BUFFER_RULES[rule], [Error.INVALID_VALUE] if rule == "size_zero" else []
+    t.expect_refusal("clCreateSubBuffer", control, broken, code, CREATION, also=also)
 
 
 @suite.test(Tag.VALIDATION, cases=axes(rule=("no_host_data", *WRITABLE)), needs=EXTENSION)

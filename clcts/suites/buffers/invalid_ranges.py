@@ -25,6 +25,8 @@ BOUNDS: dict[str, Arguments] = {
     "offset_wraps": {"offset": SIZE_MAX - 7},
 }
 NULL_POINTER: dict[str, Arguments] = {"null_pointer": {"ptr": None}}
+# The texts before 3.0.6 have no error for a null region or origin.
+NULL_REGION: Arguments = {"region": None}
 
 
 # Before OpenCL 3.1, a read or write has to refuse a slice pitch only if it is both too small and no
@@ -35,7 +37,7 @@ _BOTH_WRONG = {48: 40, 72: 56}
 def _rect_rules(*sides: str) -> dict[str, Arguments]:
     """`sides` names the two sides of the call. Only a buffer has bounds."""
     rules: dict[str, Arguments] = {
-        "null_region": {"region": None},
+        "null_region": NULL_REGION,
         "no_bytes": {"region": sizes(0, 4, 2)},
         "no_rows": {"region": sizes(8, 0, 2)},
         "no_slices": {"region": sizes(8, 4, 0)},
@@ -86,6 +88,8 @@ INVALID_VALUES: dict[Call, dict[str, Arguments]] = {
 
 def _invalid_value(t: Fixture, call: Call, rule: Arguments) -> None:
     """A bad range, pointer, pitch, pattern or flag gives CL_INVALID_VALUE."""
+    if rule == NULL_REGION:
+        t.need("opencl_3_1")
     if call in (READ_RECT, WRITE_RECT) and not t.device.has("opencl_3_1"):
         rule = {
             k: _BOTH_WRONG[v] if "slice" in k and isinstance(v, int) else v for k, v in rule.items()
@@ -138,7 +142,7 @@ def test_copy_rect_one_pitch_errors(t: Fixture, other: Arguments) -> None:
 )
 def test_rect_origin_errors(t: Fixture, call: Call, origin: str) -> None:
     """A null origin gives CL_INVALID_VALUE."""
-    t.need("opencl_3_0")
+    t.need("opencl_3_1")
     t.expect_refusal(
         call.name, call.control(t), {f"{origin}_origin": None}, Error.INVALID_VALUE, call.section
     )

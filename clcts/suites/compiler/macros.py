@@ -59,8 +59,10 @@ COUPLINGS = {
     "3d_image_writes": ["images"],
     "read_write_images": ["images"],
     "pipes": ["generic_address_space"],
-    "device_enqueue": ["generic_address_space", "program_scope_global_variables"],
+    "device_enqueue": ["generic_address_space"],
 }
+# The texts before 3.0.11 lack this one.
+LATER_COUPLINGS = {"device_enqueue": ["program_scope_global_variables"]}
 PREDEFINED: dict[str, Callable[[Fixture], int]] = {
     "__OPENCL_VERSION__": lambda t: 100 * t.device.level[0] + 10 * t.device.level[1],
     "__ENDIAN_LITTLE__": _bits(Info.DEVICE_ENDIAN_LITTLE),
@@ -125,7 +127,8 @@ def test_features_macro_coupling(t: Fixture) -> None:
     """A feature comes with those that it needs."""
     listed = dict(t.query(t.device_id, Info.DEVICE_OPENCL_C_FEATURES))
     names = {name.removeprefix("__opencl_c_") for name in listed}
-    for feature, needed in COUPLINGS.items():
+    later = LATER_COUPLINGS if t.device.has("opencl_3_1") else {}
+    for feature, needed in [*COUPLINGS.items(), *later.items()]:
         holds = feature not in names or names.issuperset(needed)
         t.expect_answers(holds, f"the feature {feature} is listed without all of {needed}")
 

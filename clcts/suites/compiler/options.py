@@ -171,8 +171,8 @@ def test_options_uniform_work_group_size(t: Fixture) -> None:
 def test_link_options(t: Fixture, option: str) -> None:
     """The linker takes its options, and a library that allows them."""
     t.need(f"opencl_{UPSTREAMS.get(option, '1_2')}")
-    if option == "-cl-no-signed-zeros":  # earlier texts spell the linker's option otherwise
-        t.need("opencl_3_0")
+    if option == "-cl-no-signed-zeros":  # up to 3.0.6 the linker's option is spelt otherwise
+        t.need("opencl_3_1")
     if option in LINK_OPTIONS:
         expect_terms(t, t.context.link([compiled(t, EXACT)], option), [2, term(0)])
         return

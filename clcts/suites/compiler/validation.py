@@ -1,6 +1,7 @@
 """The error rules of the calls that make, build and query programs."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from clcts.harness import (
@@ -52,6 +53,13 @@ DEVICE_RULES = {
         Error.INVALID_DEVICE, lambda t, _: {"device_list": Handles([t.other_device()])}
     ),
 }
+
+
+def _device_rules(unfit: Error) -> dict[str, Rule]:
+    """`unfit` is the error if what the call is given does not suit the foreign device."""
+    return DEVICE_RULES | {"foreign_device": replace(DEVICE_RULES["foreign_device"], also=(unfit,))}
+
+
 BUILD_RULES = DEVICE_RULES | {
     "data_without_callback": Rule(Error.INVALID_VALUE, lambda t, _: {"user_data": t.callback()})
 }
@@ -100,7 +108,7 @@ FROM_BINARY.test(
     suite,
     "test_binary_errors",
     NULL_CONTEXT
-    | DEVICE_RULES
+    | _device_rules(Error.INVALID_BINARY)
     | EACH_BINARY
     | {"null_lengths": invalid(lengths=None), "null_binaries": invalid(binaries=None)},
 )
@@ -143,7 +151,9 @@ Control(
     "test_specialization_errors",
     NULL_PROGRAM
     | {
-        "from_source": _with_program(Error.INVALID_PROGRAM, lambda t: t.context.program(simple())),
+        "from_source": _with_program(
+            Error.INVALID_PROGRAM, lambda t: t.context.program(simple()), Error.INVALID_SPEC_ID
+        ),
         "unknown_id": Rule(Error.INVALID_SPEC_ID, {"spec_id": 999}),
         "wrong_size": invalid(spec_size=8),
         "null_value": invalid(spec_value=None),
@@ -168,7 +178,7 @@ Control(
         **_devices(t),
         "kernel_names": built_in_kernels(t)[0].encode(),
     },
-).test(suite, "test_built_in_errors", NULL_CONTEXT | DEVICE_RULES)
+).test(suite, "test_built_in_errors", NULL_CONTEXT | _device_rules(Error.INVALID_VALUE))
 
 
 def _to_build(t: Fixture) -> Arguments:

@@ -19,6 +19,8 @@ CHOICES: dict[Info, tuple[int | str | None, ...]] = {
     Info.DEVICE_PARENT_DEVICE: (None,),
     Info.DEVICE_REFERENCE_COUNT: (1,),
 }
+# Before 3.0.16 a device could have several types, the default among them, unless it was custom.
+EARLIER_TYPES = (*range(1, DeviceType.CUSTOM), DeviceType.CUSTOM | DeviceType.DEFAULT)
 VERSION = r"OpenCL [1-9]\.\d .*"
 TEXTS = {
     Info.PLATFORM_VERSION: VERSION,
@@ -35,7 +37,7 @@ def test_query_choices(t: Fixture, query: Query) -> None:
     """A boolean is 0 or 1, and any other choice is one of those listed."""
     allowed = CHOICES.get(query.name, (False, True))
     if query.name is Info.DEVICE_TYPE and not t.device.has("opencl_3_1"):
-        allowed += tuple(kind | DeviceType.DEFAULT for kind in DeviceType)
+        allowed += EARLIER_TYPES
     t.expect_info(subject_of(t, query), query.name, *allowed)
 
 

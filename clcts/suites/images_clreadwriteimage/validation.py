@@ -38,9 +38,10 @@ def _transfer_test(verb: str, layer: str) -> None:
 
     rules = {
         "null_pointer": invalid(ptr=None),
+        # The texts before 3.0.8 have no error for these.
         **{
             f"slice_pitch_of_{kind.label}": Rule(
-                Error.INVALID_VALUE, partial(_of_kind, kind, {layer: 256})
+                Error.INVALID_VALUE, partial(_of_kind, kind, {layer: 256}), ("opencl_3_1",)
             )
             for kind in (MemType.IMAGE1D, MemType.IMAGE2D)
         },

@@ -99,7 +99,8 @@ def _too_small(t: Fixture, kind: MemType, access: str, format: Format) -> None:
     """A buffer that is too small for the texels is refused."""
     image = _in_buffer(t, kind, access, format)[0].image
     small = t.buffer(size=image.shape.size // 2)
-    with t.expect_error(Error.INVALID_IMAGE_SIZE, "clCreateImage", SECTION):
+    also = [] if t.device.has("opencl_3_1") else [Error.INVALID_IMAGE_DESCRIPTOR]
+    with t.expect_error(Error.INVALID_IMAGE_SIZE, "clCreateImage", SECTION, also=also):
         t.context.image(ACCESS_FLAGS[access], image.shape, pitches=image.pitches, buffer=small)
 
 

@@ -22,7 +22,8 @@ def test_launch_across_contexts_errors(t: Fixture, foreign: str) -> None:
     if foreign == "buffer":
         buffer, call = other.buffer(MemFlags.NONE, 4096), "clSetKernelArg"
         t.need("opencl_3_1")
-        with t.expect_error(Error.INVALID_CONTEXT, call, "Setting Kernel Arguments"):
+        also = [Error.INVALID_MEM_OBJECT]  # the buffer is not valid for the argument either
+        with t.expect_error(Error.INVALID_CONTEXT, call, "Setting Kernel Arguments", also=also):
             t.call(call, relay.kernel, 0, POINTER_SIZE, Handles([buffer]))
         return
     (done := other.queue.marker()).wait()

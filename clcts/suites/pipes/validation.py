@@ -141,7 +141,8 @@ def test_pipes_unsupported(t: Fixture, rule: str) -> None:
         t.expect_info(t.context.devices[0], LIMITS[rule], 0)
     elif rule == "create":
         t.buffer(size=64)
-        with t.expect_error(Error.INVALID_OPERATION, "clCreatePipe", OPTIONAL):
+        also = [Error.INVALID_PIPE_SIZE]  # the largest packet has 0 bytes
+        with t.expect_error(Error.INVALID_OPERATION, "clCreatePipe", OPTIONAL, also=also):
             t.call("clCreatePipe", t.context, MemFlags.NONE, 4, 16, None)
     else:
         buffer, value = t.buffer(size=64), t.host(uints(0))

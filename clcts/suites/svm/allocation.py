@@ -60,7 +60,9 @@ def test_svm_allocate_shared_buffer_negative(t: Fixture, grain: Grain, access: M
     """A buffer that is larger than its allocation is refused."""
     memory = t.context.svm(_flags(grain, access), 1024).memory
     t.context.buffer(MemFlags.USE_HOST_PTR, 1024, memory)
-    with t.expect_error(Error.INVALID_BUFFER_SIZE, "clCreateBuffer", "Creating Buffer Objects"):
+    # The texts before 3.0.15 name no code.
+    code = Error.INVALID_BUFFER_SIZE if t.device.has("opencl_3_1") else None
+    with t.expect_error(code, "clCreateBuffer", "Creating Buffer Objects"):
         t.context.buffer(MemFlags.USE_HOST_PTR, 2048, memory)
 
 

@@ -7,6 +7,7 @@ from clcts.harness import (
     UINT,
     Argument,
     Array,
+    Error,
     Fixture,
     Handles,
     HostMemory,
@@ -205,8 +206,11 @@ def _step_through(t: Fixture, grain: Grain, count: int, listed: str) -> None:
     if listed == "replaced":
         declare([Shared(t, grain, t.random(64)).memory])
     elif listed == "after_none":
-        t.need("opencl_3_0")  # earlier texts refuse a null value
-        declare([])
+        # The texts up to 3.0.16 refuse a null value.
+        also = [] if t.device.has("opencl_3_1") else [Error.INVALID_VALUE]
+        section = "Setting Kernel Arguments"
+        with t.expect_error(Error.SUCCESS, "clSetKernelExecInfo", section, also=also):
+            declare([])
     elif listed == "allowed":
         name = Info.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
         t.call("clSetKernelExecInfo", kernel, name, 4, Numbers("cl_uint", True))

@@ -147,7 +147,7 @@ Control("clEnqueueSVMMigrateMem", SECTION, _migrate).test(
     | {
         "no_count": invalid(num_svm_pointers=0),
         "null_list": invalid(svm_pointers=None),
-        "unknown_flag": invalid(flags=1 << 20),
+        "unknown_flag": Rule(Error.INVALID_VALUE, {"flags": 1 << 20}, ("opencl_3_1",)),
         "past_the_end": invalid(sizes=sizes(SIZE + 1)),
     },
     needs=["opencl_2_1"],
