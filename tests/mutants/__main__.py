@@ -20,6 +20,7 @@ from tests import layer
 from tests.support import CATALOG
 
 from . import upstream
+from .hiding import Hiding
 from .trial import Driver, only
 
 CATCHES = Path(__file__).with_name("catches.json")
@@ -162,6 +163,33 @@ def _score_quick_run(campaign, faults, elements):
     )
 
 
+def _score_hiding(campaign, faults):
+    """Returns how often a fault is hidden by a bug that always fails in one way."""
+    hidden = 0
+    for spec, driver in campaign.drivers.items():
+        hiding, counts = Hiding(driver), Counter()
+
+        def trial(fault, hiding=hiding):
+            failed = [name for name, row in campaign.tests.items() if row[2] == fault.name]
+            caught = [test_of(row[1]) for row in [campaign.faults.get(fault.name)] if row]
+            return hiding.trial(fault, list(dict.fromkeys(caught + failed))[:LIKELY_TESTS])
+
+        for fault, cases in zip(faults, campaign.pool.map(trial, faults), strict=True):
+            counts.update(faults=bool(cases), cases=len(cases))
+            for case in (case for case in cases if not case.unexpected):
+                varies = any(bug.varies for bug in driver.bugs.of(case.id))
+                counts.update(varying=varies, hidden=not varies)
+                word = "among the ways of a bug that varies" if varies else "HIDDEN"
+                print(f"{fault.name}: {case.id}: {case.symptoms[0]}: {word}", flush=True)
+        print(
+            f"On {spec}, {counts['faults']} faults give {counts['cases']} cases of known bugs"
+            f" another symptom. {counts['hidden']} of those are hidden, and {counts['varying']}"
+            " end in a way that their bug has too."
+        )
+        hidden += counts["hidden"]
+    return hidden
+
+
 def _score_upstream(campaign, faults, folder):
     icd = next(iter(campaign.drivers.values())).device.library
     faults = [fault for fault in faults if fault.name not in upstream.NEED_A_SUPPLY]
@@ -177,10 +205,11 @@ def _score_upstream(campaign, faults, folder):
 @click.argument("names", metavar="[QUIRK|SUITE]...", nargs=-1)
 @click.option("--quick", is_flag=True, help="For CI: a sample of the faults, and any new one.")
 @click.option("--quick-run", is_flag=True, help="Only score the cases of `clcts run --quick`.")
+@click.option("--known-bugs", is_flag=True, help="Only see whether known bugs hide any fault.")
 @click.option("--device", "specs", multiple=True, default=["intel", "pocl"], show_default=True)
 @click.option("--elements", default=1024, show_default=True)
 @click.option("--khronos", type=click.Path(exists=True), help="Score the binaries here too.")
-def main(names, quick, quick_run, specs, elements, khronos):
+def main(names, quick, quick_run, known_bugs, specs, elements, khronos):
     """Runs the suites, validation tests included, against the quirks of the test layer."""
     quirks = layer.quirks("FAULT") + layer.quirks("LEGAL")
     ours = [suite for suite in CATALOG.suites if not CATALOG.package_of(suite)]
@@ -200,6 +229,8 @@ def main(names, quick, quick_run, specs, elements, khronos):
     campaign = Campaign(specs, elements)
     if quick_run:
         return _score_quick_run(campaign, faults, elements)
+    if known_bugs:
+        raise SystemExit(bool(_score_hiding(campaign, faults)))
     if quick:  # a catch on a driver that is not here cannot be replayed
         chosen = {
             *names,

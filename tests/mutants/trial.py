@@ -34,7 +34,7 @@ class Driver:
         self._sound = {}
         self.device, supervisor = self._start([], None)
         supervisor.retire()
-        self._bugs = BugIndex(bugs_of(self.device.record()))
+        self.bugs = BugIndex(bugs_of(self.device.record()))
 
     def _start(self, quirks, library):
         """The device is found anew, since a quirk may change what it offers."""
@@ -56,7 +56,7 @@ class Driver:
                 if whole_skip(test, self._request, device):
                     continue
                 labels = labels or (test.quick if self._quick else test.matrix.labels())
-                labels = [x for x in labels if not self._bugs.of(test.id + x)]
+                labels = [x for x in labels if not self.bugs.of(test.id + x)]
                 while labels:
                     outcome = supervisor.attempt(test, labels[:1] if test.throwaway else labels, 0)
                     ran, labels = labels[: outcome.ran], labels[outcome.ran :]
@@ -72,6 +72,21 @@ class Driver:
                             break
         finally:
             supervisor.retire()
+
+    def failures(self, quirks, selection):
+        """Each of these cases that does not pass, known bug or not."""
+        device, supervisor = self._start(quirks, self.device.library)
+        found = {}
+        try:
+            for test, labels in selection:
+                while labels and not whole_skip(test, self._request, device):
+                    some = labels[:1] if test.throwaway else labels
+                    outcome = supervisor.attempt(test, some, 0, stop=False)
+                    found |= {test.id + labels[n]: case for n, case in outcome.cases.items()}
+                    labels = labels[outcome.ran :]
+        finally:
+            supervisor.retire()
+        return found
 
     def passes(self, selection):
         """The cases that pass without a quirk."""

@@ -120,6 +120,7 @@ class Allowed:
             others = [np.full(len(self), x, self.dtype) for x in (np.nan, POISON, -POISON)]
         else:
             others = [~self.low[0], self.high.max(axis=0) + 1, self.low.min(axis=0) - 1]
+            others.append(self.high.min(axis=0) + 1)  # for intervals at both ends of the type
         first = others.pop(0)
         for other in others:
             if (is_allowed := self.holds(first)).any():

@@ -172,8 +172,10 @@ def _views(way: str, target: Element) -> Part:
         "through_integer": f"global const {name} *p = (global const {name} "
         "*)((uintptr_t)in + 16 * i); "
         f"({vector.c_name})({lanes})",
-        "private_bytes": f"{vector.c_name} x; for (int k = 0; k < 16; k++) "
-        "((private uchar *)&x)[k] = ((private const uchar *)&a)[k]; x",
+        "private_bytes": f"{vector.c_name} x; private uchar *to = (private uchar *)&x; "
+        "private const uchar *from = (private const uchar *)&a; "
+        + "".join(f"to[{k}] = from[{k}]; " for k in range(16))
+        + "x",
     }[way]
     return Part([Formula(text, vector, lambda v: v.a.view(target.dtype))], {"a": UINT.vector(4)})
 

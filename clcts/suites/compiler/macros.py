@@ -145,7 +145,8 @@ def test_predefined_macros(t: Fixture, macro: str) -> None:
     if macro == "__OPENCL_VERSION__" and t.device.has("opencl_2_1"):
         out = t.buffer(holding=uints([0]))
         t.queue.task(t.kernel(PROBE, "probe"), [out, MACROS.index(macro)])
-        t.expect_in_order(f"200 and the macro {macro}", 200, t.number(t.read(out, uints([200]))))
+        t.queue.read(out, got := t.host(uints([0])))
+        t.expect_in_order(f"200, the macro {macro}, and 999", 200, t.number(got), 999)
     else:
         _expect_macro(t, macro, PREDEFINED[macro](t))
 

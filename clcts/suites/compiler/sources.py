@@ -13,6 +13,7 @@ from .terms import (
     calling,
     compiled,
     expect_parts,
+    expect_terms,
     function,
     kernel,
     simple,
@@ -107,8 +108,12 @@ def test_source_is_copied(t: Fixture) -> None:
 @suite.test(Tag.KHRONOS, cases=axes(lines=(64, 4096)), effort=300)
 def test_large_compile(t: Fixture, lines: int) -> None:
     """Each of thousands of strings is a line."""
-    program = built(t, [HEAD, *(adding(term(n)) for n in range(lines)), TAIL])
-    expect_parts(t, program, range(lines))
+    # A plain sum: a chain of so many products can keep an optimiser busy for minutes.
+    summing = [f"    sum += {term(n)}u * __LINE__;\n" for n in range(lines)]
+    first_line = HEAD.count("\n") + 2
+    total = sum(term(n) * (first_line + n) for n in range(lines))
+    program = built(t, [HEAD, "    uint sum = 0;\n", *summing, adding("sum"), TAIL])
+    expect_terms(t, program, [total % 2**32])
 
 
 def _name(length: int, end: str = "z") -> str:

@@ -139,6 +139,10 @@ class Body:
             weights |= dict.fromkeys(_NESTING, 0)
         if site.depth and "nested_loops" in self._family.avoided:
             weights["loop"] = 0
+        # A barrier after an exit that a whole group takes is in a branch too.
+        is_followed = site.together and self._family.has_barriers
+        if is_followed and "barriers_in_branches" in self._family.avoided:
+            weights["exit"] = 0
         if not site.takes_barriers:
             weights |= {"barrier": 0, "exchange": 0}
         if not site.exits or (not site.depth and self._rng.random() < 0.8):

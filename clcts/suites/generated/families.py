@@ -10,6 +10,7 @@ CONSTRUCTS = (
     "barriers_in_calls",
     "barriers_in_loops",
     "unreached_barriers",
+    "exchanges",
     "calls",
     "nested_loops",
     "chosen_pointers",
@@ -28,10 +29,10 @@ _BARRIERS_IN = {
     "call": "barriers_in_calls",
 }
 _STATEMENTS = {
-    "barrier": "barriers",
-    "exchange": "barriers",
-    "unreached": "unreached_barriers",
-    "call": "calls",
+    "barrier": {"barriers"},
+    "exchange": {"barriers", "exchanges"},
+    "unreached": {"unreached_barriers"},
+    "call": {"calls"},
 }
 
 
@@ -53,7 +54,9 @@ class Family:
         return replace(
             self,
             statements={
-                k: n for k, n in self.statements.items() if _STATEMENTS.get(k) not in avoided
+                k: n
+                for k, n in self.statements.items()
+                if avoided.isdisjoint(_STATEMENTS.get(k, ()))
             },
             barriers_in=tuple(x for x in self.barriers_in if _BARRIERS_IN[x] not in avoided),
             avoided=avoided,
@@ -61,7 +64,7 @@ class Family:
 
     @property
     def has_barriers(self) -> bool:
-        return "exchange" in self.statements
+        return "barrier" in self.statements
 
 
 _PLAIN = {"assign": 8, "branch": 2, "loop": 2}
@@ -105,7 +108,7 @@ FAMILIES = (
         _PLAIN | _BARRIERS | _JUMPS | {"loop": 3, "call": 1},
         (),
         _NESTS,
-        about=("barriers",),
+        about=("barriers", "barriers_in_branches"),
     ),
     Family(
         "unreached_barriers",

@@ -190,6 +190,49 @@ KERNELS = (
         _shifted_sum,
         local=16,
     ),
+    Reduced(
+        "load_kept_across_store",
+        """
+    local uint tile[4];
+    tile[me] = x;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint kept = tile[me];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    tile[me] = 9;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    x = kept;""",
+        lambda x, me: x,
+    ),
+    Reduced(
+        "value_kept_across_barrier_in_branch",
+        """
+    uint y = x * 5 + me;
+    if (get_group_id(0) & 1) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (x & 8) y += x >> 3;
+    }
+    if (zero == 0) barrier(CLK_LOCAL_MEM_FENCE);
+    x = y;""",
+        lambda x, me: x * 5 + me + np.where(np.arange(len(x))[:, None] & x >> 3 & 1, x >> 3, 0),
+        local=33,
+    ),
+    Reduced(
+        "chosen_pointer_read_after_store",
+        """
+    uint one = x, other = 7, *p = x & 1 ? &one : &other;
+    one = one * 5 + *p;
+    x = *p;""",
+        lambda x, me: np.where(x & 1, 6 * x, 7),
+    ),
+    Reduced(
+        "unreached_barrier_in_loop_of_wide_group",
+        """
+    for (uint k = 0; k < x % 5; k++)
+        if (zero) barrier(CLK_LOCAL_MEM_FENCE);
+    x += 1;""",
+        lambda x, me: x + 1,
+        local=33,
+    ),
 )
 
 

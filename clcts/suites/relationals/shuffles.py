@@ -12,6 +12,7 @@ from clcts.harness import (
     ALL_SCALARS,
     ALL_WIDTHS,
     FLOAT,
+    LONG,
     SHORT,
     UCHAR,
     ULONG,
@@ -148,8 +149,9 @@ def _built_in(count: int, is_wild: bool, scalar: Element, source: int, width: in
 
 
 _SHUFFLED = {"scalar": ALL_SCALARS, "source": _SHUFFLED_WIDTHS, "width": _SHUFFLED_WIDTHS}
+# Each has a kernel of its own, as a compiler may get only the branches around them wrong.
 BUILT_INS = {
-    name: Operations(partial(_built_in, count, False), apart=["scalar", "source"], **_SHUFFLED)
+    name: Operations(partial(_built_in, count, False), apart=list(_SHUFFLED), **_SHUFFLED)
     for name, count in (("built_in", 1), ("built_in_dual_input", 2))
 }
 
@@ -169,8 +171,18 @@ def shuffle_built_in(
     calls.check(t, scalar, source, width)
 
 
+IN_BRANCHES = Operations(partial(_built_in, 1, False, LONG, 2), width=_SHUFFLED_WIDTHS)
+
+
+@suite.test(needs=LONG.needs, effort=10)
+def test_shuffles_in_branches(t: Fixture) -> None:
+    """Of several shuffles in uniform branches of one kernel, the chosen one stores its lanes."""
+    IN_BRANCHES.check(t, 2)
+
+
 WILD = Operations(
     lambda inputs, **case: _built_in(inputs, True, **case),
+    apart=["inputs", "scalar", "source"],
     inputs=(1, 2),
     scalar=(UCHAR, SHORT, FLOAT, ULONG),
     source=(2, 4, 16),

@@ -199,6 +199,7 @@ def test_svm_migrate(t: Fixture, sized: str, flags: MigrationFlags, devices: str
         for n, part in enumerate(parts):
             if flags is MigrationFlags.CONTENT_UNDEFINED:
                 lost = span if sized == "part" else slice(None)
+                models[n][lost] = t.random(len(models[n][lost]))
                 svm_copy(queue, t.host(models[n][lost]), part.memory[lost])
             queue.launch(t.kernel(BYTES, "step_on"), [part.memory, key], len(part.memory))
             models[n] = models[n] * 3 + key
