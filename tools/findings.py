@@ -41,6 +41,9 @@ def _row(catalog, entries):
     if first.cases == [EXIT_ID]:
         return [title, "any", first.section, "The exit of any run"]
 
+    if not shown:
+        return [title, "", first.section, "Not seen in the latest runs"]
+
     def rank(bug):
         return list(Tag).index(catalog[test_of(bug.shown_by)].tag), bug.may_pass
 
@@ -51,7 +54,7 @@ def _row(catalog, entries):
 
 
 def findings(catalog):
-    parts, tags = [], ["any", *(tag.value for tag in Tag)]
+    parts, tags = [], ["any", *(tag.value for tag in Tag), ""]
     for driver in read_bugs(DATA):
         by_title = defaultdict(list)
         for bug in driver.bugs:

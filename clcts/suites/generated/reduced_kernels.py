@@ -70,6 +70,13 @@ KERNELS = (
         ),
     ),
     Reduced(
+        "local_id_passed_on",
+        "    x = outer(x);",
+        lambda x, me: x + me,
+        before="uint inner(uint x, uint y) { return x + y; }\n"
+        "uint outer(uint x) { return inner(x, get_local_id(0)); }",
+    ),
+    Reduced(
         "unreached_barrier_in_divergent_call",
         "    if (x & 1) x = next(x, zero);",
         lambda x, me: x + (x & 1),
