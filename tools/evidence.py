@@ -7,7 +7,6 @@ that `varies` keeps its cases, since no runs show all that may fail, and only ga
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
 
 from clcts.harness import Tag
 from clcts.records import EXIT_ID, FAILURES, Status, Verdict, is_among, test_of
@@ -91,7 +90,7 @@ def _globs(wanted, others, old):
     found, left = [], list(wanted)
     for pattern in old:
         head = "/".join(pattern.split("/")[:2])
-        near = [x for test in by_test if fnmatchcase(test, head) for x in by_test[test]]
+        near = [x for test in by_test if covers(head, test) for x in by_test[test]]
         if any(covers(pattern, name) for name in left) and is_clear(pattern, near):
             found.append(pattern)
             left = [name for name in left if not covers(pattern, name)]

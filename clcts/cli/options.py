@@ -92,8 +92,8 @@ def _steps(text: str) -> list[int]:
     return [] if text == "none" else sorted(set(map(int, text.split(","))))
 
 
-def _names(text: str) -> list[str]:
-    return sorted({name.strip() for name in text.split(",")})
+def _names(context: click.Context, parameter: click.Parameter, texts: Sequence[str]) -> list[str]:
+    return sorted({name.strip().lower() for text in texts for name in text.split(",")})
 
 
 def _seconds(text: str) -> float:
@@ -113,9 +113,13 @@ def _not_blank(context: click.Context, parameter: click.Parameter, text: str | N
     return text
 
 
-def _pattern(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+def _pattern(context: click.Context, option: click.Parameter, texts: Sequence[str]) -> str | None:
+    """One that matches where any of `texts` does."""
+    if not texts:
+        return None
+    text = texts[0] if len(texts) == 1 else "|".join(f"(?:{one})" for one in texts)
     try:
-        if text is not None and re.search(text, ""):
+        if re.search(text, ""):
             raise click.BadParameter("it matches every line; for any output at all, write .")
     except (re.error, RecursionError, OverflowError) as error:
         raise click.BadParameter(f"not a regular expression ({error})") from None
@@ -182,8 +186,9 @@ max_time = click.option(
 fail_on_output = click.option(
     "--fail-on-output",
     metavar="REGEX",
+    multiple=True,
     callback=_pattern,
-    help="Fail a case if the driver prints a line that matches while it runs.",
+    help="Fail a case if the driver prints a line that matches while it runs. Repeatable.",
 )
 shard = click.option(
     "--shard", metavar="I/N", callback=_parsed(_shard), help="Run part I of N, counting from 1."
@@ -235,8 +240,9 @@ _one_case = (
     click.option(
         "--avoid",
         metavar="NAME,...",
-        callback=_parsed(_names),
-        help="Constructs that random kernels are to leave out, as known bugs have them do.",
+        multiple=True,
+        callback=_names,
+        help="Constructs that random kernels are to leave out, as for a known bug. Repeatable.",
     ),
 )
 

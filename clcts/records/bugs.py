@@ -29,8 +29,7 @@ class Bug:
 
     `avoid` has the constructs that random kernels leave out while it is expected. `section` is the
     part of the specification that it breaks, and `shown_by` a case that was seen to fail. If
-    it may pass, `varies` says with what.
-       `versions`, a first and a last, replace those of its driver."""
+    it may pass, `varies` says with what. `versions`, a first and a last, replace its driver's."""
 
     title: str
     cases: list[str]

@@ -115,6 +115,12 @@ def test_only_a_float_may_be_flushed_when_read_as_one():
     assert not read(one("R FLOAT"), [-0.0])[:1].holds(zero)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_signalling_nan_is_read_without_a_warning_that_would_pass_for_the_drivers():
+    codes = np.array([0x7D00], "u2").view("f2")
+    assert read(one("R HALF_FLOAT"), codes)[:1].holds(np.array([np.nan], "f4"))
+
+
 @pytest.mark.filterwarnings("ignore:invalid value")
 @given(st.sampled_from(FORMATS), SEEDS)
 def test_a_texels_own_colour_is_written_as_its_codes(pixel, rng):

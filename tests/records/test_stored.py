@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts import records
-from clcts.records import CaseResult, Cause, Status, Verdict, encode, pack, unpack
+from clcts.records import CaseResult, Cause, Status, Symptom, Verdict, encode, pack, unpack
 from clcts.runner.store.folder import load_run
 from tests.support import DATA
 
@@ -49,6 +49,34 @@ def test_format_1_gains_its_causes():
         Cause.GAVE_UP,
         Cause.NOT_RUN,
     ]
+
+
+def test_format_2_has_its_exits_moved_out_of_the_cases():
+    last = "s/test_t/a=z/b=4"
+    ending = CaseResult(last, Status.CRASH, "killed by SIGABRT", verdict=Verdict.CRASH)
+    ending.cause, ending.unexpected = Cause.EXIT, True
+    red = replace(RESULT, status=Status.CRASH, verdict=Verdict.CRASH, unexpected=True)
+    result = unpack(pack(replace(red, cases=[ending], passed=12)), 2)
+    assert (result.verdict, result.unexpected, result.cases) == (Verdict.PASS, False, [])
+    assert result.exits == [replace(ending, id="driver/exit", after=last)]
+
+
+@pytest.mark.parametrize(
+    ("symptom", "message", "text"),
+    [
+        (
+            Symptom("error", "clFinish", "CL_INVALID_VALUE (-30)"),
+            "",
+            "error:clFinish:CL_INVALID_VALUE",
+        ),
+        (Symptom("check", detail="expect_contents"), "", "check:expect_contents"),
+        (Symptom("check", detail="helper"), "", ""),
+        (Symptom("check", detail="expect_contents"), "wrong; then, in clean-up: refused", ""),
+    ],
+)
+def test_format_2_gains_as_much_of_a_symptoms_text_as_is_sure(symptom, message, text):
+    case = replace(KINDS[-1], id="s/test_t/a=x/b=1", message=message, symptom=symptom)
+    assert unpack(pack(replace(RESULT, cases=[case])), 2).cases[0].symptom.text == text
 
 
 def holds(new, old):

@@ -76,6 +76,11 @@ def test_junit(runs):
     assert "rerun: " in cases["test_grid"].result[0].text
 
 
+def test_the_root_of_junit_has_only_what_the_schema_allows(runs):
+    root = fromstring((runs.folder / "new" / "junit.xml").read_bytes())
+    assert set(root.attrib) <= {"name", "time", "tests", "failures", "disabled", "errors"}
+
+
 def test_csv_json_and_the_log(runs):
     rows = [row[:2] for row in csv.reader(runs.read("new/results.csv").splitlines())]
     assert rows == [

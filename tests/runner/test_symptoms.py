@@ -137,6 +137,12 @@ def test_an_expected_failure_does_not_swallow_a_report(toy, option, text, behavi
     assert "the driver printed: ERROR" in toy(*words, code=1, TOY=f"one:{behaviour}")
 
 
+def test_each_of_several_patterns_fails_a_case(toy):
+    other = "--fail-on-output", "data race"
+    for words in (*SANITIZER, *other), (*other, *SANITIZER):
+        toy("run", "one", *words, code=1, TOY="one:print")
+
+
 def test_a_report_is_expected_only_by_name(toy, expecting):
     toy(*expecting(ends=["pass", "fail"]), *SANITIZER, code=1, TOY="one:print")
     toy(*expecting(symptoms=[FAILS, "output:*"]), *SANITIZER, TOY="one:fail_and_print")

@@ -1,12 +1,13 @@
 """The generator of kernels: its programs are defined, and a failing one is shrunk."""
 
 import random
+import re
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clcts.suites.generated.families import FAMILIES
+from clcts.suites.generated.families import CONSTRUCTS, FAMILIES
 from clcts.suites.generated.generator import generate
 from clcts.suites.generated.random_kernels import draw_grids, draw_launch
 from tests.repro.test_programs import expect_shows
@@ -14,6 +15,7 @@ from tests.support import OCLGRIND, lacking
 
 BARRIERS = "generated/test_values_across_barriers/build=opt_disable/kernel=0"
 SEEDS = st.integers(0, 2**32)
+AVOIDED = st.just(frozenset()) | st.frozensets(st.sampled_from(CONSTRUCTS))
 
 
 @settings(max_examples=15)
@@ -24,16 +26,52 @@ def test_a_seed_gives_one_source(seed, family):
 
 
 @settings(max_examples=30)
-@given(SEEDS, st.sampled_from(FAMILIES), st.booleans(), st.sampled_from([0.5, 0.9, 1]))
-def test_any_choice_of_statements_has_a_defined_result(seed, family, takes_long, share):
+@given(SEEDS, st.sampled_from(FAMILIES), st.booleans(), st.sampled_from([0.5, 0.9, 1]), AVOIDED)
+def test_any_choice_of_statements_has_a_defined_result(seed, family, takes_long, share, avoided):
     """The interpreter raises at a race, an index out of range or a barrier that some items miss."""
     rng = random.Random(seed)
-    program = generate(rng, family, takes_long)
+    program = generate(rng, family.without(avoided - set(family.about)), takes_long)
     launch = draw_launch(rng, program, rng.choice(draw_grids(rng)))
     part = program.keeping({one for one in program.statements() if rng.random() < share})
     out, written = part.interpret(launch.grid, launch.inputs, launch.values)
     assert out.shape == written.shape == (program.output_rows, launch.grid.items)
     assert takes_long or "long" not in part.source()
+
+
+@pytest.mark.parametrize(
+    ("avoided", "sign"),
+    [
+        ({"barriers", "unreached_barriers"}, r"barrier\("),
+        ({"calls"}, r"\bf\d+\("),
+        ({"shorts", "structure_arguments"}, r"\bu?short\d* [uv]\d+"),
+        ({"structure_arguments"}, r"Given given"),
+        ({"structure_parameters"}, r" f\d+\(.*\bS\d+ \w+[,)]"),
+    ],
+)
+def test_an_avoided_construct_is_in_no_kernel(avoided, sign):
+    def is_found(names):
+        families = [x.without(frozenset(names)) for x in FAMILIES if avoided.isdisjoint(x.about)]
+        programs = (generate(random.Random(n), x, True) for n in range(4) for x in families)
+        return any(re.search(sign, program.source()) for program in programs)
+
+    assert is_found(()) and not is_found(avoided)
+
+
+def test_what_is_avoided_is_in_the_log_and_in_the_rerun_line(clcts, quirks):
+    words = "run", BARRIERS, "--avoid", "Shorts,calls/build=optimised", "--avoid", "nested_loops"
+    output = clcts(*words, code=1, **quirks("launch_does_nothing"))
+    assert "Random kernels left out: nested_loops, shorts." in output
+    assert re.search("rerun: .*--avoid nested_loops,shorts ", output)
+
+
+def test_a_family_skips_without_the_construct_that_it_is_about(clcts):
+    assert "it is about barriers" in clcts(
+        "run", BARRIERS, "integers/*/kernel=0", "--avoid", "barriers"
+    )
+
+
+def test_an_unknown_construct_is_refused(bare):
+    assert "no kernel can avoid 'loop'" in bare("run", BARRIERS, "--avoid", "loop", code=2)
 
 
 @pytest.mark.slow

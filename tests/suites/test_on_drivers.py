@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from clcts.harness import uints
+from clcts.runner.expectations.bug_index import BugIndex, covers
 from clcts.runner.expectations.coverage import check_bugs
 from clcts.runner.expectations.known_bugs import all_findings
 from clcts.suites.pipes.opencl_cxx import MODES
@@ -16,6 +17,7 @@ from tests.support import CATALOG, DATA, NUMERIC, lacking
 from tools import findings as tables
 
 TESTS = CATALOG.all_tests()
+BUGS = [bug for findings in all_findings() for bug in findings.bugs]
 KERNEL_LANGUAGE = (
     *("atomics", "basic", "c11_atomics", "device_execution", "generated", "generic_address_space"),
     *("non_uniform_work_group", "printf", "subgroups", "vectors", "workgroups"),
@@ -39,7 +41,7 @@ INTEL_SKIPS = (
     "|device (has a compiler|has a linker|supports pipes|can run native)"
     r"|lacks cl_\w+_(command_queue|msaa_sharing|memory_objects|priority_hints|pci_bus_info)"
     r"|lacks cl_khr_(subgroups|\w*async_\w+|work_group_uniform_arithmetic|device_enqueue_local_arg)"
-    "|no independent forward progress"
+    "|no independent forward progress|a known bug or --avoid leaves out"
 )
 
 
@@ -59,8 +61,29 @@ def test_ids_are_safe_and_every_test_has_a_summary():
 
 
 def test_every_known_bug_has_a_section_and_no_dead_pattern():
-    assert all(bug.section for findings in all_findings() for bug in findings.bugs)
+    assert all(bug.section for bug in BUGS)
     assert check_bugs(DATA, all_findings(), CATALOG) == []
+
+
+def test_every_known_bug_is_of_one_kind_of_device_and_has_its_symptoms():
+    assert all(findings.kind for findings in all_findings())
+    assert [bug.title for bug in BUGS if not bug.symptoms] == []
+
+
+def test_a_known_bug_that_may_pass_says_with_what_it_varies():
+    assert [bug.title for bug in BUGS if bug.may_pass and not bug.varies] == []
+
+
+def test_a_known_bug_is_shown_by_one_of_its_cases():
+    for bug in BUGS:
+        is_shown = any(covers(pattern, bug.shown_by) for pattern in bug.cases)
+        assert is_shown or (bug.may_pass and not bug.shown_by), bug.title
+
+
+def test_no_known_bug_has_a_random_kernel():
+    index, tests = BugIndex(BUGS), [test for test in TESTS.values() if test.constructs]
+    names = [test.id + label for test in tests for label in test.matrix.labels()]
+    assert names and [name for name in names if index.of(name)] == []
 
 
 @pytest.mark.parametrize("page", tables.PAGES, ids=lambda page: page.name)

@@ -78,7 +78,8 @@ def when_read(
 ) -> Allowed:
     """What a read of single texels may give. `colours` are theirs, or the border's."""
     if not pixel.is_normalized:
-        values = colours.astype(dtype).reshape(-1)
+        with np.errstate(invalid="ignore"):
+            values = colours.astype(dtype).reshape(-1)
         allowed = Allowed.between(values, values)
         if pixel.dtype.kind != "f":
             return allowed

@@ -70,11 +70,10 @@ KERNELS = (
         ),
     ),
     Reduced(
-        "local_id_passed_on",
-        "    x = outer(x);",
-        lambda x, me: x + me,
-        before="uint inner(uint x, uint y) { return x + y; }\n"
-        "uint outer(uint x) { return inner(x, get_local_id(0)); }",
+        "group_id_in_call",
+        "    x = plus_group(x);",
+        lambda x, me: x + np.arange(len(x))[:, None],
+        before="uint plus_group(uint x) { return x + get_group_id(0); }",
     ),
     Reduced(
         "unreached_barrier_in_divergent_call",
