@@ -17,7 +17,9 @@ from clcts.runner.expectations.bug_index import BugIndex, covers
 BOUNDS = [16**n for n in range(1, 12)]
 LIMITS = {"half": 2**8, "float": 2**20, "double": 2**44}
 # A driver's own thread crashes while the caller is in any of these.
-_WAITING = re.compile("no_call|clFinish|clWaitForEvents|clEnqueue(Read|Map)(Buffer|Image)")
+_WAITING = re.compile(
+    "no_call|clFinish|clFlush|clWaitForEvents|clSetUserEventStatus|clEnqueue(Read|Map)(Buffer|Image)"
+)
 
 
 @dataclass

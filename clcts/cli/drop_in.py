@@ -40,6 +40,7 @@ Test names:"""
 
 SHOWN_CHOICES = 30
 _LIMITS = {"seed": MAX_SEED, "elements": MAX_ELEMENTS, "repeat": 10**6}
+_LIMITS |= {"jobs": 999, "threads": 999}
 
 
 def _own_words(suite: Suite) -> str:
@@ -55,18 +56,14 @@ def _options(arguments: Arguments) -> dict[str, Any]:
     """The fields of the request that the words set."""
     options: dict[str, Any] = {"seed": 0}
     for name, word in arguments.settings.items():
-        if name in _LIMITS:
-            if (word.number or 0) > _LIMITS[name]:
-                raise UsageProblem(
-                    f"{word.text} is too large: {name} may be {_LIMITS[name]} at most"
-                )
-            options[name] = word.number
-        elif name == "threads":  # 0 is upstream's default, and -m has no number
+        if name in _LIMITS and (word.number or 0) > _LIMITS[name]:
+            raise UsageProblem(f"{word.text} is too large: {name} may be {_LIMITS[name]} at most")
+        if name == "threads":  # 0 is upstream's default, and -m has no number
             options["jobs"] = 1 if word.number is None else word.number or None
         elif name == "jobs":
             options[name] = word.number or 1
         else:
-            options[name] = True
+            options[name] = word.number if name in _LIMITS else True
     return options
 
 

@@ -23,7 +23,7 @@ from .results import (
 )
 from .run import EXIT_ID, FORMAT_VERSION, REQUIRE, DeviceRecord, Run, Stop
 from .stored import from_ranges, pack, to_ranges, unpack
-from .symptoms import KINDS, OUTPUT, Symptom, is_among, is_output, others_than
+from .symptoms import KINDS, OUTPUT, Symptom, is_among, is_fatal, is_output, others_than
 from .text import clean
 
 __all__ = [
@@ -58,6 +58,7 @@ __all__ = [
     "from_ranges",
     "is_among",
     "is_between",
+    "is_fatal",
     "is_output",
     "others_than",
     "pack",

@@ -174,6 +174,8 @@ class TestResult:
 
     `exits` are those of workers that went wrong during the test or just after it. They have no
     part in its own status. `avoided` has the constructs that any of its kernels left out.
+    `victims` has the symptom of each case that went wrong after another had, and then passed in a
+    fresh process. `spared` has the titles of the bugs that may pass, and did in some case.
     """
 
     id: str
@@ -198,6 +200,8 @@ class TestResult:
     improved: list[CaseResult] = field(default_factory=list)
     exits: list[CaseResult] = field(default_factory=list)
     avoided: list[str] = field(default_factory=list)
+    victims: dict[str, str] = field(default_factory=dict)
+    spared: list[str] = field(default_factory=list)
 
     @property
     def makes_red(self) -> bool:
@@ -272,4 +276,5 @@ class TestResult:
             worst=worst_of(self.worst + later.worst),
             parts=sorted({*self.parts, *later.parts}),
             exits=self.exits + later.exits,
+            victims=self.victims | later.victims,
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -10,6 +11,9 @@ from .codec import decode, encode
 from .results import CaseResult, Cause, Status, TestResult, Verdict
 from .run import EXIT_ID
 from .symptoms import Symptom
+
+# What a call itself did wrong, which format 2 puts down to the check that made the call.
+_BAD_RETURN = re.compile("but not NULL|NULL with CL_SUCCESS|did not set errcode_ret|entry point")
 
 
 def to_ranges(numbers: Iterable[int]) -> list[list[int]]:
@@ -76,7 +80,8 @@ def _with_symptom_texts(result: TestResult) -> TestResult:
     and for a failure outside the checks only the name of some function."""
     for case in result.cases:
         if (old := case.symptom) and "then, in clean-up" not in case.message:
-            is_named = old.kind != "check" or old.detail.startswith("expect_")
+            is_check = old.detail.startswith("expect_") and not _BAD_RETURN.search(case.message)
+            is_named = old.kind != "check" or is_check
             old.text = Symptom.of(old.kind, old.call, old.detail).text if is_named else ""
     return result
 

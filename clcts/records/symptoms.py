@@ -13,6 +13,9 @@ KINDS = ("check", "error", "build", OUTPUT, "crash", "timeout")
 
 _LONGEST_PART = 64
 _WORDS_OF_A_LINE = 4
+_PLAIN = "[a-z]+"
+# As a checker names a fault: heap-use-after-free, VUID-VkBufferCreateInfo-size-00912.
+_HYPHENATED = "[a-z]+(-[a-z]+)+(-[0-9]+)?"
 
 
 @dataclass
@@ -38,8 +41,8 @@ class Symptom:
         parts = {
             "check": [detail],
             "error": [call, detail.partition(" (")[0]],
-            "build": [call, _first_words(detail)],
-            OUTPUT: [_first_words(detail)],
+            "build": [call, _first_words(detail, _PLAIN)],
+            OUTPUT: [_first_words(detail, f"{_PLAIN}|{_HYPHENATED}")],
             "crash": [call or "no_call", ending],
             "timeout": [call or "no_call"],
         }[kind]
@@ -57,15 +60,19 @@ def _word(text: str) -> str:
     return "_".join(re.findall("[A-Za-z0-9]+", text))[:_LONGEST_PART].rstrip("_")
 
 
-def _first_words(line: str) -> str:
-    """Those of plain letters. The others are names, paths and numbers, which vary."""
+def _first_words(line: str, pattern: str) -> str:
+    """Those that match. The others are names, paths and numbers, which vary."""
     words = [word.strip(".,:;!") for word in line.lower().split()]
-    plain = [word for word in words if re.fullmatch("[a-z]+", word) and word != "error"]
+    plain = [word for word in words if re.fullmatch(pattern, word) and word != "error"]
     return " ".join(plain[:_WORDS_OF_A_LINE])
 
 
 def is_output(text: str) -> bool:
     return text.partition(":")[0] == OUTPUT
+
+
+def is_fatal(text: str) -> bool:
+    return text.lower().partition(":")[0] in ("crash", "timeout")
 
 
 def is_among(text: str, patterns: Iterable[str]) -> bool:
@@ -75,13 +82,13 @@ def is_among(text: str, patterns: Iterable[str]) -> bool:
 
 def others_than(texts: Iterable[str], listed: list[str]) -> list[str]:
     """Those of a case's symptoms that a baseline's do not account for. Only the parts that both
-    have are compared. Where a crash or a hang strikes goes by chance, so those all count as one."""
+    have are compared. Where a crash or a hang strikes goes by chance, so those all count as one.
+    A match of --fail-on-output is accounted for only by name."""
 
     def is_listed(text: str) -> bool:
         return is_among(text, listed) or any(is_among(other, [text]) for other in listed)
 
     texts = [text for text in texts if text]
-    if not listed or any(text.startswith(("crash", "timeout")) for text in texts):
-        # A line that a sanitizer prints beside a failure is a second failure.
-        texts = [text for text in texts if is_output(text) and len(texts) > 1]
+    if not listed or (any(map(is_fatal, texts)) and any(map(is_fatal, listed))):
+        texts = [text for text in texts if is_output(text)]
     return [text for text in texts if not is_listed(text)]

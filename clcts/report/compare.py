@@ -16,6 +16,7 @@ from clcts.records import (
     Status,
     TestResult,
     Verdict,
+    is_output,
     others_than,
     suite_of,
     test_of,
@@ -88,9 +89,10 @@ def results_of(run: Run) -> ResultSet:
     for test in run.tests():
         found.entries |= _entries(test)
         for case in test.cases:
-            if happened(case) in FAILING and case.symptoms:
+            # A flake may fail in any way, short of a match of --fail-on-output.
+            if own := [x for x in case.symptoms if happened(case) in FAILING or is_output(x)]:
                 texts = found.symptoms.setdefault(case.id, [])
-                texts += [text for text in case.symptoms if text not in texts]
+                texts += [text for text in own if text not in texts]
         found.axes[test.id] = test.axes
         if (test.only is not None or test.lacks_parts) and test.cause is not Cause.NOT_RUN:
             found.partial.add(test.id)

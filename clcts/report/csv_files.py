@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from clcts.records import Run, TestResult, Verdict
+from clcts.records import EXIT_ID, Run, TestResult, Verdict
+
+from .rerun import before_exit
 
 
 def _by_case(test: TestResult) -> dict[str, Verdict]:
@@ -23,8 +25,14 @@ def results(run: Run) -> str:
 
 
 def failures(run: Run) -> str:
+    """The row of an exit also has what is to run before it, so that it serves in a test list."""
     rows = dict.fromkeys(run.unmet(), Verdict.FAIL)
     for test in run.tests():
         cases = {case.id: case.verdict for case in reversed(test.cases) if case.unexpected}
         rows |= cases or ({test.id: test.verdict} if test.unexpected else {})
-    return "".join(f"{name},{verdict.value}\n" for name, verdict in sorted(rows.items()))
+    exits = [x for test in run.tests() if test.id == EXIT_ID for x in test.cases if x.unexpected]
+    again = " ".join(dict.fromkeys(name for one in exits for name in before_exit(one)))
+    return "".join(
+        f"{name},{verdict.value}{f',{again}' if name == EXIT_ID and again else ''}\n"
+        for name, verdict in sorted(rows.items())
+    )

@@ -49,6 +49,7 @@ class Log:
         self._as_upstream = as_upstream
         self._failed = 0
         self._round = 0
+        self._told: set[str] = set()
         # Leading skips wait here: if nothing else comes, one line will do for them all.
         self._held: list[TestResult] | None = [] if verbosity == 0 else None
 
@@ -74,13 +75,14 @@ class Log:
             self._write(f"A quick run: {QUICK}.", "")
 
     def test(self, test: TestResult) -> None:
-        if self._verbosity < 0:
-            return
+        if self._verbosity < 0 or (test.exits and test.key in self._told):
+            return  # a worker's last test comes again if its exit goes wrong
         if self._held is not None:
             if category(test) == "skipped" and test.reason == (self._held or [test])[0].reason:
                 self._held.append(test)
                 return
             self._release_held()
+        self._told.add(test.key)
         request = self._run.request
         if test.round > self._round:
             self._round = test.round
@@ -128,6 +130,10 @@ class Log:
             lines += [f" worst of {x.name}: {error_figures(x)} for {x.inputs}" for x in test.worst]
         if test.avoided and test.status is not Status.SKIP:
             lines.append(f" its kernels leave out: {', '.join(test.avoided)}")
+        lines += [
+            f" {label(test, name)} had {symptom} after an earlier failure, and passed alone"
+            for name, symptom in list(test.victims.items())[:SHOWN_CASES]
+        ]
         printed = test.output.splitlines()
         if len(printed) > OUTPUT_LINES and self._verbosity == 0:
             half = OUTPUT_LINES // 2
@@ -189,7 +195,8 @@ class Log:
         for title in dict.fromkeys(bugs):
             self._write(_calm(f"Confirmed driver bug: {title}"), "magenta")
         if run.device and not run.request.shard and "not run" not in map(category, tests):
-            for title in (title for title in run.device.may_pass if title not in bugs):
+            unseen = {title for test in tests for title in test.spared} - set(bugs)
+            for title in (title for title in run.device.may_pass if title in unseen):
                 self._write(_calm(f"Not seen, so perhaps fixed: {title}"), "dim")
         if avoided := sorted({name for test in tests for name in test.avoided}):
             self._write(f"Random kernels left out: {', '.join(avoided)}.", "yellow")

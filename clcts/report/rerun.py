@@ -18,6 +18,11 @@ from clcts.records import (
 SERVED_TESTS = 20
 
 
+def before_exit(case: CaseResult) -> list[str]:
+    """What is to run, for a worker's exit to go wrong again."""
+    return [case.after] if case.recurs or len(case.served) < 2 else case.served[-SERVED_TESTS:]
+
+
 def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResult) -> str:
     variables = {} if request.cluster else request.environment
     words = ["clcts", "run", "--seed", str(case.seed)]
@@ -43,11 +48,7 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
     words += [word for feature in request.require for word in ("--require", feature)]
     if case.status in (Status.PASS, Status.SKIP):  # only what was expected makes it red
         words += request.expectations.options
-    if case.id != EXIT_ID:
-        words.append(case.id)
-    elif case.recurs or len(case.served) < 2:
-        words.append(case.after)
-    else:
-        words += ["-j", "1", *case.served[-SERVED_TESTS:]]
+    names = before_exit(case) if case.id == EXIT_ID else [case.id]
+    words += ["-j", "1", *names] if len(names) > 1 else names
     prefix = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if k not in DEVICE_VARIABLES]
     return clean(" ".join([*prefix, shlex.join(words)]), one_line=True)

@@ -231,8 +231,8 @@ class Supervisor(Attempts):
         into. A quick run leaves known bugs alone, unless a baseline might list them as flakes."""
         test, new = running.test, []
         hurries = self._request.quick and not self._request.expectations.entries
-        running.label, self._latest = ran[-1], running
         self._clear_victims(running, outcome, ran)
+        running.label, self._latest = ran[-1], running
         running.result.passed += outcome.ran - len(outcome.cases)
         passed = next((n for n in reversed(range(len(ran))) if n not in outcome.cases), None)
         if passed is not None and not test.throwaway:
@@ -267,7 +267,10 @@ class Supervisor(Attempts):
             is_new = case.status is not Status.FAIL or not running.confirmed >= {*case.symptoms}
             if running.is_suspect and judged.unexpected and is_new and not case.is_hang:
                 again = self.alone(running.test, ran[index], running.seed, running.piece)
-                if again.at_exit or not again.cases:
+                if again.at_exit:
+                    self._own_exit(running, again, ran[index])
+                if not again.cases:
+                    running.result.victims[name] = " and ".join(case.symptoms)
                     del outcome.cases[index]
                     continue
                 case = outcome.cases[index] = again.cases[0]

@@ -27,6 +27,7 @@ def test_closing_lines_and_status(shim):
         ("one gpu", "gpu"),
         ("nothing", "nothing"),
         ("9999999999", "too large"),
+        ("--num-worker-threads 100000", "too large"),
         ("--compilation-mode spir-v", "--compilation-mode"),
     ],
 )

@@ -1,4 +1,4 @@
-/* Drivers that are broken as a whole, for the tests of what clcts then says. */
+/* Drivers that are broken as a whole, or tell what they are given, for the tests of clcts itself. */
 #include "layer.h"
 
 static cl_icd_dispatch next;
@@ -20,10 +20,16 @@ static cl_context create_context(const cl_context_properties *p, DEVICES, CONTEX
     return next.clCreateContext(p, n, d, f, u, error);
 }
 
+static cl_program create_program(cl_context context, cl_uint count, const char **strings, const size_t *lengths, cl_int *error) {
+    for (cl_uint n = 0; n < count; n++) fprintf(stderr, "%zu bytes of source\n", lengths && lengths[n] ? lengths[n] : strlen(strings[n]));
+    return next.clCreateProgramWithSource(context, count, strings, lengths, error);
+}
+
 void install_probes(cl_icd_dispatch *table) {
     next = *table;
     if (ON(launches_are_refused)) table->clEnqueueNDRangeKernel = launch;
     if (ON(every_queue_is_lost)) table->clFinish = finish;
     if (ON(big_endian)) table->clGetDeviceInfo = query;
     if (ON(every_exit_aborts)) table->clCreateContext = create_context;
+    if (ON(sources_are_measured)) table->clCreateProgramWithSource = create_program;
 }

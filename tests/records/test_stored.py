@@ -71,6 +71,7 @@ def test_format_2_has_its_exits_moved_out_of_the_cases():
         ),
         (Symptom("check", detail="expect_contents"), "", "check:expect_contents"),
         (Symptom("check", detail="helper"), "", ""),
+        (Symptom("check", detail="expect_refusal"), "it returned an error, but not NULL", ""),
         (Symptom("check", detail="expect_contents"), "wrong; then, in clean-up: refused", ""),
     ],
 )

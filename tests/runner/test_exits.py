@@ -106,9 +106,13 @@ def test_an_exit_names_a_case_that_does_the_same_alone(toy):
     assert "again after toy/test_two alone" in toy(*words, code=1, TOY="two:crash_at_exit")
     output = toy(*words, code=1, TOY="one:crash_at_exit")
     assert "alone" not in output and "-j 1 toy/test_one toy/test_two\n" in output
-    assert toy.read("o/failures.csv") == "driver/exit,Crash\n"
+    assert output.count("two passed") == 1
+    assert toy.read("o/failures.csv") == "driver/exit,Crash,toy/test_one toy/test_two\n"
+    toy("run", "--test-list", "o/failures.csv", code=1, TOY="one:crash_at_exit")
+    bare_line = toy.write("list", "driver/exit,Crash")
+    assert "is no test" in toy("run", "--test-list", bare_line, code=2)
     assert '"driver_exit": "fail"' in toy.read("o/khronos/test_toy.json")
-    for baseline in "o/results.json", "o/khronos/test_toy.json":
+    for baseline in "o/failures.csv", "o/results.json", "o/khronos/test_toy.json":
         toy("run", "two", "--baseline", baseline, TOY="two:crash_at_exit")
 
 
@@ -118,4 +122,4 @@ def test_an_exit_names_a_case_that_does_the_same_alone(toy):
 def test_a_bug_that_may_crash_does_not_excuse_every_exit(bare, intel, quirks, case):
     words = "run", "--icd", intel, "--known-bugs", case, "--out", "o"
     assert "after the plainest case" in bare(*words, code=1, **quirks("every_exit_aborts"))
-    assert bare.read("o/failures.csv") == "driver/exit,Crash\n"
+    assert bare.rows("o/failures.csv") == {"driver/exit": "Crash"}

@@ -118,7 +118,9 @@ def test_in_another_version_of_its_range_a_confirmed_bug_may_pass():
 def test_a_red_run_is_told_of_a_neighbouring_version():
     device = DeviceRecord("cpu:0", "", "", POCL, "", "", "7.2", "")
     judge = Judge(Request([], "", expectations=Expectations(known_bugs=True)), device)
-    cases = [judge.case(CaseResult(x, Status.FAIL)) for x in ("basic/test_image_r8", "a/test_b")]
+    symptom = Symptom.of("check", detail="expect_contents", damage="wrong")
+    names = "generated/test_reduced_load_kept_across_store/build=optimised", "a/test_b"
+    cases = [judge.case(CaseResult(x, Status.FAIL, symptom=symptom)) for x in names]
     assert all(case.unexpected for case in cases)
     (line,) = like_known_bugs([records.TestResult("", "", Status.FAIL, Verdict.FAIL, cases=cases)])
     assert line.startswith("1 of the 2 red cases match the known bugs of PoCL 7.1")

@@ -83,12 +83,12 @@ def test_a_kernel_is_wanted_if_it_agrees_with_a_case():
 @pytest.mark.parametrize(
     "name", ["integer_ops/test_integer_clz", "relationals/test_relational_bitselect"]
 )
-def test_a_quick_run_builds_less_for_the_same_case(clcts, name):
+def test_a_quick_run_builds_less_for_the_same_case(clcts, quirks, name):
     test = CATALOG[name]
     case = test.id + next(x for x in test.quick if "half" not in x)
-    clcts("repro", case, "--out", "whole.c")
-    clcts("repro", case, "--quick", "--out", "quick.c")
-    assert 1 < clcts.read("quick.c").count("part == ") < clcts.read("whole.c").count("part == ")
+    logs = (clcts("run", case, *x, **quirks("sources_are_measured")) for x in (["--quick"], []))
+    quick, whole = (sum(map(int, re.findall(r"(\d+) bytes of source", log))) for log in logs)
+    assert 0 < quick < whole
 
 
 def test_every_file_says_that_the_run_was_quick(toy):

@@ -60,7 +60,7 @@ def test_isolate_gives_each_test_a_process(toy):
 )
 def test_a_crash_at_exit_has_an_owner(toy, case, owner):
     toy("run", case, "--out", "o", code=1, TOY=f"{case}:crash_at_exit")
-    assert toy.read("o/failures.csv") == f"{owner},Crash\n"
+    assert toy.rows("o/failures.csv") == {owner: "Crash"}
 
 
 @pytest.mark.parametrize("action", ["error", "check_nothing", "leak", "base_error"])
@@ -167,5 +167,7 @@ def test_a_queue_lost_in_a_process_of_its_own_leaves_the_shared_worker(toy):
 
 def test_the_victim_of_an_earlier_failures_damage_is_not_blamed(toy):
     words = "run", "row_a/n=?", "--baseline", toy.write("b", "row_a,Fail"), "--out", "o"
-    toy(*words, TOY="*n=8:victim *n=[0-6]:fail_and_damage")
-    assert toy.tests("o")["row_a"]["passed"] == 3
+    output = toy(*words, TOY="*n=8:victim *n=[0-6]:fail_and_damage")
+    assert "n=8 had crash:no_call:SIGABRT after an earlier failure, and passed alone" in output
+    test = toy.tests("o")["row_a"]
+    assert (test["passed"], list(test["victims"])) == (3, ["wide/test_row_a/n=8"])

@@ -70,7 +70,8 @@ def test_any_text_is_a_safe_cell_that_matches_itself(kind, detail, damage):
         ("crash:clFinish:SIGSEGV", "crash:clFlush:SIGABRT", True),
         ("crash:clFinish:SIGABRT output:overflow", "crash:clFinish:SIGABRT", False),
         ("check:expect_equal output:overflow", "", False),
-        ("output:overflow", "", True),
+        ("output:overflow", "", False),
+        ("crash:clFinish:SIGSEGV", "check:expect_that", False),
     ],
 )
 def test_a_baseline_is_compared_by_what_both_sides_have(now, listed, is_excused):
@@ -103,6 +104,8 @@ def test_a_bug_that_may_pass_and_did_is_named(toy, expecting):
     words = expecting(ends=["pass", "fail"])
     assert "Not seen, so perhaps fixed: a reason" in toy(*words)
     assert "perhaps fixed" not in toy(*words, TOY="one:fail")
+    assert "perhaps fixed" not in toy(*words, "two", TOY="one:skip")
+    assert "perhaps fixed" not in toy(*words, "two", "--skips", toy.write("skips", "test_one"))
     assert "perhaps fixed" not in toy(*expecting(ends=["pass", "fail"], cases=["toy/test_two"]))
 
 
@@ -130,11 +133,55 @@ def test_a_baseline_excuses_only_the_symptom_that_it_had(toy):
         ("--baseline", f"one,Fail,{FAILS}", "print"),
         ("--baseline", "one,Crash", "crash_and_print"),
         ("--flakes", "one", "fail_and_print"),
+        ("--baseline", "one,Fail", "print"),
+        ("--baseline", "one,Flake", "print"),
+        ("--flakes", "one", "print"),
     ],
 )
 def test_an_expected_failure_does_not_swallow_a_report(toy, option, text, behaviour):
     words = "run", "one", option, toy.write("file", text), *SANITIZER
     assert "the driver printed: ERROR" in toy(*words, code=1, TOY=f"one:{behaviour}")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "==7==ERROR: AddressSanitizer: {} on address 0x602000000011 at pc 0x4f2b1c",
+        "Validation Error: [ VUID-{}-00912 ] Object 0: handle = 0x55d0",
+    ],
+)
+def test_reports_of_different_faults_have_different_symptoms(line):
+    faults = "heap-buffer-overflow", "heap-use-after-free", "stack-buffer-overflow"
+    assert len({Symptom.of("output", "", line.format(fault)).text for fault in faults}) == 3
+
+
+@pytest.mark.parametrize(
+    ("listed", "written"),
+    [
+        (f"{FAILS}+output:addresssanitizer", FAILS),
+        ("error:clCreateBuffer", REFUSED),
+        ("error:clCreate*", "error:clCreate*"),
+    ],
+)
+def test_an_updated_baseline_excuses_no_more_than_the_run_had(toy, listed, written):
+    toy("run", "one", "--out", "o", code=1, TOY="one:refused" if "error" in listed else "one:fail")
+    toy("baseline", "o", "--out", toy.write("b.csv", f"toy/test_one,Fail,{listed}"))
+    assert toy.read("b.csv").splitlines()[1:] == [f"toy/test_one,Fail,{written}"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "code"), [("error: wrong on gen9", 0), ("ticket:12", 0), ("chek:expect_that", 2)]
+)
+def test_a_remark_is_no_symptom_and_a_misspelt_symptom_no_remark(toy, cell, code):
+    toy("run", "one", "--baseline", toy.write("b", f"one,Fail,{cell}"), code=code, TOY="one:fail")
+
+
+def test_a_report_that_comes_and_goes_can_be_in_a_baseline(toy):
+    toy("run", "one", *SANITIZER, "--out", "o", code=1, TOY="one:print_once")
+    toy("baseline", "o", "--out", "b.csv")
+    assert "toy/test_one,Flake,output:addresssanitizer_heap_buffer_overflow" in toy.read("b.csv")
+    toy.write("toy.log", "")
+    toy("run", "one", *SANITIZER, "--baseline", "b.csv", TOY="one:print_once")
 
 
 def test_each_of_several_patterns_fails_a_case(toy):
@@ -191,12 +238,13 @@ def test_patterns_that_match_no_id_get_a_warning(toy, expecting):
 def test_a_file_of_many_ids_is_read_up_to_its_limit(toy, expecting):
     cases = [f"wide/test_row_{'ab*'[n % 3]}/n={n}" for n in range(40_000)]
     words = expecting(cases=cases, ends=["pass", "fail"])
-    assert "39973 more" in toy(*words, "wide", TOY="row_c/n=2:fail")
+    assert "matches 'wide/test_row_a/n=24'" in toy(*words, "wide", TOY="row_c/n=2:fail")
     toy(*words, "wide", code=1, TOY="row_c/n=3:fail")
     assert "limit of 16 MiB" in toy(*expecting(cases=cases * 20), code=2)
 
 
-def test_a_foreign_id_with_spaces_is_passed_over(toy):
-    text = "program@execute@demo@add two ints,Fail\ntoy/test_one,Fail\n"
+def test_a_foreign_id_may_hold_any_text(toy):
+    names = "program@execute@demo@add two ints", "api@clGetDeviceIDs #2", "a@vload char, 2"
+    text = "".join(f"{name},Fail\n" for name in (*names, "toy/test_one"))
     output = toy("run", "one", "--baseline", toy.write("b", text), TOY="one:fail")
-    assert "ignoring 1 entries" in output
+    assert "ignoring 3 entries" in output

@@ -1,6 +1,7 @@
 """The suites themselves, on real drivers."""
 
 import json
+import math
 import re
 import shutil
 import subprocess
@@ -62,7 +63,7 @@ def test_ids_are_safe_and_every_test_has_a_summary():
 
 def test_every_known_bug_has_a_section_and_no_dead_pattern():
     assert all(bug.section for bug in BUGS)
-    assert check_bugs(DATA, all_findings(), CATALOG) == []
+    assert check_bugs(DATA, all_findings(), CATALOG, math.inf) == []
 
 
 def test_every_known_bug_is_of_one_kind_of_device_and_has_its_symptoms():

@@ -51,7 +51,7 @@ def _act(t, name):
     elif action == "fail_and_lose_queue":
         t.queue.finish()
         t._api._bind("clFinish").function = lambda queue: Error.INVALID_COMMAND_QUEUE
-    elif action.endswith("print"):
+    elif action.endswith("print") or (action == "print_once" and is_first):
         os.write(2, b"ERROR: AddressSanitizer: heap-buffer-overflow\n")
         if action == "crash_and_print":
             libc.abort()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 
@@ -29,7 +30,9 @@ CLCTS_MARK = "; clcts "
 AND = "+"
 
 _ID = re.compile(r"[a-z0-9_][a-z0-9_./=@:-]*")
-_SYMPTOM = re.compile(rf"({'|'.join(KINDS)}):", re.IGNORECASE)
+_SYMPTOMS = re.compile(r"([a-z]+):[^\s+]+(\s*\+\s*[^\s+]+)*", re.IGNORECASE)
+# One of piglit's ids may hold commas and hashes. A status follows it, and perhaps a time.
+_PIGLIT_LINE = re.compile(r"\s*([\w.-]+@.*),\s*([a-z()]+)\s*(,[\d. ]*)?", re.IGNORECASE)
 _STATUS_HEADINGS = re.compile(r"(expected[ _]?)?(status|result|verdict|outcome)|expect(ed|ation)")
 
 
@@ -68,7 +71,8 @@ def full_id(name: str, catalog: Catalog) -> str:
 
 def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> tuple[str, Verdict] | None:
     """None for a blank line, a comment or a header."""
-    row = cells(line)
+    piglit = _PIGLIT_LINE.fullmatch(line)
+    row = [piglit[1], piglit[2]] if piglit and Verdict.from_word(piglit[2]) else cells(line)
     if len(row) == 1 and len(words := row[0].split()) == 2:
         row = words
     if len(row) > 1 and (Verdict.from_word(row[0]) or _STATUS_HEADINGS.fullmatch(row[0].lower())):
@@ -96,10 +100,15 @@ def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> tuple[st
     return clean(name, one_line=True), verdict
 
 
-def symptoms_in(line: str) -> list[str]:
-    """A cell that does not start as a symptom does is a time, or a remark."""
-    listed = (cell for cell in cells(line)[2:] if _SYMPTOM.match(cell))
-    return [clean(text.strip(), one_line=True) for cell in listed for text in cell.split(AND)]
+def symptoms_in(line: str, path: Path, number: int) -> list[str]:
+    """Any other cell after the status is a time, or a remark."""
+    texts = []
+    for found in filter(None, map(_SYMPTOMS.fullmatch, cells(line)[2:])):
+        if (kind := found[1].lower()) in KINDS:
+            texts += [clean(text.strip(), one_line=True) for text in found[0].split(AND)]
+        elif meant := get_close_matches(kind, KINDS, cutoff=0.8):
+            raise bad_line(path, number, f"no symptom starts with '{kind}'; use {meant[0]}")
+    return texts
 
 
 def device_line(line: str) -> str | None:
@@ -125,7 +134,7 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
             if found.entries.setdefault(name, verdict) is not verdict:
                 raise bad_line(path, number, f"{name} has another status on line {lines[name]}")
             lines.setdefault(name, number)
-            if symptoms := symptoms_in(line):
+            if symptoms := symptoms_in(line, path, number):
                 found.symptoms.setdefault(name, []).extend(symptoms)
             has_times = has_times or bool(re.fullmatch(r"\d+\.?\d*", cells(line)[-1]))
             has_passes |= verdict is Verdict.PASS and "unexpected" not in line.lower()

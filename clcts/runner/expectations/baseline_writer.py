@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from clcts.errors import UsageProblem
@@ -14,6 +15,8 @@ from clcts.records import (
     Status,
     TestResult,
     Verdict,
+    is_among,
+    is_fatal,
     others_than,
     suite_of,
     test_of,
@@ -34,6 +37,7 @@ from .baseline import (
 )
 
 Entries = dict[str, Verdict]
+_WITH_SYMPTOMS = FAILING | {Verdict.FLAKE}
 
 
 def updated(
@@ -107,7 +111,9 @@ def updated(
 
 def _symptoms(results: ResultSet, found: Entries) -> dict[str, list[str]]:
     """For the failures. An entry that the run did not reach keeps what it had."""
-    return {name: results.symptoms.get(name, []) for name, v in found.items() if v in FAILING}
+    return {
+        name: results.symptoms.get(name, []) for name, v in found.items() if v in _WITH_SYMPTOMS
+    }
 
 
 def _entries(run: Run, test: TestResult, old: Entries, found: Entries) -> Entries:
@@ -142,15 +148,16 @@ def _merged(
     symptoms: dict[str, list[str]],
 ) -> list[str]:
     """The old lines, in their order and with their comments, and then the added entries. A line
-    that excuses all that the run had stays as it is, so a glob that someone wrote there is kept."""
+    stays as it is if it excuses all that the run had, and no more except by a glob."""
 
     def row(name: str) -> str:
-        texts = symptoms.get(name) if new[name] in FAILING else None
+        texts = symptoms.get(name) if new[name] in _WITH_SYMPTOMS else None
         return ",".join([name, new[name].value, *([AND.join(texts)] if texts else [])])
 
     def is_current(name: str, verdict: Verdict, listed: list[str]) -> bool:
-        texts = symptoms.get(name, []) if verdict in FAILING else []
-        is_told = bool(listed) and not others_than(texts, listed)
+        texts = symptoms.get(name, []) if verdict in _WITH_SYMPTOMS else []
+        is_tight = all(is_among(x, texts) or is_fatal(x) or re.search(r"[*?[]", x) for x in listed)
+        is_told = bool(listed) and is_tight and not others_than(texts, listed)
         return new.get(name) is verdict and (is_told or not texts)
 
     lines = []

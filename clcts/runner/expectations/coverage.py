@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from clcts.errors import UsageProblem
-from clcts.records import EXIT_ID, DeviceRecord, Findings, Request, clean, suite_of
+from clcts.records import EXIT_ID, DeviceRecord, Findings, Request, clean, suite_of, test_of
 from clcts.runner.plan.catalog import Catalog
-from clcts.runner.plan.patterns import unmatched
+from clcts.runner.plan.patterns import SEARCH_SECONDS, in_time, unmatched
 
-from .bug_index import BugIndex, scope_of
+from .bug_index import BugIndex, covers, scope_of
 from .known_bugs import bugs_of
 
 _NAMED = 3
@@ -25,7 +26,7 @@ def _warning(path: Path, dead: Sequence[str]) -> list[str]:
     if not dead:
         return []
     shown = ", ".join(f"'{text[:100]}'" for text in dead[:_NAMED])
-    more = f", and {len(dead) - _NAMED} more" if len(dead) > _NAMED else ""
+    more = f", and at least {len(dead) - _NAMED} more" if len(dead) > _NAMED else ""
     return [clean(f"{path}: no id of clcts matches {shown}{more}", one_line=True)]
 
 
@@ -39,15 +40,24 @@ def check_patterns(
     return _warning(path, dead and unmatched(dead, _ids(catalog, catalog.suites)))
 
 
-def check_bugs(path: Path, drivers: Sequence[Findings], catalog: Catalog) -> list[str]:
+def check_bugs(
+    path: Path, drivers: Sequence[Findings], catalog: Catalog, seconds: float = SEARCH_SECONDS
+) -> list[str]:
     """Warnings for a file of known bugs. Raises if one is to avoid an unknown construct."""
-    index = BugIndex([bug for findings in drivers for bug in findings.bugs])
-    check_constructs(str(path), [name for bug in index.bugs for name in bug.avoid], catalog)
-    patterns = dict.fromkeys(pattern for bug in index.bugs for pattern in bug.cases)
+    bugs = [bug for findings in drivers for bug in findings.bugs]
+    check_constructs(str(path), [name for bug in bugs for name in bug.avoid], catalog)
+    patterns = dict.fromkeys(pattern for bug in bugs for pattern in bug.cases)
     suites = {suite_of(scope_of(pattern)) for pattern in patterns}
-    names = [EXIT_ID, *_ids(catalog, catalog.suites if "" in suites else sorted(suites))]
-    alive = {pattern for name in names for _, pattern in index.matches(name)}
-    return _warning(path, [pattern for pattern in patterns if pattern not in alive])
+    by_scope: dict[str, set[str]] = defaultdict(set)
+    for name in EXIT_ID, *_ids(catalog, catalog.suites if "" in suites else sorted(suites)):
+        for scope in test_of(name), suite_of(name), "":
+            by_scope[scope].add(name)
+
+    def is_alive(pattern: str) -> bool:
+        names = by_scope[scope_of(pattern)]
+        return pattern in names or any(covers(pattern, name) for name in names)
+
+    return _warning(path, [x for x in in_time(patterns, seconds) if not is_alive(x)])
 
 
 def check_constructs(source: str, avoid: Sequence[str], catalog: Catalog) -> None:

@@ -18,6 +18,7 @@ from clcts.records import (
     TestResult,
     Verdict,
     clean,
+    is_output,
     others_than,
     test_of,
 )
@@ -151,7 +152,9 @@ class Judge:
 
     def flake(self, case: CaseResult, is_seen: bool = True) -> None:
         """The case failed unexpectedly. If the flake `is_seen`, it then passed."""
-        if self._entry(case.id)[0] is Verdict.FLAKE and not others_than(case.symptoms, []):
+        listed, symptoms = self._entry(case.id)
+        reports = [text for text in case.symptoms if is_output(text)]
+        if listed is Verdict.FLAKE and not others_than(reports, symptoms):
             case.unexpected, case.verdict = False, Verdict.KNOWN_FLAKE
         elif is_seen:
             case.verdict = Verdict.FLAKE
@@ -174,12 +177,18 @@ class Judge:
                 found.append(CaseResult(case_id, Status.PASS, why, [], verdict, unexpected=True))
         return found
 
+    def _spared(self, result: TestResult) -> list[str]:
+        names = result.passed_ids() if self.expected_bugs.touches(result.id) else ()
+        bugs = (bug for name in names for bug in self.expected_bugs.of(name) if bug.may_pass)
+        return sorted({clean(bug.text, one_line=True) for bug in bugs})
+
     def test(self, unjudged: TestResult) -> TestResult:
         """A test whose cases are judged, with its own status and verdict.
 
         A `reason` that it already has says why none of its cases could run.
         """
         result = replace(unjudged, cases=[*unjudged.cases], improved=[])
+        result.spared = self._spared(unjudged)
         (result.improved if result.lacks_parts else result.cases).extend(
             self._unexpected_passes(unjudged)
         )

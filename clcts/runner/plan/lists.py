@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from clcts.errors import UsageProblem
-from clcts.records import Verdict
+from clcts.records import EXIT_ID, Verdict
 from clcts.report.compare import is_about_the_run
 from clcts.runner.files import bad_line, cells, numbered_lines, read_text, split_comment
 
@@ -29,9 +29,11 @@ def read_test_list(path: Path, catalog: Catalog, device: str | None = None) -> L
     upstream's lists, which `device` bears on."""
     commands: list[Command] = []
     selectors: dict[str, None] = {}
-    columns = None
+    columns = exit_line = None
     for number, line in numbered_lines(read_text(path, may_be_ours=True)):
         row = cells(line)
+        if row and row[0].lower() == EXIT_ID:
+            row, exit_line = [x for x in " ".join(row[2:]).split() if "/" in x], number
         if not any(map(Verdict.from_word, row)) and (command := command_in(row, number, catalog)):
             commands.append(command)
             continue
@@ -53,6 +55,8 @@ def read_test_list(path: Path, catalog: Catalog, device: str | None = None) -> L
                 except UsageProblem as problem:
                     raise bad_line(path, number, str(problem)) from None
                 selectors[text] = None
+    if exit_line and not (selectors or commands):
+        raise bad_line(path, exit_line, f"{EXIT_ID} is no test; list those of its rerun line")
     listed = Listed(list(selectors))
     add_commands(listed, path, commands, catalog, device)
     return listed

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
+from time import process_time
 
 from clcts.records import test_of
 
 MATCH_SECONDS = 5
+# For finding the patterns of a file that match no id.
+SEARCH_SECONDS = 2
 _NO_ID = "zq/zq"
 _LONG_ID = "events/test_callback_on_error_enqueue_command/source=alloc_host_ptr/width=16"
 
@@ -56,13 +60,19 @@ def fault_of(text: str) -> str:
     return ""
 
 
+def in_time(patterns: Iterable[str], seconds: float = SEARCH_SECONDS) -> Iterator[str]:
+    """The first ones, until so much processor time has gone by."""
+    end = process_time() + seconds
+    return takewhile(lambda _: process_time() < end, patterns)
+
+
 def unmatched(texts: Sequence[str], case_ids: Iterable[str]) -> list[str]:
-    """The patterns that match none of these. Each is tried on all the ids at once, a line each."""
+    """Patterns that match none of these. Each is tried on all the ids at once, a line each."""
     import regex
 
     names = list(case_ids)
     lines, dead = "\n".join([*dict.fromkeys(map(test_of, names)), *names]), []
-    for text in texts:
+    for text in in_time(texts):
         by_line = text.replace(r"\A", "^").replace(r"\Z", "$")
         with suppress(TimeoutError, regex.error):
             if not regex.search(by_line, lines, regex.I | regex.M, timeout=MATCH_SECONDS):
