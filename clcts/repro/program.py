@@ -115,7 +115,7 @@ def assemble(subject: Subject, parts: dict[str, list[str]]) -> str:
         f"{line}\n" for line, sign in _OPENING.items() if re.search(sign, helpers + main)
     )
     helpers = re.sub(rf"\b({'|'.join(settings)})\b", lambda name: settings[name[0]], helpers)
-    return "\n".join([_header(subject), includes + helpers, main])
+    return "\n".join([_header(subject), includes + helpers.lstrip(), main])
 
 
 def _wrapped(line: str) -> str:

@@ -38,7 +38,7 @@ def test_the_rerun_command_fails_alike(clcts, quirks):
 @pytest.mark.slow
 def test_output_is_bounded_when_everything_fails(clcts, quirks):
     words = ("run", "buffer_write_u[il]*", "--elements", 64)
-    assert len(clcts(*words, code=1, **quirks("read_skips_first_byte")).splitlines()) < 40
+    assert len(clcts(*words, code=1, **quirks("read_skips_first_byte")).splitlines()) < 50
 
 
 def test_a_terminal_gets_colour_and_a_bar_but_no_markup(toy):

@@ -47,7 +47,7 @@ def test_a_run_becomes_a_baseline_that_keeps_its_comments(toy):
     lines = toy.read("b.csv").splitlines()[1:]
     assert lines == [
         "# ticket 7",
-        f"{CASE},Fail  # theirs",
+        f"{CASE},Fail,check:expect_that  # theirs",
         "toy/test_one,Pass",
         "toy/test_two,Pass",
     ]

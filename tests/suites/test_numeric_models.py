@@ -231,5 +231,6 @@ def test_every_model_judges_lanes_and_agrees_with_its_second_opinions(suite, mon
     for test in CATALOG.tests_of(suite).values():
         labels = list(test.matrix.labels())
         for device, label in (FULL, labels[len(labels) // 2]), (ODD, labels[0]):
-            t = SimpleNamespace(device=device, need=lambda *names: None, name=test.id + label)
+            t = SimpleNamespace(device=device, name=test.id + label)
+            t.need = t.skip = lambda *texts: None
             test.function(t, *test.fixed, **test.matrix.arguments(label))

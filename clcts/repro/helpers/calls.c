@@ -1,7 +1,6 @@
 
-static cl_platform_id platform; static cl_device_id device;
-static cl_int status, report = 1; /* the real standard output */
-static char doing[200], said[999], build_log[1 << 20];
+static cl_platform_id platform; static cl_device_id device; static cl_int status, report = 1; /* the real standard output */
+static char doing[200], said[999], build_log[1 << 20]; static cl_ulong answer[1 << 13];
 #define fail(...) (snprintf(said, 990, "FAIL: " __VA_ARGS__), strcat(said, "\n"), _exit(write(report, said, strlen(said)) || 1))
 static void on_signal(int number) { fail("%s in or after %s", strsignal(number), doing); }
 static void on_driver_exit(void) { fail("the driver called exit() in or after %s", doing); }
@@ -28,7 +27,6 @@ static void start(const char *wanted) {
 
 /* helper: need */
 static void need(const char *what, cl_ulong has) { if (!has) printf("The device lacks %s.\n", what), _exit(2); }
-static cl_ulong answer[1 << 13];
 static char *ask(cl_device_info name) { return clGetDeviceInfo(device, name, sizeof answer - 8, memset(answer, 0, sizeof answer), NULL), (char *)answer; }
 
 /* helper: device_number */

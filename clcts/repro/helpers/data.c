@@ -14,10 +14,7 @@ static void *put_seeded(unsigned char *to, size_t size, const uint64_t *stream, 
 }
 
 /* helper: put_repeated */
-static void *put_repeated(unsigned char *to, size_t size, const char *pattern, size_t period) {
-    while (size--) to[size] = pattern[size % period];
-    return to;
-}
+static void *put_repeated(unsigned char *to, size_t size, const char *pattern, size_t period) { while (size--) to[size] = pattern[size % period]; return to; }
 
 /* helper: host_alloc */
 static unsigned char *host_alloc(size_t size, size_t alignment, size_t skew) { /* between 256 guard bytes */
