@@ -67,8 +67,9 @@ def test_2d_from_buffer(t: Fixture, format: Format) -> None:
 
 
 def _fill_with_each(t: Fixture, format: Format, colours: Array) -> None:
-    (twin,) = PLAIN.twins(t, MemType.IMAGE2D, format)
+    """Each has a new image, since an earlier colour's codes could pass for its own."""
     for colour in writable(format, colours):
+        (twin,) = PLAIN.twins(t, MemType.IMAGE2D, format)
         twin.fill(any_box(t, twin.shape), colour)
 
 
