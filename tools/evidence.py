@@ -9,7 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from clcts.harness import Tag
-from clcts.records import EXIT_ID, FAILURES, Status, Verdict, is_among, test_of
+from clcts.records import EXIT_ID, FAILURES, Status, Verdict, is_named, test_of
 from clcts.runner.expectations.bug_index import BugIndex, covers
 
 # A bound is the next of these above four times the worst error seen, for other seeds' sake. Beyond
@@ -58,7 +58,7 @@ def _symptoms(cases, listed, catalog):
             elif kind == "crash" and _WAITING.fullmatch(call) and test.tag is not Tag.VALIDATION:
                 text = f"crash:*:{signal}"
             texts.add(text)
-    return sorted(text for text in texts if not is_among(text, texts - {text}))
+    return sorted(text for text in texts if not is_named(text, texts - {text}))
 
 
 def _row(case_id):
@@ -162,7 +162,7 @@ def _split(bug, cases, seen, catalog):
     for (ends, bound), names in sorted(groups.items(), key=lambda pair: Status.PASS in pair[0][0]):
         failures = [case for name in names for case in own[name]]
         listed = [
-            x for x in bug.symptoms if any(is_among(t, [x]) for c in failures for t in c.symptoms)
+            x for x in bug.symptoms if any(is_named(t, [x]) for c in failures for t in c.symptoms)
         ]
         yield replace(
             bug,
@@ -179,7 +179,7 @@ def _owner(case, bugs):
     """Of the entries that have a case, the one that suits its failure best."""
 
     def fit(bug):
-        is_like = all(is_among(text, bug.symptoms) for text in case.symptoms)
+        is_like = all(is_named(text, bug.symptoms) for text in case.symptoms)
         return is_like, not bug.symptoms, case.status in bug.ends
 
     return max(bugs, key=fit, default=None)

@@ -23,7 +23,7 @@ from .results import (
 )
 from .run import EXIT_ID, FORMAT_VERSION, REQUIRE, DeviceRecord, Run, Stop
 from .stored import from_ranges, pack, to_ranges, unpack
-from .symptoms import KINDS, OUTPUT, Symptom, is_among, is_fatal, is_output, others_than
+from .symptoms import KINDS, OUTPUT, Symptom, is_among, is_fatal, is_named, is_output, others_than
 from .text import clean
 
 __all__ = [
@@ -59,6 +59,7 @@ __all__ = [
     "is_among",
     "is_between",
     "is_fatal",
+    "is_named",
     "is_output",
     "others_than",
     "pack",

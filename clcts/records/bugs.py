@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from .results import FAILURES, CaseResult, Status
-from .symptoms import is_among, is_output
+from .symptoms import is_named, is_output
 
 
 def version_numbers(text: str) -> list[int]:
@@ -65,7 +65,7 @@ class Bug:
         if self.most_ulps is not None and (ulps is None or ulps > self.most_ulps):
             return False
         if self.symptoms:
-            is_known = all(is_among(text, self.symptoms) for text in case.symptoms or [""])
+            is_known = all(is_named(text, self.symptoms) for text in case.symptoms or [""])
         else:
             is_known = bool(self.says) or not any(map(is_output, case.symptoms))
         return is_known and case.status in self.ends and self.says in printed

@@ -11,6 +11,8 @@ from fnmatch import fnmatchcase
 OUTPUT = "output"
 KINDS = ("check", "error", "build", OUTPUT, "crash", "timeout")
 
+# A last part that most failures of a check lack, and that makes one another failure.
+_MARKERS = ("again", "inside", "not_null", "object", "overdue", "size", "status")
 _LONGEST_PART = 64
 _WORDS_OF_A_LINE = 4
 _PLAIN = "[a-z]+"
@@ -78,6 +80,12 @@ def is_fatal(text: str) -> bool:
 def is_among(text: str, patterns: Iterable[str]) -> bool:
     """A pattern is a glob, in any letter case, and may leave out the last parts."""
     return any(fnmatchcase(f"{text}:".lower(), f"{x}:*".lower()) for x in patterns)
+
+
+def is_named(text: str, patterns: Iterable[str]) -> bool:
+    """As `is_among`, except that a symptom does not stand for another that adds only a marker."""
+    head, _, last = text.lower().rpartition(":")
+    return is_among(text, (x for x in patterns if not (last in _MARKERS and x.lower() == head)))
 
 
 def others_than(texts: Iterable[str], listed: list[str]) -> list[str]:

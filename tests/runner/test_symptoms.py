@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.records import Symptom, is_among, others_than
+from clcts.harness import Failure
+from clcts.records import Symptom, is_among, is_named, others_than
+from clcts.runner.worker.symptoms import symptom_of
 
 FAILS, REFUSED = "check:expect_that", "error:clCreateBuffer:CL_INVALID_BUFFER_SIZE"
 SANITIZER = "--fail-on-output", "Sanitizer"
@@ -182,6 +184,18 @@ def test_a_report_that_comes_and_goes_can_be_in_a_baseline(toy):
     assert "toy/test_one,Flake,output:addresssanitizer_heap_buffer_overflow" in toy.read("b.csv")
     toy.write("toy.log", "")
     toy("run", "one", *SANITIZER, "--baseline", "b.csv", TOY="one:print_once")
+
+
+@pytest.mark.parametrize("text", ["check:expect_called:overdue", "check:expect_info:CL_A:size"])
+def test_a_bugs_symptom_does_not_stand_for_one_that_adds_a_marker(text):
+    assert not is_named(text, [text.rpartition(":")[0]])
+    assert is_named(text, [text]) and is_named(text, ["check"])
+
+
+def test_stray_bytes_after_a_build_log_do_not_change_its_symptom():
+    failure = Failure("refused")
+    failure.call, failure.log = "clLinkProgram", "Unknown link options: \\xc0\n\\x9fO\\x85"
+    assert symptom_of(failure).text == "build:clLinkProgram:unknown_link_options"
 
 
 def test_each_of_several_patterns_fails_a_case(toy):

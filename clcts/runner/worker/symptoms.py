@@ -21,8 +21,10 @@ def general(line: str) -> str:
 
 
 def _complaint(log: str) -> str:
-    lines = [line for line in log.splitlines() if line.strip()] or [""]
-    line = next((line for line in lines if "error" in line.lower()), lines[-1])
+    """Its first error, or else its last words. Stray bytes may follow those."""
+    lines = log.splitlines()
+    last = next((line for line in reversed(lines) if re.search("[A-Za-z]{4}", line)), "")
+    line = next((line for line in lines if "error" in line.lower()), last)
     return general(re.sub(r"(?i)^(error: )?\S*:\d+:\d+: *(error: )?", "", line))
 
 
