@@ -1,5 +1,6 @@
 """Whether a known bug hides a planted fault that gives one of its cases another symptom."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -10,6 +11,11 @@ from tests.support import CATALOG
 
 # Of a test that a fault is recorded to fail, so many more cases with a known bug meet it.
 MORE_CASES = 12
+
+
+def _signs(case):
+    """Which call is in flight when a driver's own thread crashes goes by chance."""
+    return case and [re.sub(r"^crash:\w+", "crash", text) for text in case.symptoms]
 
 
 class Hiding:
@@ -45,6 +51,6 @@ class Hiding:
         changed = []
         for name, case in self._failures([fault.name], names).items():
             before = self._without[name]
-            if case and case.status in FAILURES and case.symptoms != (before and before.symptoms):
+            if case and case.status in FAILURES and _signs(case) != _signs(before):
                 changed.append(self._judge.case(replace(case, id=name)))
         return changed
