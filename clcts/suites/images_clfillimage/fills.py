@@ -67,10 +67,10 @@ def test_2d_from_buffer(t: Fixture, format: Format) -> None:
 
 
 def _fill_with_each(t: Fixture, format: Format, colours: Array) -> None:
-    """Each has a new image, since an earlier colour's codes could pass for its own."""
+    """Each fills the whole of a new image, since a few old texels could pass for its result."""
     for colour in writable(format, colours):
         (twin,) = PLAIN.twins(t, MemType.IMAGE2D, format)
-        twin.fill(any_box(t, twin.shape), colour)
+        twin.fill(twin.whole, colour)
 
 
 @suite.test(cases=axes(format=FORMATS), effort=5)
