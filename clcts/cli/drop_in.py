@@ -39,8 +39,7 @@ CL_CONFORMANCE_RESULTS_FILENAME names a JSON file for the results.
 Test names:"""
 
 SHOWN_CHOICES = 30
-_LIMITS = {"seed": MAX_SEED, "elements": MAX_ELEMENTS, "repeat": 10**6}
-_LIMITS |= {"jobs": 999, "threads": 999}
+_LIMITS = {"seed": MAX_SEED, "elements": MAX_ELEMENTS, "repeat": 10**6, "jobs": 999, "threads": 999}
 
 
 def _own_words(suite: Suite) -> str:

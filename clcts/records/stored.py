@@ -81,8 +81,8 @@ def _with_symptom_texts(result: TestResult) -> TestResult:
     for case in result.cases:
         if (old := case.symptom) and "then, in clean-up" not in case.message:
             is_check = old.detail.startswith("expect_") and not _BAD_RETURN.search(case.message)
-            is_named = old.kind != "check" or is_check
-            old.text = Symptom.of(old.kind, old.call, old.detail).text if is_named else ""
+            is_sure = old.kind != "check" or is_check
+            old.text = Symptom.of(old.kind, old.call, old.detail).text if is_sure else ""
     return result
 
 

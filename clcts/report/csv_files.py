@@ -26,13 +26,13 @@ def results(run: Run) -> str:
 
 def failures(run: Run) -> str:
     """The row of an exit also has what is to run before it, so that it serves in a test list."""
-    rows = dict.fromkeys(run.unmet(), Verdict.FAIL)
+    rows = dict.fromkeys(run.unmet(), Verdict.FAIL.value)
     for test in run.tests():
-        cases = {case.id: case.verdict for case in reversed(test.cases) if case.unexpected}
-        rows |= cases or ({test.id: test.verdict} if test.unexpected else {})
-    exits = [x for test in run.tests() if test.id == EXIT_ID for x in test.cases if x.unexpected]
-    again = " ".join(dict.fromkeys(name for one in exits for name in before_exit(one)))
-    return "".join(
-        f"{name},{verdict.value}{f',{again}' if name == EXIT_ID and again else ''}\n"
-        for name, verdict in sorted(rows.items())
-    )
+        red = [case for case in test.cases if case.unexpected]
+        rows |= {case.id: case.verdict.value for case in reversed(red)}
+        if test.unexpected and not red:
+            rows[test.id] = test.verdict.value
+        if test.id == EXIT_ID and red:
+            names = dict.fromkeys(name for case in red for name in before_exit(case))
+            rows[EXIT_ID] += "," + " ".join(names)
+    return "".join(f"{name},{cells}\n" for name, cells in sorted(rows.items()))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fnmatch import translate
 from functools import cache
+from itertools import product
 
 from clcts.records import Bug, suite_of, test_of
 
@@ -55,16 +56,14 @@ class BugIndex:
         """False only if no bug has any of the test's cases."""
         return bool(self._scopes_of(test_id))
 
-    def matches(self, case_id: str) -> Iterator[tuple[int, str]]:
-        """Each pattern that has the case, after the number of its bug."""
-        parts = case_id.split("/")
-        starts = ["/".join(parts[:count]) for count in range(1, len(parts) + 1)]
-        for scope in self._scopes_of(case_id):
-            for mark in {"", *parts, *starts}:
-                yield from (
-                    x for x in self._patterns.get((scope, mark), ()) if covers(x[1], case_id)
-                )
-
     def of(self, case_id: str) -> list[Bug]:
         """In the order in which they were given."""
-        return [self.bugs[number] for number in sorted({n for n, _ in self.matches(case_id)})]
+        parts = case_id.split("/")
+        starts = ["/".join(parts[:count]) for count in range(1, len(parts) + 1)]
+        numbers = {
+            number
+            for key in product(self._scopes_of(case_id), {"", *parts, *starts})
+            for number, pattern in self._patterns.get(key, ())
+            if covers(pattern, case_id)
+        }
+        return [self.bugs[number] for number in sorted(numbers)]
