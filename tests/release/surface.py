@@ -15,6 +15,15 @@ from clcts import harness
 from clcts.cli import cli
 
 HERE = Path(__file__).parent
+# A test is given these and never makes one, so their constructors are not promised.
+MADE_BY_THE_HARNESS = (
+    harness.Resource,
+    harness.Fixture,
+    harness.HostMemory,
+    harness.Callback,
+    harness.DeviceInfo,
+    harness.Trial,
+)
 
 
 def _clcts(*words, folder=None):
@@ -40,7 +49,8 @@ def _members(name, kind):
         found = {f"{name}.{field.name}": "" for field in dataclasses.fields(kind)}
     for base in reversed(kind.__mro__):
         for key, member in vars(base).items() if base.__module__.startswith("clcts") else ():
-            if not key.startswith("_") or key == "__init__":
+            is_constructor = key == "__init__" and not issubclass(kind, MADE_BY_THE_HARNESS)
+            if is_constructor or not key.startswith("_"):
                 found[f"{name}.{key}"] = _parameters(member) if inspect.isfunction(member) else ""
     return found
 
