@@ -1,9 +1,10 @@
-"""Everything a test's author uses. docs/writing-tests.md is the guide."""
+"""What an author of tests needs. It is promised, and docs/writing-tests.md shows all of it."""
 
-from .busy import keep_busy
+from .cases.effects import Effect
+from .cases.matrix import HOST_FLAGS, TAKES_HOST, Matrix, axes
+from .cases.suite import Suite, Tag
 from .cl.arguments import POINTER_SIZE, SIZE_MAX, Handle, Handles, Local, Numbers, Text, sizes
 from .cl.callbacks import NATIVE_COPY, ON_EVENT, ON_OBJECT, ON_SVM_FREE, Callback
-from .cl.constants import c_name
 from .cl.describe import ALL_DEVICES
 from .cl.device import DeviceInfo
 from .cl.enums import (
@@ -32,56 +33,29 @@ from .cl.enums import (
     Value,
 )
 from .cl.outcomes import DriverError, Failure
-from .cl.queries import Query, queries_of
 from .fixture import Fixture, Step
-from .formulas import Formula, Formulas, Part
-from .imaging.codes import CODE_KINDS, every_code, expect_every_code
-from .imaging.kernels import ImageWords, image_source, may_write, need_access
-from .imaging.launches import expect_reads, expect_writes, whole_points
-from .imaging.making import ACCESS_FLAGS, any_pitches, buffer_pitch_step, laid_out, listed_format
-from .imaging.rules import an_image, image_rules
-from .imaging.runs import (
-    IMAGE_KINDS,
-    IN_BUFFER,
-    MAX,
-    MIPMAPS,
-    PITCHES,
-    PLAIN,
-    RUNS,
-    SMALL,
-    SPACIOUS,
-    Run,
-    any_box,
-    any_place,
-    any_shape,
-    for_each_kind,
-    image_choices,
-    image_titles,
-    limits_of,
-    some_boxes,
-)
-from .imaging.twin import Twin
 from .objects.context import Context
 from .objects.event import Event, UserEvent, wait_for
 from .objects.host import HostMemory
 from .objects.image import Image, Sampler
-from .objects.kernel_set import Expression, KernelSet, pragmas
+from .objects.kernel_set import Expression, KernelSet
 from .objects.memory import Buffer, Memory, Pipe
 from .objects.ownership import Resource
 from .objects.program import Argument, Binary, Kernel, Program, Source
 from .objects.queue import Mapping, Queue, Waits
 from .objects.session import AFFINITY_DOMAINS
 from .objects.svm import Svm
-from .operations import Operation, Operations
-from .refusals import ENQUEUE_RULES, QUERY_RULES, Arguments, Control, Rule, asking, invalid
-from .relay import Relay
-from .samples import ALL_SAMPLES, BUFFER_SAMPLES, IMAGE_SAMPLES, Sample, Trial
-from .suite import Suite, Tag
-from .values.allowed import Allowed
-from .values.colours import when_written, writable
+from .support.busy import keep_busy
+from .support.formulas import Formula, Formulas, Part
+from .support.imaging.launches import expect_reads, expect_writes
+from .support.imaging.runs import PITCHES, PLAIN, Run, any_box
+from .support.imaging.twin import Twin
+from .support.operations import Operation, Operations
+from .support.relay import Relay
+from .support.rules import ENQUEUE_RULES, QUERY_RULES, Arguments, Control, Rule, asking, invalid
+from .support.samples import ALL_SAMPLES, BUFFER_SAMPLES, IMAGE_SAMPLES, Sample, Trial
+from .support.spirv import BuiltIn, Op, SpirvModule
 from .values.data import Array, Bytes, as_bytes, repeated, uints
-from .values.draws import Draws
-from .values.effects import Effect
 from .values.elements import (
     ALL_SCALARS,
     ALL_WIDTHS,
@@ -104,49 +78,27 @@ from .values.elements import (
     integer,
     packed_bytes,
 )
-from .values.floats import (
+from .values.images.formats import FORMATS, PIXEL_SIZE, Format
+from .values.images.sampling import TO_EDGE, Sampling
+from .values.images.shape import IMAGE_TYPES, Box, Shape
+from .values.images.texels import Texels, Written
+from .values.numeric.allowed import Allowed
+from .values.numeric.draws import Draws
+from .values.numeric.floats import (
     CORRECTLY_ROUNDED,
-    FUSED,
     Reference,
     Tolerance,
     converted,
-    default_rounding,
     for_device,
-    is_subnormal,
-    may_flush,
-    or_zero,
     rounded,
     within_ulps,
 )
-from .values.formats import (
-    FEW_FORMATS,
-    FLOAT_FORMATS,
-    FORMATS,
-    FOUR_UINTS,
-    PIXEL_SIZE,
-    RAW_FORMATS,
-    RGBA_FLOATS,
-    RGBA_FORMATS,
-    RGBA_INTEGERS,
-    SIZE_FORMATS,
-    UINT_BYTES,
-    UNORM_BYTES,
-    Format,
-    formats_of,
-)
-from .values.grid import GRID_MACROS, Grid
-from .values.matrix import HOST_FLAGS, TAKES_HOST, Matrix, axes
 from .values.rect import Layout, Triple
-from .values.sampling import SAMPLERLESS, SAMPLINGS, TO_EDGE, Sampling, aimed_points
-from .values.shape import IMAGE_TYPES, OWN_MEMORY_TYPES, Box, Shape, with_axis
-from .values.spirv import BuiltIn, Op, SpirvModule
-from .values.teams import Teams, exactly
-from .values.texels import Texels, Written
-from .values.ulps import ROUNDINGS, sticky_sum
-from .values.updates import Updates
+from .values.work_items.grid import GRID_MACROS, Grid
+from .values.work_items.teams import Teams, exactly
+from .values.work_items.updates import Updates
 
 __all__ = [
-    "ACCESS_FLAGS",
     "AFFINITY_DOMAINS",
     "ALL_DEVICES",
     "ALL_SAMPLES",
@@ -154,60 +106,37 @@ __all__ = [
     "ALL_WIDTHS",
     "BUFFER_SAMPLES",
     "CHAR",
-    "CODE_KINDS",
     "CORRECTLY_ROUNDED",
     "DOUBLE",
     "ENQUEUE_RULES",
-    "FEW_FORMATS",
     "FLOAT",
     "FLOATS",
-    "FLOAT_FORMATS",
     "FORMATS",
-    "FOUR_UINTS",
-    "FUSED",
     "GRID_MACROS",
     "HALF",
     "HOST_FLAGS",
-    "IMAGE_KINDS",
     "IMAGE_SAMPLES",
     "IMAGE_TYPES",
     "INT",
     "INTEGERS",
-    "IN_BUFFER",
     "LONG",
-    "MAX",
-    "MIPMAPS",
     "NATIVE_COPY",
     "ON_EVENT",
     "ON_OBJECT",
     "ON_SVM_FREE",
-    "OWN_MEMORY_TYPES",
     "PITCHES",
     "PIXEL_SIZE",
     "PLAIN",
     "POINTER_SIZE",
     "QUERY_RULES",
-    "RAW_FORMATS",
-    "RGBA_FLOATS",
-    "RGBA_FORMATS",
-    "RGBA_INTEGERS",
-    "ROUNDINGS",
-    "RUNS",
-    "SAMPLERLESS",
-    "SAMPLINGS",
     "SCALARS",
     "SHORT",
-    "SIZE_FORMATS",
     "SIZE_MAX",
-    "SMALL",
-    "SPACIOUS",
     "TAKES_HOST",
     "TO_EDGE",
     "UCHAR",
     "UINT",
-    "UINT_BYTES",
     "ULONG",
-    "UNORM_BYTES",
     "USHORT",
     "WIDTHS",
     "Addressing",
@@ -253,7 +182,6 @@ __all__ = [
     "Handles",
     "HostMemory",
     "Image",
-    "ImageWords",
     "Info",
     "Kernel",
     "KernelSet",
@@ -274,7 +202,6 @@ __all__ = [
     "Pipe",
     "Program",
     "Qualifiers",
-    "Query",
     "Queue",
     "QueueFlags",
     "Reference",
@@ -305,55 +232,23 @@ __all__ = [
     "Value",
     "Waits",
     "Written",
-    "aimed_points",
-    "an_image",
     "any_box",
-    "any_pitches",
-    "any_place",
-    "any_shape",
     "as_bytes",
     "asking",
     "axes",
-    "buffer_pitch_step",
-    "c_name",
     "converted",
-    "default_rounding",
-    "every_code",
     "exactly",
-    "expect_every_code",
     "expect_reads",
     "expect_writes",
     "for_device",
-    "for_each_kind",
-    "formats_of",
-    "image_choices",
-    "image_rules",
-    "image_source",
-    "image_titles",
     "integer",
     "invalid",
-    "is_subnormal",
     "keep_busy",
-    "laid_out",
-    "limits_of",
-    "listed_format",
-    "may_flush",
-    "may_write",
-    "need_access",
-    "or_zero",
     "packed_bytes",
-    "pragmas",
-    "queries_of",
     "repeated",
     "rounded",
     "sizes",
-    "some_boxes",
-    "sticky_sum",
     "uints",
     "wait_for",
-    "when_written",
-    "whole_points",
-    "with_axis",
     "within_ulps",
-    "writable",
 ]

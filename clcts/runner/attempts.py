@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 from time import perf_counter
 
-from clcts.harness.suite import Test
+from clcts.harness.cases.suite import Test
 from clcts.records import (
     CaseResult,
     Request,

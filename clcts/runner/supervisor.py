@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from time import perf_counter
 
 from clcts.harness import Tag
-from clcts.harness.suite import Test
+from clcts.harness.cases.suite import Test
 from clcts.records import (
     EXIT_ID,
     FAILURES,

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from clcts.harness import FLOAT, INT, LONG, Failure, Grid, Teams, Updates, rounded
 from clcts.harness.checks.history import fault_in
 from clcts.harness.checks.printed import Printed
-from clcts.harness.values.updates import OPERATIONS
+from clcts.harness.values.work_items.updates import OPERATIONS
 
 from .test_checks import checks
 

@@ -9,24 +9,17 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from clcts.harness import (
-    FORMATS,
-    IMAGE_TYPES,
+from clcts.harness import FORMATS, IMAGE_TYPES, Addressing, Filter, MemType, Sampling, Shape, Texels
+from clcts.harness.support import (
     OWN_MEMORY_TYPES,
     SAMPLERLESS,
     SAMPLINGS,
-    Addressing,
-    Filter,
-    MemType,
-    Sampling,
-    Shape,
-    Texels,
     aimed_points,
     formats_of,
     when_written,
 )
-from clcts.harness.values.colours import FILL_REACH, decoded
-from clcts.harness.values.sampling import in_texels, taps
+from clcts.harness.values.images.colours import FILL_REACH, decoded
+from clcts.harness.values.images.sampling import in_texels, taps
 from clcts.suites.images_kernel_read_write.raw import packed
 
 SEEDS = st.integers(0, 2**32 - 1).map(np.random.default_rng)

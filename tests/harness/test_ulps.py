@@ -12,17 +12,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.harness import (
-    CORRECTLY_ROUNDED,
-    ROUNDINGS,
-    Draws,
-    Reference,
-    Tolerance,
-    converted,
-    sticky_sum,
-)
-from clcts.harness.values.draws import PIECES
-from clcts.harness.values.ulps import Exact
+from clcts.harness import CORRECTLY_ROUNDED, Draws, Reference, Tolerance, converted
+from clcts.harness.support import ROUNDINGS, sticky_sum
+from clcts.harness.values.numeric.draws import PIECES
+from clcts.harness.values.numeric.ulps import Exact
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -220,7 +213,7 @@ def test_a_sample_is_seeded_and_fills_whole_vectors(codes, key):
 def test_a_reference_leaves_a_drivers_handler_of_divisions_by_zero():
     script = """
 import ctypes, signal, numpy as np
-from clcts.harness.values.ulps import Exact
+from clcts.harness.values.numeric.ulps import Exact
 libc = ctypes.CDLL(None)
 libc.signal(signal.SIGFPE, libc._exit)
 Exact.by_mpfr(lambda mp, x: mp.sqrt(x), [np.ones(1)], np.dtype(np.float32), 100)

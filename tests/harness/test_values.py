@@ -8,13 +8,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.harness import (
-    Allowed,
-    within_ulps,
-)
-from clcts.harness.values.allowed import ordered
-from clcts.harness.values.draws import edge_values
-from clcts.harness.values.floats import around
+from clcts.harness import Allowed, within_ulps
+from clcts.harness.values.numeric.allowed import ordered
+from clcts.harness.values.numeric.draws import edge_values
+from clcts.harness.values.numeric.floats import around
 
 FULL = SimpleNamespace(has=lambda feature: True)
 FLUSHING = SimpleNamespace(has=lambda feature: "denormals" not in feature)

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.harness import axes
-from clcts.harness.values.wanted import Wanted
+from clcts.harness.cases.quick import Wanted
 from clcts.records import Request, Run, Status
 from clcts.report.console import Console
 from clcts.report.pace import time_left

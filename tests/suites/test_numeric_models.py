@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.harness import DOUBLE, FLOAT, FLOATS, INTEGERS, Draws, Operations
-from clcts.harness.operations.work import worked_out
+from clcts.harness.support.operations.work import worked_out
 from clcts.suites.contractions.fusing import FORMS
 from clcts.suites.conversions import models as conversions
 from clcts.suites.integer_ops.functions import FUNCTIONS

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clcts.harness.cl.outcomes import Failure
-from clcts.harness.values.allowed import Allowed, ordered, spelled
 from clcts.harness.values.data import Array, Bytes
+from clcts.harness.values.numeric.allowed import Allowed, ordered, spelled
 
 _SHOWN = 16
 _PROBE = 12

@@ -8,9 +8,9 @@ import numpy as np
 
 from clcts.harness.cl.outcomes import Failure, named
 from clcts.harness.objects.host import HostMemory
-from clcts.harness.values.allowed import spelled
 from clcts.harness.values.data import Array, as_bytes, uints
-from clcts.harness.values.updates import OPERATIONS, Updates
+from clcts.harness.values.numeric.allowed import spelled
+from clcts.harness.values.work_items.updates import OPERATIONS, Updates
 
 from .base import Checking
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from clcts.harness.cl.outcomes import Failure, WrongLane, named
 from clcts.harness.objects.host import HostMemory
-from clcts.harness.values.allowed import Allowed, spelled
-from clcts.harness.values.colours import decoded, spread, when_kept
 from clcts.harness.values.data import Array
+from clcts.harness.values.images.colours import decoded, spread, when_kept
+from clcts.harness.values.images.sampling import Sampling, in_texels, taps
+from clcts.harness.values.images.texels import Texels, Written
+from clcts.harness.values.numeric.allowed import Allowed, spelled
 from clcts.harness.values.rect import Layout, Triple
-from clcts.harness.values.sampling import Sampling, in_texels, taps
-from clcts.harness.values.texels import Texels, Written
 
 from . import diagnosis, pictures
 from .within import WithinChecks

@@ -9,8 +9,8 @@ import numpy as np
 from clcts.harness.cl.arguments import Symbol
 from clcts.harness.cl.outcomes import WrongLane
 from clcts.harness.objects.host import HostMemory
-from clcts.harness.values.allowed import Allowed, ordered, spelled
 from clcts.harness.values.data import Array, as_bytes
+from clcts.harness.values.numeric.allowed import Allowed, ordered, spelled
 
 from . import diagnosis
 from .base import Checking, Measured

@@ -11,9 +11,9 @@ from clcts.harness.cl.callbacks import Callback
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Addressing, Filter, MemFlags, QueueFlags, Value
 from clcts.harness.cl.outcomes import BadReturn, DriverError, error_name
-from clcts.harness.values.formats import Format
-from clcts.harness.values.sampling import Sampling
-from clcts.harness.values.shape import Shape
+from clcts.harness.values.images.formats import Format
+from clcts.harness.values.images.sampling import Sampling
+from clcts.harness.values.images.shape import Shape
 
 from .builds import Builds
 from .event import UserEvent

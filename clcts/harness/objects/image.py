@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from clcts.harness.values.sampling import Sampling
-from clcts.harness.values.shape import Shape
+from clcts.harness.values.images.sampling import Sampling
+from clcts.harness.values.images.shape import Shape
 
 from .memory import Memory
 from .ownership import Fate, Owner, Resource

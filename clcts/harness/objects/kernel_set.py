@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from string import Template
 from typing import Any
 
+from clcts.harness.cases.matrix import axes, needs_of
 from clcts.harness.values.elements import Element
-from clcts.harness.values.matrix import axes, needs_of
 
 from .program import NEWEST, Source
 

@@ -12,7 +12,7 @@ from importlib.metadata import entry_points
 
 import clcts.suites
 from clcts.harness import Suite
-from clcts.harness.suite import Test
+from clcts.harness.cases.suite import Test
 from clcts.records import clean, suite_of
 
 ENTRY_POINT_GROUP = "clcts.suites"

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from clcts.errors import UsageProblem
 from clcts.harness import Suite, Tag
-from clcts.harness.suite import Test
+from clcts.harness.cases.suite import Test
 
 from .catalog import Catalog
 from .selection import WHOLE, Cases, narrowed, without

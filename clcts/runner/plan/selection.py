@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from clcts.errors import UsageProblem
 from clcts.harness import Tag
-from clcts.harness.suite import Test
+from clcts.harness.cases.suite import Test
 from clcts.records import Planned, Request, clean, suite_of, test_of
 
 from .catalog import Catalog

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from clcts.errors import UsageProblem
-from clcts.harness.suite import Test
-from clcts.harness.values.draws import PIECES
+from clcts.harness.cases.suite import Test
+from clcts.harness.values.numeric.draws import PIECES
 from clcts.records import Request
 
 from .catalog import Catalog

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 
 from clcts.errors import UsageProblem
 from clcts.harness import Effect, Suite
-from clcts.harness.values.effects import Setting
+from clcts.harness.cases.effects import Setting
 
 _WIMPY = Effect(ignored="it only makes upstream check less, and clcts runs its usual cases")
 _OFFLINE = Effect(ignored="it is only for offline compilation, and this run compiles online")

@@ -11,6 +11,8 @@ from time import perf_counter
 from typing import Any
 
 from clcts import system
+from clcts.harness.cases.matrix import needs_of
+from clcts.harness.cases.suite import Test
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.describe import list_devices
 from clcts.harness.cl.layers import LayerProblem, Layers
@@ -19,8 +21,6 @@ from clcts.harness.cl.outcomes import Failure, Overdue, Skip
 from clcts.harness.cl.watchdog import CASE, GROUP, Watchdog
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.session import Session
-from clcts.harness.suite import Test
-from clcts.harness.values.matrix import needs_of
 from clcts.records import CaseResult, Cause, Pictures, Status, WorstError, from_ranges, worst_of
 from clcts.runner.plan.catalog import load_suite
 

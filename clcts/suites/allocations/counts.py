@@ -1,14 +1,6 @@
 """Many objects, and sizes that are refused."""
 
-from clcts.harness import (
-    SIZE_MAX,
-    Control,
-    Error,
-    Fixture,
-    MemFlags,
-    Rule,
-    axes,
-)
+from clcts.harness import SIZE_MAX, Control, Error, Fixture, MemFlags, Rule, axes
 
 from . import suite
 

@@ -14,12 +14,11 @@ from clcts.harness import (
     Memory,
     MemType,
     Numbers,
-    Query,
     Shape,
     Tag,
     axes,
-    queries_of,
 )
+from clcts.harness.support import Query, queries_of
 
 from . import suite
 

@@ -12,8 +12,8 @@ from clcts.harness import (
     Relay,
     Tag,
     axes,
-    c_name,
 )
+from clcts.harness.support import c_name
 
 from . import suite
 from .platforms import expect_listed, version_in

@@ -2,16 +2,7 @@
 
 import re
 
-from clcts.harness import (
-    ALL_DEVICES,
-    POINTER_SIZE,
-    DeviceType,
-    Error,
-    Fixture,
-    Info,
-    Tag,
-    axes,
-)
+from clcts.harness import ALL_DEVICES, POINTER_SIZE, DeviceType, Error, Fixture, Info, Tag, axes
 
 from . import suite
 from .sections import DEVICES

@@ -4,17 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clcts.harness import (
-    POINTER_SIZE,
-    UINT,
-    Fixture,
-    Info,
-    Kernel,
-    Program,
-    Source,
-    Tag,
-    axes,
-)
+from clcts.harness import POINTER_SIZE, UINT, Fixture, Info, Kernel, Program, Source, Tag, axes
 
 from . import suite
 

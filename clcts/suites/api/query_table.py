@@ -2,18 +2,8 @@
 
 from collections.abc import Callable
 
-from clcts.harness import (
-    Fixture,
-    Handle,
-    Handles,
-    Info,
-    MemType,
-    Query,
-    Source,
-    Tag,
-    axes,
-    queries_of,
-)
+from clcts.harness import Fixture, Handle, Handles, Info, MemType, Source, Tag, axes
+from clcts.harness.support import Query, queries_of
 
 from . import sections, suite
 from .contexts import on_platform

@@ -4,17 +4,7 @@ import math
 import operator
 from collections.abc import Sequence
 
-from clcts.harness import (
-    POINTER_SIZE,
-    Fixture,
-    Info,
-    Kernel,
-    Source,
-    Tag,
-    axes,
-    sizes,
-    uints,
-)
+from clcts.harness import POINTER_SIZE, Fixture, Info, Kernel, Source, Tag, axes, sizes, uints
 
 from . import suite
 

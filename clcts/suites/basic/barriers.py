@@ -7,17 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clcts.harness import (
-    GRID_MACROS,
-    UINT,
-    Array,
-    Fixture,
-    KernelSet,
-    Local,
-    Tag,
-    Teams,
-    axes,
-)
+from clcts.harness import GRID_MACROS, UINT, Array, Fixture, KernelSet, Local, Tag, Teams, axes
 
 from . import suite
 

@@ -21,8 +21,8 @@ from clcts.harness import (
     Source,
     Tag,
     axes,
-    pragmas,
 )
+from clcts.harness.support import pragmas
 
 from . import suite
 

@@ -8,21 +8,23 @@ from functools import cache
 import numpy as np
 
 from clcts.harness import (
-    FOUR_UINTS,
     INT,
-    SAMPLERLESS,
     TO_EDGE,
-    UINT_BYTES,
     Argument,
     Fixture,
     Format,
-    ImageWords,
     MemFlags,
     MemType,
     Shape,
     Source,
     Twin,
     Written,
+)
+from clcts.harness.support import (
+    FOUR_UINTS,
+    SAMPLERLESS,
+    UINT_BYTES,
+    ImageWords,
     formats_of,
     image_source,
     listed_format,

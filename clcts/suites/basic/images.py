@@ -19,10 +19,12 @@ from clcts.harness import (
     Tag,
     Twin,
     any_box,
+    axes,
+)
+from clcts.harness.support import (
     any_pitches,
     any_place,
     any_shape,
-    axes,
     formats_of,
     listed_format,
     some_boxes,

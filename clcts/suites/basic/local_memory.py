@@ -4,14 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from clcts.harness import (
-    UINT,
-    Fixture,
-    Local,
-    Source,
-    Tag,
-    axes,
-)
+from clcts.harness import UINT, Fixture, Local, Source, Tag, axes
 
 from . import suite
 from .barriers import passed

@@ -23,9 +23,9 @@ from clcts.harness import (
     Program,
     Tag,
     axes,
-    pragmas,
     uints,
 )
+from clcts.harness.support import pragmas
 
 from . import suite
 

@@ -1,16 +1,6 @@
 """Calls given the wrong objects, or objects that forbid them."""
 
-from clcts.harness import (
-    POINTER_SIZE,
-    Error,
-    Fixture,
-    Handles,
-    Info,
-    MapFlags,
-    MemFlags,
-    Tag,
-    axes,
-)
+from clcts.harness import POINTER_SIZE, Error, Fixture, Handles, Info, MapFlags, MemFlags, Tag, axes
 
 from . import suite
 from .controls import (

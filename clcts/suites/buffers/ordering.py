@@ -1,15 +1,6 @@
 """Queues, wait lists, barriers and blocking calls really put commands in order."""
 
-from clcts.harness import (
-    BUFFER_SAMPLES,
-    Fixture,
-    Info,
-    MapFlags,
-    MemFlags,
-    Sample,
-    axes,
-    repeated,
-)
+from clcts.harness import BUFFER_SAMPLES, Fixture, Info, MapFlags, MemFlags, Sample, axes, repeated
 
 from . import suite
 from .operations import hand_over

@@ -8,11 +8,10 @@ from clcts.harness import (
     MapFlags,
     MemFlags,
     MemType,
-    Query,
     Tag,
     axes,
-    queries_of,
 )
+from clcts.harness.support import Query, queries_of
 
 from . import suite
 

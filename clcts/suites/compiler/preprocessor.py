@@ -1,14 +1,6 @@
 """Directives, pragmas and hints."""
 
-from clcts.harness import (
-    UINT,
-    BuildStatus,
-    Fixture,
-    Info,
-    KernelSet,
-    Tag,
-    axes,
-)
+from clcts.harness import UINT, BuildStatus, Fixture, Info, KernelSet, Tag, axes
 
 from . import BUILDING, suite
 from .terms import adding, built, expect_parts, expect_terms, kernel, simple, term

@@ -1,18 +1,7 @@
 """What a program says of itself, in each state."""
 
-from clcts.harness import (
-    BinaryType,
-    BuildStatus,
-    Error,
-    Fixture,
-    Info,
-    Program,
-    Query,
-    Source,
-    Tag,
-    axes,
-    queries_of,
-)
+from clcts.harness import BinaryType, BuildStatus, Error, Fixture, Info, Program, Source, Tag, axes
+from clcts.harness.support import Query, queries_of
 
 from . import BUILDING, LINKING, QUERIES, suite
 from .linking import LIBRARY, calls

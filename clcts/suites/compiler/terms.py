@@ -3,14 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from clcts.harness import (
-    Bytes,
-    Fixture,
-    Op,
-    Program,
-    SpirvModule,
-    uints,
-)
+from clcts.harness import Bytes, Fixture, Op, Program, SpirvModule, uints
 
 HEAD = "kernel void result(global uint *out, uint x)\n{\n"
 TAIL = "    *out = x;\n}\n"

@@ -1,6 +1,7 @@
 """Unloading the compiler is a hint, after which everything works as before."""
 
-from clcts.harness import Fixture, Program, Tag, axes, queries_of
+from clcts.harness import Fixture, Program, Tag, axes
+from clcts.harness.support import queries_of
 
 from . import suite
 from .linking import calls

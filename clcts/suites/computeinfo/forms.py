@@ -1,17 +1,7 @@
 """Every platform and device query has an answer of the right form."""
 
-from clcts.harness import (
-    IMAGE_TYPES,
-    Fixture,
-    Handle,
-    Info,
-    MemFlags,
-    MemType,
-    Query,
-    Tag,
-    axes,
-    queries_of,
-)
+from clcts.harness import IMAGE_TYPES, Fixture, Handle, Info, MemFlags, MemType, Tag, axes
+from clcts.harness.support import Query, queries_of
 
 from . import suite
 

@@ -2,7 +2,8 @@
 
 import re
 
-from clcts.harness import DeviceType, Fixture, Info, Query, Tag, axes
+from clcts.harness import DeviceType, Fixture, Info, Tag, axes
+from clcts.harness.support import Query
 
 from . import suite
 from .forms import EVERY, subject_of

@@ -14,7 +14,6 @@ from clcts.harness import (
     DOUBLE,
     FLOAT,
     FLOATS,
-    FUSED,
     Allowed,
     Array,
     DeviceInfo,
@@ -28,12 +27,9 @@ from clcts.harness import (
     Tolerance,
     axes,
     converted,
-    default_rounding,
     for_device,
-    is_subnormal,
-    may_flush,
-    sticky_sum,
 )
+from clcts.harness.support import FUSED, default_rounding, is_subnormal, may_flush, sticky_sum
 
 from . import suite
 

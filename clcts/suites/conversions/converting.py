@@ -11,7 +11,6 @@ from clcts.harness import (
     ALL_WIDTHS,
     FLOATS,
     INTEGERS,
-    ROUNDINGS,
     UCHAR,
     Allowed,
     Array,
@@ -25,6 +24,7 @@ from clcts.harness import (
     exactly,
     for_device,
 )
+from clcts.harness.support import ROUNDINGS
 
 from . import models, suite
 from .models import Target

@@ -7,18 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clcts.harness import (
-    Allowed,
-    Array,
-    DeviceInfo,
-    Draws,
-    Element,
-    converted,
-    default_rounding,
-    exactly,
-    for_device,
-    may_flush,
-)
+from clcts.harness import Allowed, Array, DeviceInfo, Draws, Element, converted, exactly, for_device
+from clcts.harness.support import default_rounding, may_flush
 
 _TO_WHOLE = {"rte": np.rint, "rtz": np.trunc, "rtp": np.ceil, "rtn": np.floor, "default": np.trunc}
 

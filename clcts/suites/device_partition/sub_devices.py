@@ -2,18 +2,8 @@
 
 from collections.abc import Sequence
 
-from clcts.harness import (
-    POINTER_SIZE,
-    Affinity,
-    Fixture,
-    Info,
-    Numbers,
-    Query,
-    Relay,
-    Resource,
-    axes,
-    queries_of,
-)
+from clcts.harness import POINTER_SIZE, Affinity, Fixture, Info, Numbers, Relay, Resource, axes
+from clcts.harness.support import Query, queries_of
 
 from . import suite
 from .schemes import (

@@ -8,16 +8,15 @@ from clcts.harness import (
     Execution,
     Fixture,
     Info,
-    Query,
     Queue,
     Sample,
     Tag,
     Trial,
     UserEvent,
     axes,
-    queries_of,
     wait_for,
 )
+from clcts.harness.support import Query, queries_of
 
 from . import suite
 

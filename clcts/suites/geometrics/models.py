@@ -11,15 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from clcts.harness import (
-    Allowed,
-    Array,
-    DeviceInfo,
-    Reference,
-    Tolerance,
-    is_subnormal,
-    may_flush,
-)
+from clcts.harness import Allowed, Array, DeviceInfo, Reference, Tolerance
+from clcts.harness.support import is_subnormal, may_flush
 
 # The limit in ULP is the first number and the second for each lane, by the size of the type.
 _LIMITS: dict[str, dict[int, tuple[float, float]]] = {

@@ -20,9 +20,8 @@ from clcts.harness import (
     Operation,
     Operations,
     Tag,
-    is_subnormal,
-    or_zero,
 )
+from clcts.harness.support import is_subnormal, or_zero
 
 from . import suite
 from .storage import SLOT, loaded, read_back, slot, stride, suffix, write

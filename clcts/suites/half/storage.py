@@ -6,15 +6,8 @@ import sys
 
 import numpy as np
 
-from clcts.harness import (
-    Allowed,
-    Array,
-    DeviceInfo,
-    converted,
-    for_device,
-    is_subnormal,
-    or_zero,
-)
+from clcts.harness import Allowed, Array, DeviceInfo, converted, for_device
+from clcts.harness.support import is_subnormal, or_zero
 
 
 def suffix(width: int) -> str:

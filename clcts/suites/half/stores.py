@@ -11,7 +11,6 @@ from clcts.harness import (
     ALL_WIDTHS,
     DOUBLE,
     FLOAT,
-    ROUNDINGS,
     USHORT,
     Allowed,
     Array,
@@ -22,9 +21,9 @@ from clcts.harness import (
     Operation,
     Operations,
     Tag,
-    default_rounding,
     exactly,
 )
+from clcts.harness.support import ROUNDINGS, default_rounding
 
 from . import suite
 from .storage import SLOT, read_back, slot, stored, stride, suffix

@@ -9,7 +9,6 @@ from clcts.harness import (
     IMAGE_TYPES,
     PITCHES,
     PLAIN,
-    RGBA_INTEGERS,
     Fixture,
     MapFlags,
     MemType,
@@ -17,13 +16,11 @@ from clcts.harness import (
     Step,
     Twin,
     any_box,
-    any_pitches,
-    any_place,
     axes,
     expect_reads,
     expect_writes,
-    may_write,
 )
+from clcts.harness.support import RGBA_INTEGERS, any_pitches, any_place, may_write
 
 from . import suite
 from .between_images import largest_copy

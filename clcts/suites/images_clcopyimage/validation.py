@@ -18,13 +18,10 @@ from clcts.harness import (
     MemType,
     Rule,
     Shape,
-    an_image,
-    formats_of,
-    image_rules,
     invalid,
-    listed_format,
     sizes,
 )
+from clcts.harness.support import an_image, formats_of, image_rules, listed_format
 
 from . import suite
 

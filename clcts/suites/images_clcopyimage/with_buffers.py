@@ -7,10 +7,6 @@ from clcts.harness import (
     HOST_FLAGS,
     IMAGE_TYPES,
     PLAIN,
-    RGBA_INTEGERS,
-    RUNS,
-    SIZE_FORMATS,
-    SPACIOUS,
     Fixture,
     Format,
     MemType,
@@ -18,8 +14,8 @@ from clcts.harness import (
     Shape,
     Twin,
     axes,
-    some_boxes,
 )
+from clcts.harness.support import RGBA_INTEGERS, RUNS, SIZE_FORMATS, SPACIOUS, some_boxes
 
 from . import suite
 

@@ -1,6 +1,7 @@
 """Making images, and what they tell of themselves."""
 
-from clcts.harness import Suite, image_choices, image_titles
+from clcts.harness import Suite
+from clcts.harness.support import image_choices, image_titles
 
 suite = Suite(
     "images_clgetinfo",

@@ -6,8 +6,6 @@ from dataclasses import replace
 
 from clcts.harness import (
     IMAGE_TYPES,
-    OWN_MEMORY_TYPES,
-    UINT_BYTES,
     Fixture,
     Format,
     Info,
@@ -17,12 +15,16 @@ from clcts.harness import (
     Shape,
     Twin,
     any_box,
-    any_pitches,
-    any_shape,
     axes,
-    buffer_pitch_step,
     expect_reads,
     expect_writes,
+)
+from clcts.harness.support import (
+    OWN_MEMORY_TYPES,
+    UINT_BYTES,
+    any_pitches,
+    any_shape,
+    buffer_pitch_step,
     formats_of,
     laid_out,
     listed_format,

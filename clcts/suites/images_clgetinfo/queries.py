@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 from clcts.harness import (
-    FEW_FORMATS,
     FORMATS,
     HOST_FLAGS,
     IMAGE_TYPES,
-    IN_BUFFER,
-    OWN_MEMORY_TYPES,
-    RAW_FORMATS,
-    RGBA_FORMATS,
-    RUNS,
     TAKES_HOST,
     ChannelOrder,
     ChannelType,
@@ -24,9 +18,17 @@ from clcts.harness import (
     Run,
     Shape,
     Twin,
+    axes,
+)
+from clcts.harness.support import (
+    FEW_FORMATS,
+    IN_BUFFER,
+    OWN_MEMORY_TYPES,
+    RAW_FORMATS,
+    RGBA_FORMATS,
+    RUNS,
     any_pitches,
     any_shape,
-    axes,
     for_each_kind,
     listed_format,
 )

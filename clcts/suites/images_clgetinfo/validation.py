@@ -7,8 +7,6 @@ from functools import partial
 
 from clcts.harness import (
     IMAGE_TYPES,
-    UINT_BYTES,
-    UNORM_BYTES,
     Arguments,
     ChannelType,
     Control,
@@ -20,8 +18,12 @@ from clcts.harness import (
     Shape,
     Tag,
     axes,
-    formats_of,
     invalid,
+)
+from clcts.harness.support import (
+    UINT_BYTES,
+    UNORM_BYTES,
+    formats_of,
     limits_of,
     listed_format,
     with_axis,

@@ -1,6 +1,7 @@
 """The host's reads, writes and maps of images."""
 
-from clcts.harness import Suite, image_choices, image_titles
+from clcts.harness import Suite
+from clcts.harness.support import image_choices, image_titles
 
 suite = Suite(
     "images_clreadwriteimage",

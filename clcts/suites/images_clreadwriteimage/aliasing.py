@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 from clcts.harness import (
-    FOUR_UINTS,
-    RGBA_FLOATS,
-    RGBA_INTEGERS,
     Buffer,
     Fixture,
     Format,
@@ -15,12 +12,17 @@ from clcts.harness import (
     MemType,
     Twin,
     any_box,
-    any_pitches,
-    any_shape,
     axes,
-    buffer_pitch_step,
     expect_reads,
     expect_writes,
+)
+from clcts.harness.support import (
+    FOUR_UINTS,
+    RGBA_FLOATS,
+    RGBA_INTEGERS,
+    any_pitches,
+    any_shape,
+    buffer_pitch_step,
     laid_out,
     listed_format,
 )

@@ -13,11 +13,10 @@ from clcts.harness import (
     MapFlags,
     MemType,
     Rule,
-    an_image,
-    image_rules,
     invalid,
     sizes,
 )
+from clcts.harness.support import an_image, image_rules
 
 from . import suite
 

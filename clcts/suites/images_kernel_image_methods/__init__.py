@@ -1,6 +1,7 @@
 """What a kernel can ask of an image."""
 
-from clcts.harness import Suite, image_choices, image_titles
+from clcts.harness import Suite
+from clcts.harness.support import image_choices, image_titles
 
 suite = Suite(
     "images_kernel_image_methods",

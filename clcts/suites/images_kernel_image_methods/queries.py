@@ -8,25 +8,27 @@ from functools import cache
 import numpy as np
 
 from clcts.harness import (
-    FEW_FORMATS,
     FORMATS,
     IMAGE_TYPES,
-    IN_BUFFER,
     PLAIN,
-    RGBA_FORMATS,
-    RUNS,
     ChannelOrder,
     ChannelType,
     Fixture,
     Format,
     Image,
-    ImageWords,
     MemFlags,
     MemType,
     Run,
     Shape,
     Source,
     axes,
+)
+from clcts.harness.support import (
+    FEW_FORMATS,
+    IN_BUFFER,
+    RGBA_FORMATS,
+    RUNS,
+    ImageWords,
     for_each_kind,
     image_source,
     need_access,

@@ -1,6 +1,7 @@
 """Kernels that read images through samplers, and write them."""
 
-from clcts.harness import Addressing, Effect, Suite, image_choices, image_titles
+from clcts.harness import Addressing, Effect, Suite
+from clcts.harness.support import image_choices, image_titles
 
 NAME = "images_kernel_read_write"
 

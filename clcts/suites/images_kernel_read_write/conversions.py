@@ -5,13 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from clcts.harness import (
-    CODE_KINDS,
-    FLOAT_FORMATS,
     FORMATS,
     IMAGE_TYPES,
-    OWN_MEMORY_TYPES,
     PLAIN,
-    RUNS,
     TO_EDGE,
     UINT,
     Addressing,
@@ -26,9 +22,15 @@ from clcts.harness import (
     Shape,
     Twin,
     axes,
-    expect_every_code,
     expect_reads,
     expect_writes,
+)
+from clcts.harness.support import (
+    CODE_KINDS,
+    FLOAT_FORMATS,
+    OWN_MEMORY_TYPES,
+    RUNS,
+    expect_every_code,
     listed_format,
     writable,
 )

@@ -7,9 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from clcts.harness import (
-    ACCESS_FLAGS,
     IMAGE_TYPES,
-    UNORM_BYTES,
     Buffer,
     Error,
     Fixture,
@@ -21,12 +19,10 @@ from clcts.harness import (
     Tag,
     Twin,
     any_box,
-    any_shape,
     axes,
     expect_reads,
-    laid_out,
-    listed_format,
 )
+from clcts.harness.support import ACCESS_FLAGS, UNORM_BYTES, any_shape, laid_out, listed_format
 
 from . import suite
 from .requirements import (

@@ -3,10 +3,6 @@
 from __future__ import annotations
 
 from clcts.harness import (
-    MIPMAPS,
-    OWN_MEMORY_TYPES,
-    UINT_BYTES,
-    UNORM_BYTES,
     Addressing,
     Filter,
     Fixture,
@@ -17,6 +13,7 @@ from clcts.harness import (
     axes,
     expect_reads,
 )
+from clcts.harness.support import MIPMAPS, OWN_MEMORY_TYPES, UINT_BYTES, UNORM_BYTES
 
 from . import suite
 from .samplers import properties_of, sampler_with

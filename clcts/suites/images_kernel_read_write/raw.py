@@ -7,8 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from clcts.harness import (
-    RAW_FORMATS,
-    SAMPLINGS,
     Array,
     Bytes,
     Fixture,
@@ -23,6 +21,7 @@ from clcts.harness import (
     axes,
     expect_reads,
 )
+from clcts.harness.support import RAW_FORMATS, SAMPLINGS
 
 from . import suite
 

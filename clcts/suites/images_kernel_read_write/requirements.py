@@ -5,8 +5,6 @@ from __future__ import annotations
 import math
 
 from clcts.harness import (
-    ACCESS_FLAGS,
-    FEW_FORMATS,
     IMAGE_TYPES,
     POINTER_SIZE,
     QUERY_RULES,
@@ -23,8 +21,12 @@ from clcts.harness import (
     Tag,
     asking,
     axes,
-    buffer_pitch_step,
     invalid,
+)
+from clcts.harness.support import (
+    ACCESS_FLAGS,
+    FEW_FORMATS,
+    buffer_pitch_step,
     limits_of,
     listed_format,
 )

@@ -5,15 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from clcts.harness import (
-    FOUR_UINTS,
-    OWN_MEMORY_TYPES,
     PLAIN,
-    RGBA_FLOATS,
-    SAMPLINGS,
-    SPACIOUS,
     TO_EDGE,
     UINT,
-    UNORM_BYTES,
     Addressing,
     Error,
     Filter,
@@ -27,10 +21,18 @@ from clcts.harness import (
     Sampling,
     Source,
     Tag,
-    aimed_points,
     axes,
     expect_reads,
     expect_writes,
+)
+from clcts.harness.support import (
+    FOUR_UINTS,
+    OWN_MEMORY_TYPES,
+    RGBA_FLOATS,
+    SAMPLINGS,
+    SPACIOUS,
+    UNORM_BYTES,
+    aimed_points,
     formats_of,
     may_write,
 )

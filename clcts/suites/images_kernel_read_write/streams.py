@@ -7,12 +7,7 @@ from dataclasses import dataclass
 
 from clcts.harness import (
     FORMATS,
-    IMAGE_KINDS,
-    IN_BUFFER,
-    MIPMAPS,
     PLAIN,
-    RUNS,
-    SAMPLINGS,
     TO_EDGE,
     Addressing,
     Filter,
@@ -24,8 +19,8 @@ from clcts.harness import (
     axes,
     expect_reads,
     expect_writes,
-    for_each_kind,
 )
+from clcts.harness.support import IMAGE_KINDS, IN_BUFFER, MIPMAPS, RUNS, SAMPLINGS, for_each_kind
 
 from . import suite
 

@@ -7,18 +7,11 @@ from functools import cache
 
 import numpy as np
 
-from clcts.harness import (
-    IMAGE_TYPES,
-    PLAIN,
+from clcts.harness import IMAGE_TYPES, PLAIN, Fixture, Format, MemFlags, MemType, Source, axes
+from clcts.harness.support import (
     RGBA_FORMATS,
     SAMPLERLESS,
-    Fixture,
-    Format,
     ImageWords,
-    MemFlags,
-    MemType,
-    Source,
-    axes,
     image_source,
     need_access,
     whole_points,

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 from clcts.harness import (
-    CODE_KINDS,
-    FLOAT_FORMATS,
     FORMATS,
     IMAGE_TYPES,
-    IN_BUFFER,
     PLAIN,
-    RGBA_FLOATS,
-    RUNS,
-    SPACIOUS,
     Fixture,
     Format,
     MemType,
     Run,
     axes,
-    expect_every_code,
     expect_reads,
+)
+from clcts.harness.support import (
+    CODE_KINDS,
+    FLOAT_FORMATS,
+    IN_BUFFER,
+    RGBA_FLOATS,
+    RUNS,
+    SPACIOUS,
+    expect_every_code,
     for_each_kind,
 )
 

@@ -7,17 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from clcts.harness import (
-    ALL_WIDTHS,
-    FLOAT,
-    Array,
-    Draws,
-    Fixture,
-    Operation,
-    Operations,
-    Tag,
-    axes,
-)
+from clcts.harness import ALL_WIDTHS, FLOAT, Array, Draws, Fixture, Operation, Operations, Tag, axes
 
 from . import suite
 from .functions import BY_NAME, NATIVE, OTHERS, POINTING, REDUCED, ROUNDED, VALUED, Function

@@ -21,8 +21,8 @@ from clcts.harness import (
     Operation,
     Tolerance,
     integer,
-    is_subnormal,
 )
+from clcts.harness.support import is_subnormal
 
 from . import limits, models
 from .aims import AIMS

@@ -23,9 +23,8 @@ from clcts.harness import (
     Tolerance,
     exactly,
     for_device,
-    is_subnormal,
-    may_flush,
 )
+from clcts.harness.support import is_subnormal, may_flush
 
 from . import limits
 from .prescribed import HAS_ROWS, prescribed

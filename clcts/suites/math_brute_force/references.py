@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from clcts.harness import FUSED, Array, Reference, sticky_sum
+from clcts.harness import Array, Reference
+from clcts.harness.support import FUSED, sticky_sum
 
 
 def _pi(x: Array) -> Any:

@@ -1,15 +1,6 @@
 """Objects of one context are refused in another."""
 
-from clcts.harness import (
-    POINTER_SIZE,
-    Error,
-    Fixture,
-    Handles,
-    MemFlags,
-    Relay,
-    Tag,
-    axes,
-)
+from clcts.harness import POINTER_SIZE, Error, Fixture, Handles, MemFlags, Relay, Tag, axes
 
 from . import suite
 

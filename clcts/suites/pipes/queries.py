@@ -6,14 +6,13 @@ from clcts.harness import (
     Info,
     MemFlags,
     MemType,
-    Query,
     Source,
     Tag,
     Value,
     axes,
-    queries_of,
     uints,
 )
+from clcts.harness.support import Query, queries_of
 
 from . import PIPES, suite
 from .round_trips import LEGAL_FLAGS

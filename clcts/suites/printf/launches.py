@@ -5,18 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 
-from clcts.harness import (
-    UINT,
-    Event,
-    Execution,
-    Fixture,
-    Info,
-    Program,
-    Source,
-    Tag,
-    axes,
-    uints,
-)
+from clcts.harness import UINT, Event, Execution, Fixture, Info, Program, Source, Tag, axes, uints
 
 from . import suite
 from .sheets import buffer_size

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from clcts.harness import ALL_SCALARS, ALL_WIDTHS, Element, Fixture, Source, Tag, axes, pragmas
+from clcts.harness import ALL_SCALARS, ALL_WIDTHS, Element, Fixture, Source, Tag, axes
+from clcts.harness.support import pragmas
 
 from . import suite
 from .calls import TYPES, Call, Line

@@ -13,17 +13,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from clcts.harness import (
-    FLOAT,
-    HALF,
-    Array,
-    Element,
-    Fixture,
-    Info,
-    Source,
-    as_bytes,
-    pragmas,
-)
+from clcts.harness import FLOAT, HALF, Array, Element, Fixture, Info, Source, as_bytes
+from clcts.harness.support import pragmas
 
 from .calls import Call, Line, quoted
 

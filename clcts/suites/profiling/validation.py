@@ -7,14 +7,13 @@ from clcts.harness import (
     Control,
     Error,
     Fixture,
-    Query,
     Rule,
     Sample,
     Tag,
     asking,
     axes,
-    queries_of,
 )
+from clcts.harness.support import Query, queries_of
 
 from . import suite
 from .times import SECTION, STAGES

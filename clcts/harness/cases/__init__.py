@@ -1,0 +1,1 @@
+"""What a test declares, and how it is to run."""

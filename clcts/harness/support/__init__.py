@@ -1,0 +1,51 @@
+"""Ready-made kinds of test. The names here are for our own suites, and are not promised."""
+
+from clcts.harness.cl.constants import c_name
+from clcts.harness.cl.queries import Query, queries_of
+from clcts.harness.objects.kernel_set import pragmas
+from clcts.harness.values.images.colours import when_written, writable
+from clcts.harness.values.images.formats import (
+    FEW_FORMATS,
+    FLOAT_FORMATS,
+    FOUR_UINTS,
+    RAW_FORMATS,
+    RGBA_FLOATS,
+    RGBA_FORMATS,
+    RGBA_INTEGERS,
+    SIZE_FORMATS,
+    UINT_BYTES,
+    UNORM_BYTES,
+    formats_of,
+)
+from clcts.harness.values.images.sampling import SAMPLERLESS, SAMPLINGS, aimed_points
+from clcts.harness.values.images.shape import OWN_MEMORY_TYPES, with_axis
+from clcts.harness.values.numeric.floats import (
+    FUSED,
+    default_rounding,
+    is_subnormal,
+    may_flush,
+    or_zero,
+)
+from clcts.harness.values.numeric.ulps import ROUNDINGS, sticky_sum
+
+from .imaging.codes import CODE_KINDS, every_code, expect_every_code
+from .imaging.kernels import ImageWords, image_source, may_write, need_access
+from .imaging.launches import whole_points
+from .imaging.making import ACCESS_FLAGS, any_pitches, buffer_pitch_step, laid_out, listed_format
+from .imaging.rules import an_image, image_rules
+from .imaging.runs import (
+    IMAGE_KINDS,
+    IN_BUFFER,
+    MAX,
+    MIPMAPS,
+    RUNS,
+    SMALL,
+    SPACIOUS,
+    any_place,
+    any_shape,
+    for_each_kind,
+    image_choices,
+    image_titles,
+    limits_of,
+    some_boxes,
+)

@@ -1,0 +1,1 @@
+"""Models of image formats, shapes and sampling."""

@@ -1,0 +1,1 @@
+"""Inputs for arithmetic, and the results that the specification allows."""

@@ -1,0 +1,1 @@
+"""Models of ranges, of collective functions and of atomic updates."""
