@@ -17,7 +17,7 @@ _hints = cache(typing.get_type_hints)
 def encode(value: Any) -> Any:
     if isinstance(value, Enum):
         return value.value
-    if isinstance(value, list):
+    if isinstance(value, list | frozenset):
         return [encode(item) for item in value]
     if isinstance(value, dict):
         return {key: encode(item) for key, item in value.items()}
@@ -33,8 +33,8 @@ def _decode(kind: Any, value: Any) -> Any:
     origin, arguments = typing.get_origin(kind), typing.get_args(kind)
     if origin is types.UnionType:
         return None if value is None else _decode(arguments[0], value)
-    if origin is list and isinstance(value, list):
-        return [_decode(arguments[0], item) for item in value]
+    if origin in (list, frozenset) and isinstance(value, list):
+        return origin(_decode(arguments[0], item) for item in value)
     if origin is dict and isinstance(value, dict):
         return {key: _decode(arguments[1], item) for key, item in value.items()}
     if origin is None and issubclass(kind, Enum):

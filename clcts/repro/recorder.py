@@ -36,8 +36,7 @@ class Recorder(Trace):
 
     is_on = True
 
-    def __init__(self, path: Path, brevity: int = 0, is_lone: bool = False) -> None:
-        self.brevity, self.is_lone = brevity, is_lone
+    def __init__(self, path: Path) -> None:
         self._file = path.open("w", encoding="utf-8")
         self._describer = Describer()
         self._names: dict[int, tuple[object, str]] = {}

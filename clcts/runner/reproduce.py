@@ -17,12 +17,15 @@ from clcts.repro.program import Subject, assemble, parts_of
 
 from .devices.discovery import Device
 from .devices.drivers import driver_variables
+from .jobs import whole_skip
 from .local import local_supervisors
 from .plan.catalog import Catalog
 from .plan.sweeps import pieces_of
-from .supervisor import whole_skip
+from .reruns import Reruns
 from .worker.halt import Halt
 from .worker.protocol import Recording
+
+FEWEST_ELEMENTS = 8
 
 
 def _link_options(device: Device) -> str:
@@ -71,25 +74,28 @@ def reproduce(
     try:
         if skip := whole_skip(test, request, device):
             raise JobProblem(f"{case_id} does not run here: {skip.message}")
-        piece = None
+        attempts, settings = supervisor.attempts, supervisor.attempts.settings
         if request.exhaustive and test.sweeps:
             if len(request.steps or ()) != 1:
                 raise UsageProblem("--exhaustive needs --steps with one piece, as a rerun line has")
             (piece,) = pieces_of(test, request, 0)
+            settings = replace(settings, piece=piece)
         # A first run shows whether there is a sequence to shrink.
-        outcome = supervisor.attempt(test, [label], seed, close=True, piece=piece)
-        supervisor.retire()
+        outcome = attempts.attempt(test, [label], settings, close=True)
+        attempts.retire()
         first = outcome.cases.get(0) or CaseResult("", Status.PASS)
         if first.status in (Status.FAIL, Status.CRASH) and outcome.steps and request.steps is None:
-            supervisor.shrink(test, label, seed, first, outcome.steps[0])
+            Reruns(attempts, test).shrink(label, settings, first, outcome.steps[0])
+        steps = request.steps if first.steps is None else first.steps
 
         def record(brevity: int, is_lone: bool, language: str) -> _Take:
+            elements = min(request.elements, FEWEST_ELEMENTS) if brevity > 2 else request.elements
+            brief = replace(settings, steps=steps, brevity=brevity, elements=elements)
+            attempts.policy = replace(attempts.policy, all_alone=is_lone)
             with tempfile.TemporaryDirectory() as scratch:
                 path = Path(scratch, "trace")
-                how = Recording(str(path), brevity, is_lone, language)
-                traced = supervisor.attempt(
-                    test, [label], seed, close=True, steps=first.steps, recording=how, piece=piece
-                )
+                recording = Recording(str(path), language)
+                traced = attempts.attempt(test, [label], brief, close=True, recording=recording)
                 parts = parts_of(path.read_text() if path.exists() else "")
             supervisor.retire()
             return _Take(traced.cases.get(0) or CaseResult("", Status.PASS), parts)
@@ -101,7 +107,6 @@ def reproduce(
         raise JobProblem("\n".join([f"{case_id} does not run here: {case.message}", *case.details]))
     if first.status in FAILURES and case.status is Status.PASS:
         warn(f"the case failed ({first.message}) and then passed, so the program may pass too")
-    steps = request.steps if first.steps is None else first.steps
     case = replace(case, id=case_id, seed=seed, steps=steps, avoided=request.avoid)
     subject = Subject(
         case=case,

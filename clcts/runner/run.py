@@ -13,13 +13,13 @@ from clcts.errors import Problem, UsageProblem
 from clcts.records import DeviceRecord, Run, Stop, TestResult
 
 from .expectations.coverage import may_pass
+from .jobs import Job
 from .local import local_supervisors
 from .plan.catalog import Catalog
 from .plan.weights import weights
 from .scheduler import AnySupervisor, Phase, Schedule, execute, took_machine_down
 from .store.folder import Folder
 from .store.journal import History, Journal
-from .supervisor import Job
 from .worker.halt import Halt
 from .worker.process import Stopped
 

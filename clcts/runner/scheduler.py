@@ -13,8 +13,8 @@ from typing import Protocol, TypeVar
 from clcts.errors import JobProblem
 from clcts.records import Status, TestResult
 
+from .jobs import Job
 from .plan.catalog import Catalog
-from .supervisor import Job
 from .worker.process import POLL_SECONDS, Stopped
 
 MACHINES_PER_TEST = 3

@@ -64,9 +64,9 @@ def test_a_null_handle_reaches_a_driver_that_is_loaded_directly(probe, intel):
 
 def test_the_cache_of_programs_is_bounded():
     made = []
-    builds = Builds(None, None, lambda owner, source: made.append(source) or owner)
+    builds = Builds(None, lambda owner, source: made.append(source) or owner)
     for text in [*map(str, range(KEPT_PROGRAMS + 1)), "1", "0"]:
-        builds._build(Source(text))
+        builds.program(Source(text))
         builds.trim()
     assert [source.text for source in made[KEPT_PROGRAMS + 1 :]] == ["0"]
 

@@ -7,8 +7,8 @@ from clcts import __version__
 from clcts.records import Request, Status
 from clcts.runner.expectations.bug_index import BugIndex
 from clcts.runner.expectations.known_bugs import bugs_of
+from clcts.runner.jobs import whole_skip
 from clcts.runner.local import local_supervisors
-from clcts.runner.supervisor import whole_skip
 from clcts.runner.worker.halt import Halt
 from tests import layer
 from tests.support import CATALOG
@@ -32,8 +32,8 @@ class Driver:
         self.spec = spec
         self._elements = elements
         self._sound = {}
-        self.device, supervisor = self._start([], None)
-        supervisor.retire()
+        self.device, attempts = self._start([], None)
+        attempts.retire()
         self.bugs = BugIndex(bugs_of(self.device.record()))
 
     def _start(self, quirks, library):
@@ -43,14 +43,14 @@ class Driver:
         request.environment = layer.environment(*SUPPLIES, *quirks)
         self._request = request
         device, (supervisor,) = local_supervisors(CATALOG, request, Halt(math.inf), print)
-        return device, supervisor
+        return device, supervisor.attempts
 
     def outcomes(self, quirks, selection):
         """For each test and its labels, or None for all: its cases in turn, each with how it went.
 
         A pass is None. Sending True ends the test.
         """
-        device, supervisor = self._start(quirks, self.device.library)
+        device, attempts = self._start(quirks, self.device.library)
         try:
             for test, labels in selection:
                 if whole_skip(test, self._request, device):
@@ -58,10 +58,12 @@ class Driver:
                 labels = labels or (test.quick if self._quick else test.matrix.labels())
                 labels = [x for x in labels if not self.bugs.of(test.id + x)]
                 while labels:
-                    outcome = supervisor.attempt(test, labels[:1] if test.throwaway else labels, 0)
+                    outcome = attempts.attempt(
+                        test, labels[:1] if test.throwaway else labels, attempts.settings
+                    )
                     ran, labels = labels[: outcome.ran], labels[outcome.ran :]
                     if outcome.went_wrong:
-                        supervisor.retire()
+                        attempts.retire()
                     for index, label in enumerate(ran):
                         case = outcome.cases.get(index)
                         if case and case.status is Status.ERROR:
@@ -71,21 +73,21 @@ class Driver:
                             yield
                             break
         finally:
-            supervisor.retire()
+            attempts.retire()
 
     def failures(self, quirks, selection):
         """Each of these cases that does not pass, known bug or not."""
-        device, supervisor = self._start(quirks, self.device.library)
+        device, attempts = self._start(quirks, self.device.library)
         found = {}
         try:
             for test, labels in selection:
                 while labels and not whole_skip(test, self._request, device):
                     some = labels[:1] if test.throwaway else labels
-                    outcome = supervisor.attempt(test, some, 0, stop=False)
+                    outcome = attempts.attempt(test, some, attempts.settings, stop=False)
                     found |= {test.id + labels[n]: case for n, case in outcome.cases.items()}
                     labels = labels[outcome.ran :]
         finally:
-            supervisor.retire()
+            attempts.retire()
         return found
 
     def passes(self, selection):

@@ -14,9 +14,9 @@ from clcts.harness.cases.quick import Wanted
 from clcts.records import Request, Run, Status
 from clcts.report.console import Console
 from clcts.report.pace import time_left
+from clcts.runner.jobs import Job
 from clcts.runner.local import FEW_JOBS, job_count, most_jobs_on
 from clcts.runner.plan.selection import select
-from clcts.runner.supervisor import Job
 from tests.runner.test_own_bugs import document
 from tests.support import CATALOG
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -55,9 +55,13 @@ class Matrix:
     def __len__(self) -> int:
         return math.prod(map(len, self.axes.values()))
 
-    def labels(self) -> Iterator[str]:
-        """Each case's part of its id, such as `/width=4/flags=none`; empty without axes."""
-        parts = [[f"/{name}={label}" for label in axis] for name, axis in self.axes.items()]
+    def labels(self, shown: Collection[str] | None = None) -> Iterator[str]:
+        """Each case's part of its id, such as `/width=4/flags=none`; empty without axes. It has
+        only the axes that are `shown`, by default all."""
+        parts = [
+            [f"/{name}={label}" if shown is None or name in shown else "" for label in axis]
+            for name, axis in self.axes.items()
+        ]
         return map("".join, itertools.product(*parts))
 
     def label(self, place: int) -> str:
@@ -111,6 +115,6 @@ def axes(**values: Iterable[object]) -> Matrix:
     return Matrix({check_name(name): labelled(axis) for name, axis in values.items()})
 
 
-def needs_of(values: Iterable[object]) -> list[str]:
+def needs_of(values: Iterable[object]) -> tuple[str, ...]:
     """The features that parameter values ask for through a `needs` attribute."""
-    return [need for value in values for need in getattr(value, "needs", ())]
+    return tuple(need for value in values for need in getattr(value, "needs", ()))

@@ -60,7 +60,7 @@ class EventChecks(QueryChecks):
             time.sleep(0.001 * is_early)
             return not is_early
 
-        self._api.watchdog.wait(has_reached, otherwise)
+        self._wait(has_reached, otherwise)
         return self._status(event)
 
     @named
@@ -88,7 +88,7 @@ class EventChecks(QueryChecks):
         """It comes once, for `subject`, with `status`: any negative one if that is negative, and
         any at all if it is None. The calls that it makes succeed."""
         self._check("expect_called", callback, subject, _ANY_STATUS if status is None else status)
-        self._api.watchdog.wait(callback.called.wait, "a callback was not called")
+        self._wait(callback.called.wait, "a callback was not called")
         got, *more = callback.statuses
         if more:
             raise Failure(f"a callback was called {1 + len(more)} times", damage="again")

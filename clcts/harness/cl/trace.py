@@ -14,15 +14,9 @@ class Call(NamedTuple):
 
 
 class Trace:
-    """Told of each call, host-memory change and check just before it happens. Ignores them.
+    """Told of each call, host-memory change and check just before it happens. Ignores them."""
 
-    If it `is_lone`, a case's kernel is built without those of other cases. With a `brevity` of 1
-    the case has only one input. With 2 its images are tiny too, and with 3 it has few elements. It
-    may then not fail, and is tried again with less.
-    """
-
-    is_on = is_lone = False
-    brevity = 0
+    is_on = False
 
     def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
         """An OpenCL call. `result` will hold the pointer that it returns."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from clcts.harness.cl.arguments import Handle, Handles, Numbers, Text, sizes
 from clcts.harness.cl.callbacks import Callback
@@ -19,11 +19,15 @@ from .builds import Builds
 from .event import UserEvent
 from .host import HostMemory, memory_at
 from .image import Image, Sampler
+from .kernel_set import SetSource
 from .memory import Buffer, Pipe
 from .ownership import Fate, Owner, Resource
-from .program import NEWEST, Binary, Kernel, Program, Source, for_devices, notify
+from .program import NEWEST, Binary, Kernel, Program, Source, for_devices, notify, pragmas
 from .queue import Queue
 from .svm import Svm
+
+if TYPE_CHECKING:
+    from .session import Session
 
 MadeBy: TypeAlias = tuple[str, Sequence[object]]
 
@@ -32,8 +36,8 @@ class Context(Resource):
     """A context with an in-order queue for each device.
 
     `owner` holds the context, those queues and the built `Source`s, which may serve many cases.
-    All else belongs to `case`. `info` has limits that suit every device in it. `made_by` is a call
-    and its arguments, for a context that is not to come from a plain clCreateContext.
+    All else belongs to the case. `info` has limits that suit every device in it. `made_by` is a
+    call and its arguments, for a context that is not to come from a plain clCreateContext.
     """
 
     c_type = "cl_context"
@@ -43,19 +47,20 @@ class Context(Resource):
     def __init__(
         self,
         owner: Owner,
-        case: Owner,
+        session: Session,
         devices: Sequence[Handle],
         info: DeviceInfo,
         made_by: MadeBy | None = None,
     ) -> None:
         super().__init__(owner, Fate())
-        self.case = case
+        self.session = session
+        self.case = session.case
         self.devices = devices
         self.info = info
         plain = "clCreateContext", (None, len(devices), Handles(devices), None, None)
         call, arguments = made_by or plain
         self.create(call, *arguments)
-        self.builds = Builds(self.api, info, self._built)
+        self.builds = Builds(self.api, self._built)
         owner.items.append(self.builds)
         self.queues = [self._queue(owner, device, QueueFlags.NONE) for device in devices]
         self.queue = self.queues[0]
@@ -216,10 +221,16 @@ class Context(Resource):
         )
 
     def _built(self, owner: Owner, source: Source) -> Program:
-        program = self._program(owner, [source.text], None)
+        self.info.need(source.needs)
+        program = self._program(owner, [pragmas(source.needs) + source.text], None)
         self.build(program, source.options, source.language)
         return program
 
-    def kernel(self, source: Source, name: str) -> Kernel:
-        """A kernel of `source`, which is built the first time, whether or not that succeeds."""
+    def kernel(self, source: Source, name: str, *, fresh: bool = False) -> Kernel:
+        """A kernel of `source`, which is built the first time, whether or not that succeeds. A
+        `fresh` one is an object of the case's own."""
+        if isinstance(source, SetSource):
+            source = source.groups.built(self, source.place)
+        if fresh:
+            return self.builds.program(source).kernel(name, self.case)
         return self.builds.kernel(source, name)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -32,18 +32,40 @@ Argument: TypeAlias = Handle | int | Numbers | Array | Local | None
 
 NEWEST = "newest"
 
+_ATOMICS_64 = "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"
+# The extensions that may be behind a feature.
+_EXTENSIONS = {
+    "fp16": ("cl_khr_fp16",),
+    "fp64": ("cl_khr_fp64",),
+    "subgroups": ("cl_khr_subgroups",),
+    "atomics_64": _ATOMICS_64,
+    "address_atomics": _ATOMICS_64,
+}
+
+
+def pragmas(needs: Iterable[str]) -> str:
+    """The lines that enable these features. Where one is core, it may have no extension."""
+    names = {name for need in needs for name in _EXTENSIONS.get(need, [need])}
+    text = ""
+    for name in sorted(name for name in names if name.startswith("cl_")):
+        line = f"#pragma OPENCL EXTENSION {name} : enable\n"
+        text += line if name in ("cl_khr_fp16", "cl_khr_fp64") else f"#ifdef {name}\n{line}#endif\n"
+    return text
+
 
 @dataclass(frozen=True)
 class Source:
     """OpenCL C for a family of kernels, built once for each context.
 
     `language` goes to -cl-std, such as `CL1.2`. By default it is the device's newest; None leaves
-    the option out.
+    the option out. A case skips unless the device has the features in `needs`, and the pragmas
+    that enable those go before the text.
     """
 
     text: str
     options: str = ""
     language: str | None = NEWEST
+    needs: tuple[str, ...] = ()
 
 
 class Kernel(Resource):

@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from clcts.harness.cases.quick import Wanted
+from clcts.harness.cases.settings import BuildPolicy, Settings
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.arguments import Handle, Numbers, Out, Symbol
 from clcts.harness.cl.describe import Found
@@ -25,6 +27,13 @@ class SubDevice(Resource):
 
 
 class Session:
+    """`settings` and `policy` are those of the batch that is running. In a quick run, `wanted` has
+    the labels of the kernels that its test has use for."""
+
+    settings: Settings
+    policy: BuildPolicy
+    wanted: Wanted | None
+
     def __init__(self, api: Api, devices: Sequence[Found], chosen: int) -> None:
         self.api = api
         self.info = devices[chosen].info
@@ -63,7 +72,7 @@ class Session:
         return self._shared("main", lambda: ([self.device], self.info))
 
     def new_context(self, devices: Sequence[Handle] = (), made_by: MadeBy | None = None) -> Context:
-        return Context(self.case, self.case, devices or [self.device], self.info, made_by)
+        return Context(self.case, self, devices or [self.device], self.info, made_by)
 
     def two_devices(self) -> Context:
         """The device with another of its platform, or else split in two."""
@@ -78,7 +87,7 @@ class Session:
 
     def _shared(self, key: str, find: Callable[[], tuple[Sequence[Handle], DeviceInfo]]) -> Context:
         if key not in self._contexts:
-            self._contexts[key] = Context(self._lasting, self.case, *find())
+            self._contexts[key] = Context(self._lasting, self, *find())
         return self._contexts[key]
 
     def _pair(self) -> tuple[Sequence[Handle], DeviceInfo]:

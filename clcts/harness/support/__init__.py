@@ -1,8 +1,10 @@
 """Ready-made kinds of test. The names here are for our own suites, and are not promised."""
 
+from clcts.harness.cases.matrix import needs_of
 from clcts.harness.cl.constants import c_name
 from clcts.harness.cl.queries import Query, queries_of
-from clcts.harness.objects.kernel_set import pragmas
+from clcts.harness.objects.batching import NO_PART, Frame, Groups, Member
+from clcts.harness.objects.program import pragmas
 from clcts.harness.values.images.colours import when_written, writable
 from clcts.harness.values.images.formats import (
     FEW_FORMATS,

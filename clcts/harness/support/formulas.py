@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -14,11 +12,19 @@ import numpy as np
 from clcts.harness.cases.matrix import axes, needs_of
 from clcts.harness.cl.enums import MemFlags
 from clcts.harness.fixture import Fixture
-from clcts.harness.objects.kernel_set import GROUP_SIZE, KernelSet, pragmas
+from clcts.harness.objects.batching import NO_PART, Frame, Groups, Member
+from clcts.harness.objects.kernel_set import GROUP_SIZE
 from clcts.harness.objects.program import NEWEST, Kernel
 from clcts.harness.values.data import Array, as_bytes
 from clcts.harness.values.elements import Element
 from clcts.harness.values.numeric.allowed import Allowed
+
+_FRAME = Frame("""\
+kernel void $name(global const uchar *in, global uchar *out,
+                  global uchar *spare, uint part)
+{
+    size_t i = get_global_id(0);
+""")
 
 
 @dataclass(frozen=True)
@@ -104,71 +110,22 @@ class Formulas:
         **values: Iterable[object],
     ) -> None:
         self.axes, self.items = axes(**values), items
-        self._make, self._apart, self._prelude, self._spare = make, apart, prelude, spare
-        self._new_set = partial(KernelSet, options=options, language=language, per_build=per_build)
-        self._parts: dict[int, Part] = {}
-        self._kernels: dict[object, tuple[KernelSet, list[list[int]]]] = {}
+        self._make, self._spare, self._options = make, spare, options
+        self._groups = Groups(
+            self.axes, self._member, apart=apart, most=per_build, prelude=prelude, language=language
+        )
 
-    @cached_property
-    def _cases(self) -> list[tuple[object, ...]]:
-        return list(itertools.product(*(axis.values() for axis in self.axes.axes.values())))
-
-    def _groups(self, wanted: Container[str] | None) -> list[list[int]]:
-        """The places of each kernel's cases."""
-        groups: dict[tuple[str, ...], list[int]] = {}
-        for place, labels in enumerate(itertools.product(*self.axes.axes.values())):
-            named = dict(zip(self.axes.axes, labels, strict=True))
-            if not wanted or self.axes.label(place) in wanted:
-                groups.setdefault(tuple(named[name] for name in self._apart), []).append(place)
-        return list(groups.values())
-
-    def _part(self, place: int) -> Part:
-        if place not in self._parts:
-            values = dict(zip(self.axes.axes, self._cases[place], strict=True))
-            self._parts[place] = self._make(**values)
-        return self._parts[place]
-
-    def _needs(self, place: int) -> list[str]:
-        part = self._part(place)
-        return needs_of([*self._cases[place], part, *part.elements])
-
-    def _kernel(self, t: Fixture, place: int) -> Kernel:
-        """Without the cases that the device cannot build, or that a quick run has no use for."""
-        device, wanted = t.context.info, t.context.api.watchdog.wanted
-        wanted = wanted if wanted and self.axes.label(place) in wanted else None
-        features: Sequence[str] = device.features
-        if t.context.api.trace.is_lone:
-            wanted, features = frozenset([self.axes.label(place)]), self._needs(place)
-
-        def text(group: int) -> str:
-            places = [at for at in groups[group] if not device.lacks(self._needs(at))]
-            parts = {at: self._part(at) for at in places}
-            before = "".join(dict.fromkeys(f"{x.before}\n" for x in parts.values() if x.before))
-            outer = "".join(dict.fromkeys(f"    {x.outer}\n" for x in parts.values() if x.outer))
-            blocks = "".join(
-                f"    if (part == {at}) {{\n{_block(part, self.items)}    }}\n"
-                for at, part in parts.items()
-            )
-            return (
-                f"{before}kernel void $name(global const uchar *in, global uchar *out,\n"
-                f"                  global uchar *spare, uint part)\n"
-                f"{{\n    size_t i = get_global_id(0);\n{outer}{blocks}}}"
-            )
-
-        key = tuple(device.features), wanted
-        if key not in self._kernels:
-            prelude, groups = pragmas(features) + self._prelude, self._groups(wanted)
-            kernels = self._new_set(text, prelude=prelude, group=range(len(groups)))
-            self._kernels[key] = kernels, groups
-        kernels, groups = self._kernels[key]
-        return t.kernel(*kernels[next(n for n, places in enumerate(groups) if place in places)])
+    def _member(self, **case: object) -> Member:
+        part = self._make(**case)
+        needs, text = needs_of([part, *part.elements]), _block(part, self.items)
+        return Member(text, _FRAME, needs, part.before, part.outer, self._options)
 
     def check(self, t: Fixture, *case: object, **given: Any) -> None:
         """Runs the case that has these values. An operand that is not `given` is random, and the
         models get whatever else is."""
-        place = self._cases.index(case)
-        t.need(*self._needs(place))
-        part, kernel = self._part(place), self._kernel(t, place)
+        place = self._groups.place(*case)
+        t.need(*self._groups.member(place).needs)
+        part = self._make(**self._groups.values(place))
         operands = {
             name: self._rows(given[name] if name in given else self._random(t, kind), kind)
             for name, kind in part.operands.items()
@@ -182,6 +139,11 @@ class Formulas:
         source, target = (t.buffer(MemFlags.COPY_HOST_PTR, holding=x) for x in (inputs, before))
         spare = t.buffer(size=self._spare) if self._spare else None
 
+        def launch_idle(kernel: Kernel) -> None:
+            t.queue.launch(kernel, [source, target, spare, NO_PART], self.items)
+            t.queue.finish()
+
+        kernel = self._groups.kernel(t.context, place, launch_idle)
         t.queue.launch(kernel, [source, target, spare, place], self.items)
 
         got = t.host(before)

@@ -14,8 +14,8 @@ from typing import Any
 from clcts import __version__
 from clcts.errors import JobProblem, UsageProblem
 from clcts.records import DeviceRecord, Request, TestResult, clean, decode, encode
+from clcts.runner.jobs import Job
 from clcts.runner.scheduler import MachineLost
-from clcts.runner.supervisor import Job
 from clcts.runner.worker.halt import Halt
 from clcts.runner.worker.process import Stopped
 

@@ -11,9 +11,10 @@ from typing import Any
 from clcts.errors import Problem
 from clcts.records import DEVICE_VARIABLES, Request, decode, encode
 from clcts.runner.devices.drivers import loader_variables
+from clcts.runner.jobs import Job
 from clcts.runner.local import local_supervisors
 from clcts.runner.plan.catalog import Catalog
-from clcts.runner.supervisor import Job, Supervisor
+from clcts.runner.supervisor import Supervisor
 from clcts.runner.worker.halt import Halt
 
 IDLE_SECONDS = 600

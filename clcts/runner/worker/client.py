@@ -161,7 +161,7 @@ class Worker:
         return clean(self._process.take_output())
 
     def run(self, batch: Batch) -> Outcome:
-        return self._command(batch, batch.device, batch.timeout)
+        return self._command(batch, batch.device, batch.settings.timeout)
 
     def close(self) -> Outcome:
         """Releases the contexts and ends the process. Whatever goes wrong is case 0's."""

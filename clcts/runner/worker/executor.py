@@ -68,20 +68,15 @@ class Executor:
             self._api.trace = Examiner(self._send, batch.examine)
         session = self._session = self._session or Session(self._api, self._devices, batch.device)
         self._api.seconds = self._api.build_seconds = 0.0
+        session.settings, session.policy = batch.settings, batch.policy
+        session.wanted = suite.wanted(test) if batch.settings.quick else None
         watchdog = self._watchdog
-        watchdog.seconds, watchdog.apart, watchdog.probing = (
-            batch.timeout,
-            batch.apart,
-            batch.probing,
-        )
-        watchdog.alone = frozenset(batch.alone)
-        watchdog.wanted = suite.wanted(test) if batch.quick else None
         start, ran, self._worst = perf_counter(), 0, []
         for index, place in enumerate(from_ranges(batch.cases)):
             watchdog.shared[CASE], watchdog.shared[GROUP] = index, 0
             ran += 1
-            troubles = self._case(session, test, batch, index, test.matrix.label(place))
-            # The parent must hear at once of a hang, to give up, and of a group, to take it apart.
+            troubles = self._case(session, test, index, test.matrix.label(place))
+            # The parent must hear at once of a hang, to give up, and of a group, to split it.
             group = watchdog.shared[GROUP]
             lost = any(x.symptom and x.symptom.call == "clFinish" for x in troubles)
             if lost := lost or session.is_lost():
@@ -94,7 +89,7 @@ class Executor:
         from clcts.repro.needs import Noting
         from clcts.repro.recorder import Recorder
 
-        recorder = Recorder(Path(recording.path), recording.brevity, recording.is_lone)
+        recorder = Recorder(Path(recording.path))
         facts: dict[str, Any] = vars(self._devices[index].info) | {"language": recording.language}
         info = Noting(**facts, note=recorder.need)
         self._api.trace, self._devices[index] = recorder, replace(self._devices[index], info=info)
@@ -107,20 +102,11 @@ class Executor:
             "peak_memory": system.peak_memory(),
         }
 
-    def _case(
-        self, session: Session, test: Test, batch: Batch, index: int, label: str
-    ) -> list[CaseResult]:
+    def _case(self, session: Session, test: Test, index: int, label: str) -> list[CaseResult]:
         """What went wrong. That is reported before clean-up, which may crash."""
+        avoided = test.avoided(label, session.settings.avoid)
         t = Fixture(
-            session,
-            test.id + label,
-            batch.seed,
-            batch.elements,
-            batch.steps,
-            lambda texts: self._send(Steps(index, texts)),
-            batch.piece,
-            batch.large,
-            test.avoided(label, batch.avoid),
+            session, test.id + label, avoided, lambda texts: self._send(Steps(index, texts))
         )
 
         def body() -> None:

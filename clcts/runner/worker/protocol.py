@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias, get_args
 
 from clcts.harness import DeviceInfo
+from clcts.harness.cases.settings import BuildPolicy, Settings
 from clcts.records import CaseResult, Status, WorstError, decode, encode
 
 
@@ -21,12 +22,10 @@ class Load:
 
 @dataclass
 class Recording:
-    """The calls are to be written to this file. `brevity` and `is_lone` are as for a `Trace`, and
-    `language` stands in for the device's newest. The worker must be a new one."""
+    """The calls are to be written to this file, and `language` stands in for the device's newest.
+    The worker must be a new one."""
 
     path: str
-    brevity: int
-    is_lone: bool
     language: str
 
 
@@ -35,30 +34,19 @@ class Batch:
     """Run cases of one test. The replies are `Steps` and `Ended`, then one `Done`.
 
     `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
-    `stop` ends the batch at its first failure. `clcts repro` gives a `recording`. `apart`,
-    `probing` and `alone` are for the `Watchdog`. `piece` is that of a sweep. With `examine`, a
-    crash sends `Examined`, as do so many seconds. A `quick` batch builds only the kernels that a
-    quick run has use for. `avoid` is as --avoid.
+    `stop` ends the batch at its first failure. `clcts repro` gives a `recording`. With `examine`, a
+    crash sends `Examined`, as do so many seconds.
     """
 
     device: int
     location: str
     test: str
     cases: list[list[int]]
-    seed: int
-    elements: int
-    timeout: float
-    steps: list[int] | None = None
+    settings: Settings
+    policy: BuildPolicy
     stop: bool = True
     recording: Recording | None = None
-    apart: list[int] = field(default_factory=list)
-    probing: bool = False
-    alone: list[str] = field(default_factory=list)
-    piece: int | None = None
-    large: bool = False
     examine: int = 0
-    quick: bool = False
-    avoid: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -21,10 +21,10 @@ def general(line: str) -> str:
 
 
 def _complaint(log: str) -> str:
-    """Its first error, or else its last words. Stray bytes may follow those."""
-    lines = log.splitlines()
-    last = next((line for line in reversed(lines) if re.search("[A-Za-z]{4}", line)), "")
-    line = next((line for line in lines if "error" in line.lower()), last)
+    """Its first error, or else its last words before any stray bytes."""
+    clear = re.split(r"\\x[0-9a-f]{2}|[\0-\x08\x0e-\x1a\x7f]", log)[0].splitlines()
+    last = next((line for line in reversed(clear) if re.search("[A-Za-z]{4}", line)), "")
+    line = next((line for line in log.splitlines() if "error" in line.lower()), last)
     return general(re.sub(r"(?i)^(error: )?\S*:\d+:\d+: *(error: )?", "", line))
 
 

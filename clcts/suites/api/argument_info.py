@@ -24,9 +24,6 @@ from . import suite
 
 CONST, VOLATILE, RESTRICT = Qualifiers.CONST, Qualifiers.VOLATILE, Qualifiers.RESTRICT
 PRELUDE = """
-#ifdef cl_khr_3d_image_writes
-#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
-#endif
 typedef int own_type;
 struct own_struct { int a; float b; };
 typedef struct { int a; } own_record;

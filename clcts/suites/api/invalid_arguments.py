@@ -71,7 +71,6 @@ MULTISAMPLED = [
 WRITTEN = Declared("to_image2d")
 TAKING = KernelSet(
     "kernel void $name(global int *out, $image image) { *out = get_image_width(image); }",
-    prelude=f"#ifdef {MSAA}\n#pragma OPENCL EXTENSION {MSAA} : enable\n#endif\n",
     image=[*IMAGES, *DEPTHS, *MULTISAMPLED, WRITTEN],
 )
 WITH_QUEUE = Source("kernel void with_queue(queue_t queue) {}")

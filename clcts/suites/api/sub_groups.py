@@ -12,11 +12,7 @@ CALL = "clGetKernelSubGroupInfo"
 LARGEST = Info.KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE
 COUNT = Info.KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE
 
-SHAPE = Source("""
-#ifdef cl_khr_subgroups
-#pragma OPENCL EXTENSION cl_khr_subgroups : enable
-#endif
-
+_SHAPE = """
 kernel void shape(global uint *out)
 {
     if (get_global_id(0) + get_global_id(1) + get_global_id(2) == 0) {
@@ -24,7 +20,8 @@ kernel void shape(global uint *out)
         out[1] = get_num_sub_groups();
     }
 }
-""")
+"""
+SHAPE = Source(_SHAPE, needs=("subgroups",))
 
 
 def ask(t: Fixture, kernel: Kernel, name: Info, given: Sequence[int], count: int = 1) -> list[int]:

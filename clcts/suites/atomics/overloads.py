@@ -10,13 +10,6 @@ GROUP = 32
 # Each work-group has this many cells. In global memory an item may use those of any group.
 CELLS = 2 * GROUP
 
-PRAGMAS = "".join(
-    f"#ifdef cl_khr_{name}_{part}_atomics\n"
-    f"#pragma OPENCL EXTENSION cl_khr_{name}_{part}_atomics : enable\n#endif\n"
-    for name in ("global_int32", "local_int32", "int64")
-    for part in ("base", "extended")
-)
-
 
 @dataclass(frozen=True)
 class Overload:

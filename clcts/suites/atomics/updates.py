@@ -5,7 +5,7 @@ import numpy as np
 from clcts.harness import Array, Fixture, Kernel, KernelSet, MemFlags, Tag, Updates
 
 from . import suite
-from .overloads import CELLS, GROUP, PRAGMAS, Overload, kernel_text, overloads
+from .overloads import CELLS, GROUP, Overload, kernel_text, overloads
 
 # The operation that each function's name stands for. A loop makes an exchange of cmpxchg.
 OPERATIONS = {key: key for key in ("add", "sub", "and", "or", "xor", "min", "max")}
@@ -46,10 +46,7 @@ def _text(overload: Overload) -> str:
     return f"{helper}\n#undef UPDATE\n#define UPDATE(p, v) {call}{kernel_text(overload, body)}"
 
 
-KERNELS = {
-    key: KernelSet(_text, prelude=PRAGMAS, language=None, overload=overloads(key))
-    for key in OPERATIONS
-}
+KERNELS = {key: KernelSet(_text, language=None, overload=overloads(key)) for key in OPERATIONS}
 
 
 def _plan(t: Fixture, key: str, overload: Overload, group: int, sharing: str) -> Updates:

@@ -22,7 +22,7 @@ from clcts.harness import (
     Tag,
     axes,
 )
-from clcts.harness.support import pragmas
+from clcts.harness.support import needs_of
 
 from . import suite
 
@@ -40,12 +40,11 @@ def test_parameter_types(t: Fixture, step: int, width: int) -> None:
     stores = "".join(
         f"    *(global {x.c_name} *)(out + {128 * n}) = v{n};\n" for n, x in enumerate(vectors)
     )
-    enabled = pragmas(need for vector in vectors for need in vector.needs)
-    source = Source(f"{enabled}kernel void keep({parameters}global uchar *out)\n{{\n{stores}}}\n")
+    text = f"kernel void keep({parameters}global uchar *out)\n{{\n{stores}}}\n"
     values, junk = [t.array(vector, 1) for vector in vectors], t.random(128 * len(vectors))
     out = t.buffer(holding=junk)
 
-    t.queue.launch(t.kernel(source, "keep"), [*values, out], 1)
+    t.queue.launch(t.kernel(Source(text, needs=needs_of(vectors)), "keep"), [*values, out], 1)
 
     for n, (vector, value) in enumerate(zip(vectors, values, strict=True)):
         t.expect_contents(out, value, f"the {vector.c_name}", offset=128 * n, element=vector)

@@ -70,18 +70,14 @@ volatile global {type} *global pointer{n} = &array{n}[1];
 global {type} *inner{n}(void) {{ static global {type} kept{3}; return &kept; }}
 """
 _RELAXED = "memory_order_relaxed, memory_scope_work_group"
-_ATOMICS_64 = "".join(
-    f"#pragma OPENCL EXTENSION cl_khr_int64_{name}_atomics : enable\n"
-    for name in ("base", "extended")
-)
 
 
-def _program(t: Fixture, kind: Kind, initial: list[Array] | None) -> str:
+def _program(kind: Kind, initial: list[Array] | None) -> str:
     """`get` and `put` have a buffer for each of the kind's types."""
     is_atomic = kind.label.startswith("atomic")
     load = f"atomic_load_explicit(&{{}}, {_RELAXED})" if is_atomic else "{}"
     store = f"atomic_store_explicit(&{{}}, {{}}, {_RELAXED})" if is_atomic else "{} = {}"
-    text = pragmas(kind.needs) + _ATOMICS_64 * (is_atomic and t.device.has("atomics_64"))
+    text = pragmas(kind.needs)
     gets = puts = ""
     for n, element in enumerate(kind.stored):
         starts = [""] * 4
@@ -124,7 +120,7 @@ def test_progvar_prog_scope(t: Fixture, start: str, kind: Kind) -> None:
     first, second = ([kind.draw(t, element) for element in kind.stored] for _ in range(2))
     if kind.label.startswith("atomic"):  # ATOMIC_VAR_INIT is for program scope alone
         first[0][-1] = 0
-    program = _built(t, _program(t, kind, first if start == "init" else None))
+    program = _built(t, _program(kind, first if start == "init" else None))
     get, put = program.kernel("get"), program.kernel("put")
 
     def expect(values: list[Array], when: str) -> None:

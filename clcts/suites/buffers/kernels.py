@@ -45,8 +45,7 @@ def _sources() -> dict[str, Source]:
     sources = {STRUCT.c_name: pair}
     for scalar in (*SCALARS, HALF):
         names = [scalar.vector(width).c_name for width in WIDTHS]
-        pragma = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" if scalar is HALF else ""
-        source = Source(pragma + _MOVE + "".join(f"MOVE({name})\n" for name in names))
+        source = Source(_MOVE + "".join(f"MOVE({name})\n" for name in names), needs=scalar.needs)
         sources |= dict.fromkeys(names, source)
     return sources
 

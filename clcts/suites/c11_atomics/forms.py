@@ -17,10 +17,6 @@ NEEDS = {
     "all_svm_devices": ("scope_all_devices",),
     "all_devices": ("scope_all_devices", "opencl_3_0"),
 }
-PRAGMAS = "".join(
-    f"#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif\n"
-    for name in ("cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics", "cl_khr_subgroups")
-)
 _ON_FAILURE = {"acquire": 2, "acq_rel": 2, "seq_cst": 3}
 
 

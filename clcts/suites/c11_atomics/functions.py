@@ -6,34 +6,34 @@ from clcts.harness import Element, Fixture, Tag, axes
 
 from . import suite
 from .kernels import FLAG, GENERIC, GLOBAL, INTEGERS, PLACES, Place, types_of
-from .trial import Trial
+from .launches import Launches
 
 FETCHES = ("add", "sub", "and", "or", "xor", "min", "max", "orand", "xor2")
 SHARED = ("svm_fine_buffers", "svm_atomics")
 
 
-def _updates(trial: Trial) -> None:
+def _updates(launches: Launches) -> None:
     """The results form one chain from each cell's first value to its last."""
-    for sharing in ("alone", "group", *["all"] * trial.in_buffer):
-        trial.check(trial.plan(sharing))
+    for sharing in ("alone", "group", *["all"] * launches.in_buffer):
+        launches.check(launches.plan(sharing))
 
 
-def _compares(trial: Trial) -> None:
+def _compares(launches: Launches) -> None:
     """A compare stores only if every bit matches, and a loop of them loses no update."""
-    trial.check_compares()
-    _updates(trial)
+    launches.check_compares()
+    _updates(launches)
 
 
-def _stores(trial: Trial) -> None:
+def _stores(launches: Launches) -> None:
     """A cell holds what was stored in it, or one of the values, whole, if several were."""
-    for sharing in ("alone", *["group"] * (trial.key != "init")):
-        trial.check_stores(trial.plan(sharing))
+    for sharing in ("alone", *["group"] * (launches.key != "init")):
+        launches.check_stores(launches.plan(sharing))
 
 
-def _register(key: str, check: Callable[[Trial], None], svm: bool) -> None:
+def _register(key: str, check: Callable[[Launches], None], svm: bool) -> None:
     def test(t: Fixture, scalar: Element, place: Place) -> None:
         for space in place.spaces[: 1 if svm else None]:
-            check(Trial(t, key, scalar, place, space, svm=svm))
+            check(Launches(t, key, scalar, place, space, svm=svm))
 
     test.__doc__ = check.__doc__
     suite.test(
@@ -60,7 +60,7 @@ for _key, _check in _CHECKS.items():
 def test_every_form(t: Fixture, key: str, scalar: Element, place: Place) -> None:
     """Every order with every scope, for the types that get a sample of them by default."""
     for space in place.spaces:
-        _CHECKS[key](Trial(t, key, scalar, place, space, thorough=True))
+        _CHECKS[key](Launches(t, key, scalar, place, space, thorough=True))
 
 
 @suite.test(
@@ -71,13 +71,13 @@ def test_expected_in_memory(t: Fixture, strength: str, expected: str, scalar: El
     """The value that a compare expects may lie in global or local memory."""
     for place in PLACES[:2]:
         key = f"compare_exchange_{strength}"
-        _compares(Trial(t, key, scalar, place, place.label, expected=expected))
+        _compares(Launches(t, key, scalar, place, place.label, expected=expected))
 
 
 def _flag(t: Fixture, place: Place, svm: bool) -> None:
     for space in place.spaces[: 1 if svm else None]:
-        _updates(Trial(t, "flag_test_and_set", FLAG, place, space, svm=svm))
-        _stores(Trial(t, "flag_clear", FLAG, place, space, svm=svm))
+        _updates(Launches(t, "flag_test_and_set", FLAG, place, space, svm=svm))
+        _stores(Launches(t, "flag_clear", FLAG, place, space, svm=svm))
 
 
 @suite.test(Tag.KHRONOS, cases=axes(place=PLACES), family="c11_flag", effort=100)

@@ -18,7 +18,7 @@ from clcts.harness import (
     KernelSet,
 )
 
-from .forms import NEEDS, PRAGMAS, Form, forms
+from .forms import NEEDS, Form, forms
 
 GROUP = 16
 PROGRAM_GROUPS = 3
@@ -201,8 +201,8 @@ def kernels(key: str, offer: Offer) -> KernelSet:
     text = partial(_text, key, offer)
     return KernelSet(
         text,
-        prelude=PRAGMAS,
         per_build=5 if offer.is_thorough or offer.expected != "private" else 20,
+        needs=sorted(offer.features),
         scalar=types_of(key),
         place=PLACES,
     )

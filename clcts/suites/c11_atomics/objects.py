@@ -18,10 +18,9 @@ from clcts.harness import (
 )
 
 from . import suite
-from .forms import PRAGMAS
 from .kernels import EVERY_TYPE, PLACES, Place, sized
+from .launches import Launches
 from .ordering import why_not
-from .trial import Trial
 
 _LOAD = "#define LOAD(p) atomic_load_explicit(p, memory_order_relaxed, memory_scope_work_group)\n"
 TYPES = EVERY_TYPE[:-1]
@@ -29,7 +28,6 @@ TYPES = EVERY_TYPE[:-1]
 SIZES = KernelSet(
     "kernel void $name(global uint *out) { "
     "out[0] = sizeof(atomic_$scalar), out[1] = sizeof(atomic_flag); }",
-    prelude=PRAGMAS,
     scalar=TYPES,
 )
 
@@ -55,7 +53,7 @@ kernel void $name(global $scalar *out)
                                                    memory_scope_work_group);
     atomic_flag_clear_explicit(&${name}_flag, memory_order_relaxed, memory_scope_work_group);
 }""",
-    prelude=PRAGMAS + _LOAD,
+    prelude=_LOAD,
     scalar=TYPES,
 )
 
@@ -79,9 +77,9 @@ _FLOAT_RESULTS = {"add": np.add, "sub": np.subtract, "min": np.fmin, "max": np.f
 def test_special_floats(t: Fixture, operation: str, scalar: Element, place: Place) -> None:
     """Infinities and zeros follow arithmetic, and min and max pass over a quiet NaN."""
     t.need(*{HALF.size: ["fp16_infinities"], FLOAT.size: ["fp32_infinities"]}.get(scalar.size, []))
-    trial = Trial(t, f"fetch_{operation}", scalar, place, place.spaces[0])
+    launches = Launches(t, f"fetch_{operation}", scalar, place, place.spaces[0])
     specials = np.array([0.0, -0.0, 1.5, -1.5, np.inf, -np.inf, np.nan], scalar.dtype)
-    plan = trial.plan("alone")
+    plan = launches.plan("alone")
     pairs = np.arange(plan.cells.size).reshape(plan.cells.shape)
     plan.initial[plan.cells], plan.operands[:] = specials[pairs % 7], specials[pairs // 7 % 7]
     low = plan.initial.copy()
@@ -91,10 +89,10 @@ def test_special_floats(t: Fixture, operation: str, scalar: Element, place: Plac
     if operation in ("min", "max"):  # either zero may be the lesser
         both = plan.cells[(plan.initial[plan.cells] == 0) & (plan.operands == 0)]
         low[both], high[both] = -0.0, 0.0
-    trial.launch(cells := trial.cells(plan.initial), plan, plan.operands)
+    launches.launch(cells := launches.cells(plan.initial), plan, plan.operands)
     inputs = plan.initial, replace(plan, operations=["exchange"] * len(plan.names)).final()
     t.expect_within(
-        trial.finals(cells, low), Allowed.between(low, high), "the cells", inputs=inputs
+        launches.finals(cells, low), Allowed.between(low, high), "the cells", inputs=inputs
     )
 
 
@@ -107,7 +105,6 @@ kernel void $name(global atomic_$scalar *cells, global const $scalar *expected, 
         cells + get_global_id(0), &seen, 1, memory_order_relaxed, memory_order_relaxed,
         memory_scope_work_group);
 }""",
-    prelude=PRAGMAS,
     scalar=[scalar for scalar in EVERY_TYPE if scalar.label in ("float", "double")],
 )
 

@@ -21,7 +21,7 @@ from clcts.harness import (
 )
 
 from . import suite
-from .forms import NEEDS, PRAGMAS, SCOPES
+from .forms import NEEDS, SCOPES
 
 REACHES = SCOPES[:4]
 # How each side orders memory: by its atomic operation, or by a fence beside a relaxed one.
@@ -96,20 +96,21 @@ kernel void $name(global const uint *from, global uint *to, {space} uint *number
 @cache
 def _kernels(space: str, offered: tuple[tuple[str, ...], ...]) -> KernelSet:
     sides = {"_".join(each): each for each in offered}
-    return KernelSet(partial(_last_one_copies, space), prelude=PRAGMAS, sides=sides)
+    needs = ["subgroups"] if any("sub_group" in each for each in offered) else []
+    return KernelSet(partial(_last_one_copies, space), needs=needs, sides=sides)
 
 
 def _publish(
-    t: Fixture, space: str, sides: tuple[str, ...], kin: Sequence[tuple[str, ...]]
+    t: Fixture, space: str, sides: tuple[str, ...], others: Sequence[tuple[str, ...]]
 ) -> None:
-    """`sides` has two orders and then two scopes. Those of its `kin` are built with it."""
+    """`sides` has two orders and then two scopes. The `others` are built with it."""
 
     def lacks(each: tuple[str, ...]) -> str:
         return why_not(t, each[0], each[2]) or why_not(t, each[1], each[3])
 
     if why := lacks(sides):
         t.skip(why)
-    kernel = t.kernel(*_kernels(space, tuple(each for each in kin if not lacks(each)))[sides])
+    kernel = t.kernel(*_kernels(space, tuple(each for each in others if not lacks(each)))[sides])
     group = t.group_size(kernel, dividing=60)
     data = t.array(UINT, max(t.elements // 4 // group, 3) * group)
     copies = t.buffer(unlike=data)
@@ -124,8 +125,8 @@ def _publish(
 
 
 def _inclusive(t: Fixture, pairing: tuple[str, str], producer: str, consumer: str) -> None:
-    kin = [(*pairing, *scopes) for scopes in product(REACHES, REACHES)]
-    _publish(t, "global", (*pairing, producer, consumer), kin)
+    others = [(*pairing, *scopes) for scopes in product(REACHES, REACHES)]
+    _publish(t, "global", (*pairing, producer, consumer), others)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(producer=REACHES, consumer=REACHES), needs=["opencl_3_1"])
@@ -151,8 +152,8 @@ DOMAINS = {
 def test_release_acquire(t: Fixture, domain: tuple[str, str], pairing: tuple[str, str]) -> None:
     """What was written before a release is seen after an acquire, by operations and by fences."""
     space, scope = domain
-    kin = [(*pair, scope, scope) for pair in PAIRINGS.values()]
-    _publish(t, space, (*pairing, scope, scope), kin)
+    others = [(*pair, scope, scope) for pair in PAIRINGS.values()]
+    _publish(t, space, (*pairing, scope, scope), others)
 
 
 # How a work-item raises its flag from 0 to 1 with a release, and how another sees that.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from clcts.harness import FLOAT, Error, Fixture, FloatFlags, Info, Tag, axes, uints
+from clcts.harness.support import pragmas
 
 from . import suite
 from .linking import LIBRARY, calls
@@ -128,7 +129,7 @@ def test_option_effects(t: Fixture, option: str) -> None:
         name = "-cl-fast-relaxed-math"
     else:
         t.need("fp64")
-        text = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + kernel(adding("sizeof(1.5)"))
+        text = pragmas(["fp64"]) + kernel(adding("sizeof(1.5)"))
         name = "-cl-single-precision-constant"
     program = t.context.program(text)
     for options, value in (name, 4), ("", 8):

@@ -188,10 +188,7 @@ BLOCKS = {"plain": ("void", ""), "local": ("local void *p", ", 4")}
 
 def _asker(block: tuple[str, str], asks: str, answers: str) -> Source:
     """`size` is the block's limit. A child of two such groups counts its work-items."""
-    return Source(f"""{PRELUDE}
-#ifdef cl_khr_subgroups
-#pragma OPENCL EXTENSION cl_khr_subgroups : enable
-#endif
+    text = f"""{PRELUDE}
 kernel void ask(uint widest, global int *status, global uint *out)
 {{
     void (^block)({block[0]}) = ^({block[0]}) {{
@@ -202,7 +199,8 @@ kernel void ask(uint widest, global int *status, global uint *out)
     ndrange_t range = ndrange_1D(2 * size, size);
     vstore2((uint2)({asks}), 0, out + 5);
     *status = enqueue_kernel(QUEUE, NO_WAIT, range, block{block[1]});
-}}""")
+}}"""
+    return Source(text, needs=("subgroups",) if "sub_group" in asks else ())
 
 
 def _ask(t: Fixture, source: Source) -> list[int]:

@@ -6,7 +6,7 @@ from clcts.harness import UINT, Fixture, HostMemory, Source, Tag
 
 from . import PIPES, suite
 from .ends import DONE, IDLE, PENDING, PRELUDE, REFUSED, WRONG, End
-from .forms import ENDS, SUB_GROUP, SUB_GROUP_PRAGMA, need_sub_groups
+from .forms import ENDS, SUB_GROUP, need_sub_groups
 from .serial import Serial
 
 _ODD_ONES_REST = """\
@@ -17,7 +17,8 @@ _ODD_ONES_REST = """\
     uint outcome"""
 
 KERNELS = Source(
-    SUB_GROUP_PRAGMA + PRELUDE + SUB_GROUP.text(UINT).replace("    uint outcome", _ODD_ONES_REST)
+    PRELUDE + SUB_GROUP.text(UINT).replace("    uint outcome", _ODD_ONES_REST),
+    needs=SUB_GROUP.needs,
 )
 
 

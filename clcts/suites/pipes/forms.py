@@ -15,6 +15,7 @@ from clcts.harness import (
     Pipe,
     Source,
 )
+from clcts.harness.support import needs_of
 
 from .ends import PRELUDE, End
 
@@ -55,12 +56,6 @@ _RESERVING = """\
     }}
 """
 
-SUB_GROUP_PRAGMA = """\
-#ifdef cl_khr_subgroups
-#pragma OPENCL EXTENSION cl_khr_subgroups : enable
-#endif
-"""
-
 
 @dataclass(frozen=True)
 class Form:
@@ -99,11 +94,6 @@ def preamble(packets: Iterable[Element]) -> str:
     """The statuses, and whatever these packet types need."""
     lines = [PRELUDE]
     for packet in packets:
-        lines += [
-            f"#pragma OPENCL EXTENSION cl_khr_{need} : enable"
-            for need in packet.needs
-            if need.startswith("fp")
-        ]
         if packet.c_name.startswith("bytes"):
             lines.append(f"typedef struct {{ uchar at[{packet.size}]; }} {packet.c_name};")
         lines.append(_DEFINITIONS.get(packet.c_name, ""))
@@ -112,11 +102,11 @@ def preamble(packets: Iterable[Element]) -> str:
 
 @cache
 def _source(packets: tuple[Element, ...], forms: tuple[Form, ...]) -> Source:
-    pragma = SUB_GROUP_PRAGMA if SUB_GROUP in forms else ""
-    return Source(pragma + preamble(packets) + "".join(form.text(*packets) for form in forms))
+    text = preamble(packets) + "".join(form.text(*packets) for form in forms)
+    return Source(text, needs=needs_of([*packets, *forms]))
 
 
-SUB_GROUP_PROBE = Source(SUB_GROUP_PRAGMA + PRELUDE + SUB_GROUP.text(Element("int", "int", 4)))
+SUB_GROUP_PROBE = Source(PRELUDE + SUB_GROUP.text(Element("int", "int", 4)), needs=SUB_GROUP.needs)
 
 
 def need_sub_groups(t: Fixture) -> None:

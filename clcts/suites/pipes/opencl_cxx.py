@@ -7,7 +7,7 @@ from clcts.harness import UINT, Element, Fixture, Kernel, MemFlags, Source, axes
 
 from . import PIPES, suite
 from .ends import PRELUDE, End
-from .forms import ENDS, SUB_GROUP_PRAGMA, need_sub_groups
+from .forms import ENDS, need_sub_groups
 from .spirv import pipe_module
 
 MODES = ("plain", "pairs", "work_group", "sub_group")
@@ -73,7 +73,7 @@ _SLOTS = {"write": "(k)", "read": "((n) - 1 - (k))"}
 
 @cache
 def _source(*modes: str) -> Source:
-    parts = [SUB_GROUP_PRAGMA if "sub_group" in modes else "", PRELUDE]
+    parts = [PRELUDE]
     for end in ENDS:
         parts.append(f"\n#undef SLOT\n#define SLOT(k, n) {_SLOTS[end]}\n")
         for mode in modes:
@@ -81,7 +81,7 @@ def _source(*modes: str) -> Source:
             body = body.format(end=end, mode=mode, **_GROUPS.get(mode, {}))
             resting = "i % 2 || " if mode == "pairs" else ""
             parts.append(_KERNEL.format(end=end, mode=mode, resting=resting, body=body))
-    return Source("".join(parts))
+    return Source("".join(parts), needs=("subgroups",) if "sub_group" in modes else ())
 
 
 def _round_trip(

@@ -16,7 +16,7 @@ from clcts.harness import (
 
 from . import PIPES, suite
 from .ends import DONE, PENDING, PRELUDE, End
-from .forms import SUB_GROUP_PRAGMA, WORK_GROUP, Kernels, need_sub_groups
+from .forms import WORK_GROUP, Kernels, need_sub_groups
 from .serial import WAYS, Serial
 
 RUN = 7
@@ -115,7 +115,8 @@ kernel void read_revisiting(pipe uint p, global uint *data, global uint *status)
     }}
     commit_read_pipe(p, id);
 }}
-"""
+""",
+    needs=("subgroups",),
 )
 
 NULL_ID = Source("""
@@ -126,8 +127,7 @@ kernel void null_is_valid(global uint *answer)
 """)
 
 FIRST_SUB_GROUP = Source(
-    SUB_GROUP_PRAGMA
-    + PRELUDE
+    PRELUDE
     + f"""
 kernel void sub_group_in_turn(write_only pipe uint p, global uint *data, global uint *status,
                               global uint *size)
@@ -146,7 +146,8 @@ kernel void sub_group_in_turn(write_only pipe uint p, global uint *data, global 
         }}
     }}
 }}
-"""
+""",
+    needs=("subgroups",),
 )
 
 

@@ -51,7 +51,7 @@ kernel void {end}_end_counts({end}_only pipe {type} p, global uint *answer)
 @cache
 def _source(packet: Element) -> Source:
     kernels = (_KERNELS.format(end=end, type=packet.c_name) for end in ENDS)
-    return Source(preamble([packet]) + "".join(kernels))
+    return Source(preamble([packet]) + "".join(kernels), needs=packet.needs)
 
 
 class Serial:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from clcts.harness import ALL_SCALARS, ALL_WIDTHS, Element, Fixture, Source, Tag, axes
-from clcts.harness.support import pragmas
+from clcts.harness.support import needs_of
 
 from . import suite
 from .calls import TYPES, Call, Line
@@ -103,8 +103,7 @@ def test_literal_arguments(t: Fixture, kind: str, shape: Sequence[int]) -> None:
     if sum(map(cost, lines)) > buffer_size(t):
         lines = [t.rng.choice(lines)]
     body = "".join(f"    {line.what};\n" for line in lines)
-    enabled = pragmas(need for scalar in scalars for need in scalar.needs)
-    kernel = t.kernel(Source(f"{enabled}kernel void say()\n{{\n{body}}}\n"), "say")
+    kernel = t.kernel(Source(f"kernel void say()\n{{\n{body}}}\n", needs=needs_of(scalars)), "say")
     with t.capture_stdout() as printed:
         t.queue.launch(kernel, [], 1)
         t.queue.finish()

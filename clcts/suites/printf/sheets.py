@@ -13,8 +13,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from clcts.harness import FLOAT, HALF, Array, Element, Fixture, Info, Source, as_bytes
-from clcts.harness.support import pragmas
+from clcts.harness import FLOAT, HALF, Array, Element, Fixture, Info, Kernel, as_bytes, axes
+from clcts.harness.support import NO_PART, Frame, Groups, Member
 
 from .calls import Call, Line, quoted
 
@@ -27,19 +27,20 @@ Block: TypeAlias = tuple[tuple[Call, ...], tuple[Call, ...]]
 _ROW_ALIGNMENT = 128
 _MOST_BLOCKS, _MOST_CALLS = 64, 400
 # One work-item runs it. The hint spares a compiler the work of vectorising across work-items.
-_KERNEL = """
-#define CHOSEN(block) (first <= (block) && (block) < end)
+_FRAME = Frame(
+    head="""
 #define OPERAND(type, offset) *(global const type *)(row + (offset))
 
 __attribute__((vec_type_hint(uint4)))
-kernel void say(global const uchar *operands, uint row_size, uint first_row, uint end_row,
-                uint first, uint end)
+kernel void $name(global const uchar *operands, uint row_size, uint first_row, uint end_row,
+                  uint part)
 {
     for (uint i = first_row; i < end_row; i++) {
         global const uchar *row = operands + i * row_size;
-%s    }
-}
-"""
+""",
+    branch="        if (part == {part}) {{\n{text}        }}\n",
+    tail="    }\n}",
+)
 
 
 def truncated_types(t: Fixture) -> list[Element]:
@@ -76,14 +77,16 @@ def _layout(calls: Sequence[Call]) -> tuple[dict[Column, int], int]:
 
 
 @cache
-def _source(blocks: tuple[Block, ...]) -> Source:
-    parts = []
-    for number, (calls, case) in enumerate(blocks):
+def _groups(blocks: tuple[Block, ...]) -> Groups:
+    """One kernel, in which a block's number is its place."""
+
+    def member(block: int) -> Member:
+        calls, case = blocks[block]
         offsets, _ = _layout(case)
         statements = "".join(f"            {_statement(call, offsets)};\n" for call in calls)
-        parts.append(f"        if (CHOSEN({number})) {{\n{statements}        }}\n")
-    needs = {need for calls, _ in blocks for need in _needs(calls)}
-    return Source(pragmas(needs) + _KERNEL % "".join(parts))
+        return Member(statements, _FRAME, _needs(calls))
+
+    return Groups(axes(block=range(len(blocks))), member)
 
 
 def _needs(calls: Iterable[Call]) -> list[str]:
@@ -121,16 +124,21 @@ class Sheet:
             t.skip(f"a line may not fit in the device's printf buffer of {room} bytes")
         if sum(costs) <= room:
             page = next(page for page in self._pages if calls in page)
-            blocks, own = tuple((one, one) for one in page), page.index(calls)
-            spans = [(0, len(lines), own, own + 1)]
+            groups = _groups(tuple((one, one) for one in page))
+            spans = [(0, len(lines), page.index(calls))]
         else:
-            blocks = tuple(((call,), calls) for call in calls)
-            spans = [(i, i + 1, k, k + 1) for i in range(len(lines)) for k in range(len(calls))]
-        kernel, buffer = t.kernel(_source(blocks), "say"), t.buffer(holding=operands)
+            groups = _groups(tuple(((call,), calls) for call in calls))
+            spans = [(i, i + 1, k) for i in range(len(lines)) for k in range(len(calls))]
+        buffer = t.buffer(holding=operands)
+
+        def launch(kernel: Kernel, span: Sequence[int] = (0, 0, NO_PART)) -> None:
+            t.queue.launch(kernel, [buffer, operands.shape[1], *span], 1)
+            t.queue.finish()
+
+        kernels = {block: groups.kernel(t.context, block, launch) for _, _, block in spans}
         with t.capture_stdout() as printed:
             for span in spans:
-                t.queue.launch(kernel, [buffer, operands.shape[1], *span], 1)
-                t.queue.finish()
+                launch(kernels[span[-1]], span)
         t.expect_lines(printed, [line for row in lines for line in row])
 
 

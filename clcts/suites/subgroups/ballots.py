@@ -7,7 +7,7 @@ import numpy as np
 
 from clcts.harness import INT, UCHAR, UINT, USHORT, Array, Element, Fixture
 
-from .functions import Function, Trial
+from .functions import Function, Modelled
 from .layout import Layout
 
 BALLOT = UINT.vector(4)
@@ -23,19 +23,19 @@ def _need_room(t: Fixture, layout: Layout) -> None:
         t.skip("a ballot has too few bits for this sub-group")
 
 
-def _ballot(only_ones: bool, t: Fixture, element: Element, layout: Layout) -> Trial:
+def _ballot(only_ones: bool, t: Fixture, element: Element, layout: Layout) -> Modelled:
     _need_room(t, layout)
     teams = layout.teams
     k = t.team_operands(INT, teams, "logical_or")
     bits = np.zeros((teams.team.max() + 1, len(_BITS)), bool)
     bits[teams.team, teams.lane] = (k != 0) & teams.active
-    return Trial(t.array(element, len(k)), _packed(bits[teams.team]), k != 0 if only_ones else k)
+    return Modelled(t.array(element, len(k)), _packed(bits[teams.team]), k != 0 if only_ones else k)
 
 
-def _mask(compare: np.ufunc, t: Fixture, element: Element, layout: Layout) -> Trial:
+def _mask(compare: np.ufunc, t: Fixture, element: Element, layout: Layout) -> Modelled:
     _need_room(t, layout)
     bits = compare(_BITS, layout.teams.lane[:, None]) & (layout.widest > _BITS)
-    return Trial(t.array(element, len(bits)), _packed(bits))
+    return Modelled(t.array(element, len(bits)), _packed(bits))
 
 
 # What each gives for an item's bits below the largest size, its lane, and its `k`.
@@ -50,7 +50,7 @@ _READERS: dict[str, tuple[str, Callable[[Array, Array, Array], Array]]] = {
 }
 
 
-def _read(name: str, t: Fixture, element: Element, layout: Layout) -> Trial:
+def _read(name: str, t: Fixture, element: Element, layout: Layout) -> Modelled:
     """The ballots have a bit in 16, in 2, or all. Those above the largest size do not count."""
     _need_room(t, layout)
     teams, count = layout.teams, len(layout.teams)
@@ -60,7 +60,7 @@ def _read(name: str, t: Fixture, element: Element, layout: Layout) -> Trial:
     k = t.array(USHORT, count) % teams.sizes
     result = _READERS[name][1](bits & (layout.widest > _BITS), teams.lane[:, None], k[:, None])
     is_empty = ~(bits & (teams.sizes[:, None] > _BITS)).any(axis=1)
-    return Trial(
+    return Modelled(
         _packed(bits), np.repeat(result[:, None], 4, axis=1), k, is_empty & ("find" in name)
     )
 

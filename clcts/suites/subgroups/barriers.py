@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from clcts.harness import UINT, USHORT, Fixture, Info, KernelSet, Tag, axes, exactly
+from clcts.harness import UINT, USHORT, Fixture, Info, Tag, axes, exactly
 
 from . import ORIGINS, Origin, suite
-from .layout import PRELUDE, SHAPES, Shape, survey, template
+from .layout import SHAPES, Shape, statements, survey
 
 LOCAL, GLOBAL = "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE"
 # Where the items meet, and the barrier's arguments.
@@ -27,25 +27,21 @@ USES = {
 }
 
 
-def _exchanges(use: str, element: object) -> str:
-    def exchange(space: str, arguments: str) -> str:
-        own, other = (
-            ("room[get_local_linear_id()]", "room") if space == "local" else ("out[i]", "out")
-        )
-        barrier = f"sub_group_barrier({arguments});"
-        return USES[use].format(
-            f"{own} = x; {barrier} x = x * 3 + {other}[k & 0xFFFFFF]; {barrier}"
-        )
-
-    statements = (exchange(*form) for form in FORMS.values())
-    return template(statements, declarations="local uint room[128];\n    ")
+def _statement(use: str, form: str) -> list[str]:
+    space, arguments = FORMS[form]
+    own, other = ("room[get_local_linear_id()]", "room") if space == "local" else ("out[i]", "out")
+    barrier = f"sub_group_barrier({arguments});"
+    exchange = f"{own} = x; {barrier} x = x * 3 + {other}[k & 0xFFFFFF]; {barrier}"
+    return [USES[use].format(exchange)]
 
 
-EXCHANGES = KernelSet(_exchanges, prelude=PRELUDE, use=tuple(USES), element=[UINT])
+EXCHANGES = statements(
+    _statement, apart=["use"], outer="local uint room[128]; ", use=tuple(USES), form=tuple(FORMS)
+)
 
 
 def _exchange(t: Fixture, use: str, form: str, group: Shape) -> None:
-    layout = survey(t, t.kernel(*EXCHANGES[use, UINT]), group)
+    layout = survey(t, group, EXCHANGES, use, form)
     teams, count = layout.teams, len(layout.teams)
     x, partner = t.array(UINT, count), teams.at(teams.some_lane(t.array(USHORT, count)))
     rounds = {
@@ -58,7 +54,7 @@ def _exchange(t: Fixture, use: str, form: str, group: Shape) -> None:
     for done in range(np.max(rounds)):
         model = np.where(done < rounds, model * 3 + model[partner], model)
     k = np.left_shift(rounds, 24, dtype=np.intp) | slot
-    layout.expect(t, list(FORMS).index(form), x, k, exactly(model), "x after the exchange")
+    layout.expect(t, x, k, exactly(model), "x after the exchange")
 
 
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(form=tuple(FORMS), group=SHAPES))
@@ -88,11 +84,7 @@ _RELAY = """
                 atomic_store_explicit(&baton, seen + (turn << 16) + 1, memory_order_relaxed,
                                       memory_scope_work_group);
             }"""
-RELAY = KernelSet(
-    template([_RELAY], declarations="local atomic_uint baton;\n    "),
-    prelude=PRELUDE,
-    element=[UINT],
-)
+RELAY = statements(lambda: [_RELAY], outer="local atomic_uint baton; ")
 
 
 @suite.test(Tag.KHRONOS, each=ORIGINS, throwaway=True)
@@ -104,9 +96,9 @@ def test_ifp(t: Fixture, origin: Origin) -> None:
             t.expect_info(t.device_id, name, 1)
         if not t.query(t.device_id, name):
             t.skip("the device's sub-groups make no independent forward progress")
-    layout = survey(t, t.kernel(*RELAY[UINT]), ((128,), (3,)))
+    layout = survey(t, ((128,), (3,)), RELAY)
     count, x = int(layout.counts[0]), t.array(UINT, len(layout.teams))
     turns = count - 1 - layout.ids, count + np.array(t.rng.sample(range(count), count))[layout.ids]
     seen = sum((turn * (turn - 1) // 2 << 16) + turn for turn in turns)
     model = np.where(layout.teams.lane, x, x + seen).astype(np.uint32)
-    layout.expect(t, 0, x, turns[0] | turns[1] << 16, exactly(model), "the sum of the batons")
+    layout.expect(t, x, turns[0] | turns[1] << 16, exactly(model), "the sum of the batons")

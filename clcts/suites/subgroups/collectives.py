@@ -15,16 +15,16 @@ from clcts.harness import (
     INT,
     Element,
     Fixture,
-    KernelSet,
     Tag,
     axes,
     exactly,
 )
+from clcts.harness.support import Groups
 
 from . import ORIGINS, Origin, ballots, suite
 from . import functions as f
 from .functions import KINDS, Function, combining, logical
-from .layout import MORE_SHAPES, PRELUDE, SHAPES, Shape, survey, template
+from .layout import MORE_SHAPES, SHAPES, Shape, statements, survey
 
 SMALL, USUAL = ALL_SCALARS[:4], ALL_SCALARS[4:]
 VECTORS = tuple(scalar.vector(width) for scalar in ALL_SCALARS for width in ALL_WIDTHS[1:])
@@ -62,35 +62,33 @@ class Family:
         fitting = (one for one in self._functions if element in one.types)
         return Family((replace(one, types=(element,)) for one in fitting), self._diverge)
 
-    def _calls(self, element: Element) -> list[str]:
-        fitting = (function for function in self._functions if element in function.types)
-        return list(dict.fromkeys(call for one in fitting for call in one.calls.values()))
-
     @cached_property
-    def _kernels(self) -> KernelSet:
-        def text(element: Element) -> str:
-            statements = (f"x = {call};" for call in self._calls(element))
-            return template(statements, diverges=self._diverge)
+    def _kernels(self) -> Groups:
+        def make(element: Element, call: str) -> list[str]:
+            fitting = (one for one in self._functions if one.call == call and element in one.types)
+            function = next(fitting, None)
+            return [f"x = {text};" for text in function.calls.values()] if function else []
 
-        return KernelSet(text, prelude=PRELUDE, element=list(self._types))
+        calls = dict(enumerate(dict.fromkeys(function.call for function in self._functions)))
+        return statements(
+            make, apart=["element"], diverges=self._diverge, element=list(self._types), call=calls
+        )
 
     def check(self, t: Fixture, overload: Overload, shape: Shape, some: bool = False) -> None:
         """With `some`, only some of a sub-group's items call the function."""
         function, element = overload.function, overload.element
-        layout = survey(t, t.kernel(*self._kernels[element]), shape)
+        layout = survey(t, shape, self._kernels, element, function.call)
         layout = layout.diverging(t) if some else layout
-        for size, call in function.calls.items():
+        for nth, (size, call) in enumerate(function.calls.items()):
             if size > layout.widest:
                 break
-            trial = function.model(t, element, layout, **{"cluster": size} if size else {})
-            x, active = trial.x.reshape(len(layout.teams), -1), layout.teams.active[:, None]
-            result = np.where(active, trial.result.reshape(x.shape).astype(x.dtype), x)
-            undefined = active & np.reshape(trial.undefined, (-1, 1))
+            model = function.model(t, element, layout, **{"cluster": size} if size else {})
+            x, active = model.x.reshape(len(layout.teams), -1), layout.teams.active[:, None]
+            result = np.where(active, model.result.reshape(x.shape).astype(x.dtype), x)
+            undefined = active & np.reshape(model.undefined, (-1, 1))
             undefined = undefined | (np.arange(element.lanes) == (3 if element.padding else -1))
-            k = layout.teams.lane if trial.k is None else trial.k
-            layout.expect(
-                t, self._calls(element).index(call), x, k, exactly(result, undefined), call
-            )
+            k = layout.teams.lane if model.k is None else model.k
+            layout.expect(t, x, k, exactly(result, undefined), call, nth)
 
 
 def _move(name: str, model: f.Model, types: Sequence[Element] = ALL_SCALARS) -> Function:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clcts.harness import UINT, Array, Fixture, KernelSet, axes, exactly
+from clcts.harness import UINT, Array, Fixture, axes, exactly
 
 from . import suite
 from .collectives import need_extension
 from .functions import KINDS
-from .layout import PRELUDE, SHAPES, survey, template
+from .layout import SHAPES, statements, survey
 
 LITERALS = 0, 1, 2, 3, 4, 8, 16
 # Each function's extension, and the lane whose value a lane gets, given the largest size.
@@ -21,12 +21,11 @@ MOVES: dict[str, tuple[str, Callable[[Array, int, int], Array]]] = {
     "shuffle_down": ("shuffle_relative", lambda lane, k, widest: lane + k),
     "rotate": ("rotate", lambda lane, k, widest: (lane + k) % widest),
 }
-MOVERS = KernelSet(
-    lambda function, element: template(f"x = sub_group_{function}(x, {k});" for k in LITERALS),
-    prelude=PRELUDE,
-    per_build=1,
+MOVERS = statements(
+    lambda function: [f"x = sub_group_{function}(x, {k});" for k in LITERALS],
+    apart=["function"],
+    most=1,
     function=list(MOVES),
-    element=[UINT],
 )
 
 
@@ -35,22 +34,20 @@ def test_constant_lane(t: Fixture, function: str) -> None:
     """A lane, mask or distance may be a literal."""
     extension, lanes = MOVES[function]
     need_extension(t, extension)
-    layout = survey(t, t.kernel(*MOVERS[function, UINT]), SHAPES["64"])
+    layout = survey(t, SHAPES["64"], MOVERS, function)
     x = t.array(UINT, len(layout.teams))
-    for choice, k in enumerate(LITERALS):
+    for nth, k in enumerate(LITERALS):
         if k < layout.teams.sizes.min():
             source = layout.teams.at(lanes(layout.teams.lane, k, layout.widest))
-            layout.expect(t, choice, x, x, exactly(x[source], source < 0), f"{function} by {k}")
+            layout.expect(t, x, x, exactly(x[source], source < 0), f"{function} by {k}", nth)
 
 
 OPERATIONS = "add", "mul", "min", "max", "and", "or", "xor"
-UNIFORM = KernelSet(
-    lambda operation, element: template(
-        (f"x = sub_group_non_uniform_{kind}_{operation}(*all_k);" for kind in KINDS), diverges=True
-    ),
-    prelude=PRELUDE,
+UNIFORM = statements(
+    lambda operation: [f"x = sub_group_non_uniform_{kind}_{operation}(*all_k);" for kind in KINDS],
+    apart=["operation"],
+    diverges=True,
     operation=OPERATIONS,
-    element=[UINT],
 )
 
 
@@ -58,9 +55,9 @@ UNIFORM = KernelSet(
 def test_uniform_operand(t: Fixture, operation: str) -> None:
     """An operand that is the same for all counts once for each active work-item."""
     need_extension(t, "non_uniform_arithmetic")
-    layout = survey(t, t.kernel(*UNIFORM[operation, UINT]), SHAPES["101"]).diverging(t)
+    layout = survey(t, SHAPES["101"], UNIFORM, operation).diverging(t)
     teams, x = layout.teams, t.array(UINT, len(layout.teams))
     k = np.full_like(x, x[0] | 1)
-    for choice, kind in enumerate(KINDS):
+    for nth, kind in enumerate(KINDS):
         model = np.where(teams.active, teams.combined(operation, kind, k), x)
-        layout.expect(t, choice, x, k, exactly(model), f"the {kind}")
+        layout.expect(t, x, k, exactly(model), f"the {kind}", nth)

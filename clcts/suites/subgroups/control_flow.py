@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from clcts.harness import UINT, Array, Fixture, KernelSet, Teams, axes, exactly
+from clcts.harness import UINT, Array, Fixture, Teams, axes, exactly
 
 from . import suite
-from .layout import PRELUDE, SHAPES, Shape, survey, template
+from .layout import SHAPES, Shape, statements, survey
 
 
 def _sum(teams: Teams, x: Array, kind: str = "reduce") -> Array:
@@ -61,18 +61,18 @@ USES: dict[str, tuple[str, Callable[[Teams, Array], Array]]] = {
         lambda teams, x: _sum(teams, x * np.uint32(3) ** (x % 5)),
     ),
 }
-KERNELS = KernelSet(
-    lambda use, element: template([USES[use][0]]),
-    prelude=PRELUDE + "uint total(uint x) { return sub_group_reduce_add(x); }\n",
+KERNELS = statements(
+    lambda use: [USES[use][0]],
+    apart=["use"],
+    prelude="uint total(uint x) { return sub_group_reduce_add(x); }\n",
     use=tuple(USES),
-    element=[UINT],
 )
 
 
 @suite.test(cases=axes(use=tuple(USES), group=SHAPES))
 def test_control_flow(t: Fixture, use: str, group: Shape) -> None:
     """A collective function is right each time that a whole sub-group reaches it."""
-    layout = survey(t, t.kernel(*KERNELS[use, UINT]), group)
+    layout = survey(t, group, KERNELS, use)
     x = t.array(UINT, len(layout.teams))
     model = USES[use][1](layout.teams, x).astype(np.uint32)
-    layout.expect(t, 0, x, layout.teams.team, exactly(model), "x")
+    layout.expect(t, x, layout.teams.team, exactly(model), "x")

@@ -18,7 +18,7 @@ CLUSTERS = tuple(2**n for n in range(8))
 
 
 @dataclass(frozen=True)
-class Trial:
+class Modelled:
     """`x` and `k` go in, and `result` comes out of each active item, unless it is `undefined`."""
 
     x: Array
@@ -27,7 +27,7 @@ class Trial:
     undefined: Array | bool = False
 
 
-Model = Callable[[Fixture, Element, Layout], Trial]
+Model = Callable[[Fixture, Element, Layout], Modelled]
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Function:
 
     name: str
     call: str
-    model: Callable[..., Trial]
+    model: Callable[..., Modelled]
     types: tuple[Element, ...] = ALL_SCALARS
     clusters: bool = False
 
@@ -52,11 +52,11 @@ class Function:
 def _combined(
     operation: str, kind: str, t: Fixture, scalar: Element, layout: Layout,
     cluster: int = 0, *, only_ones: bool = False,
-) -> Trial:  # fmt: skip
+) -> Modelled:  # fmt: skip
     teams = layout.teams.clusters(cluster) if cluster else layout.teams
     x = t.team_operands(scalar, teams, operation)
     x = (x != 0).astype(x.dtype) if only_ones else x
-    return Trial(x, teams.combined(operation, kind, x))
+    return Modelled(x, teams.combined(operation, kind, x))
 
 
 def logical(name: str, operation: str, kind: str, clusters: bool = False) -> Iterator[Function]:
@@ -89,12 +89,12 @@ def _first(teams: Teams) -> Array:
     return teams.some_lane(np.zeros(len(teams)))
 
 
-def elect(t: Fixture, scalar: Element, layout: Layout) -> Trial:
+def elect(t: Fixture, scalar: Element, layout: Layout) -> Modelled:
     chosen = layout.teams.lane == _first(layout.teams)
-    return Trial(t.array(scalar, len(chosen)), chosen)
+    return Modelled(t.array(scalar, len(chosen)), chosen)
 
 
-def all_equal(t: Fixture, scalar: Element, layout: Layout) -> Trial:
+def all_equal(t: Fixture, scalar: Element, layout: Layout) -> Modelled:
     """In turn: all are equal; one differs by one bit; only inactive items differ; and for floats
     zeros of both signs, which are equal, and NaNs, which are not."""
     teams, others = layout.teams, t.array(scalar, len(layout.teams))
@@ -109,7 +109,7 @@ def all_equal(t: Fixture, scalar: Element, layout: Layout) -> Trial:
         if t.device.has("fp16_infinities" if scalar.size == 2 else "fp32_infinities"):
             x[(style == 4) & (teams.combined("add", "reduce", np.ones(len(x))) > 1)] = np.nan
     same = (x == x[teams.at(_first(teams))]).astype(np.int32)
-    return Trial(x, teams.combined("logical_and", "reduce", same))
+    return Modelled(x, teams.combined("logical_and", "reduce", same))
 
 
 # Moves between lanes
@@ -118,10 +118,10 @@ def all_equal(t: Fixture, scalar: Element, layout: Layout) -> Trial:
 def moving(lanes: Callable[..., tuple[Array, Array]]) -> Model:
     """`lanes` gives each item's `k`, and the lane whose value it then gets."""
 
-    def model(t: Fixture, element: Element, layout: Layout, **more: int) -> Trial:
+    def model(t: Fixture, element: Element, layout: Layout, **more: int) -> Modelled:
         x, (k, lane) = t.array(element, len(layout.teams)), lanes(t, layout, **more)
         source = layout.teams.at(lane)
-        return Trial(x, x[source], k, undefined=source < 0)
+        return Modelled(x, x[source], k, undefined=source < 0)
 
     return model
 

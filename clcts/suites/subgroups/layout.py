@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,17 +13,17 @@ from clcts.harness import (
     USHORT,
     Allowed,
     Array,
+    Buffer,
     Fixture,
     Grid,
     Kernel,
     MemFlags,
     Teams,
+    axes,
 )
+from clcts.harness.support import NO_PART, Frame, Groups, Member
 
-PRELUDE = f"""\
-#ifdef cl_khr_subgroups
-#pragma OPENCL EXTENSION cl_khr_subgroups : enable
-#endif
+_PRELUDE = f"""\
 {GRID_MACROS}\
 #define GROUP ((get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) \\
                + get_group_id(0))
@@ -45,25 +45,41 @@ MORE_SHAPES: dict[str, Shape] = SHAPES | {
 _PLACE = UINT.vector(4)
 
 
-def template(statements: Iterable[str], *, diverges: bool = False, declarations: str = "") -> str:
-    """A kernel that reports its layout, and runs the statement that `choice` counts to from 1.
-    Each changes `x`, of the type `$element`, and may use the number `k`."""
-    cases = "".join(f"        case {n}: {text} break;\n" for n, text in enumerate(statements, 1))
-    return f"""
-kernel void $name(uint choice, global uint4 *places, global const $element *all_x,
-                  global const uint *all_k, global const uchar *active, global $element *out)
+def statements(
+    make: Callable[..., Sequence[str]],
+    *,
+    apart: Sequence[str] = (),
+    most: int = 32,
+    diverges: bool = False,
+    prelude: str = "",
+    outer: str = "",
+    **values: Iterable[object],
+) -> Groups:
+    """Kernels that report their layout, and run one statement. `make` gives those of the case with
+    some values: `choice` picks the case, and `nth` one of them. Each changes `x`, and may use the
+    number `k`. The type of `x` is the axis `element`, or else `uint`."""
+    element = "$element" if "element" in values else "uint"
+    head = f"""
+kernel void $name(uint choice, uint nth, global uint4 *places, global const {element} *all_x,
+                  global const uint *all_k, global const uchar *active, global {element} *out)
 {{
-    {declarations}size_t i = ITEM;
+    {outer}size_t i = ITEM;
     places[i] = (uint4)((uint)GROUP, get_sub_group_id(), get_sub_group_local_id(),
                         get_max_sub_group_size());
-    if (!choice)
+    if (choice == {NO_PART}u)
         return;
-    $element x = all_x[i];
+    {element} x = all_x[i];
     uint k = all_k[i];
-    {"if (active[i]) " * diverges}switch (choice) {{
-{cases}    }}
-    out[i] = x;
-}}"""
+    {"if (active[i]) " if diverges else ""}switch (choice) {{
+"""
+    frame = Frame(head, "        case {part}: {text} break;\n", "    }\n    out[i] = x;\n}")
+
+    def member(**case: object) -> Member | None:
+        if len(texts := make(**case)) > 1:
+            texts = [f"if (nth == {n}) {{ {text} }}" for n, text in enumerate(texts)]
+        return Member(" else ".join(texts), frame, ["subgroups"]) if texts else None
+
+    return Groups(axes(**values), member, apart=apart, most=most, prelude=_PRELUDE + prelude)
 
 
 @dataclass(frozen=True)
@@ -72,6 +88,7 @@ class Layout:
     `widest` is what get_max_sub_group_size returns."""
 
     kernel: Kernel
+    choice: int
     grid: Grid
     teams: Teams
     ids: Array
@@ -94,17 +111,21 @@ class Layout:
         return replace(self, teams=Teams(team, lane, active))
 
     def expect(
-        self, t: Fixture, choice: int, x: Array, k: Array, allowed: Allowed, what: str
+        self, t: Fixture, x: Array, k: Array, allowed: Allowed, what: str, nth: int = 0
     ) -> None:
-        """Runs the statement with this index. A failure gives an item's `x`, `k` and activity."""
+        """Runs a statement of the case. A failure gives an item's `x`, `k` and activity."""
         places = t.buffer(size=len(self.grid) * _PLACE.size)
         inputs = x, k.astype(np.uint32), self.teams.active.astype(np.uint8)
         what += f", in sub-groups of up to {self.widest} and with the inputs x, k and active"
-        t.compute(self.kernel, [choice + 1, places, *inputs], allowed, self.grid, what)
+        t.compute(self.kernel, [self.choice, nth, places, *inputs], allowed, self.grid, what)
 
 
 def _ranks(keys: Array) -> Array:
     return np.asarray(np.unique(keys, return_inverse=True)[1])
+
+
+def report_places(t: Fixture, kernel: Kernel, grid: Grid, out: Buffer) -> None:
+    t.queue.launch(kernel, [NO_PART, 0, out, None, None, None, None], grid.items, local=grid.local)
 
 
 def places_of(t: Fixture, kernel: Kernel, grid: Grid) -> Array:
@@ -112,7 +133,7 @@ def places_of(t: Fixture, kernel: Kernel, grid: Grid) -> Array:
     without a gap, and that the largest size is one for all, and no less than any."""
     poison = np.full((len(grid), 4), 2**31, np.uint32)
     out = t.buffer(MemFlags.COPY_HOST_PTR, holding=poison)
-    t.queue.launch(kernel, [0, out, None, None, None, None], grid.items, local=grid.local)
+    report_places(t, kernel, grid, out)
     seen, groups = t.read(out, poison), grid.groups
     places = seen.data.view(np.uint32).reshape(-1, 4).astype(np.int64)
     team = _ranks(groups.team << 32 | places[:, 1])
@@ -125,9 +146,16 @@ def places_of(t: Fixture, kernel: Kernel, grid: Grid) -> Array:
     return model
 
 
-def survey(t: Fixture, kernel: Kernel, shape: Shape) -> Layout:
-    """The layout, which holds for each launch of this kernel over this shape."""
+def survey(t: Fixture, shape: Shape, groups: Groups, *case: object) -> Layout:
+    """The layout, which holds for each launch of this case's kernel over this shape."""
+
+    def launch_idle(kernel: Kernel) -> None:
+        grid = t.grid(kernel, *shape)
+        report_places(t, kernel, grid, t.buffer(size=len(grid) * _PLACE.size))
+        t.queue.finish()
+
+    kernel = groups.kernel(t.context, choice := groups.place(*case), launch_idle)
     grid = t.grid(kernel, *shape)
     group, ids, lanes, widest = places_of(t, kernel, grid).astype(np.intp).T
     teams = Teams(_ranks(group * (ids.max() + 1) + ids), lanes)
-    return Layout(kernel, grid, teams, ids, int(widest[0]))
+    return Layout(kernel, choice, grid, teams, ids, int(widest[0]))

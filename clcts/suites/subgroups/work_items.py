@@ -2,32 +2,38 @@
 
 import numpy as np
 
-from clcts.harness import POINTER_SIZE, UINT, Fixture, Info, KernelSet, Tag, axes, exactly, sizes
+from clcts.harness import (
+    POINTER_SIZE,
+    Argument,
+    Fixture,
+    Info,
+    Tag,
+    axes,
+    exactly,
+    sizes,
+)
 
 from . import ORIGINS, Origin, suite
-from .layout import MORE_SHAPES, PRELUDE, Layout, Shape, places_of, survey, template
+from .layout import MORE_SHAPES, Layout, Shape, places_of, report_places, statements, survey
 
 FUNCTIONS = (
     *("sub_group_size", "max_sub_group_size", "num_sub_groups", "enqueued_num_sub_groups"),
     *("sub_group_id", "sub_group_local_id"),
 )
-ASK = KernelSet(
-    template(f"x = get_{name}();" for name in FUNCTIONS), prelude=PRELUDE, element=[UINT]
-)
+ASK = statements(lambda function: [f"x = get_{function}();"], function=FUNCTIONS)
 
 
 def _expect(t: Fixture, layout: Layout, function: str) -> None:
     teams, counts = layout.teams, layout.counts
     models = teams.sizes, layout.widest, counts, counts[0], layout.ids, teams.lane
-    choice = FUNCTIONS.index(function)
-    model = np.broadcast_to(models[choice], len(teams)).astype(np.uint32)
-    layout.expect(t, choice, ~model, model, exactly(model), f"get_{function}()")
+    model = np.broadcast_to(models[FUNCTIONS.index(function)], len(teams)).astype(np.uint32)
+    layout.expect(t, ~model, model, exactly(model), f"get_{function}()")
 
 
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(function=FUNCTIONS, group=MORE_SHAPES))
 def test_work_item_functions(t: Fixture, origin: Origin, function: str, group: Shape) -> None:
     """Sizes and counts agree with the ids that the items of a work-group have."""
-    layout = survey(t, t.kernel(*ASK[UINT]), group)
+    layout = survey(t, group, ASK, function)
     _expect(t, layout, function)
     if function == "sub_group_size" and len(layout.grid.local) == 1:
         _expect_equal_sizes(t, layout)
@@ -36,7 +42,7 @@ def test_work_item_functions(t: Fixture, origin: Origin, function: str, group: S
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(group=MORE_SHAPES))
 def test_sub_group_info(t: Fixture, origin: Origin, group: Shape) -> None:
     """The host is told the largest size and the count of the sub-groups that a launch has."""
-    layout = survey(t, t.kernel(*ASK[UINT]), group)
+    layout = survey(t, group, ASK, "sub_group_size")
     local = len(layout.grid.local) * POINTER_SIZE, sizes(*layout.grid.local)
     for name, seen in (
         (Info.KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, layout.widest),
@@ -54,24 +60,24 @@ def _expect_equal_sizes(t: Fixture, layout: Layout) -> None:
     size = groups.combined("max", "reduce", teams.sizes)
     model = np.minimum(size, groups.sizes - layout.ids * size).clip(0).astype(np.uint32)
     what = "get_sub_group_size(), which only the last sub-group may have smaller"
-    layout.expect(t, 0, ~model, layout.ids, exactly(model), what)
+    layout.expect(t, ~model, layout.ids, exactly(model), what)
 
 
 @suite.test(cases=axes(group={k: MORE_SHAPES[k] for k in ("12x5", "3x2x7")}))
 def test_only_the_last_is_smaller(t: Fixture, group: Shape) -> None:
     """The sub-groups of a work-group have one size, apart from that with the highest id."""
-    _expect_equal_sizes(t, survey(t, t.kernel(*ASK[UINT]), group))
+    _expect_equal_sizes(t, survey(t, group, ASK, "sub_group_size"))
 
 
 @suite.test(cases=axes(group=MORE_SHAPES))
 def test_mapping_is_invariant(t: Fixture, group: Shape) -> None:
     """A local id has one sub-group and lane, in every whole work-group and in another launch."""
-    layout = survey(t, t.kernel(*ASK[UINT]), (group[0], (1, 1, 1)[: len(group[0])]))
+    layout = survey(t, (group[0], (1, 1, 1)[: len(group[0])]), ASK, "sub_group_id")
     grid = t.grid(layout.kernel, *group[:2])
     places = places_of(t, layout.kernel, grid)
     model = np.stack([layout.ids, layout.teams.lane], axis=1)[grid.groups.lane].astype(np.uint32)
     out = t.buffer(unlike=places)
-    t.queue.launch(layout.kernel, [0, out, *[None] * 4], grid.items, local=grid.local)
+    report_places(t, layout.kernel, grid, out)
     places[:, 1:3] = model
     t.expect_contents(out, places, "the group, sub-group, lane and largest size of each item")
 
@@ -79,9 +85,10 @@ def test_mapping_is_invariant(t: Fixture, group: Shape) -> None:
 @suite.test()
 def test_task_is_one_sub_group(t: Fixture) -> None:
     """A task is lane 0 of sub-group 0, which is its only one and has one item."""
-    kernel, zero = t.kernel(*ASK[UINT]), t.buffer(holding=np.zeros(1, np.uint32))
-    for choice, answer in enumerate((1, None, 1, 1, 0, 0), 1):
+    zero = t.buffer(holding=np.zeros(1, np.uint32))
+    for choice, answer in enumerate((1, None, 1, 1, 0, 0)):
         if answer is not None:
             out = t.buffer(unlike=(model := np.array([answer], np.uint32)))
-            t.queue.task(kernel, [choice, t.buffer(size=16), zero, zero, None, out])
-            t.expect_contents(out, model, f"get_{FUNCTIONS[choice - 1]}()")
+            arguments: list[Argument] = [choice, 0, t.buffer(size=16), zero, zero, None, out]
+            t.queue.task(ASK.kernel(t.context, choice), arguments)
+            t.expect_contents(out, model, f"get_{FUNCTIONS[choice]}()")

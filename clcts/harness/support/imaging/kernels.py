@@ -13,21 +13,19 @@ from clcts.harness.values.images.shape import Shape
 
 # Each extension, and what shows that a source needs it.
 _EXTENSIONS = {
-    "3d_image_writes": "write(_only)? image3d_t",
-    "mipmap_image": r"\blod\b|mip_levels",
-    "mipmap_image_writes": "int lod",
+    "cl_khr_3d_image_writes": "write(_only)? image3d_t",
+    "cl_khr_mipmap_image": r"\blod\b|mip_levels",
+    "cl_khr_mipmap_image_writes": "int lod",
+    "cl_khr_depth_images": "depth_t",
     "fp16": "half4",
 }
 _COLOURS = {"f": "float4", "i": "int4", "ui": "uint4", "h": "half4"}
 
 
 def image_source(text: str) -> Source:
-    """With the pragmas that its images need."""
-    line = "#pragma OPENCL EXTENSION cl_khr_{} : enable\n".format
-    pragmas = [line(name) for name, sign in _EXTENSIONS.items() if re.search(sign, text)]
-    if "depth_t" in text:
-        pragmas.append(f"#if __OPENCL_C_VERSION__ < 200\n{line('depth_images')}#endif\n")
-    return Source("".join(pragmas) + text.lstrip())
+    """With the extensions that its images need."""
+    needs = tuple(name for name, sign in _EXTENSIONS.items() if re.search(sign, text))
+    return Source(text.lstrip(), needs=needs)
 
 
 @dataclass(frozen=True)

@@ -3,20 +3,16 @@ an operation share its operands and its reference."""
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import ClassVar
 
-import numpy as np
-
-from clcts.harness.cases.matrix import axes, needs_of
+from clcts.harness.cases.matrix import axes
 from clcts.harness.fixture import Fixture
-from clcts.harness.objects.kernel_set import Member, joined
-from clcts.harness.objects.program import NEWEST
+from clcts.harness.objects.batching import Groups
 
-from .kernel import NAME, Operation, head_of, lines_of
+from .kernel import Operation, member_of
 from .launch import Launch, group_size, items_that_fit, launch_idle
 from .work import SHARED_AXES, Work, worked_out
 
@@ -41,57 +37,25 @@ class Operations:
         **values: Iterable[object],
     ) -> None:
         self.axes = axes(**values)
-        self._make, self._apart = make, apart
-        self._built: dict[tuple[int, ...], tuple[Operation, Member]] = {}
-
-    @cached_property
-    def _values(self) -> dict[str, list[object]]:
-        return {name: list(axis.values()) for name, axis in self.axes.axes.items()}
-
-    def _member(self, indices: tuple[int, ...]) -> tuple[Operation, Member]:
-        """That of the case with these places on the axes."""
-        if indices not in self._built:
-            case = [axis[n] for axis, n in zip(self._values.values(), indices, strict=True)]
-            place = int(np.ravel_multi_index(indices, list(map(len, self._values.values()))))
-            operation = self._make(**dict(zip(self._values, case, strict=True)))
-            elements = [*operation.operands, *operation.results.values()]
-            lines = "".join(f"        {line}\n" for line in lines_of(operation))
-            member = Member(
-                "",
-                operation.options,
-                NEWEST,
-                NAME,
-                tuple(dict.fromkeys(needs_of([*case, operation, *elements]))),
-                head_of(operation),
-                f"    if (part == {place}) {{\n{lines}    }}",
-                {"place": place},
-                partial(self._group, indices),
-                "}\n",
-                self.axes.label(place),
-            )
-            self._built[indices] = operation, replace(member, text=joined((member,)).text)
-        return self._built[indices]
-
-    def _group(self, indices: tuple[int, ...]) -> list[Member]:
-        named = zip(self._values.items(), indices, strict=True)
-        choices = ([n] if name in self._apart else range(len(axis)) for (name, axis), n in named)
-        own, others = self._member(indices)[1], map(self._member, itertools.product(*choices))
-        return [x for _, x in others if (x.prelude, x.options) == (own.prelude, own.options)]
+        self._make = make
+        self._groups = Groups(self.axes, lambda **case: member_of(make(**case)), apart=apart)
+        self._operations: dict[int, Operation] = {}
 
     def check(self, t: Fixture, *case: object, **changes: object) -> None:
         """Runs the case that has these values. `changes` replace fields of its `Operation` that are
         not part of the kernel, such as `model`."""
-        operation, member = self._member(tuple(map(list.index, self._values.values(), case)))
-        t.need(*member.needs)
-        operation = replace(operation, **changes)  # type: ignore[arg-type]
-        trial = partial(launch_idle, t, operation)
-        kernel = t.context.builds.kernel(member, member.name, trial=trial)
+        place = self._groups.place(*case)
+        t.need(*self._groups.member(place).needs)
+        if place not in self._operations:
+            self._operations[place] = self._make(**self._groups.values(place))
+        operation = replace(self._operations[place], **changes)  # type: ignore[arg-type]
+        kernel = self._groups.kernel(t.context, place, partial(launch_idle, t, operation))
         work, group = self._work(t, operation), group_size(t, operation, kernel)
         items = range(len(work.allowed[0]) // next(iter(operation.results.values())).width)
         step = items_that_fit(operation, t.device, group)
         if step < 1:
             t.skip("the device has too little memory")
-        launch = Launch(t, kernel, member.values["place"], operation, work, group, len(items))
+        launch = Launch(t, kernel, place, operation, work, group, len(items))
         for first in items[::step]:
             t.narrowing(launch, items[first : first + step], group)
 

@@ -6,12 +6,12 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from clcts.harness.cases.matrix import needs_of
+from clcts.harness.objects.batching import Frame, Member
 from clcts.harness.values.data import Array
 from clcts.harness.values.elements import Element
 from clcts.harness.values.numeric.allowed import Allowed
 from clcts.harness.values.numeric.draws import Draws
-
-NAME = "operate"
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def starts_of(elements: Iterable[Element]) -> list[int]:
     return [0, *itertools.accumulate(x.packed_size for x in elements)]
 
 
-def lines_of(operation: Operation) -> Iterator[str]:
+def _lines(operation: Operation) -> Iterator[str]:
     operands = zip("xyzw", operation.operands, starts_of(operation.operands), strict=False)
     for name, kind, start in operands:
         array = f"({operation.source} const {{}} *)(in + pitch * {start})".format
@@ -78,13 +78,17 @@ def lines_of(operation: Operation) -> Iterator[str]:
             yield f"({array(kind.c_name)})[i] = ({text});"
 
 
-def head_of(operation: Operation) -> str:
+def member_of(operation: Operation) -> Member:
     # A local argument is aligned for the type that it points to.
     widest = "double16" if any(x.size > 64 for x in operation.operands) else "float16"
     shared = f", local {widest} *shared" if operation.shared else ""
-    return (
-        f"{operation.before}kernel void {NAME}({operation.source} const uchar *in,"
+    before = operation.before.replace("$", "$$")
+    head = (
+        f"{before}kernel void $name({operation.source} const uchar *in,"
         f" global uchar *out, global uchar *spare,\n"
         f"                    uint pitch, uint part{shared})\n"
         "{\n    size_t i = get_global_id(1) * get_global_size(0) + get_global_id(0);\n"
     )
+    text = "".join(f"        {line}\n" for line in _lines(operation))
+    needs = needs_of([operation, *operation.operands, *operation.results.values()])
+    return Member(text, Frame(head), needs, options=operation.options)

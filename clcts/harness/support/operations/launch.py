@@ -12,12 +12,13 @@ from clcts.harness.cl.arguments import Local
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Info, MemFlags
 from clcts.harness.fixture import Fixture
+from clcts.harness.objects.batching import NO_PART
 from clcts.harness.objects.host import GUARD_BYTE
-from clcts.harness.objects.program import Kernel, Program
+from clcts.harness.objects.program import Kernel
 from clcts.harness.values.data import Array, as_bytes
 from clcts.harness.values.elements import Element
 
-from .kernel import NAME, Operation, starts_of
+from .kernel import Operation, starts_of
 from .work import SHARED_AXES, Work
 
 # A prime, so that a compiler that packs work-items into vectors has some left over. It is always
@@ -43,12 +44,10 @@ def group_size(t: Fixture, operation: Operation, kernel: Kernel) -> int:
     return min(group, local // 2 // operation.shared)
 
 
-def launch_idle(t: Fixture, operation: Operation, program: Program) -> None:
-    """With a `part` that no case has."""
-    kernel = program.kernel(NAME)
+def launch_idle(t: Fixture, operation: Operation, kernel: Kernel) -> None:
     group = group_size(t, operation, kernel)
     shared = [Local(operation.shared)] if operation.shared else []
-    t.queue.launch(kernel, [None, None, None, 0, 2**32 - 1, *shared], (group, 2), local=(group, 1))
+    t.queue.launch(kernel, [None, None, None, 0, NO_PART, *shared], (group, 2), local=(group, 1))
     t.queue.finish()
 
 

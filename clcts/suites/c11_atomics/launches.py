@@ -38,8 +38,8 @@ def operation_of(key: str) -> str:
     return key.removeprefix("fetch_") if key.startswith(("fetch", "load")) else "exchange"
 
 
-class Trial:
-    """`space` is where the cells are in this trial, which a generic pointer leaves open. With
+class Launches:
+    """`space` is where the cells are here, which a generic pointer leaves open. With
     `svm` they are in memory that the host shares."""
 
     def __init__(

@@ -1,0 +1,41 @@
+"""How cases are to run. The parent sends both of these with each batch."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options of the run that a case can see. A `timeout` of 0 is none.
+
+    `steps` are those of a sequence that are to run, and `piece` is the piece of a sweep.
+
+    `brevity` is for `clcts repro`, which tries the highest first. With 1 a case has only one input.
+    With 2 its images are tiny too, and with 3 it has few elements.
+    """
+
+    seed: int
+    elements: int
+    timeout: float
+    large: bool = False
+    quick: bool = False
+    avoid: frozenset[str] = frozenset()
+    steps: list[int] | None = None
+    piece: int | None = None
+    brevity: int = 0
+
+
+@dataclass(frozen=True)
+class BuildPolicy:
+    """Which members of `Groups` are not to be built together.
+
+    split: the keys of groups that are built only in their parts.
+    alone: the labels of members that are in no group. With `all_alone`, none is in one.
+    probe: each part of the case's group is built in turn, to see whether the driver survives it.
+    """
+
+    split: frozenset[int] = frozenset()
+    alone: frozenset[str] = frozenset()
+    all_alone: bool = False
+    probe: bool = False

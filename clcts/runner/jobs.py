@@ -1,0 +1,67 @@
+"""A test as a unit of work, and its state while it runs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from clcts.harness.cases.settings import Settings
+from clcts.harness.cases.suite import Test
+from clcts.records import (
+    Bug,
+    CaseResult,
+    Cause,
+    Planned,
+    Request,
+    Status,
+    TestResult,
+    Verdict,
+    result_key,
+)
+
+from .devices.discovery import Device
+
+
+@dataclass(frozen=True)
+class Job:
+    planned: Planned
+    round: int = 0
+    part: int = 0
+
+    @property
+    def key(self) -> str:
+        return result_key(self.planned.id, self.round, self.part)
+
+    def result(self, status: Status) -> TestResult:
+        """One that is red, and has no cases."""
+        planned = self.planned
+        result = TestResult(planned.id, planned.tag, status, Verdict.of(status), True)
+        result.round, result.upstream = self.round, planned.upstream
+        result.parts, result.of_parts = [self.part] if self.part else [], planned.parts
+        return result
+
+
+@dataclass
+class Running:
+    """A test under way. `result` is not judged as a whole yet, `settings` have its seed and the
+    piece that its sweep has got to, and `label` is its latest case. `bugs` has its cases' known
+    bugs, by label."""
+
+    test: Test
+    result: TestResult
+    settings: Settings
+    bugs: dict[str, list[Bug]]
+    label: str = ""
+    failures: int = 0
+    unexpected: Counter[str] = field(default_factory=Counter)
+
+
+def whole_skip(test: Test, request: Request, device: Device) -> CaseResult | None:
+    """How each case skips, if the test needs no worker to know that."""
+    lacking = [need for need in test.needs if not device.info.has(need)]
+    if lacking and not device.info.unanswered:  # if the driver would not say, the case must fail
+        why = device.info.lacks(lacking)
+        return CaseResult("", Status.SKIP, why, cause=Cause.LACKING, lacking=lacking)
+    if test.large and not request.large:
+        return CaseResult("", Status.SKIP, "it needs gigabytes of memory: add --large")
+    return None
