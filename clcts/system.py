@@ -283,7 +283,7 @@ def _native_frames() -> list[str]:
     return list(itertools.takewhile(lambda frame: "libffi" not in frame, interrupted))
 
 
-def on_last_breath(report: Callable[[list[str], bool], None], seconds: int) -> None:
+def on_crash_or_hang(report: Callable[[list[str], bool], None], seconds: int) -> None:
     """At a fatal signal, or after so long, calls `report` with the native frames and whether the
     time ran out, and then exits. That is not safe in a damaged process, so no verdict may rest on
     it."""

@@ -56,14 +56,11 @@ class DeviceRecord:
 
 @dataclass
 class Run:
-    """`stored_as` is the format that it was read from."""
-
     request: Request
     device: DeviceRecord | None = None
     started: str = ""
     results: dict[str, TestResult] = field(default_factory=dict)
     stopped: Stop = Stop.NONE
-    stored_as: int = FORMAT_VERSION
     withheld: dict[str, TestResult] = field(default_factory=dict)
 
     def add(self, result: TestResult) -> None:

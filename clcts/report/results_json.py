@@ -42,7 +42,7 @@ def parse(document: Any) -> Run:
     request = replace(decode(Request, document["request"]), repeat=1)
     device = document["device"] and decode(DeviceRecord, document["device"])
     run = Run(request, device, decode(str, document["started"]))
-    run.stored_as, run.stopped = document["format_version"], Stop(document.get("stopped", ""))
+    run.stopped = Stop(document.get("stopped", ""))
     for test in document["tests"]:
-        run.add(replace(unpack(test, run.stored_as), round=0))
+        run.add(replace(unpack(test, document["format_version"]), round=0))
     return run

@@ -97,9 +97,12 @@ def test_results_of_each_format_open_whole(bare, folder, name):
     )
     assert holds([pack(test) for test in load_run(stored).tests()], document["tests"])
     bare("baseline", stored, "--out", "b.csv")
-    written = bare.read("b.csv").replace(f"; clcts {document['clcts_version']}", "", 1)
-    rows = (text.splitlines() for text in (written, (DATA / folder / "baseline.csv").read_text()))
-    assert all(f"{new},".startswith(f"{old},") for new, old in zip(*rows, strict=True))
+    run, rows = load_run(stored), bare.read("b.csv").splitlines()
+    listed = {tuple(row.split(",")[:2]) for row in rows}
+    failing = [c for test in run.tests() for c in test.cases if c.status is Status.FAIL]
+    assert rows[0].endswith("baseline format 2")
+    assert failing and all((case.id, "Fail") in listed for case in failing)
+    assert "No change." in bare("diff", DATA / folder / "baseline.csv", stored)
     bare("report", stored, "--out", "page.html")
     assert "bytes written outside the range" in bare.read("page.html")
 

@@ -44,7 +44,7 @@ class Test:
     upstream: str
     sweeps: bool = False
     only_computes: bool = False
-    kin: str = ""
+    quick_family: str = ""
     quick_count: int = 0
     constructs: tuple[str, ...] = ()
 
@@ -54,9 +54,9 @@ class Test:
 
     @cached_property
     def quick(self) -> list[str]:
-        """The labels of its cases in a quick run. Tests of one `kin` may share kernels, so they
-        get the same pairs."""
-        return self.matrix.spread(self.quick_count, zlib.crc32(self.kin.encode()))
+        """The labels of its cases in a quick run. Tests of one `quick_family` may share kernels,
+        so they get the same pairs."""
+        return self.matrix.spread(self.quick_count, zlib.crc32(self.quick_family.encode()))
 
     def avoided(self, label: str, avoid: Iterable[str]) -> list[str]:
         """The constructs that a case is to leave out. One that is followed by values of axes, as in
@@ -182,7 +182,7 @@ class Suite:
                         upstream=upstream.format(label) or full_name.removeprefix("test_"),
                         sweeps=sweeps,
                         only_computes=self._only_computes,
-                        kin=family.format(label) or pattern,
+                        quick_family=family.format(label) or pattern,
                         quick_count=self._quick // max(effort, 1),
                         constructs=tuple(constructs),
                     )
@@ -192,15 +192,15 @@ class Suite:
         return register
 
     def wanted(self, test: Test) -> Wanted:
-        """The kernels to build for a test in a quick run. That is the same for all its kin with
-        these axes, whichever of them are selected."""
+        """The kernels to build for a test in a quick run. That is the same for all of its
+        `quick_family` with these axes, whichever of them are selected."""
 
         def key(test: Test) -> tuple[str, ...]:
-            return test.kin, *test.matrix.axes
+            return test.quick_family, *test.matrix.axes
 
         if key(test) not in self._wanted:
-            kin = (other for other in self.tests.values() if key(other) == key(test))
-            self._wanted[key(test)] = Wanted(label for other in kin for label in other.quick)
+            alike = (other for other in self.tests.values() if key(other) == key(test))
+            self._wanted[key(test)] = Wanted(label for other in alike for label in other.quick)
         return self._wanted[key(test)]
 
     def _add(self, test: Test) -> None:

@@ -21,7 +21,7 @@ from .host import HostMemory, memory_at
 from .image import Image, Sampler
 from .kernel_set import SetSource
 from .memory import Buffer, Pipe
-from .ownership import Fate, Owner, Resource
+from .ownership import ContextState, Owner, Resource
 from .program import NEWEST, Binary, Kernel, Program, Source, for_devices, notify, pragmas
 from .queue import Queue
 from .svm import Svm
@@ -52,7 +52,7 @@ class Context(Resource):
         info: DeviceInfo,
         made_by: MadeBy | None = None,
     ) -> None:
-        super().__init__(owner, Fate())
+        super().__init__(owner, ContextState())
         self.session = session
         self.case = session.case
         self.devices = devices
@@ -83,7 +83,7 @@ class Context(Resource):
     def _queue(
         self, owner: Owner, device: Handle, flags: QueueFlags, more: Sequence[int] = ()
     ) -> Queue:
-        queue = Queue(owner, self.fate, device, self.case)
+        queue = Queue(owner, self.state, device, self.case)
         if more or self.info.has("opencl_2_0"):
             self.info.need(["opencl_2_0"])
             listed = [*((Value.QUEUE_PROPERTIES, flags) if flags else ()), *more]
@@ -95,7 +95,7 @@ class Context(Resource):
 
     def buffer(self, flags: MemFlags, size: int, host: HostMemory | None = None) -> Buffer:
         """Exactly one clCreateBuffer call."""
-        buffer = Buffer(self.case, self.fate, size)
+        buffer = Buffer(self.case, self.state, size)
         buffer.create("clCreateBuffer", self, flags, size, host)
         buffer.adopt(flags, host)
         return buffer
@@ -118,7 +118,7 @@ class Context(Resource):
 
     def image_by(self, call: str, shape: Shape, *arguments: object) -> Image:
         """From any call that makes one. `arguments` are those after the context."""
-        image = Image(self.case, self.fate, shape)
+        image = Image(self.case, self.state, shape)
         image.create(call, self, *arguments)
         return image
 
@@ -138,13 +138,13 @@ class Context(Resource):
 
     def sampler(self, addressing: Addressing, filter: Filter, *, normalized: bool) -> Sampler:
         self.info.need(["images"])
-        sampler = Sampler(self.case, self.fate)
+        sampler = Sampler(self.case, self.state)
         sampler.create("clCreateSampler", self, normalized, addressing, filter)
         sampler.settings = Sampling(addressing, filter, normalized)
         return sampler
 
     def pipe(self, flags: MemFlags, packet_size: int, capacity: int) -> Pipe:
-        pipe = Pipe(self.case, self.fate, packet_size * capacity)
+        pipe = Pipe(self.case, self.state, packet_size * capacity)
         pipe.create("clCreatePipe", self, flags, packet_size, capacity, None)
         pipe.adopt(flags, None)
         return pipe
@@ -152,13 +152,13 @@ class Context(Resource):
     def svm(self, flags: MemFlags, size: int, alignment: int = 0) -> Svm:
         """Exactly one clSVMAlloc call."""
         self.info.need(["svm"])
-        shared = Svm(self.case, self.fate, self)
+        shared = Svm(self.case, self.state, self)
         shared.create("clSVMAlloc", self, flags, size, alignment)
         shared.memory = memory_at(self.api.trace, shared, size)
         return shared
 
     def user_event(self) -> UserEvent:
-        return UserEvent(self.case, self.fate, self)
+        return UserEvent(self.case, self.state, self)
 
     def program(self, text: str | Sequence[str], lengths: Sequence[int] | None = None) -> Program:
         """A program that is not built yet, from one string or several, for this case alone."""
@@ -168,13 +168,13 @@ class Context(Resource):
         self, owner: Owner, texts: Sequence[str], lengths: Sequence[int] | None
     ) -> Program:
         self.info.need(["compiler"])
-        program, listed = Program(owner, self.fate), sizes(*lengths) if lengths else None
+        program, listed = Program(owner, self.state), sizes(*lengths) if lengths else None
         program.create("clCreateProgramWithSource", self, len(texts), Text(*texts), listed)
         return program
 
     def program_from_il(self, module: HostMemory, *, built: bool = True) -> Program:
         """A program from SPIR-V, for this case alone."""
-        program = Program(self.case, self.fate)
+        program = Program(self.case, self.state)
         program.create("clCreateProgramWithIL", self, module, len(module))
         if built:
             program.build(self.devices, "")
@@ -182,7 +182,7 @@ class Context(Resource):
 
     def program_from_binary(self, binary: Binary, *, with_status: bool = True) -> Program:
         """For the first device, and not built yet. The binary's memory is then overwritten."""
-        program, device = Program(self.case, self.fate), self.devices[0]
+        program, device = Program(self.case, self.state), self.devices[0]
         self.api.trace.step("load_binary", self, device, binary, with_status, result=program)
         copy = ctypes.create_string_buffer(binary.data, len(binary.data))
         status = Numbers("cl_int", 1) if with_status else None
@@ -206,7 +206,7 @@ class Context(Resource):
         """By default for each device, by name. If that fails, `failed_link` has any program."""
         self.info.need(["linker"])
         devices = self.devices if devices is None else devices
-        linked, inputs = Program(self.case, self.fate), (len(programs), Handles(programs))
+        linked, inputs = Program(self.case, self.state), (len(programs), Handles(programs))
         arguments = *for_devices(devices, options), *inputs, *notify(callback)
         self.failed_link = linked
         with linked.building(self.devices):

@@ -12,10 +12,10 @@ from clcts.harness.cl.enums import Execution
 from clcts.harness.cl.outcomes import DriverError, Skip
 from clcts.harness.cl.trace import Call
 
-from .ownership import Fate, Owner, Resource
+from .ownership import ContextState, Owner, Resource
 
 LATER_MILLISECONDS = 10
-VALVE_MILLISECONDS = 250
+GUARD_MILLISECONDS = 250
 
 
 class Event(Resource):
@@ -52,8 +52,8 @@ def wait_for(events: Sequence[Event]) -> None:
 class UserEvent(Event):
     """A gate for commands. If the test does not set it, clean-up does."""
 
-    def __init__(self, owner: Owner, fate: Fate, context: Resource) -> None:
-        super().__init__(owner, fate)
+    def __init__(self, owner: Owner, state: ContextState, context: Resource) -> None:
+        super().__init__(owner, state)
         self.create("clCreateUserEvent", context)
         self.is_closed = True
         self._is_forced = self._may_be_forced = False
@@ -79,7 +79,7 @@ class UserEvent(Event):
         """Terminates whatever waits for it, so it belongs in a context of the test's own."""
         if self._is_forced:
             raise Skip("clFlush waits for the work on this driver, so the user event had to be set")
-        self.is_closed, self.fate.terminated = False, True
+        self.is_closed, self.state.terminated = False, True
         self._set(code)
 
     def set_later(self) -> None:
@@ -116,14 +116,14 @@ class UserEvent(Event):
         self._set_from_thread()
 
 
-class Valve:
+class FlushGuard:
     """clFlush may wait for the work, and so for a user event that this thread has yet to set. If it
     does not return in time, another thread sets them, one at a time.
 
     That time halves whenever it runs out, so that such a driver does not cost it in every case.
     """
 
-    seconds = VALVE_MILLISECONDS / 1000
+    seconds = GUARD_MILLISECONDS / 1000
 
     @classmethod
     @contextmanager
@@ -138,7 +138,7 @@ class Valve:
 
         for gate in gates:
             gate._may_be_forced = True
-        trace.step("open_if_stuck", len(gates), Handles(gates), VALVE_MILLISECONDS)
+        trace.step("open_if_stuck", len(gates), Handles(gates), GUARD_MILLISECONDS)
         thread = threading.Thread(target=watch, daemon=True)
         thread.start()
         try:
@@ -148,4 +148,4 @@ class Valve:
             thread.join()
         trace.step("not_stuck")
         was_stuck = not gates[0].is_closed
-        cls.seconds = max(cls.seconds / 2, 0.002) if was_stuck else VALVE_MILLISECONDS / 1000
+        cls.seconds = max(cls.seconds / 2, 0.002) if was_stuck else GUARD_MILLISECONDS / 1000

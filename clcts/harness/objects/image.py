@@ -6,7 +6,7 @@ from clcts.harness.values.images.sampling import Sampling
 from clcts.harness.values.images.shape import Shape
 
 from .memory import Memory
-from .ownership import Fate, Owner, Resource
+from .ownership import ContextState, Owner, Resource
 
 
 class Image(Memory):
@@ -15,8 +15,8 @@ class Image(Memory):
     pitches = (0, 0)
     parent: Memory | None = None
 
-    def __init__(self, owner: Owner, fate: Fate, shape: Shape) -> None:
-        super().__init__(owner, fate, shape.size)
+    def __init__(self, owner: Owner, state: ContextState, shape: Shape) -> None:
+        super().__init__(owner, state, shape.size)
         self.shape = shape
 
 

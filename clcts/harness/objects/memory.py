@@ -7,7 +7,7 @@ from clcts.harness.cl.callbacks import ON_OBJECT, Callback, keep_until_destroyed
 from clcts.harness.cl.enums import MemFlags, Value
 
 from .host import HostMemory
-from .ownership import Fate, Owner, Resource
+from .ownership import ContextState, Owner, Resource
 
 
 class Memory(Resource):
@@ -16,8 +16,8 @@ class Memory(Resource):
     c_type = "cl_mem"
     release_call = "clReleaseMemObject"
 
-    def __init__(self, owner: Owner, fate: Fate, size: int = 0) -> None:
-        super().__init__(owner, fate)
+    def __init__(self, owner: Owner, state: ContextState, size: int = 0) -> None:
+        super().__init__(owner, state)
         self.size = size
         self.host: HostMemory | None = None
         self._charged = 0
@@ -44,7 +44,7 @@ class Memory(Resource):
 
 class Buffer(Memory):
     def sub_buffer(self, span: slice, flags: MemFlags = MemFlags.NONE) -> Buffer:
-        part = Buffer(self.owner, self.fate, span.stop - span.start)
+        part = Buffer(self.owner, self.state, span.stop - span.start)
         region = sizes(span.start, part.size)
         part.create("clCreateSubBuffer", self, flags, Value.BUFFER_CREATE_TYPE_REGION, region)
         return part

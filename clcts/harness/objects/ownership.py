@@ -82,7 +82,7 @@ class Owner:
             raise errors[0]
 
 
-class Fate:
+class ContextState:
     """Whether a context has had a command terminated, after which it promises nothing."""
 
     terminated = False
@@ -93,11 +93,11 @@ class Resource(Handle):
 
     release_call = ""
 
-    def __init__(self, owner: Owner, fate: Fate) -> None:
+    def __init__(self, owner: Owner, state: ContextState) -> None:
         super().__init__()
         self.owner = owner
         self.api = owner.api
-        self.fate = fate
+        self.state = state
         self.released = False
 
     def create(self, name: str, *arguments: object) -> None:
@@ -123,7 +123,7 @@ class Resource(Handle):
         self._release()
 
     def _release(self) -> None:
-        if not self.fate.terminated:
+        if not self.state.terminated:
             self.api.call(self.release_call, self)
             return
         self.api.trace.ignore_error()
@@ -146,7 +146,7 @@ class Resource(Handle):
 
 class _Reference(Resource):
     def __init__(self, subject: Resource) -> None:
-        super().__init__(subject.owner, subject.fate)
+        super().__init__(subject.owner, subject.state)
         self._as_parameter_, self.c_type = int(subject), subject.c_type
         self._subject = subject
 

@@ -150,14 +150,14 @@ class Program(Resource):
             self.api.build_seconds += self.api.seconds - before
 
     def kernel(self, name: str, owner: Owner | None = None) -> Kernel:
-        kernel = Kernel(owner or self.owner, self.fate)
+        kernel = Kernel(owner or self.owner, self.state)
         kernel.program = self
         kernel.create("clCreateKernel", self, name.encode())
         return kernel
 
     def kernels(self, count: int) -> list[Kernel]:
         """All of them, in the driver's order, from one clCreateKernelsInProgram call."""
-        kernels = [Kernel(self.owner, self.fate) for _ in range(count)]
+        kernels = [Kernel(self.owner, self.state) for _ in range(count)]
         out = Out(kernels, Kernel.c_type)
         self.api.call("clCreateKernelsInProgram", self, count, out, None)
         out.deliver()

@@ -10,11 +10,11 @@ from clcts.harness.cl.arguments import Handle, Handles, Numbers, Out, sizes
 from clcts.harness.cl.enums import MapFlags, MigrationFlags
 from clcts.harness.values.rect import Layout, Triple
 
-from .event import Event, UserEvent, Valve, wait_list
+from .event import Event, FlushGuard, UserEvent, wait_list
 from .host import HostMemory, memory_at
 from .image import Image
 from .memory import Buffer, Memory
-from .ownership import Fate, Kept, Owner, Resource
+from .ownership import ContextState, Kept, Owner, Resource
 from .program import Argument, Kernel
 
 Waits: TypeAlias = Sequence[Event]
@@ -37,7 +37,7 @@ class Mapping(Resource):
     pitches: tuple[int, int]
 
     def __init__(self, queue: Queue, mapped: Memory) -> None:
-        super().__init__(queue.commands_owner, queue.fate)
+        super().__init__(queue.commands_owner, queue.state)
         self._queue = queue
         self._mapped = mapped
 
@@ -48,7 +48,7 @@ class Mapping(Resource):
         return (queue or self._queue).enqueue("clEnqueueUnmapMemObject", arguments, after, event)
 
     def _release(self) -> None:
-        if not self.fate.terminated:
+        if not self.state.terminated:
             self.unmap()
             self._queue.finish()
 
@@ -63,8 +63,10 @@ class Queue(Resource):
     c_type = "cl_command_queue"
     release_call = "clReleaseCommandQueue"
 
-    def __init__(self, owner: Owner, fate: Fate, device: Handle, commands_owner: Owner) -> None:
-        super().__init__(owner, fate)
+    def __init__(
+        self, owner: Owner, state: ContextState, device: Handle, commands_owner: Owner
+    ) -> None:
+        super().__init__(owner, state)
         self.device = device
         self.commands_owner = commands_owner
         self._busy = False
@@ -83,7 +85,7 @@ class Queue(Resource):
         result: Resource | None = None,
     ) -> Event:
         """Any enqueue call. `arguments` are those between the queue and the wait list."""
-        made = Event(self.commands_owner, self.fate)
+        made = Event(self.commands_owner, self.state)
         out = Out([made]) if event and self._gives_events else None
         if out and self.api.deferred is not None:
             raise ValueError("a command that a callback enqueues can have no event")
@@ -113,13 +115,13 @@ class Queue(Resource):
             self._gives_events = True
 
     def flush(self) -> None:
-        """Safe behind an unset user event: see `Valve`."""
+        """Safe behind an unset user event: see `FlushGuard`."""
         gates = [
             gate
             for gate in self.commands_owner.gates
-            if isinstance(gate, UserEvent) and gate.is_closed and gate.fate is self.fate
+            if isinstance(gate, UserEvent) and gate.is_closed and gate.state is self.state
         ]
-        with Valve.guarding(gates) if gates and self.api.deferred is None else nullcontext():
+        with FlushGuard.guarding(gates) if gates and self.api.deferred is None else nullcontext():
             self.api.call("clFlush", self)
 
     def finish(self) -> None:
@@ -127,7 +129,7 @@ class Queue(Resource):
         self.api.call("clFinish", self)
 
     def _drain(self) -> None:
-        if self._busy and not self.fate.terminated:
+        if self._busy and not self.state.terminated:
             self.finish()
 
     def _release(self) -> None:
@@ -235,7 +237,7 @@ class Queue(Resource):
 
     def old_marker(self) -> Event:
         """clEnqueueMarker, of OpenCL 1.1."""
-        out = Out([made := Event(self.commands_owner, self.fate)])
+        out = Out([made := Event(self.commands_owner, self.state)])
         self.touch()
         self.api.call("clEnqueueMarker", self, out)
         out.deliver()

@@ -16,7 +16,7 @@ from clcts.harness.cl.enums import Error, Value
 from clcts.harness.cl.outcomes import BadReturn, DriverError, Skip
 
 from .context import Context, MadeBy
-from .ownership import Fate, Owner, Resource
+from .ownership import ContextState, Owner, Resource
 
 AFFINITY_DOMAINS = {"numa": 1, "l4_cache": 2, "l3_cache": 4, "l2_cache": 8, "l1_cache": 16}
 
@@ -65,7 +65,7 @@ class Session:
         """Whether a context that cases share can no longer finish its work, as after a fault on a
         GPU. Whichever call told of that, or if none did, no other case may run there."""
         finish = self.api.function("clFinish")
-        shared = (context for context in self._contexts.values() if not context.fate.terminated)
+        shared = (context for context in self._contexts.values() if not context.state.terminated)
         return any(finish(queue) for context in shared for queue in context.queues)
 
     def context(self) -> Context:
@@ -115,7 +115,7 @@ class Session:
         if not 0 < count[0] <= self.info.compute_units:
             why = f"clCreateSubDevices would make {count[0]} sub-devices"
             raise BadReturn("clCreateSubDevices", "wrong_count", why)
-        parts = [SubDevice(owner, Fate()) for _ in range(count[0])]
+        parts = [SubDevice(owner, ContextState()) for _ in range(count[0])]
         out = Out(parts, "cl_device_id")
         self.api.call("clCreateSubDevices", parent, properties, len(parts), out, None)
         out.deliver()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from clcts.harness.cl.arguments import Handle
 
 from .host import HostMemory
-from .ownership import Fate, Owner, Resource
+from .ownership import ContextState, Owner, Resource
 
 
 class Svm(Resource):
@@ -15,8 +15,8 @@ class Svm(Resource):
     c_type = "unsigned char *"
     memory: HostMemory
 
-    def __init__(self, owner: Owner, fate: Fate, context: Handle) -> None:
-        super().__init__(owner, fate)
+    def __init__(self, owner: Owner, state: ContextState, context: Handle) -> None:
+        super().__init__(owner, state)
         self._context = context
 
     def _release(self) -> None:

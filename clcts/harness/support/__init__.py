@@ -1,6 +1,7 @@
 """Ready-made kinds of test. The names here are for our own suites, and are not promised."""
 
 from clcts.harness.cases.matrix import needs_of
+from clcts.harness.cl import sections
 from clcts.harness.cl.constants import c_name
 from clcts.harness.cl.queries import Query, queries_of
 from clcts.harness.objects.batching import NO_PART, Frame, Groups, Member

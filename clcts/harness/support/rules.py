@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeAlias
 
 from clcts.harness.cases.matrix import axes
@@ -44,6 +45,10 @@ class Control:
     make: Callable[[Fixture], Arguments]
     undo: Callable[[Fixture, Arguments], object] = lambda t, valid: None
 
+    def given(self, **arguments: object) -> Control:
+        """The same call with these among its valid arguments."""
+        return replace(self, make=lambda t: self.make(t) | arguments)
+
     def arguments(self, given: Arguments) -> list[object]:
         parameters = signature(self.call).parameters
         if unknown := given.keys() - parameters.keys():
@@ -52,14 +57,16 @@ class Control:
 
     def expect_refusal(self, t: Fixture, rule: Rule, **more: object) -> None:
         """`more` has arguments for the refused call alone."""
+        t.need(*rule.needs)
         valid = self.make(t)
-        with t.scope():
-            t.call(self.call, *self.arguments(valid))
-            self.undo(t, valid)
-        change = rule.change(t, valid) if callable(rule.change) else rule.change
+
+        def broken() -> Arguments:
+            return (rule.change(t, valid) if callable(rule.change) else rule.change) | more
+
+        control = dict(zip(signature(self.call).parameters, self.arguments(valid), strict=True))
         also = rule.also if t.device.has("opencl_3_1") else rule.also + rule.also_before_3_1
-        with t.expect_error(rule.code, self.call, self.section, also=also):
-            t.call(self.call, *self.arguments(valid | change | more))
+        undo = partial(self.undo, t, valid)
+        t.expect_refusal(self.call, control, broken, rule.code, self.section, also=also, undo=undo)
 
     def test(
         self,

@@ -13,15 +13,15 @@ static cl_int status_of(cl_event event)
 static _Atomic int forced; /* a user event was set early, to end a clFlush that waited for it */
 
 /* helper: open_if_stuck not_stuck */
-static struct { pthread_t thread; cl_event *gates; int count, delay; _Atomic int returned; } valve;
+static struct { pthread_t thread; cl_event *gates; int count, delay; _Atomic int returned; } guard;
 
-static void *run_valve(void *unused)
+static void *run_flush_guard(void *unused)
 {
-    for (int i = 0; i < valve.count; i++) {
-        for (int waited = 0; waited < valve.delay && !valve.returned; waited++)
+    for (int i = 0; i < guard.count; i++) {
+        for (int waited = 0; waited < guard.delay && !guard.returned; waited++)
             pause_for(1);
-        if (!valve.returned && status_of(valve.gates[i]) > CL_COMPLETE)
-            forced = 1, clSetUserEventStatus(valve.gates[i], CL_COMPLETE);
+        if (!guard.returned && status_of(guard.gates[i]) > CL_COMPLETE)
+            forced = 1, clSetUserEventStatus(guard.gates[i], CL_COMPLETE);
     }
     return NULL;
 }
@@ -29,14 +29,14 @@ static void *run_valve(void *unused)
 /* clFlush may wait for the work. If it does, another thread sets these user events. */
 static void open_if_stuck(int count, cl_event *gates, int milliseconds)
 {
-    valve.gates = gates, valve.count = count, valve.delay = milliseconds, valve.returned = 0;
-    pthread_create(&valve.thread, NULL, run_valve, NULL);
+    guard.gates = gates, guard.count = count, guard.delay = milliseconds, guard.returned = 0;
+    pthread_create(&guard.thread, NULL, run_flush_guard, NULL);
 }
 
 static void not_stuck(void)
 {
-    valve.returned = 1;
-    pthread_join(valve.thread, NULL);
+    guard.returned = 1;
+    pthread_join(guard.thread, NULL);
 }
 
 /* helper: set_unless_forced */

@@ -67,7 +67,7 @@ def updated(
         elif test.cause is Cause.NOT_RUN or test.status is Status.ERROR:
             unknown += 1
         elif test.cause is not Cause.LISTED:
-            wanted[test.id] = _entries(run, test, wanted.get(test.id, {}), found[test.id])
+            wanted[test.id] = _entries(test, wanted.get(test.id, {}), found[test.id])
             stale -= set() if test.is_partial else {test.id}
             symptoms |= _symptoms(results, found[test.id])
     if (EXIT_ID in found or not unknown) and not only_new:
@@ -96,8 +96,8 @@ def updated(
         )
     # Of a test that an older file keeps, it is not known which cases skipped.
     stale = {name for name in stale if (known := catalog.test(name)) and len(known.matrix) > 1}
-    lists_skips = run.stored_as > 1 and (old.lists_skips or not stale)
-    if stale and not lists_skips:
+    lists_skips = old.lists_skips or not stale
+    if not lists_skips:
         warnings.append(
             f"{path} does not say which cases of {min(stale)} skip, so a case that begins to skip"
             " is not red until the file is updated from a run of all its tests"
@@ -116,15 +116,10 @@ def _symptoms(results: ResultSet, found: Entries) -> dict[str, list[str]]:
     }
 
 
-def _entries(run: Run, test: TestResult, old: Entries, found: Entries) -> Entries:
+def _entries(test: TestResult, old: Entries, found: Entries) -> Entries:
     """All that the file is to say of one test."""
     listed = {case.id for case in test.cases if case.cause is Cause.LISTED}
     found = {name: verdict for name, verdict in found.items() if name not in listed}
-    if run.stored_as == 1 and not old:  # as the release that stored it wrote them
-        fine = (Verdict.PASS, Verdict.SKIP)
-        return {n: v for n, v in found.items() if v not in fine} or {
-            test.id: Verdict.of(test.status)
-        }
     unreached = {n: old[n] for n, v in found.items() if v is Verdict.MISSING and n in old}
     if not test.is_partial:
         return found | unreached

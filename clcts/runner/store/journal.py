@@ -70,9 +70,9 @@ def read(folder: Path, name: str = NAME) -> History:
                 check_format(record, path)
                 request = decode(Request, record["request"])
                 history = History(Run(request, started=decode(str, record["started"])))
-                history.run.stored_as = record["format_version"]
+                version = record["format_version"]
             else:
-                _apply(record, history, started)
+                _apply(record, version, history, started)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise UsageProblem(f"{path}:{number}: the journal is damaged: {error}") from None
         history.length += len(line) + 1
@@ -82,7 +82,9 @@ def read(folder: Path, name: str = NAME) -> History:
     return history
 
 
-def _apply(record: dict[str, Any], history: History, started: dict[str, list[str]]) -> None:
+def _apply(
+    record: dict[str, Any], version: int, history: History, started: dict[str, list[str]]
+) -> None:
     run = history.run
     if "device" in record:
         run.device = decode(DeviceRecord, record["device"])
@@ -99,7 +101,7 @@ def _apply(record: dict[str, Any], history: History, started: dict[str, list[str
     elif "stopped" in record:
         run.stopped = Stop(record["stopped"])
     elif "result" in record:
-        run.add(result := unpack(record["result"], run.stored_as))
+        run.add(result := unpack(record["result"], version))
         for keys in history.unclosed.values():
             keys.discard(result.key)
     elif "start" in record:

@@ -29,7 +29,7 @@ class Examiner(Trace):
         self._in_flight: Call | None = None
         self._pending: list[Call] = []
         self._kernels: dict[int, tuple[Handle, str]] = {}
-        system.on_last_breath(lambda *seen: report(self._examined(*seen)), seconds)
+        system.on_crash_or_hang(lambda *seen: report(self._examined(*seen)), seconds)
 
     def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
         self._in_flight = Call(name, arguments)

@@ -1,6 +1,7 @@
 """Many objects, and sizes that are refused."""
 
 from clcts.harness import SIZE_MAX, Control, Error, Fixture, MemFlags, Rule, axes
+from clcts.harness.support import sections
 
 from . import suite
 
@@ -26,7 +27,7 @@ def test_many_buffers(t: Fixture, largest: int) -> None:
 
 
 Control(
-    "clCreateBuffer", "Creating Buffer Objects", lambda t: {"context": t.context, "size": 4096}
+    "clCreateBuffer", sections.CREATING_BUFFERS, lambda t: {"context": t.context, "size": 4096}
 ).test(
     suite,
     "test_allocation_size_errors",

@@ -33,10 +33,10 @@ from clcts.harness import (
     packed_bytes,
     uints,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .platforms import version_in
-from .sections import ARGUMENTS
 
 SLOT = 128
 
@@ -224,7 +224,7 @@ def test_local_arg_size_zero(t: Fixture) -> None:
     """Local memory of no size is refused, until OpenCL 3.1."""
     kernel, out = t.fresh_kernel(KERNELS, "idle_local"), t.buffer(unlike=uints([5]))
     if version_in(t.query(t.platform, Info.PLATFORM_VERSION)) < [3, 1]:
-        with t.expect_error(Error.INVALID_ARG_SIZE, "clSetKernelArg", ARGUMENTS):
+        with t.expect_error(Error.INVALID_ARG_SIZE, "clSetKernelArg", sections.KERNEL_ARGUMENTS):
             t.call("clSetKernelArg", kernel, 1, 0, None)
         return
     t.queue.task(kernel, [out, Local(0), 5])

@@ -26,13 +26,13 @@ from clcts.harness import (
     axes,
     uints,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .image_limits import listed_formats
 from .launches import COUNTING
 from .minimums import ATOMICS, FLOORS, IEEE, expect_bits, expect_doubles
 from .programs import BOTH, FIRST
-from .sections import OPTIONAL
 
 NEEDS = ["opencl_3_0"]
 WRITING = (MemFlags.WRITE_ONLY, MemFlags.READ_WRITE, MemFlags.KERNEL_READ_AND_WRITE)
@@ -48,7 +48,7 @@ def _refused(
     also: Sequence[Error] = (),
 ) -> None:
     """Without the feature some calls have no valid arguments. `also` has the errors for those."""
-    with t.expect_error(code, call, OPTIONAL, also=also):
+    with t.expect_error(code, call, sections.OPTIONAL, also=also):
         t.call(call, *arguments)
 
 
@@ -113,7 +113,7 @@ def test_consistency_device_enqueue(t: Fixture) -> None:
         return
     limits = [floor.name for floor in FLOORS.values() if floor.feature == "device_queues"]
     _expect_zeros(t, Info.DEVICE_QUEUE_ON_DEVICE_PROPERTIES, *limits)
-    t.expect_no_answer(t.queue, Info.QUEUE_SIZE, Error.INVALID_COMMAND_QUEUE, OPTIONAL)
+    t.expect_no_answer(t.queue, Info.QUEUE_SIZE, Error.INVALID_COMMAND_QUEUE, sections.OPTIONAL)
     t.expect_info(t.queue, Info.QUEUE_DEVICE_DEFAULT, None)
 
 
@@ -127,7 +127,9 @@ def test_consistency_pipes(t: Fixture) -> None:
     _refused(
         t, "clCreatePipe", t.context, MemFlags.NONE, 4, 16, None, also=[Error.INVALID_PIPE_SIZE]
     )
-    t.expect_no_answer(t.buffer(size=64), Info.PIPE_PACKET_SIZE, Error.INVALID_MEM_OBJECT, OPTIONAL)
+    t.expect_no_answer(
+        t.buffer(size=64), Info.PIPE_PACKET_SIZE, Error.INVALID_MEM_OBJECT, sections.OPTIONAL
+    )
 
 
 @suite.test(Tag.KHRONOS, needs=NEEDS)
@@ -150,7 +152,7 @@ def test_consistency_non_uniform_work_group(t: Fixture, dimensions: int) -> None
         t.queue.launch(kernel, [out], items, local=local)
         t.expect_contents(out, uints([3]), "the count of items")
         return
-    with t.expect_error(Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", OPTIONAL):
+    with t.expect_error(Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", sections.OPTIONAL):
         t.queue.launch(kernel, [out], items, local=local)
 
 
@@ -274,5 +276,5 @@ def test_consistency_missing_compiler(t: Fixture) -> None:
 def test_consistency_missing_linker(t: Fixture) -> None:
     """A device without a linker has no compiler either, and links nothing."""
     inputs, also = Handles([_from_source(t, "linker")]), [Error.INVALID_OPERATION]
-    with t.expect_error(Error.LINKER_NOT_AVAILABLE, "clLinkProgram", OPTIONAL, also=also):
+    with t.expect_error(Error.LINKER_NOT_AVAILABLE, "clLinkProgram", sections.OPTIONAL, also=also):
         t.call("clLinkProgram", t.context, 0, None, None, 1, inputs, None, None)

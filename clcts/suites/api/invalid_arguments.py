@@ -34,13 +34,13 @@ from clcts.harness import (
     axes,
     uints,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .arguments import KERNELS, TYPED
 from .memory import SHAPES, image_of
 from .queues import MODES, with_mode
 from .samplers import SAMPLE
-from .sections import ARGUMENTS
 
 CALL = "clSetKernelArg"
 IMMUTABLE = "cl_ext_immutable_memory_objects"
@@ -99,7 +99,9 @@ def _expect_refused(t: Fixture, declared: Declared, value: Handle, code: Error) 
     object's."""
     kernel = t.fresh_kernel(*TAKING[declared])
     general = Error.INVALID_MEM_OBJECT if t.device.has("opencl_3_1") else Error.INVALID_ARG_VALUE
-    with t.expect_error(code, CALL, ARGUMENTS, also=[] if code is general else [general]):
+    with t.expect_error(
+        code, CALL, sections.KERNEL_ARGUMENTS, also=[] if code is general else [general]
+    ):
         kernel.set_argument(1, value)
 
 
@@ -108,7 +110,9 @@ SIZE_RULES = {
     "twice_the_size": Rule(Error.INVALID_ARG_SIZE, {"arg_size": 2 * POINTER_SIZE}),
 }
 BUFFER = Control(
-    CALL, ARGUMENTS, lambda t: _object(t.fresh_kernel(KERNELS, "put"), 0, t.buffer(size=64))
+    CALL,
+    sections.KERNEL_ARGUMENTS,
+    lambda t: _object(t.fresh_kernel(KERNELS, "put"), 0, t.buffer(size=64)),
 )
 for name, rules in {
     "kernel": {"null": Rule(Error.INVALID_KERNEL, {"kernel": None})},
@@ -139,7 +143,7 @@ def _sampler(t: Fixture) -> Arguments:
     return _object(t.fresh_kernel(SAMPLE, "sample"), 2, sampler)
 
 
-SAMPLER = Control(CALL, ARGUMENTS, _sampler)
+SAMPLER = Control(CALL, sections.KERNEL_ARGUMENTS, _sampler)
 SAMPLER.test(
     suite,
     "test_negative_invalid_arg_sampler",
@@ -172,7 +176,7 @@ def _device_queue(t: Fixture) -> Arguments:
     )
 
 
-QUEUE = Control(CALL, ARGUMENTS, _device_queue)
+QUEUE = Control(CALL, sections.KERNEL_ARGUMENTS, _device_queue)
 QUEUE.test(
     suite,
     "test_negative_invalid_arg_queue",
@@ -194,7 +198,7 @@ def _wrong_sizes(t: Fixture, scalar: Element, wrong: Callable[[int], int]) -> No
     for n, width in enumerate((1, 2, 3, 4, 8, 16)):
         size = scalar.vector(width).size
         t.call(CALL, kernel, 2 + 2 * n, size, memory)
-        with t.expect_error(Error.INVALID_ARG_SIZE, CALL, ARGUMENTS):
+        with t.expect_error(Error.INVALID_ARG_SIZE, CALL, sections.KERNEL_ARGUMENTS):
             t.call(CALL, kernel, 2 + 2 * n, wrong(size), memory)
 
 
@@ -217,7 +221,7 @@ def test_refused_argument_changes_nothing(t: Fixture, rule: str) -> None:
         t.need("opencl_3_1")  # the texts before 3.0.10 do not say what becomes of that argument
     kernel, out = t.fresh_kernel(KERNELS, "put"), t.buffer(unlike=uints([77]))
     kernel.set_arguments([out, 0, 77])
-    with t.expect_error(None, CALL, ARGUMENTS):
+    with t.expect_error(None, CALL, sections.KERNEL_ARGUMENTS):
         t.call(CALL, kernel, *((2, 2) if rule == "size" else (3, 4)), uints([5]))
     t.queue.task(kernel, [])
     t.expect_contents(out, uints([77]))
@@ -288,5 +292,5 @@ def test_negative_enqueue_map_image(
     """An immutable image may be mapped for reading only."""
     image = _immutable(t, shape, storage)
     t.queue.map_image(image, MapFlags.READ).release()
-    with t.expect_error(Error.INVALID_OPERATION, "clEnqueueMapImage", "Mapping Image Objects"):
+    with t.expect_error(Error.INVALID_OPERATION, "clEnqueueMapImage", sections.MAPPING_IMAGES):
         t.queue.map_image(image, map)

@@ -24,12 +24,12 @@ from clcts.harness import (
     axes,
     invalid,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .contexts import DESTRUCTOR, on_platform, properties
 from .invalid_devices import NULL_DEVICE, absent_type, invalid_type
 from .queues import MODES, ON_DEVICE, UNORDERED, WITH_PROPERTIES, changeable_queue, with_mode
-from .sections import CONTEXTS, KERNELS, MARKERS, QUEUES, SAMPLERS
 
 NULL_CONTEXT = {"null_context": Rule(Error.INVALID_CONTEXT, {"context": None})}
 NULL_QUEUE = {"null_queue": ENQUEUE_RULES["null_queue"]}
@@ -63,7 +63,7 @@ TWICE = {
 
 FROM_DEVICES = Control(
     "clCreateContext",
-    CONTEXTS,
+    sections.CONTEXTS,
     lambda t: {"properties": on_platform(t), "num_devices": 1, "devices": Handles([t.device_id])},
 )
 FROM_DEVICES.test(
@@ -91,7 +91,7 @@ FROM_DEVICES.test(
 )
 FROM_TYPE = Control(
     "clCreateContextFromType",
-    CONTEXTS,
+    sections.CONTEXTS,
     lambda t: {"properties": on_platform(t), "device_type": ALL_DEVICES},
 )
 FROM_TYPE.test(
@@ -117,12 +117,12 @@ FROM_TYPE.test(
 )
 Control(
     "clGetContextInfo",
-    CONTEXTS,
+    sections.CONTEXTS,
     lambda t: asking(t, Info.CONTEXT_REFERENCE_COUNT, context=t.context),
 ).test(suite, "test_negative_get_context_info", NULL_CONTEXT | QUERY_RULES, Tag.KHRONOS)
 Control(
     DESTRUCTOR,
-    CONTEXTS,
+    sections.CONTEXTS,
     lambda t: {"context": t.new_context(), "pfn_notify": ON_OBJECT, "user_data": t.callback()},
 ).test(
     suite,
@@ -132,30 +132,29 @@ Control(
     needs=["opencl_3_0"],
 )
 
-EVENTS = "Creating, Waiting for, and Releasing Event Objects"
 NULL_REFERENCES = {
     f"{verb.lower()}_{name}": (f"cl{verb}{kind}", code, section)
     for verb in ("Retain", "Release")
     for name, kind, code, section in (
-        ("context", "Context", Error.INVALID_CONTEXT, CONTEXTS),
-        ("command_queue", "CommandQueue", Error.INVALID_COMMAND_QUEUE, QUEUES),
+        ("context", "Context", Error.INVALID_CONTEXT, sections.CONTEXTS),
+        ("command_queue", "CommandQueue", Error.INVALID_COMMAND_QUEUE, sections.QUEUES),
     )
 }
 OTHER_NULLS = {
     call.lower(): (f"cl{call}", code, section)
     for kind, code, section in (
-        ("Sampler", Error.INVALID_SAMPLER, SAMPLERS),
-        ("Program", Error.INVALID_PROGRAM, "Retaining and Releasing Program Objects"),
-        ("Kernel", Error.INVALID_KERNEL, KERNELS),
-        ("MemObject", Error.INVALID_MEM_OBJECT, "Retaining and Releasing Memory Objects"),
-        ("Event", Error.INVALID_EVENT, EVENTS),
+        ("Sampler", Error.INVALID_SAMPLER, sections.SAMPLERS),
+        ("Program", Error.INVALID_PROGRAM, sections.RELEASING_PROGRAMS),
+        ("Kernel", Error.INVALID_KERNEL, sections.CREATING_KERNELS),
+        ("MemObject", Error.INVALID_MEM_OBJECT, sections.RELEASING_MEMORY),
+        ("Event", Error.INVALID_EVENT, sections.EVENTS),
     )
     for call in (f"Retain{kind}", f"Release{kind}")
 } | {
-    call.lower(): (f"cl{call}", Error.INVALID_COMMAND_QUEUE, "Flush and Finish")
+    call.lower(): (f"cl{call}", Error.INVALID_COMMAND_QUEUE, sections.FLUSH_AND_FINISH)
     for call in ("Flush", "Finish")
 }
-OTHER_NULLS["createuserevent"] = ("clCreateUserEvent", Error.INVALID_CONTEXT, EVENTS)
+OTHER_NULLS["createuserevent"] = ("clCreateUserEvent", Error.INVALID_CONTEXT, sections.EVENTS)
 
 
 @suite.test(Tag.KHRONOS, each=NULL_REFERENCES)
@@ -203,7 +202,7 @@ PLACE_RULES = (
     | NULL_DEVICE
     | {"foreign_device": Rule(Error.INVALID_DEVICE, lambda t, _: {"device": t.other_device()})}
 )
-Control("clCreateCommandQueue", QUEUES, _place).test(
+Control("clCreateCommandQueue", sections.QUEUES, _place).test(
     suite,
     "test_negative_create_command_queue",
     PLACE_RULES
@@ -216,7 +215,7 @@ Control("clCreateCommandQueue", QUEUES, _place).test(
     },
     Tag.KHRONOS,
 )
-FROM_LIST = Control(WITH_PROPERTIES, QUEUES, _place)
+FROM_LIST = Control(WITH_PROPERTIES, sections.QUEUES, _place)
 FROM_LIST.test(
     suite,
     "test_negative_create_command_queue_with_properties",
@@ -243,7 +242,7 @@ FROM_LIST.test(
     },
     needs=["opencl_2_0"],
 )
-Control(f"{WITH_PROPERTIES}KHR", QUEUES, _place).test(
+Control(f"{WITH_PROPERTIES}KHR", sections.QUEUES, _place).test(
     suite,
     "test_negative_create_command_queue_with_properties_khr",
     {"unoffered": _unoffered(True), "unknown_property": Rule(None, _list(2**64 - 1, 2**64 - 1))},
@@ -251,7 +250,9 @@ Control(f"{WITH_PROPERTIES}KHR", QUEUES, _place).test(
     needs=["cl_khr_create_command_queue"],
 )
 Control(
-    "clGetCommandQueueInfo", QUEUES, lambda t: asking(t, Info.QUEUE_CONTEXT, command_queue=t.queue)
+    "clGetCommandQueueInfo",
+    sections.QUEUES,
+    lambda t: asking(t, Info.QUEUE_CONTEXT, command_queue=t.queue),
 ).test(
     suite,
     "test_negative_get_command_queue_info",
@@ -266,7 +267,7 @@ Control(
 )
 Control(
     "clSetCommandQueueProperty",
-    QUEUES,
+    sections.QUEUES,
     lambda t: {
         "command_queue": changeable_queue(t, QueueFlags.NONE),
         "properties": QueueFlags.PROFILING_ENABLE,
@@ -284,7 +285,7 @@ def _default_queue(t: Fixture) -> Arguments:
     return _place(t) | {"command_queue": with_mode(t, MODES["on_device_default"])}
 
 
-SET_DEFAULT = Control("clSetDefaultDeviceCommandQueue", QUEUES, _default_queue)
+SET_DEFAULT = Control("clSetDefaultDeviceCommandQueue", sections.QUEUES, _default_queue)
 SET_DEFAULT.test(
     suite,
     "test_negative_set_default_device_command_queue",
@@ -314,6 +315,8 @@ SET_DEFAULT.test(
 def test_negative_enqueue_marker_with_wait_list(t: Fixture, rule: Rule) -> None:
     """A marker with a bad wait list is refused, and has no event."""
     event = t.host(np.zeros(1, np.uintp))
-    control = Control("clEnqueueMarkerWithWaitList", MARKERS, lambda t: {"command_queue": t.queue})
+    control = Control(
+        "clEnqueueMarkerWithWaitList", sections.MARKERS, lambda t: {"command_queue": t.queue}
+    )
     control.expect_refusal(t, rule, event=event)
     t.expect_number("the event of the refused marker", t.number(event), 0)

@@ -19,10 +19,10 @@ from clcts.harness import (
     asking,
     invalid,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .platforms import KINDS
-from .sections import DEVICES, PARTITIONS, PLATFORMS
 
 NULL_DEVICE = {"null_device": Rule(Error.INVALID_DEVICE, {"device": None})}
 EQUALLY, BY_COUNTS = Value.DEVICE_PARTITION_EQUALLY, Value.DEVICE_PARTITION_BY_COUNTS
@@ -41,22 +41,30 @@ def invalid_type(device_type: int, *also: Error) -> Rule:
     return Rule(Error.INVALID_DEVICE_TYPE, change, also=(Error.DEVICE_NOT_FOUND, *also))
 
 
-Control("clGetPlatformIDs", PLATFORMS, lambda t: {"num_entries": 1, "platforms": t.output()}).test(
+Control(
+    "clGetPlatformIDs",
+    sections.PLATFORM_QUERIES,
+    lambda t: {"num_entries": 1, "platforms": t.output()},
+).test(
     suite,
     "test_negative_get_platform_ids",
     {"no_entries": invalid(num_entries=0), "no_outputs": invalid(platforms=None)},
     Tag.KHRONOS,
 )
 Control(
-    "clGetPlatformInfo", PLATFORMS, lambda t: asking(t, Info.PLATFORM_VERSION, platform=t.platform)
+    "clGetPlatformInfo",
+    sections.PLATFORM_QUERIES,
+    lambda t: asking(t, Info.PLATFORM_VERSION, platform=t.platform),
 ).test(suite, "test_negative_get_platform_info", QUERY_RULES, Tag.KHRONOS)
-Control("clGetDeviceInfo", DEVICES, lambda t: asking(t, Info.DEVICE_TYPE, device=t.device_id)).test(
-    suite, "test_negative_get_device_info", QUERY_RULES | NULL_DEVICE, Tag.KHRONOS
-)
+Control(
+    "clGetDeviceInfo",
+    sections.DEVICE_QUERIES,
+    lambda t: asking(t, Info.DEVICE_TYPE, device=t.device_id),
+).test(suite, "test_negative_get_device_info", QUERY_RULES | NULL_DEVICE, Tag.KHRONOS)
 
 LIST_DEVICES = Control(
     "clGetDeviceIDs",
-    DEVICES,
+    sections.DEVICE_QUERIES,
     lambda t: {
         "platform": t.platform,
         "device_type": ALL_DEVICES,
@@ -78,13 +86,13 @@ LIST_DEVICES.test(
 LIST_DEVICES.test(suite, "test_device_ids_errors", {"unknown_type": invalid_type(1 << 20)})
 
 for verb in "Retain", "Release":
-    Control(f"cl{verb}Device", PARTITIONS, lambda t: {"device": t.device_id}).test(
+    Control(f"cl{verb}Device", sections.PARTITIONING, lambda t: {"device": t.device_id}).test(
         suite, f"test_negative_{verb.lower()}_device", NULL_DEVICE, Tag.KHRONOS
     )
 
 Control(
     "clGetDeviceAndHostTimer",
-    DEVICES,
+    sections.DEVICE_QUERIES,
     lambda t: {
         "device": t.device_id,
         "device_timestamp": t.output(8),
@@ -102,7 +110,9 @@ Control(
     needs=["opencl_2_1", "host_timer"],
 )
 Control(
-    "clGetHostTimer", DEVICES, lambda t: {"device": t.device_id, "host_timestamp": t.output(8)}
+    "clGetHostTimer",
+    sections.DEVICE_QUERIES,
+    lambda t: {"device": t.device_id, "host_timestamp": t.output(8)},
 ).test(
     suite,
     "test_negative_get_host_timer",
@@ -165,7 +175,7 @@ def _unoffered(t: Fixture, valid: Arguments) -> Arguments:
 
 
 _COUNT = Error.INVALID_DEVICE_PARTITION_COUNT
-PARTITION = Control("clCreateSubDevices", PARTITIONS, _partition)
+PARTITION = Control("clCreateSubDevices", sections.PARTITIONING, _partition)
 PARTITION.test(
     suite,
     "test_negative_create_sub_devices",

@@ -20,6 +20,7 @@ from clcts.harness import (
     invalid,
     sizes,
 )
+from clcts.harness.support import sections
 
 from . import sub_groups, suite
 from .invalid_contexts import NULL_CONTEXT
@@ -28,7 +29,6 @@ from .memory import image_of
 from .programs import BOTH, FIRST
 from .query_table import kernel
 from .samplers import ADDRESSING, FILTER, NORMALIZED
-from .sections import KERNEL_QUERIES, KERNELS, SAMPLERS
 
 NULL_KERNEL = {"null_kernel": Rule(Error.INVALID_KERNEL, {"kernel": None})}
 FOREIGN_DEVICE = {
@@ -64,7 +64,9 @@ NAMES = {
     "other_case": b"First",
     "no_kernel": b"no_kernel",
 }
-Control("clCreateKernel", KERNELS, lambda t: _program(t) | {"kernel_name": b"first"}).test(
+Control(
+    "clCreateKernel", sections.CREATING_KERNELS, lambda t: _program(t) | {"kernel_name": b"first"}
+).test(
     suite,
     "test_create_kernel_errors",
     PROGRAM_RULES
@@ -72,7 +74,9 @@ Control("clCreateKernel", KERNELS, lambda t: _program(t) | {"kernel_name": b"fir
     | {f"name_{k}": Rule(Error.INVALID_KERNEL_NAME, {"kernel_name": v}) for k, v in NAMES.items()},
 )
 Control(
-    "clCreateKernelsInProgram", KERNELS, lambda t: _program(t) | {"num_kernels_ret": t.output(4)}
+    "clCreateKernelsInProgram",
+    sections.CREATING_KERNELS,
+    lambda t: _program(t) | {"num_kernels_ret": t.output(4)},
 ).test(
     suite,
     "test_create_kernels_errors",
@@ -82,7 +86,7 @@ Control(
         for count in (0, 1)
     },
 )
-Control("clCloneKernel", "Copying Kernel Objects", lambda t: {"source_kernel": kernel(t)}).test(
+Control("clCloneKernel", sections.COPYING_KERNELS, lambda t: {"source_kernel": kernel(t)}).test(
     suite,
     "test_clone_errors",
     {"null_kernel": Rule(Error.INVALID_KERNEL, {"source_kernel": None})},
@@ -95,11 +99,13 @@ def _of_two_devices(t: Fixture, valid: Arguments) -> Arguments:
 
 
 Control(
-    "clGetKernelInfo", KERNEL_QUERIES, lambda t: asking(t, Info.KERNEL_NUM_ARGS, kernel=kernel(t))
+    "clGetKernelInfo",
+    sections.KERNEL_QUERIES,
+    lambda t: asking(t, Info.KERNEL_NUM_ARGS, kernel=kernel(t)),
 ).test(suite, "test_kernel_info_errors", NULL_KERNEL | QUERY_RULES)
 Control(
     "clGetKernelWorkGroupInfo",
-    KERNEL_QUERIES,
+    sections.KERNEL_QUERIES,
     lambda t: asking(t, Info.KERNEL_WORK_GROUP_SIZE, kernel=kernel(t), device=t.device_id),
 ).test(
     suite,
@@ -114,7 +120,7 @@ Control(
 )
 Control(
     "clGetKernelArgInfo",
-    KERNEL_QUERIES,
+    sections.KERNEL_QUERIES,
     lambda t: asking(t, Info.KERNEL_ARG_NAME, kernel=kernel(t)),
 ).test(
     suite,
@@ -131,7 +137,7 @@ def _sub_groups(t: Fixture) -> Arguments:
     return asked | {"param_value_size": POINTER_SIZE}
 
 
-Control(sub_groups.CALL, KERNEL_QUERIES, _sub_groups).test(
+Control(sub_groups.CALL, sections.KERNEL_QUERIES, _sub_groups).test(
     suite,
     "test_sub_group_info_errors",
     NULL_KERNEL
@@ -148,7 +154,7 @@ Control(sub_groups.CALL, KERNEL_QUERIES, _sub_groups).test(
 
 Control(
     "clCreateSampler",
-    SAMPLERS,
+    sections.SAMPLERS,
     lambda t: {
         "context": t.context,
         "addressing_mode": Addressing.CLAMP,
@@ -174,7 +180,7 @@ BAD_LISTS = {
 }
 Control(
     "clCreateSamplerWithProperties",
-    SAMPLERS,
+    sections.SAMPLERS,
     lambda t: {
         "context": t.context,
         "sampler_properties": Numbers("cl_sampler_properties", NORMALIZED, 1, 0),
@@ -190,7 +196,9 @@ Control(
     needs=["images", "opencl_2_0"],
 )
 Control(
-    "clGetSamplerInfo", SAMPLERS, lambda t: asking(t, FILTER, sampler=KINDS["sampler"].make(t))
+    "clGetSamplerInfo",
+    sections.SAMPLERS,
+    lambda t: asking(t, FILTER, sampler=KINDS["sampler"].make(t)),
 ).test(
     suite,
     "test_sampler_info_errors",
@@ -198,7 +206,7 @@ Control(
 )
 Control(
     "clGetImageInfo",
-    "Image Object Queries",
+    sections.IMAGE_QUERIES,
     lambda t: asking(t, Info.IMAGE_WIDTH, image=image_of(t, MemType.IMAGE2D)[0]),
 ).test(
     suite,
@@ -208,7 +216,7 @@ Control(
 )
 Control(
     "clGetSupportedImageFormats",
-    "Querying List of Supported Image Formats",
+    sections.IMAGE_FORMATS,
     lambda t: {
         "context": t.context,
         "flags": MemFlags.READ_ONLY,

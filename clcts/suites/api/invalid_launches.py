@@ -23,6 +23,7 @@ from clcts.harness import (
     sizes,
     uints,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .arguments import KERNELS
@@ -31,7 +32,6 @@ from .kernel_info import GROUPS, requiring
 from .launches import COUNTING, native_copy
 from .memory import image_of
 from .queues import ON_DEVICE, with_mode
-from .sections import EXECUTING, KERNEL_QUERIES
 
 UNIFORM = Source(COUNTING.text, language=None)
 GROUP_SIZE, ITEM_SIZE = Error.INVALID_WORK_GROUP_SIZE, Error.INVALID_WORK_ITEM_SIZE
@@ -123,7 +123,7 @@ RANGE_RULES = {
         Error.INVALID_GLOBAL_OFFSET, {"global_work_offset": sizes(0, SIZE_MAX, 0)}
     ),
 }
-Control("clEnqueueNDRangeKernel", EXECUTING, _range).test(
+Control("clEnqueueNDRangeKernel", sections.EXECUTING, _range).test(
     suite,
     "test_launch_errors",
     ENQUEUE_RULES
@@ -143,14 +143,14 @@ Control("clEnqueueNDRangeKernel", EXECUTING, _range).test(
         "not_the_required_group": Rule(GROUP_SIZE, _required),
     },
 )
-Control("clEnqueueTask", EXECUTING, _task).test(
+Control("clEnqueueTask", sections.EXECUTING, _task).test(
     suite,
     "test_task_errors",
     ENQUEUE_RULES | KERNEL_RULES | {"not_the_required_group": Rule(GROUP_SIZE, _required)},
 )
 Control(
     "clGetKernelSuggestedLocalWorkSizeKHR",
-    KERNEL_QUERIES,
+    sections.KERNEL_QUERIES,
     lambda t: _range(t) | {"suggested_local_work_size": t.output(67 * POINTER_SIZE)},
 ).test(
     suite,
@@ -171,7 +171,7 @@ def _native(t: Fixture) -> Arguments:
     return {"command_queue": t.queue} | native_copy(t, t.buffer(size=64), t.buffer(size=64))
 
 
-Control("clEnqueueNativeKernel", EXECUTING, _native).test(
+Control("clEnqueueNativeKernel", sections.EXECUTING, _native).test(
     suite,
     "test_native_kernel_errors",
     ENQUEUE_RULES
@@ -198,5 +198,5 @@ def test_native_kernel_unsupported(t: Fixture) -> None:
     if t.device.has("native_kernels"):
         t.skip("the device can run native kernels")
     memory = t.host(np.zeros(3, np.uintp))
-    with t.expect_error(Error.INVALID_OPERATION, "clEnqueueNativeKernel", EXECUTING):
+    with t.expect_error(Error.INVALID_OPERATION, "clEnqueueNativeKernel", sections.EXECUTING):
         t.queue.enqueue("clEnqueueNativeKernel", (NATIVE_COPY, memory, len(memory), 0, None, None))

@@ -18,9 +18,9 @@ from clcts.harness import (
     sizes,
     uints,
 )
+from clcts.harness.support import sections
 
 from . import suite
-from .sections import EXECUTING
 
 KERNELS = Source(
     """
@@ -159,7 +159,9 @@ def test_kernel_required_group_size(t: Fixture, group: tuple[int, ...]) -> None:
     t.expect_numbers(t.read(out, uints(group)), group, "the local sizes")
     other = group[0] % 2 + 1, *group[1:]
     t.need_group(other)
-    with t.expect_error(Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", EXECUTING):
+    with t.expect_error(
+        Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", sections.EXECUTING
+    ):
         t.queue.launch(kernel, [], items, local=other)
 
 
@@ -170,7 +172,9 @@ def test_null_required_work_group_size(t: Fixture, group: tuple[int, ...], dimen
         t.skip("the work-group has more dimensions than the range")
     kernel, out = requiring(t, group), t.buffer(unlike=uints(group))
     also = [] if t.device.has("opencl_3_0") else [Error.INVALID_WORK_GROUP_SIZE]
-    with t.expect_error(Error.SUCCESS, "clEnqueueNDRangeKernel", EXECUTING, also=also) as answers:
+    with t.expect_error(
+        Error.SUCCESS, "clEnqueueNDRangeKernel", sections.EXECUTING, also=also
+    ) as answers:
         t.queue.launch(kernel, [out, 0], [8 * side for side in group[:dimensions]])
     if answers[-1]:
         t.skip("before OpenCL 3.0 a driver may ask for the local size")

@@ -3,9 +3,9 @@
 import re
 
 from clcts.harness import ALL_DEVICES, POINTER_SIZE, DeviceType, Error, Fixture, Info, Tag, axes
+from clcts.harness.support import sections
 
 from . import suite
-from .sections import DEVICES
 
 KINDS = (DeviceType.CPU, DeviceType.GPU, DeviceType.ACCELERATOR, DeviceType.CUSTOM)
 SINCE_3_1 = """
@@ -106,7 +106,7 @@ def test_devices_by_type(t: Fixture, kind: DeviceType) -> None:
         for device in found:
             t.expect_number("a listed device", device, *wanted)
     elif kind is not DeviceType.CUSTOM:  # up to 3.0.16 those are left out of all devices
-        with t.expect_error(Error.DEVICE_NOT_FOUND, "clGetDeviceIDs", DEVICES):
+        with t.expect_error(Error.DEVICE_NOT_FOUND, "clGetDeviceIDs", sections.DEVICE_QUERIES):
             t.devices(kind)
     else:
         t.skip("the platform lists no custom device")

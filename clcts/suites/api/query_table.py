@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from clcts.harness import Fixture, Handle, Handles, Info, MemType, Source, Tag, axes
-from clcts.harness.support import Query, queries_of
+from clcts.harness.support import Query, queries_of, sections
 
-from . import sections, suite
+from . import suite
 from .contexts import on_platform
 from .lifetime import KINDS
 from .memory import image_of
@@ -52,14 +52,14 @@ SUBJECTS: dict[str, tuple[Callable[[Fixture], Handle], str]] = {
         sections.CONTEXTS,
     ),
     "clGetCommandQueueInfo": (_queue, sections.QUEUES),
-    "clGetMemObjectInfo": (lambda t: t.buffer(size=64), sections.MEMORY),
-    "clGetImageInfo": (lambda t: image_of(t, MemType.IMAGE2D)[0], "Image Object Queries"),
-    "clGetPipeInfo": (_pipe, "Pipe Object Queries"),
+    "clGetMemObjectInfo": (lambda t: t.buffer(size=64), sections.MEMORY_QUERIES),
+    "clGetImageInfo": (lambda t: image_of(t, MemType.IMAGE2D)[0], sections.IMAGE_QUERIES),
+    "clGetPipeInfo": (_pipe, sections.PIPE_QUERIES),
     "clGetSamplerInfo": (_sampler, sections.SAMPLERS),
     "clGetKernelInfo": (kernel, sections.KERNEL_QUERIES),
     "clGetKernelWorkGroupInfo": (kernel, sections.KERNEL_QUERIES),
     "clGetKernelArgInfo": (kernel, sections.KERNEL_QUERIES),
-    "clGetEventInfo": (_event, "Event Objects"),
+    "clGetEventInfo": (_event, sections.EVENT_OBJECTS),
 }
 QUERIES = [
     query

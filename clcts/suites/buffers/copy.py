@@ -1,11 +1,11 @@
 """Copies between buffers, and inside one."""
 
 from clcts.harness import HOST_FLAGS, INT, Error, Fixture, MemFlags, Tag, axes
+from clcts.harness.support import sections
 
 from . import suite
 from .immutable import IMMUTABLE_FLAGS
 from .placement import PLACES, Place
-from .sections import TRANSFERS
 
 FLAGS = {**HOST_FLAGS, **IMMUTABLE_FLAGS}
 SIZES = ("n", *(f"random_{number}" for number in range(8)))
@@ -40,7 +40,9 @@ def _copy(
 
     expected = before.copy()
     if MemFlags.IMMUTABLE_EXT in target:
-        with t.expect_error(Error.INVALID_OPERATION, "clEnqueueCopyBuffer", TRANSFERS):
+        with t.expect_error(
+            Error.INVALID_OPERATION, "clEnqueueCopyBuffer", sections.BUFFER_TRANSFERS
+        ):
             t.queue.copy(origin, destination, span, to)
     else:
         t.queue.copy(origin, destination, span, to)

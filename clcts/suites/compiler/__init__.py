@@ -16,8 +16,3 @@ suite = Suite(
         Effect(ignored="clcts makes its headers and SPIR-V modules as it runs"),
     ),
 )
-
-CREATING = "Creating Program Objects"
-BUILDING = "Building Program Executables"
-LINKING = "Separate Compilation and Linking of Programs"
-QUERIES = "Program Object Queries"

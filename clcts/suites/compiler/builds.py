@@ -1,8 +1,9 @@
 """Builds that call back, fail, are repeated, or run side by side."""
 
 from clcts.harness import BuildStatus, Error, Fixture, Info, Program, Tag, axes
+from clcts.harness.support import sections
 
-from . import BUILDING, LINKING, suite
+from . import suite
 from .linking import calls
 from .queries import expect_build
 from .terms import BROKEN, adding, built, compiled, expect_parts, kernel, simple, term
@@ -18,7 +19,7 @@ def _call_back(t: Fixture, call: str, outcome: BuildStatus) -> None:
         t.call("clGetProgramBuildInfo", program, t.device_id, name, 4, status, None)
     callback, is_build = t.callback(inside), call == "clBuildProgram"
     failure = Error.BUILD_PROGRAM_FAILURE if is_build else Error.COMPILE_PROGRAM_FAILURE
-    with t.expect_error(Error.SUCCESS, call, BUILDING, also=[failure] * bool(outcome)):
+    with t.expect_error(Error.SUCCESS, call, sections.BUILDING, also=[failure] * bool(outcome)):
         (program.build if is_build else program.compile)([], None, callback=callback)
     t.expect_called(callback, program)
     t.expect_number("the status, inside the callback,", t.number(status), outcome % 2**32)
@@ -42,7 +43,9 @@ def test_async_compile(t: Fixture, outcome: BuildStatus) -> None:
 def test_async_link_error(t: Fixture) -> None:
     """A link that fails calls back too, with the program that it returned."""
     lacking, callback = compiled(t, calls(1).texts[0]), t.callback()
-    with t.expect_error(Error.SUCCESS, "clLinkProgram", LINKING, also=[Error.LINK_PROGRAM_FAILURE]):
+    with t.expect_error(
+        Error.SUCCESS, "clLinkProgram", sections.LINKING, also=[Error.LINK_PROGRAM_FAILURE]
+    ):
         t.context.link([lacking], None, callback)
     t.expect_in_order("1 and the failed link's program", 1, failed := t.context.failed_link)
     t.expect_called(callback, failed)
@@ -50,7 +53,7 @@ def test_async_link_error(t: Fixture) -> None:
 
 
 def _fail(t: Fixture, program: Program) -> None:
-    with t.expect_error(None, "clBuildProgram", BUILDING):
+    with t.expect_error(None, "clBuildProgram", sections.BUILDING):
         program.build([], "")
     expect_build(t, program, BuildStatus.ERROR, "")
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clcts.harness import FLOAT, Error, Fixture, FloatFlags, Info, Tag, axes, uints
-from clcts.harness.support import pragmas
+from clcts.harness.support import pragmas, sections
 
 from . import suite
 from .linking import LIBRARY, calls
@@ -159,7 +159,7 @@ def test_options_uniform_work_group_size(t: Fixture) -> None:
     if t.group_size(made, dividing=2) < 2:
         t.skip("work-groups of one item divide every range")
     with t.expect_error(
-        Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", "Executing Kernels"
+        Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", sections.EXECUTING
     ):
         t.queue.launch(made, [out, 0], 3, local=2)
 

@@ -1,8 +1,9 @@
 """Directives, pragmas and hints."""
 
 from clcts.harness import UINT, BuildStatus, Fixture, Info, KernelSet, Tag, axes
+from clcts.harness.support import sections
 
-from . import BUILDING, suite
+from . import suite
 from .terms import adding, built, expect_parts, expect_terms, kernel, simple, term
 
 LOOPS = {
@@ -57,7 +58,7 @@ def test_preprocessor_pragma(t: Fixture) -> None:
 def test_preprocessor_line_error(t: Fixture) -> None:
     """#error fails the build, and the program says so."""
     program = t.context.program(f'#line 124 "another/file.c"\n#error on purpose\n{simple()}')
-    with t.expect_error(None, "clBuildProgram", BUILDING):
+    with t.expect_error(None, "clBuildProgram", sections.BUILDING):
         program.build([], None)
     t.expect_info(program, Info.PROGRAM_BUILD_STATUS, BuildStatus.ERROR, argument=t.device_id)
     t.expect_info(program, Info.PROGRAM_BUILD_LOG, argument=t.device_id)

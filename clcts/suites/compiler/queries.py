@@ -1,9 +1,9 @@
 """What a program says of itself, in each state."""
 
 from clcts.harness import BinaryType, BuildStatus, Error, Fixture, Info, Program, Source, Tag, axes
-from clcts.harness.support import Query, queries_of
+from clcts.harness.support import Query, queries_of, sections
 
-from . import BUILDING, LINKING, QUERIES, suite
+from . import suite
 from .linking import LIBRARY, calls
 from .terms import BROKEN, adding, built, compiled, expect_parts, kernel, simple, term
 
@@ -93,7 +93,9 @@ def test_get_program_info_kernel_names(t: Fixture) -> None:
     """The kernels are those of the latest build, and before the first there is no answer."""
     program = t.context.program(OPTIONAL)
     for name in Info.PROGRAM_NUM_KERNELS, Info.PROGRAM_KERNEL_NAMES:
-        t.expect_no_answer(program, name, Error.INVALID_PROGRAM_EXECUTABLE, QUERIES)
+        t.expect_no_answer(
+            program, name, Error.INVALID_PROGRAM_EXECUTABLE, sections.PROGRAM_QUERIES
+        )
     for names in "ac", "abc":
         program.build(t.context.devices, " ".join(f"-D WITH_{name}" for name in names))
         expect_kernels(t, program, list(names))
@@ -112,7 +114,7 @@ def test_get_linked_program_info_kernel_names(t: Fixture) -> None:
 def test_link_error_returns_program(t: Fixture) -> None:
     """A link that lacks a function fails, and still gives a program with a log."""
     lacking = compiled(t, calls(1).texts[0])
-    with t.expect_error(Error.LINK_PROGRAM_FAILURE, "clLinkProgram", LINKING):
+    with t.expect_error(Error.LINK_PROGRAM_FAILURE, "clLinkProgram", sections.LINKING):
         t.context.link([lacking], None)
     t.expect_in_order("1 and the failed link's program", 1, failed := t.context.failed_link)
     t.expect_info(failed, Info.PROGRAM_BUILD_LOG, argument=t.device_id)
@@ -124,7 +126,7 @@ def in_state(t: Fixture, state: str) -> Program:
         return t.context.program(simple())
     if state == "failed":
         program = t.context.program(BROKEN)
-        with t.expect_error(None, "clBuildProgram", BUILDING):
+        with t.expect_error(None, "clBuildProgram", sections.BUILDING):
             program.build([], "-w")
         return program
     if state in ("built", "from_binary"):
@@ -188,4 +190,4 @@ def test_program_query_forms(t: Fixture, query: Query) -> None:
 def test_program_query_too_small(t: Fixture, query: Query) -> None:
     """A destination that is too small gives CL_INVALID_VALUE."""
     program = t.kernel(SHARED, "result").program
-    t.expect_too_small(program, query.name, QUERIES, argument=t.device_id)
+    t.expect_too_small(program, query.name, sections.PROGRAM_QUERIES, argument=t.device_id)

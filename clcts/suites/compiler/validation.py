@@ -24,8 +24,9 @@ from clcts.harness import (
     invalid,
     sizes,
 )
+from clcts.harness.support import sections
 
-from . import BUILDING, CREATING, LINKING, QUERIES, suite
+from . import suite
 from .binaries import built_in_kernels
 from .linking import calls
 from .macros import VERSIONS, languages
@@ -66,7 +67,7 @@ BUILD_RULES = DEVICE_RULES | {
 
 Control(
     "clCreateProgramWithSource",
-    CREATING,
+    sections.CREATING_PROGRAMS,
     lambda t: {"context": t.context, "count": 2, "strings": Text(simple(), "")},
 ).test(
     suite,
@@ -98,7 +99,7 @@ def _junk(t: Fixture, valid: Arguments) -> Arguments:
     return {"lengths": sizes(4096), "binaries": Handles([junk], "const unsigned char *")}
 
 
-FROM_BINARY = Control("clCreateProgramWithBinary", CREATING, _binary)
+FROM_BINARY = Control("clCreateProgramWithBinary", sections.CREATING_PROGRAMS, _binary)
 EACH_BINARY = {
     "no_length": invalid(lengths=sizes(0)),
     "null_binary": invalid(binaries=Handles([None], "const unsigned char *")),
@@ -127,7 +128,7 @@ def _il(t: Fixture) -> Arguments:
     return {"context": t.context, "il": t.host(words), "length": len(words)}
 
 
-Control("clCreateProgramWithIL", CREATING, _il).test(
+Control("clCreateProgramWithIL", sections.CREATING_PROGRAMS, _il).test(
     suite,
     "test_il_errors",
     NULL_CONTEXT
@@ -144,9 +145,7 @@ def _constant(t: Fixture) -> Arguments:
     return {"program": program, "spec_id": TERM_ID, "spec_size": 4, "spec_value": UINT.vector(2)(1)}
 
 
-Control(
-    "clSetProgramSpecializationConstant", "Setting SPIR-V Specialization Constants", _constant
-).test(
+Control("clSetProgramSpecializationConstant", sections.SPECIALIZATION, _constant).test(
     suite,
     "test_specialization_errors",
     NULL_PROGRAM
@@ -166,13 +165,13 @@ Control(
 def test_built_in_name_errors(t: Fixture, names: bytes | None) -> None:
     """A name that no built-in kernel has gives CL_INVALID_VALUE, on any device."""
     call = "clCreateProgramWithBuiltInKernels"
-    with t.expect_error(Error.INVALID_VALUE, call, CREATING):
+    with t.expect_error(Error.INVALID_VALUE, call, sections.CREATING_PROGRAMS):
         t.call(call, t.context, *_devices(t).values(), names)
 
 
 Control(
     "clCreateProgramWithBuiltInKernels",
-    CREATING,
+    sections.CREATING_PROGRAMS,
     lambda t: {
         "context": t.context,
         **_devices(t),
@@ -230,7 +229,7 @@ def _compiler_rules(options: Error, failure: Error) -> dict[str, Rule]:
     )
 
 
-Control("clBuildProgram", BUILDING, _to_build).test(
+Control("clBuildProgram", sections.BUILDING, _to_build).test(
     suite,
     "test_build_errors",
     _compiler_rules(Error.INVALID_BUILD_OPTIONS, Error.BUILD_PROGRAM_FAILURE)
@@ -249,7 +248,7 @@ def _to_compile(t: Fixture) -> Arguments:
     return _to_build(t) | {"num_input_headers": 1, "input_headers": headers, **names}
 
 
-Control("clCompileProgram", LINKING, _to_compile).test(
+Control("clCompileProgram", sections.LINKING, _to_compile).test(
     suite,
     "test_compile_errors",
     _compiler_rules(Error.INVALID_COMPILER_OPTIONS, Error.COMPILE_PROGRAM_FAILURE)
@@ -282,7 +281,7 @@ def _foreign_object(t: Fixture) -> Program:
 
 Control(
     "clLinkProgram",
-    LINKING,
+    sections.LINKING,
     lambda t: {"context": t.context, **_devices(t), **_inputs(compiled(t, simple()))},
 ).test(
     suite,
@@ -311,7 +310,9 @@ def _shared(t: Fixture) -> Program:
 
 
 Control(
-    "clGetProgramInfo", QUERIES, lambda t: asking(t, Info.PROGRAM_NUM_KERNELS, program=_shared(t))
+    "clGetProgramInfo",
+    sections.PROGRAM_QUERIES,
+    lambda t: asking(t, Info.PROGRAM_NUM_KERNELS, program=_shared(t)),
 ).test(
     suite,
     "test_program_info_errors",
@@ -326,7 +327,7 @@ Control(
 )
 Control(
     "clGetProgramBuildInfo",
-    QUERIES,
+    sections.PROGRAM_QUERIES,
     lambda t: asking(t, Info.PROGRAM_BUILD_STATUS, program=_shared(t), device=t.device_id),
 ).test(
     suite,

@@ -1,7 +1,7 @@
 """Every platform and device query has an answer of the right form."""
 
 from clcts.harness import IMAGE_TYPES, Fixture, Handle, Info, MemFlags, MemType, Tag, axes
-from clcts.harness.support import Query, queries_of
+from clcts.harness.support import Query, queries_of, sections
 
 from . import suite
 
@@ -47,5 +47,5 @@ def test_query_forms(t: Fixture, query: Query) -> None:
 @suite.test(Tag.VALIDATION, cases=axes(query=EVERY))
 def test_query_too_small(t: Fixture, query: Query) -> None:
     """A destination that is too small gives CL_INVALID_VALUE."""
-    section = "Querying Platform Info" if query.call == CALLS[0] else "Querying Devices"
+    section = sections.PLATFORM_QUERIES if query.call == CALLS[0] else sections.DEVICE_QUERIES
     t.expect_too_small(subject_of(t, query), query.name, section)

@@ -13,6 +13,7 @@ from clcts.harness import (
     uints,
     wait_for,
 )
+from clcts.harness.support import sections
 
 from . import suite
 
@@ -31,9 +32,8 @@ def _reports(t: Fixture) -> None:
 
 def _has_no_profile(t: Fixture) -> None:
     event, call = t.context.user_event(), "clGetEventProfilingInfo"
-    section = "Profiling Operations on Memory Objects and Kernels"
     value = t.host(uints([0, 0]))
-    with t.expect_error(None, call, section):
+    with t.expect_error(None, call, sections.PROFILING):
         t.call(call, event, Info.PROFILING_COMMAND_QUEUED, 8, value, None)
 
 
@@ -58,8 +58,7 @@ def _terminates(t: Fixture) -> None:
     events = [trial.run(t.queue, [gate]) for trial in trials]
     t.expect_held(*events)
     gate.fail(-1)
-    section = "Creating, Waiting for, and Releasing Event Objects"
-    with t.expect_error(None, "clWaitForEvents", section):
+    with t.expect_error(None, "clWaitForEvents", sections.EVENTS):
         wait_for(events)
     t.expect_not_queued(*events)
 

@@ -3,26 +3,27 @@
 from clcts.harness import (
     ALL_SAMPLES,
     ON_EVENT,
+    Arguments,
+    Control,
     Error,
     Execution,
     Fixture,
     Handles,
     Info,
+    Rule,
     Sample,
     Tag,
+    asking,
     axes,
+    invalid,
     uints,
     wait_for,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .callbacks import called_on_error
 
-EVENTS = "Creating, Waiting for, and Releasing Event Objects"
-MARKERS = "Markers, Barriers and Waiting for Events"
-PROFILING = "Profiling Operations on Memory Objects and Kernels"
-
-Arguments = dict[str, object]
 TERMINATED = Error.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST
 COMMANDS = ("fill", "kernel", "read", "marker")
 # What each of a command's user events is set to, in the order of its wait list.
@@ -35,7 +36,7 @@ ENDINGS = {"only": (-1,), "both": (-1, -1), "first": (-1, 0), "second": (0, -1)}
 def test_user_event_status_errors(t: Fixture, status: Execution) -> None:
     """A user event cannot be set to a positive status, and can still be set afterwards."""
     event = t.context.user_event()
-    with t.expect_error(Error.INVALID_VALUE, "clSetUserEventStatus", EVENTS):
+    with t.expect_error(Error.INVALID_VALUE, "clSetUserEventStatus", sections.EVENTS):
         t.call("clSetUserEventStatus", event, status)
     t.expect_info(event, Info.EVENT_COMMAND_EXECUTION_STATUS, Execution.SUBMITTED)
     event.set()
@@ -50,7 +51,7 @@ def test_user_event_set_twice_errors(t: Fixture, first: int, second: int) -> Non
     t.context = t.new_context()
     event = t.context.user_event()
     event.fail(first) if first else event.set()
-    with t.expect_error(Error.INVALID_OPERATION, "clSetUserEventStatus", EVENTS):
+    with t.expect_error(Error.INVALID_OPERATION, "clSetUserEventStatus", sections.EVENTS):
         t.call("clSetUserEventStatus", event, second)
     t.expect_info(event, Info.EVENT_COMMAND_EXECUTION_STATUS, first)
 
@@ -60,7 +61,7 @@ def test_command_event_set_errors(t: Fixture) -> None:
     """The status of a command's event cannot be set."""
     gate = t.context.user_event()
     event = t.queue.marker(after=[gate])
-    with t.expect_error(Error.INVALID_EVENT, "clSetUserEventStatus", EVENTS):
+    with t.expect_error(Error.INVALID_EVENT, "clSetUserEventStatus", sections.EVENTS):
         t.call("clSetUserEventStatus", event, Execution.COMPLETE)
 
 
@@ -70,81 +71,76 @@ def test_user_event_profiling_errors(t: Fixture, state: str) -> None:
     event, call = t.context.user_event(), "clGetEventProfilingInfo"
     if state == "set":
         event.set()
-    with t.expect_error(Error.PROFILING_INFO_NOT_AVAILABLE, call, PROFILING):
+    with t.expect_error(Error.PROFILING_INFO_NOT_AVAILABLE, call, sections.PROFILING):
         t.call(call, event, Info.PROFILING_COMMAND_QUEUED, 8, uints([0, 0]), None)
 
 
-@suite.test(
-    Tag.VALIDATION, cases=axes(rule=("no_events", "null_list", "null_second", "two_contexts"))
-)
-def test_wait_for_events_errors(t: Fixture, rule: str) -> None:
-    """clWaitForEvents refuses an empty list, a null event, and events of two contexts."""
-    own, foreign = t.queue.marker(), t.new_context().queue.marker()
-    foreign.wait()
-    rules: dict[str, tuple[Arguments, Error]] = {
-        "no_events": ({"count": 0}, Error.INVALID_VALUE),
-        "null_list": ({"events": None}, Error.INVALID_VALUE),
-        "null_second": ({"events": Handles([own, None])}, Error.INVALID_EVENT),
-        "two_contexts": ({"events": Handles([own, foreign])}, Error.INVALID_CONTEXT),
-    }
-    t.expect_refusal(
-        "clWaitForEvents", {"count": 2, "events": Handles([own, own])}, *rules[rule], EVENTS
-    )
+def _twice(t: Fixture) -> Handles:
+    return Handles([t.queue.marker()] * 2)
 
 
-@suite.test(
-    Tag.VALIDATION, cases=axes(rule={"unknown_name": {"name": 0x7FFF}, "too_small": {"size": 3}})
-)
-def test_event_info_errors(t: Fixture, rule: Arguments) -> None:
-    """clGetEventInfo refuses an unknown name, and too small a destination."""
-    control = {"event": t.queue.marker(), "name": Info.EVENT_COMMAND_TYPE, "size": 4}
-    control |= {"value": uints(0), "size_ret": None}
-    t.expect_refusal("clGetEventInfo", control, rule, Error.INVALID_VALUE, EVENTS)
+def _second(code: Error, listed: str, *, is_foreign: bool = False) -> Rule:
+    """The second event of the list becomes null, or one of another context."""
+
+    def change(t: Fixture, valid: Arguments) -> Arguments:
+        other = t.new_context().queue.marker() if is_foreign else None
+        if other:
+            other.wait()
+        return {listed: Handles([t.queue.marker(), other])}
+
+    return Rule(code, change)
 
 
-CALLBACK_RULES: dict[str, Arguments] = {
-    "null_function": {"function": None},
-    "queued": {"status": Execution.QUEUED},
-    "negative": {"status": -1},
-    "unknown": {"status": 4},
+WAIT_RULES = {
+    "no_events": invalid(num_events=0),
+    "null_list": invalid(event_list=None),
+    "null_second": _second(Error.INVALID_EVENT, "event_list"),
+    "two_contexts": _second(Error.INVALID_CONTEXT, "event_list", is_foreign=True),
+}
+Control(
+    "clWaitForEvents", sections.EVENTS, lambda t: {"num_events": 2, "event_list": _twice(t)}
+).test(suite, "test_wait_for_events_errors", WAIT_RULES)
+
+INFO_RULES = {"unknown_name": invalid(param_name=0x7FFF), "too_small": invalid(param_value_size=3)}
+Control(
+    "clGetEventInfo",
+    sections.EVENTS,
+    lambda t: asking(t, Info.EVENT_COMMAND_TYPE, event=t.queue.marker()),
+).test(suite, "test_event_info_errors", INFO_RULES)
+
+CALLBACK_RULES = {
+    "null_function": invalid(pfn_notify=None),
+    "queued": invalid(command_exec_callback_type=Execution.QUEUED),
+    "negative": invalid(command_exec_callback_type=-1),
+    "unknown": invalid(command_exec_callback_type=4),
+}
+Control(
+    "clSetEventCallback",
+    sections.EVENTS,
+    lambda t: {"event": t.queue.marker(), "pfn_notify": ON_EVENT, "user_data": t.callback()},
+).test(suite, "test_event_callback_errors", CALLBACK_RULES)
+
+MARKERS = {"marker": "clEnqueueMarkerWithWaitList", "barrier": "clEnqueueBarrierWithWaitList"}
+MARKER_RULES = {
+    "list_missing": Rule(Error.INVALID_EVENT_WAIT_LIST, {"event_wait_list": None}),
+    "count_zero": Rule(Error.INVALID_EVENT_WAIT_LIST, {"num_events_in_wait_list": 0}),
+    "null_event": _second(Error.INVALID_EVENT_WAIT_LIST, "event_wait_list"),
+    "foreign_event": _second(Error.INVALID_CONTEXT, "event_wait_list", is_foreign=True),
 }
 
 
-@suite.test(Tag.VALIDATION, cases=axes(rule=CALLBACK_RULES))
-def test_event_callback_errors(t: Fixture, rule: Arguments) -> None:
-    """clSetEventCallback refuses a null function, and any status but the three."""
-    control = {"event": t.queue.marker(), "status": Execution.COMPLETE}
-    control |= {"function": ON_EVENT, "data": t.callback()}
-    t.expect_refusal("clSetEventCallback", control, rule, Error.INVALID_VALUE, EVENTS)
-
-
-@suite.test(
-    Tag.VALIDATION,
-    cases=axes(
-        call={"marker": "clEnqueueMarkerWithWaitList", "barrier": "clEnqueueBarrierWithWaitList"},
-        rule=("list_missing", "count_zero", "null_event", "foreign_event"),
-    ),
-)
-def test_marker_errors(t: Fixture, call: str, rule: str) -> None:
+@suite.test(Tag.VALIDATION, cases=axes(call=MARKERS, rule=MARKER_RULES))
+def test_marker_errors(t: Fixture, call: str, rule: Rule) -> None:
     """A marker or barrier refuses a bad wait list, and an event of another context."""
-    own, foreign = t.queue.marker(), t.new_context().queue.marker()
-    foreign.wait()
-    control = {"queue": t.queue, "count": 2, "events": Handles([own, own]), "event": None}
-    changes: dict[str, Arguments] = {
-        "list_missing": {"events": None},
-        "count_zero": {"count": 0},
-        "null_event": {"events": Handles([own, None])},
-        "foreign_event": {"events": Handles([own, foreign])},
-    }
-    code = Error.INVALID_CONTEXT if rule == "foreign_event" else Error.INVALID_EVENT_WAIT_LIST
-    t.expect_refusal(call, control, changes[rule], code, MARKERS)
+    valid = {"command_queue": t.queue, "num_events_in_wait_list": 2, "event_wait_list": _twice(t)}
+    Control(call, sections.MARKERS, lambda t: valid).expect_refusal(t, rule)
 
 
 @suite.test(Tag.VALIDATION)
 def test_old_marker_errors(t: Fixture) -> None:
     """clEnqueueMarker must be given a place for its event."""
     t.queue.old_marker()
-    with t.expect_error(Error.INVALID_VALUE, "clEnqueueMarker", MARKERS):
+    with t.expect_error(Error.INVALID_VALUE, "clEnqueueMarker", sections.MARKERS):
         t.call("clEnqueueMarker", t.queue, None)
 
 
@@ -160,7 +156,7 @@ def test_foreign_event_errors(t: Fixture, command: Sample) -> None:
     """Kernels, unmaps and commands on images refuse an event of another context."""
     trial, foreign = command.prepare(t), t.new_context().queue.marker()
     foreign.wait()
-    with t.expect_error(Error.INVALID_CONTEXT, command.call, EVENTS):
+    with t.expect_error(Error.INVALID_CONTEXT, command.call, sections.EVENTS):
         trial.run(t.queue, [foreign])
 
 
@@ -190,7 +186,7 @@ def test_terminated_command(t: Fixture, command: str, failing: tuple[int, ...]) 
     for gate, status in zip(gates, failing, strict=True):
         gate.fail(status) if status else gate.set()
 
-    with t.expect_error(TERMINATED, "clWaitForEvents", EVENTS):
+    with t.expect_error(TERMINATED, "clWaitForEvents", sections.EVENTS):
         event.wait()
     if command == "read":
         t.expect_equal(trial.host, ~trial.data, "the destination of the terminated read")
@@ -203,7 +199,7 @@ def test_terminated_status(t: Fixture, command: str) -> None:
     trial, gate = ALL_SAMPLES[command].prepare(t), t.context.user_event()
     event = trial.run(t.queue, [gate])
     gate.fail(-1)
-    with t.expect_error(None, "clWaitForEvents", EVENTS):
+    with t.expect_error(None, "clWaitForEvents", sections.EVENTS):
         event.wait()
     t.expect_terminated(event)
 
@@ -215,5 +211,5 @@ def test_wait_for_a_failed_event(t: Fixture, failed: tuple[int, int]) -> None:
     events = [t.context.user_event() for _ in range(failed[1])]
     for place, event in enumerate(events):
         event.fail(-1) if place == failed[0] else event.set()
-    with t.expect_error(TERMINATED, "clWaitForEvents", EVENTS):
+    with t.expect_error(TERMINATED, "clWaitForEvents", sections.EVENTS):
         wait_for(events)

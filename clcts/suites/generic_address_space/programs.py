@@ -19,6 +19,7 @@ from clcts.harness import (
     Tag,
     axes,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .cells import check, formulas, part, setup
@@ -151,6 +152,5 @@ def test_invalid_conversion(t: Fixture, mistake: str) -> None:
     t.kernel(MENDED, mistake)
     text, wrong, _ = MISTAKES[mistake]
     program = t.context.program(_FRAME.format(mistake, text.format(wrong)))
-    section = "OpenCL C, Address Space Conversions"
-    with t.expect_error(Error.BUILD_PROGRAM_FAILURE, "clBuildProgram", section):
+    with t.expect_error(Error.BUILD_PROGRAM_FAILURE, "clBuildProgram", sections.C_ADDRESS_SPACES):
         t.context.build(program)

@@ -85,7 +85,7 @@ def _copy_each(
 @for_each_kind(suite, axes(run=RUNS, format=FORMATS), PAIRS)
 def _copied(t: Fixture, pair: tuple[MemType, MemType], run: Run, format: Format) -> None:
     """A copy gives a region of the target the source's texels, and changes nothing else."""
-    is_line = run is MIPMAPS and pair[0] is not pair[1]
+    is_line = run.have_levels and pair[0] is not pair[1]
     runs = [PLAIN if is_line and kind is MemType.IMAGE1D_BUFFER else run for kind in pair]
     _copy_each(t, pair, (runs[0], runs[1]), format)
 

@@ -21,7 +21,7 @@ from clcts.harness import (
     invalid,
     sizes,
 )
-from clcts.harness.support import an_image, formats_of, image_rules, listed_format
+from clcts.harness.support import an_image, formats_of, image_rules, listed_format, sections
 
 from . import suite
 
@@ -61,7 +61,7 @@ MISMATCHES = {
     "other_type": ("RGBA", "UNSIGNED_INT8 SIGNED_INT8"),
     "other_size": ("RGBA", "UNSIGNED_INT8 UNSIGNED_INT16"),
 }
-Control("clEnqueueCopyImage", "Reading, Writing and Copying Image Objects", _between).test(
+Control("clEnqueueCopyImage", sections.IMAGE_TRANSFERS, _between).test(
     suite,
     "test_image_copy_errors",
     ENQUEUE_RULES
@@ -107,7 +107,7 @@ def _buffer_test(name: str, call: str, image_side: str, buffer_side: str) -> Non
         "past_the_buffer": invalid(**{offset: BUFFER_SIZE - 7 * PIXEL_SIZE}),
         "offset_wraps": invalid(**{offset: SIZE_MAX + 1 - PIXEL_SIZE}),
     }
-    Control(call, "Copying Between Image and Buffer Objects", valid).test(
+    Control(call, sections.IMAGES_AND_BUFFERS, valid).test(
         suite, name, ENQUEUE_RULES | image_rules(image, origin) | rules
     )
 

@@ -35,6 +35,7 @@ from clcts.harness.support import (
     an_image,
     for_each_kind,
     image_rules,
+    sections,
     some_boxes,
     writable,
 )
@@ -130,7 +131,7 @@ def _valid(t: Fixture) -> Arguments:
     return {"command_queue": t.queue, "image": an_image(t), "fill_color": colour, **place}
 
 
-Control("clEnqueueFillImage", "Filling Image Objects", _valid).test(
+Control("clEnqueueFillImage", sections.FILLING_IMAGES, _valid).test(
     suite,
     "test_image_fill_errors",
     ENQUEUE_RULES | image_rules() | {"null_colour": invalid(fill_color=None)},

@@ -26,13 +26,13 @@ from clcts.harness.support import (
     formats_of,
     limits_of,
     listed_format,
+    sections,
     with_axis,
 )
 
 from . import suite
 from .creation import IN_BUFFERS, shape_in_buffer
 
-SECTION = "Creating Image Objects"
 FLAT = Shape(MemType.IMAGE2D, 8, 4, pixel=UINT_BYTES)
 LAYERED = Shape(MemType.IMAGE2D_ARRAY, 8, 4, 2, pixel=UINT_BYTES)
 BAD_DESCRIPTOR, BAD_FORMAT = Error.INVALID_IMAGE_DESCRIPTOR, Error.INVALID_IMAGE_FORMAT_DESCRIPTOR
@@ -84,7 +84,7 @@ def _with_host(flags: MemFlags) -> _Change:
     return lambda t, valid: {"flags": flags, "host_ptr": t.random(FLAT.size)}
 
 
-Control("clCreateImage", SECTION, _valid).test(
+Control("clCreateImage", sections.CREATING_IMAGES, _valid).test(
     suite,
     "test_create_errors",
     {
@@ -168,7 +168,7 @@ def _in_buffer_test(kind: MemType, **more: Rule) -> None:
         for pair in CONFLICTS
     }
     rules["short_buffer"] = Rule(None, partial(_in_buffer, kind, lacking=UINT_BYTES.size))
-    control = Control("clCreateImage", SECTION, lambda t: _in_buffer(kind, t))
+    control = Control("clCreateImage", sections.CREATING_IMAGES, lambda t: _in_buffer(kind, t))
     control.test(suite, f"test_{kind.label}_in_buffer_errors", rules | more)
 
 
@@ -190,7 +190,7 @@ def test_host_access_is_inherited(t: Fixture, kind: MemType, flag: MemFlags) -> 
         for flags in (MemFlags.NONE, flag)
     )
     t.queue.read_image(plain, t.output(shape.size))
-    with t.expect_error(Error.INVALID_OPERATION, "clEnqueueReadImage", SECTION):
+    with t.expect_error(Error.INVALID_OPERATION, "clEnqueueReadImage", sections.CREATING_IMAGES):
         t.queue.read_image(limited, t.output(shape.size))
 
 
@@ -202,7 +202,7 @@ def _view(t: Fixture, order: str = "sRGBA", width: int = 8) -> Arguments:
     return {"context": t.context, "flags": MemFlags.READ_ONLY, **subject}
 
 
-Control("clCreateImage", "Image Descriptor", _view).test(
+Control("clCreateImage", sections.IMAGE_DESCRIPTOR, _view).test(
     suite,
     "test_image_of_image_errors",
     {

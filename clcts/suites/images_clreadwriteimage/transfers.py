@@ -62,7 +62,7 @@ def _transfer(t: Fixture, twin: Twin, is_pitched: bool) -> None:
 def _moved(t: Fixture, kind: MemType, run: Run, format: Format) -> None:
     """A read or a write moves its region of an image, and nothing else."""
     for twin in run.twins(t, kind, format):
-        _transfer(t, twin, run is PITCHES)
+        _transfer(t, twin, run.have_pitches)
 
 
 @suite.test(cases=axes(kind=IMAGE_TYPES, format=SIZE_FORMATS), effort=20)

@@ -16,7 +16,7 @@ from clcts.harness import (
     invalid,
     sizes,
 )
-from clcts.harness.support import an_image, image_rules
+from clcts.harness.support import an_image, image_rules, sections
 
 from . import suite
 
@@ -45,9 +45,9 @@ def _transfer_test(verb: str, layer: str) -> None:
             for kind in (MemType.IMAGE1D, MemType.IMAGE2D)
         },
     }
-    Control(
-        f"clEnqueue{verb.title()}Image", "Reading, Writing and Copying Image Objects", valid
-    ).test(suite, f"test_image_{verb}_errors", ENQUEUE_RULES | image_rules() | rules)
+    Control(f"clEnqueue{verb.title()}Image", sections.IMAGE_TRANSFERS, valid).test(
+        suite, f"test_image_{verb}_errors", ENQUEUE_RULES | image_rules() | rules
+    )
 
 
 _transfer_test("read", "slice_pitch")
@@ -64,7 +64,7 @@ def _already_mapped(t: Fixture, valid: Arguments) -> Arguments:
     return {"map_flags": MapFlags.WRITE}
 
 
-Control("clEnqueueMapImage", "Mapping Image Objects", _to_map).test(
+Control("clEnqueueMapImage", sections.MAPPING_IMAGES, _to_map).test(
     suite,
     "test_image_map_errors",
     ENQUEUE_RULES

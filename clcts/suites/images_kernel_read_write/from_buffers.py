@@ -22,7 +22,14 @@ from clcts.harness import (
     axes,
     expect_reads,
 )
-from clcts.harness.support import ACCESS_FLAGS, UNORM_BYTES, any_shape, laid_out, listed_format
+from clcts.harness.support import (
+    ACCESS_FLAGS,
+    UNORM_BYTES,
+    any_shape,
+    laid_out,
+    listed_format,
+    sections,
+)
 
 from . import suite
 from .requirements import (
@@ -34,8 +41,6 @@ from .requirements import (
     aligned_pitches,
     required,
 )
-
-SECTION = "Creating Image Objects"
 
 
 def _test(upstream: str, cases: Matrix = CASES) -> Callable[[Callable[..., None]], object]:
@@ -96,7 +101,9 @@ def _too_small(t: Fixture, kind: MemType, access: str, format: Format) -> None:
     image = _in_buffer(t, kind, access, format)[0].image
     small = t.buffer(size=image.shape.size // 2)
     also = [] if t.device.has("opencl_3_1") else [Error.INVALID_IMAGE_DESCRIPTOR]
-    with t.expect_error(Error.INVALID_IMAGE_SIZE, "clCreateImage", SECTION, also=also):
+    with t.expect_error(
+        Error.INVALID_IMAGE_SIZE, "clCreateImage", sections.CREATING_IMAGES, also=also
+    ):
         t.context.image(ACCESS_FLAGS[access], image.shape, pitches=image.pitches, buffer=small)
 
 
@@ -120,5 +127,7 @@ def _misaligned(t: Fixture, wrong: int, kind: MemType) -> None:
     )
     buffer = t.context.buffer(MemFlags.USE_HOST_PTR, len(host), host)
     also = [Error.INVALID_IMAGE_DESCRIPTOR]
-    with t.expect_error(Error.INVALID_IMAGE_FORMAT_DESCRIPTOR, "clCreateImage", SECTION, also=also):
+    with t.expect_error(
+        Error.INVALID_IMAGE_FORMAT_DESCRIPTOR, "clCreateImage", sections.CREATING_IMAGES, also=also
+    ):
         t.context.image(flags, shape, pitches=(row, layer), buffer=buffer)

@@ -29,11 +29,12 @@ from clcts.harness.support import (
     buffer_pitch_step,
     limits_of,
     listed_format,
+    sections,
 )
 
 from . import suite
 
-CALL, SECTION = "clGetImageRequirementsInfoEXT", "Querying Image Requirements"
+CALL = "clGetImageRequirementsInfoEXT"
 NEEDS = ["cl_ext_image_requirements_info"]
 ROW_ALIGNMENT, SLICE_ALIGNMENT, BASE_ALIGNMENT, SIZE = 0x1290, 0x1291, 0x1292, 0x12B2
 MAX_WIDTH, MAX_HEIGHT, MAX_DEPTH, MAX_ARRAY_SIZE = range(0x12B3, 0x12B7)
@@ -75,7 +76,7 @@ def _rules_test(name: str, rules: dict[str, Rule]) -> None:
     )
     def test(t: Fixture, rule: Rule) -> None:
         """The query takes valid arguments, and refuses these."""
-        Control(CALL, SECTION, _valid).expect_refusal(t, rule)
+        Control(CALL, sections.IMAGE_REQUIREMENTS, _valid).expect_refusal(t, rule)
 
 
 _rules_test(

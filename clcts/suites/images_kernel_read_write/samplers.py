@@ -35,6 +35,7 @@ from clcts.harness.support import (
     aimed_points,
     formats_of,
     may_write,
+    sections,
 )
 
 from . import suite
@@ -197,6 +198,5 @@ def test_access_errors(t: Fixture, rule: tuple[str, str, str]) -> None:
     """A program that uses an image against its access qualifier does not build."""
     valid, wrong = (t.context.program(MISUSE.format(access, rule[2])) for access in rule[:2])
     t.context.build(valid)
-    section = "OpenCL C, Image Read and Write Functions"
-    with t.expect_error(Error.BUILD_PROGRAM_FAILURE, "clBuildProgram", section):
+    with t.expect_error(Error.BUILD_PROGRAM_FAILURE, "clBuildProgram", sections.C_IMAGE_FUNCTIONS):
         t.context.build(wrong)

@@ -20,7 +20,7 @@ from clcts.harness import (
     expect_reads,
     expect_writes,
 )
-from clcts.harness.support import IMAGE_KINDS, IN_BUFFER, MIPMAPS, RUNS, SAMPLINGS, for_each_kind
+from clcts.harness.support import IMAGE_KINDS, IN_BUFFER, RUNS, SAMPLINGS, for_each_kind
 
 from . import suite
 
@@ -49,7 +49,7 @@ class Use:
 
 def _with_each_mode(run: Run, filter: Filter) -> list[Sampling]:
     modes = (mode for mode in Addressing if mode is not Addressing.NONE)
-    return [Sampling(mode, filter, "REPEAT" in mode.name or run is MIPMAPS) for mode in modes]
+    return [Sampling(mode, filter, "REPEAT" in mode.name or run.have_levels) for mode in modes]
 
 
 def _uses(*runs: Run) -> list[Use]:

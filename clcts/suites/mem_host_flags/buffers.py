@@ -18,14 +18,13 @@ from clcts.harness import (
     axes,
     repeated,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use, refusals
 
 REGION = (200, 8, 5)
 SIZE = 200 * 8 * 5
-TRANSFERS = "Reading, Writing and Copying Buffer Objects"
-MAPPING = "Mapping Buffer Objects"
 
 Run = Callable[[Fixture, Buffer, Bytes, bool], Bytes]
 
@@ -80,20 +79,46 @@ def _on_device(t: Fixture, buffer: Buffer, data: Bytes, blocking: bool) -> Bytes
 _MAP = "clEnqueueMapBuffer"
 _INVALIDATE = _map(MapFlags.WRITE_INVALIDATE_REGION)
 USES = (
-    Use("read", "clEnqueueReadBuffer", TRANSFERS, FORBID_READING, _read),
-    Use("read_rect", "clEnqueueReadBufferRect", TRANSFERS, FORBID_READING, _read_rect),
-    Use("map_read", _MAP, MAPPING, FORBID_READING, _map(MapFlags.READ)),
-    Use("write", "clEnqueueWriteBuffer", TRANSFERS, FORBID_WRITING, _write),
-    Use("write_rect", "clEnqueueWriteBufferRect", TRANSFERS, FORBID_WRITING, _write_rect),
-    Use("map_write", _MAP, MAPPING, FORBID_WRITING, _map(MapFlags.WRITE)),
-    Use("map_invalidate", _MAP, MAPPING, FORBID_WRITING, _INVALIDATE, is_upstreams=False),
-    Use("copy_and_fill", "clEnqueueCopyBuffer", TRANSFERS, MemFlags.NONE, _on_device),
+    Use("read", "clEnqueueReadBuffer", sections.BUFFER_TRANSFERS, FORBID_READING, _read),
+    Use(
+        "read_rect",
+        "clEnqueueReadBufferRect",
+        sections.BUFFER_TRANSFERS,
+        FORBID_READING,
+        _read_rect,
+    ),
+    Use("map_read", _MAP, sections.MAPPING_BUFFERS, FORBID_READING, _map(MapFlags.READ)),
+    Use("write", "clEnqueueWriteBuffer", sections.BUFFER_TRANSFERS, FORBID_WRITING, _write),
+    Use(
+        "write_rect",
+        "clEnqueueWriteBufferRect",
+        sections.BUFFER_TRANSFERS,
+        FORBID_WRITING,
+        _write_rect,
+    ),
+    Use("map_write", _MAP, sections.MAPPING_BUFFERS, FORBID_WRITING, _map(MapFlags.WRITE)),
+    Use(
+        "map_invalidate",
+        _MAP,
+        sections.MAPPING_BUFFERS,
+        FORBID_WRITING,
+        _INVALIDATE,
+        is_upstreams=False,
+    ),
+    Use(
+        "copy_and_fill", "clEnqueueCopyBuffer", sections.BUFFER_TRANSFERS, MemFlags.NONE, _on_device
+    ),
 )
 
 
 _BOTH_WAYS = _map(MapFlags.READ | MapFlags.WRITE)
 REFUSALS = refusals(
-    [*USES, Use("map_both", _MAP, MAPPING, FORBID_READING | FORBID_WRITING, _BOTH_WAYS)]
+    [
+        *USES,
+        Use(
+            "map_both", _MAP, sections.MAPPING_BUFFERS, FORBID_READING | FORBID_WRITING, _BOTH_WAYS
+        ),
+    ]
 )
 FLAG_PLACES = ("parent", "both", "sub_buffer")
 

@@ -17,6 +17,7 @@ from clcts.harness import (
     axes,
     repeated,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use, refusals
@@ -29,8 +30,6 @@ SHAPES = {
     "2d_array": Shape(MemType.IMAGE2D_ARRAY, 200, 80, 3),
 }
 STORAGE = {"use_host_ptr": MemFlags.USE_HOST_PTR, "copy_host_ptr": MemFlags.COPY_HOST_PTR}
-TRANSFERS = "Reading, Writing and Copying Image Objects"
-MAPPING = "Mapping Image Objects"
 
 
 def _read(t: Fixture, image: Image, data: Bytes, blocking: bool) -> Bytes:
@@ -67,14 +66,16 @@ def _fill(t: Fixture, image: Image, data: Bytes, blocking: bool) -> Bytes:
 
 _MAP = "clEnqueueMapImage"
 USES = (
-    Use("read", "clEnqueueReadImage", TRANSFERS, FORBID_READING, _read),
-    Use("map_read", _MAP, MAPPING, FORBID_READING, _map(MapFlags.READ)),
-    Use("write", "clEnqueueWriteImage", TRANSFERS, FORBID_WRITING, _write),
-    Use("map_write", _MAP, MAPPING, FORBID_WRITING, _map(MapFlags.WRITE)),
-    Use("fill", "clEnqueueFillImage", "Filling Image Objects", MemFlags.NONE, _fill),
+    Use("read", "clEnqueueReadImage", sections.IMAGE_TRANSFERS, FORBID_READING, _read),
+    Use("map_read", _MAP, sections.MAPPING_IMAGES, FORBID_READING, _map(MapFlags.READ)),
+    Use("write", "clEnqueueWriteImage", sections.IMAGE_TRANSFERS, FORBID_WRITING, _write),
+    Use("map_write", _MAP, sections.MAPPING_IMAGES, FORBID_WRITING, _map(MapFlags.WRITE)),
+    Use("fill", "clEnqueueFillImage", sections.FILLING_IMAGES, MemFlags.NONE, _fill),
 )
 _INVALIDATE = _map(MapFlags.WRITE_INVALIDATE_REGION)
-REFUSALS = refusals([*USES, Use("map_invalidate", _MAP, MAPPING, FORBID_WRITING, _INVALIDATE)])
+REFUSALS = refusals(
+    [*USES, Use("map_invalidate", _MAP, sections.MAPPING_IMAGES, FORBID_WRITING, _INVALIDATE)]
+)
 
 
 @suite.test(

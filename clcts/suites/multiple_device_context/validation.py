@@ -1,6 +1,7 @@
 """Objects of one context are refused in another."""
 
 from clcts.harness import POINTER_SIZE, Error, Fixture, Handles, MemFlags, Relay, Tag, axes
+from clcts.harness.support import sections
 
 from . import suite
 
@@ -14,9 +15,9 @@ def test_launch_across_contexts_errors(t: Fixture, foreign: str) -> None:
         buffer, call = other.buffer(MemFlags.NONE, 4096), "clSetKernelArg"
         t.need("opencl_3_1")
         also = [Error.INVALID_MEM_OBJECT]  # the buffer is not valid for the argument either
-        with t.expect_error(Error.INVALID_CONTEXT, call, "Setting Kernel Arguments", also=also):
+        with t.expect_error(Error.INVALID_CONTEXT, call, sections.KERNEL_ARGUMENTS, also=also):
             t.call(call, relay.kernel, 0, POINTER_SIZE, Handles([buffer]))
         return
     (done := other.queue.marker()).wait()
-    with t.expect_error(Error.INVALID_CONTEXT, "clEnqueueNDRangeKernel", "Executing Kernels"):
+    with t.expect_error(Error.INVALID_CONTEXT, "clEnqueueNDRangeKernel", sections.EXECUTING):
         relay.turn(other.queue) if foreign == "queue" else relay.turn(after=[done])

@@ -1,6 +1,7 @@
 """Programs that must refuse a remainder, even on a device that could run one."""
 
 from clcts.harness import UINT, Error, Fixture, Source, Tag, axes
+from clcts.harness.support import sections
 
 from . import suite
 
@@ -23,7 +24,7 @@ def test_uniform_program(t: Fixture, build: Source, items: tuple[int, ...]) -> N
     buffer = t.buffer(holding=cell)
     t.queue.launch(kernel, [buffer], local, local=local)
     with t.expect_error(
-        Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", "Executing Kernels"
+        Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", sections.EXECUTING
     ):
         t.queue.launch(kernel, [buffer], items, local=local)
     t.expect_contents(buffer, cell + 2, "the count of work-items")

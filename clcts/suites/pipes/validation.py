@@ -1,33 +1,44 @@
 """Invalid calls, invalid programs, and what a device advertises."""
 
-from clcts.harness import Error, Fixture, Info, MemFlags, Numbers, Source, Tag, axes, uints
+from clcts.harness import (
+    Control,
+    Error,
+    Fixture,
+    Info,
+    MemFlags,
+    Numbers,
+    Rule,
+    Source,
+    Tag,
+    asking,
+    axes,
+    invalid,
+    uints,
+)
+from clcts.harness.support import sections
 
 from . import PIPES, suite
 from .forms import SUB_GROUP_PROBE
 
-CREATION = "Creating Pipe Objects"
-QUERIES = "Pipe Object Queries"
-OPTIONAL = "OpenCL 3.0 Backwards Compatibility, Pipes"
-
-Rule = tuple[dict[str, object], Error]
-
-CREATION_RULES: dict[str, Rule] = {
-    "packet_size_zero": ({"packet_size": 0}, Error.INVALID_PIPE_SIZE),
-    "packet_size_above_limit": ({}, Error.INVALID_PIPE_SIZE),
-    "capacity_zero": ({"capacity": 0}, Error.INVALID_PIPE_SIZE),
-    "properties": ({"properties": Numbers("cl_pipe_properties", 1, 1, 0)}, Error.INVALID_VALUE),
-    "null_context": ({"context": None}, Error.INVALID_CONTEXT),
+CREATION_RULES = {
+    "packet_size_zero": Rule(Error.INVALID_PIPE_SIZE, {"pipe_packet_size": 0}),
+    "packet_size_above_limit": Rule(
+        Error.INVALID_PIPE_SIZE, lambda t, valid: {"pipe_packet_size": t.device.max_packet_size + 1}
+    ),
+    "capacity_zero": Rule(Error.INVALID_PIPE_SIZE, {"pipe_max_packets": 0}),
+    "properties": invalid(properties=Numbers("cl_pipe_properties", 1, 1, 0)),
+    "null_context": Rule(Error.INVALID_CONTEXT, {"context": None}),
     **{
-        f"flag_{name.lower()}": ({"flags": flag}, Error.INVALID_VALUE)
+        f"flag_{name.lower()}": invalid(flags=flag)
         for name, flag in MemFlags.__members__.items()
         if flag not in MemFlags.READ_WRITE | MemFlags.HOST_NO_ACCESS
         and flag < MemFlags.SVM_FINE_GRAIN_BUFFER
     },
 }
-QUERY_RULES: dict[str, Rule] = {
-    "null_pipe": ({"pipe": None}, Error.INVALID_MEM_OBJECT),
-    "unknown_name": ({"name": 0x7FFF}, Error.INVALID_VALUE),
-    "too_small": ({"size": 3}, Error.INVALID_VALUE),
+QUERY_RULES = {
+    "null_pipe": Rule(Error.INVALID_MEM_OBJECT, {"pipe": None}),
+    "unknown_name": invalid(param_name=0x7FFF),
+    "too_small": invalid(param_value_size=3),
 }
 
 _PROGRAM = """{outside}
@@ -72,31 +83,16 @@ LIMITS = {
 }
 
 
-@suite.test(Tag.VALIDATION, cases=axes(rule=CREATION_RULES), needs=PIPES)
-def test_create_pipe_errors(t: Fixture, rule: Rule) -> None:
-    """clCreatePipe refuses bad sizes, flags, properties and contexts."""
-    control = {
-        "context": t.context,
-        "flags": MemFlags.NONE,
-        "packet_size": 4,
-        "capacity": 16,
-        "properties": None,
-    }
-    broken = rule[0] or {"packet_size": t.device.max_packet_size + 1}
-    t.expect_refusal("clCreatePipe", control, broken, rule[1], CREATION)
-
-
-@suite.test(Tag.VALIDATION, cases=axes(rule=QUERY_RULES), needs=PIPES)
-def test_pipe_info_errors(t: Fixture, rule: Rule) -> None:
-    """clGetPipeInfo refuses a null pipe, an unknown name, and too small a destination."""
-    control = {
-        "pipe": t.pipe(4, 16),
-        "name": Info.PIPE_MAX_PACKETS,
-        "size": 4,
-        "value": t.host(uints(0)),
-        "size_ret": None,
-    }
-    t.expect_refusal("clGetPipeInfo", control, *rule, QUERIES)
+Control(
+    "clCreatePipe",
+    sections.CREATING_PIPES,
+    lambda t: {"context": t.context, "pipe_packet_size": 4, "pipe_max_packets": 16},
+).test(suite, "test_create_pipe_errors", CREATION_RULES, needs=PIPES)
+Control(
+    "clGetPipeInfo",
+    sections.PIPE_QUERIES,
+    lambda t: asking(t, Info.PIPE_MAX_PACKETS, pipe=t.pipe(4, 16)),
+).test(suite, "test_pipe_info_errors", QUERY_RULES, needs=PIPES)
 
 
 @suite.test(Tag.VALIDATION, cases=axes(rule=INVALID_PROGRAMS), needs=PIPES)
@@ -104,8 +100,9 @@ def test_pipe_program_errors(t: Fixture, rule: dict[str, str]) -> None:
     """A program that breaks a restriction on pipes does not build."""
     t.context.build(t.context.program(_PROGRAM.format(**_VALID)))
     program = t.context.program(_PROGRAM.format(**_VALID | rule))
-    section = "OpenCL C, Pipe Functions, Restrictions"
-    with t.expect_error(Error.BUILD_PROGRAM_FAILURE, "clBuildProgram", section):
+    with t.expect_error(
+        Error.BUILD_PROGRAM_FAILURE, "clBuildProgram", sections.C_PIPE_RESTRICTIONS
+    ):
         t.context.build(program)
 
 
@@ -113,7 +110,7 @@ def test_pipe_program_errors(t: Fixture, rule: dict[str, str]) -> None:
 def test_pipe_subgroup_builtins(t: Fixture) -> None:
     """A device with both pipes and sub-groups builds the sub-group pipe functions."""
     program = t.context.program(SUB_GROUP_PROBE.text)
-    with t.expect_error(Error.SUCCESS, "clBuildProgram", "OpenCL C, Sub-Group Functions"):
+    with t.expect_error(Error.SUCCESS, "clBuildProgram", sections.C_SUB_GROUPS):
         t.context.build(program)
 
 
@@ -142,9 +139,11 @@ def test_pipes_unsupported(t: Fixture, rule: str) -> None:
     elif rule == "create":
         t.buffer(size=64)
         also = [Error.INVALID_PIPE_SIZE]  # the largest packet has 0 bytes
-        with t.expect_error(Error.INVALID_OPERATION, "clCreatePipe", OPTIONAL, also=also):
+        with t.expect_error(
+            Error.INVALID_OPERATION, "clCreatePipe", sections.OPTIONAL_PIPES, also=also
+        ):
             t.call("clCreatePipe", t.context, MemFlags.NONE, 4, 16, None)
     else:
         buffer, value = t.buffer(size=64), t.host(uints(0))
-        with t.expect_error(Error.INVALID_MEM_OBJECT, "clGetPipeInfo", OPTIONAL):
+        with t.expect_error(Error.INVALID_MEM_OBJECT, "clGetPipeInfo", sections.OPTIONAL_PIPES):
             t.call("clGetPipeInfo", buffer, Info.PIPE_MAX_PACKETS, 4, value, None)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from clcts.harness import Event, Fixture, Info, Queue
 
-SECTION = "Profiling Operations on Memory Objects and Kernels"
 STAGES = (
     Info.PROFILING_COMMAND_QUEUED,
     Info.PROFILING_COMMAND_SUBMIT,

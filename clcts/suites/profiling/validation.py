@@ -13,10 +13,10 @@ from clcts.harness import (
     asking,
     axes,
 )
-from clcts.harness.support import Query, queries_of
+from clcts.harness.support import Query, queries_of, sections
 
 from . import suite
-from .times import SECTION, STAGES
+from .times import STAGES
 
 CALL = "clGetEventProfilingInfo"
 QUERIES = queries_of(CALL)
@@ -28,7 +28,7 @@ def _of_a_copy(t: Fixture) -> Arguments:
     return asking(t, STAGES[0], event=event)
 
 
-Control(CALL, SECTION, _of_a_copy).test(
+Control(CALL, sections.PROFILING, _of_a_copy).test(
     suite,
     "test_profiling_info_errors",
     QUERY_RULES | {"null_event": Rule(Error.INVALID_EVENT, {"event": None})},
@@ -38,7 +38,7 @@ Control(CALL, SECTION, _of_a_copy).test(
 @suite.test(Tag.VALIDATION, cases=axes(query=QUERIES))
 def test_profiling_info_too_small(t: Fixture, query: Query) -> None:
     """A destination that is too small gives CL_INVALID_VALUE."""
-    t.expect_too_small(_of_a_copy(t)["event"], query.name, SECTION)
+    t.expect_too_small(_of_a_copy(t)["event"], query.name, sections.PROFILING)
 
 
 @suite.test(Tag.VALIDATION, cases=axes(why=("plain_queue", "held"), command=BUFFER_SAMPLES))
@@ -50,7 +50,7 @@ def test_command_without_times(t: Fixture, why: str, command: Sample) -> None:
         gate.set()
         event.wait()
     for stage in STAGES:
-        t.expect_no_answer(event, stage, Error.PROFILING_INFO_NOT_AVAILABLE, SECTION)
+        t.expect_no_answer(event, stage, Error.PROFILING_INFO_NOT_AVAILABLE, sections.PROFILING)
 
 
 @suite.test(Tag.VALIDATION, cases=axes(query=QUERIES, event=("unset", "set")))
@@ -59,4 +59,4 @@ def test_user_event_without_times(t: Fixture, query: Query, event: str) -> None:
     gate = t.context.user_event()
     if event == "set":
         gate.set()
-    t.expect_no_answer(gate, query.name, Error.PROFILING_INFO_NOT_AVAILABLE, SECTION)
+    t.expect_no_answer(gate, query.name, Error.PROFILING_INFO_NOT_AVAILABLE, sections.PROFILING)

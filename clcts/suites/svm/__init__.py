@@ -10,5 +10,3 @@ suite = Suite(
     passes_unrun_upstream=["*"],
     quick=30,
 )
-
-SECTION = "Shared Virtual Memory"

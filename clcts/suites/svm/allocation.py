@@ -18,6 +18,7 @@ from clcts.harness import (
     keep_busy,
     uints,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .sharing import (
@@ -62,7 +63,7 @@ def test_svm_allocate_shared_buffer_negative(t: Fixture, grain: Grain, access: M
     t.context.buffer(MemFlags.USE_HOST_PTR, 1024, memory)
     # The texts before 3.0.15 name no code.
     code = Error.INVALID_BUFFER_SIZE if t.device.has("opencl_3_1") else None
-    with t.expect_error(code, "clCreateBuffer", "Creating Buffer Objects"):
+    with t.expect_error(code, "clCreateBuffer", sections.CREATING_BUFFERS):
         t.context.buffer(MemFlags.USE_HOST_PTR, 2048, memory)
 
 

@@ -24,8 +24,9 @@ from clcts.harness import (
     repeated,
     sizes,
 )
+from clcts.harness.support import sections
 
-from . import SECTION, suite
+from . import suite
 from .sharing import (
     ALLOCATED,
     BYTES,
@@ -134,7 +135,7 @@ def _overlap(t: Fixture, shift: int, *, event: bool) -> None:
     data = t.random(96)
     shared = Shared(t, COARSE, data)
     arguments = True, shared.memory[32 + shift :], shared.memory[32:], 32
-    with t.expect_error(Error.MEM_COPY_OVERLAP, "clEnqueueSVMMemcpy", SECTION):
+    with t.expect_error(Error.MEM_COPY_OVERLAP, "clEnqueueSVMMemcpy", sections.SVM):
         t.queue.enqueue("clEnqueueSVMMemcpy", arguments, (), event)
     shared.expect(data)
 

@@ -19,6 +19,7 @@ from clcts.harness import (
     Tag,
     axes,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .sharing import (
@@ -208,8 +209,9 @@ def _step_through(t: Fixture, grain: Grain, count: int, listed: str) -> None:
     elif listed == "after_none":
         # The texts up to 3.0.16 refuse a null value.
         also = [] if t.device.has("opencl_3_1") else [Error.INVALID_VALUE]
-        section = "Setting Kernel Arguments"
-        with t.expect_error(Error.SUCCESS, "clSetKernelExecInfo", section, also=also):
+        with t.expect_error(
+            Error.SUCCESS, "clSetKernelExecInfo", sections.KERNEL_ARGUMENTS, also=also
+        ):
             declare([])
     elif listed == "allowed":
         name = Info.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM

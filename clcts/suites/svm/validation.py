@@ -20,11 +20,11 @@ from clcts.harness import (
     invalid,
     sizes,
 )
+from clcts.harness.support import sections
 
-from . import SECTION, suite
+from . import suite
 from .sharing import BYTES, FINE_GRAIN, WITH_ATOMICS, svm_copy, svm_map, svm_unmap
 
-ARGUMENTS = "Setting Kernel Arguments"
 SIZE = 1024
 
 
@@ -41,7 +41,7 @@ def _unsupported(flags: MemFlags, feature: str) -> Rule:
     return Rule(None, change)
 
 
-Control("clSVMAlloc", SECTION, lambda t: {"context": t.context, "size": SIZE}).test(
+Control("clSVMAlloc", sections.SVM, lambda t: {"context": t.context, "size": SIZE}).test(
     suite,
     "test_svm_alloc_errors",
     {
@@ -64,7 +64,7 @@ def _copy(t: Fixture) -> Arguments:
     return {"command_queue": t.queue, **ends, "size": 64}
 
 
-Control("clEnqueueSVMMemcpy", SECTION, _copy).test(
+Control("clEnqueueSVMMemcpy", sections.SVM, _copy).test(
     suite,
     "test_svm_copy_errors",
     ENQUEUE_RULES
@@ -86,7 +86,7 @@ def _fill(t: Fixture) -> Arguments:
     return {"command_queue": t.queue, "svm_ptr": _memory(t), **pattern, "size": 768}
 
 
-Control("clEnqueueSVMMemFill", SECTION, _fill).test(
+Control("clEnqueueSVMMemFill", sections.SVM, _fill).test(
     suite,
     "test_svm_fill_errors",
     ENQUEUE_RULES
@@ -108,7 +108,7 @@ def _map(t: Fixture) -> Arguments:
 
 
 Control(
-    "clEnqueueSVMMap", SECTION, _map, lambda t, valid: svm_unmap(t.queue, valid["svm_ptr"])
+    "clEnqueueSVMMap", sections.SVM, _map, lambda t, valid: svm_unmap(t.queue, valid["svm_ptr"])
 ).test(
     suite,
     "test_svm_map_errors",
@@ -129,7 +129,7 @@ def _unmap(t: Fixture) -> Arguments:
 
 Control(
     "clEnqueueSVMUnmap",
-    SECTION,
+    sections.SVM,
     _unmap,
     lambda t, valid: svm_map(t.queue, valid["svm_ptr"], MapFlags.READ),
 ).test(suite, "test_svm_unmap_errors", ENQUEUE_RULES | {"null_pointer": invalid(svm_ptr=None)})
@@ -140,7 +140,7 @@ def _migrate(t: Fixture) -> Arguments:
     return {"command_queue": t.queue, **listed, "sizes": sizes(SIZE)}
 
 
-Control("clEnqueueSVMMigrateMem", SECTION, _migrate).test(
+Control("clEnqueueSVMMigrateMem", sections.SVM, _migrate).test(
     suite,
     "test_svm_migrate_errors",
     ENQUEUE_RULES
@@ -165,7 +165,7 @@ def _free(t: Fixture) -> Arguments:
     }
 
 
-Control("clEnqueueSVMFree", SECTION, _free).test(
+Control("clEnqueueSVMFree", sections.SVM, _free).test(
     suite,
     "test_svm_free_errors",
     {name: rule for name, rule in ENQUEUE_RULES.items() if name != "foreign_event"}
@@ -181,7 +181,7 @@ def test_svm_failed_event_errors(t: Fixture, call: str) -> None:
     t.context = t.new_context()
     memory, bad = _memory(t), t.context.user_event()
     bad.fail(-1)
-    with t.expect_error(Error.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, call, SECTION):
+    with t.expect_error(Error.EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, call, sections.SVM):
         if call.endswith("Map"):
             svm_map(t.queue, memory, MapFlags.READ, after=[bad])
         else:
@@ -190,7 +190,7 @@ def test_svm_failed_event_errors(t: Fixture, call: str) -> None:
 
 Control(
     "clSetKernelArgSVMPointer",
-    ARGUMENTS,
+    sections.KERNEL_ARGUMENTS,
     lambda t: {"kernel": t.fresh_kernel(BYTES, "move"), "arg_value": _memory(t)},
 ).test(
     suite,
@@ -222,7 +222,7 @@ def _unsupported_system(t: Fixture, valid: Arguments) -> Arguments:
     return _system(4)
 
 
-Control("clSetKernelExecInfo", ARGUMENTS, _declare).test(
+Control("clSetKernelExecInfo", sections.KERNEL_ARGUMENTS, _declare).test(
     suite,
     "test_exec_info_errors",
     {

@@ -53,7 +53,24 @@ def any_shape(t: Fixture, kind: MemType, pixel: Format) -> Shape:
     return Shape.of(kind, (width, height, depth), pixel)
 
 
-def _largest(t: Fixture, least: Shape) -> list[Shape]:
+def _usual(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
+    return [any_shape(t, kind, pixel)]
+
+
+def _with_levels(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
+    shape = any_shape(t, kind, pixel)
+    most = max(shape.region[: shape.dimensions]).bit_length()
+    return [replace(shape, levels=t.rng.choice([most, 3]))]
+
+
+def _small(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
+    some = t.rng.randint(1, 12), t.rng.randint(1, 8), t.rng.randint(1, 4)
+    width, height, depth = t.rng.sample([1, t.rng.randint(1, 4), t.rng.randint(2, 8)], 3)
+    return [Shape.of(kind, some, pixel), Shape.of(kind, (width, height, depth), pixel)]
+
+
+def _largest(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
+    least = Shape.of(kind, (3, 2, 2), pixel)
     if least.pixel not in FEW_FORMATS and not t.large:
         t.skip("the largest images have this format only with --large")
     shapes = []
@@ -66,36 +83,32 @@ def _largest(t: Fixture, least: Shape) -> list[Shape]:
     return shapes
 
 
-def _spacious(t: Fixture, least: Shape) -> Shape:
+def _spacious(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
     """A little over 2 MiB, unless the device's limits are less."""
+    least = Shape(kind, 1, pixel=pixel)
     count, sides = min(2 << 20, t.device.max_allocation // 4) // least.pixel.size, []
     for left, limit in zip(range(least.rank, 0, -1), limits_of(least), strict=True):
         side = int(count ** (1 / left) * t.rng.uniform(1, 1.2)) + 1
         sides.append(min(side, int(t.query(t.device_id, limit))))
         count //= side
     width, height, depth = (*sides, 1, 1)[:3]
-    return least.sized((width, height, depth))
+    return [least.sized((width, height, depth))]
 
 
 @dataclass(frozen=True)
 class Run:
-    """A choice of sizes and storage for images."""
+    """A choice of sizes and storage for images. `sizes` draws their shapes. They lie `in_buffer`,
+    or else have any host flags; only those that take a pointer, if they `have_pitches`."""
 
     label: str
     needs: tuple[str, ...] = ()
+    sizes: Callable[[Fixture, MemType, Format], list[Shape]] = _usual
+    have_pitches: bool = False
+    have_levels: bool = False
+    in_buffer: bool = False
 
     def shapes(self, t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
-        if self is SMALL:
-            some = t.rng.randint(1, 12), t.rng.randint(1, 8), t.rng.randint(1, 4)
-            thin = t.rng.sample([1, t.rng.randint(1, 4), t.rng.randint(2, 8)], 3)
-            return [Shape.of(kind, x, pixel) for x in (some, (thin[0], thin[1], thin[2]))]
-        if self is MAX:
-            return _largest(t, Shape.of(kind, (3, 2, 2), pixel))
-        if self is SPACIOUS:
-            return [_spacious(t, Shape(kind, 1, pixel=pixel))]
-        shape = any_shape(t, kind, pixel)
-        most = max(shape.region[: shape.dimensions]).bit_length()
-        return [replace(shape, levels=t.rng.choice([most, 3])) if self is MIPMAPS else shape]
+        return self.sizes(t, kind, pixel)
 
     def twins(
         self, t: Fixture, kind: MemType, pixel: Format, access: str = "", tame: bool = False
@@ -108,22 +121,26 @@ class Run:
             access = t.rng.choice(usable or ["either"])
         pixel, flags, twins = listed_format(t, kind, pixel, access), ACCESS_FLAGS[access], []
         for shape in self.shapes(t, kind, pixel):
-            if self is MIPMAPS:
+            if self.have_levels:
                 return Twin.mipmapped(t, shape, flags, tame)
             storages, pitches = list(HOST_FLAGS.values()), (0, 0)
-            if self is IN_BUFFER:
+            if self.in_buffer:
                 pitches = any_pitches(t, shape, buffer_pitch_step(t))
-            elif self is PITCHES:
+            elif self.have_pitches:
                 storages = [storage for storage in storages if storage & TAKES_HOST]
                 pitches = (0, 0) if kind is MemType.IMAGE1D_BUFFER else any_pitches(t, shape)
             model, storage = t.texels(shape, pixel, tame=tame), t.rng.choice(storages)
-            twins.append(Twin.of(t, model, flags | storage, pitches, in_buffer=self is IN_BUFFER))
+            twins.append(Twin.of(t, model, flags | storage, pitches, in_buffer=self.in_buffer))
         return twins
 
 
-PLAIN, PITCHES, SMALL, MAX, IN_BUFFER = map(Run, ["plain", "pitches", "small", "max", "buffer"])
-SPACIOUS = Run("megabytes")
-MIPMAPS = Run("mipmaps", ("cl_khr_mipmap_image",))
+PLAIN = Run("plain")
+PITCHES = Run("pitches", have_pitches=True)
+SMALL = Run("small", sizes=_small)
+MAX = Run("max", sizes=_largest)
+IN_BUFFER = Run("buffer", in_buffer=True)
+SPACIOUS = Run("megabytes", sizes=_spacious)
+MIPMAPS = Run("mipmaps", ("cl_khr_mipmap_image",), _with_levels, have_levels=True)
 RUNS = (PLAIN, PITCHES, SMALL, MAX, MIPMAPS)
 
 
