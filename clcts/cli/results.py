@@ -62,7 +62,7 @@ def diff(old: Path, new: Path) -> int:
             print(f"{_HEADINGS.get(kind, kind.capitalize())} ({len(mine)}):")
         for change in mine[:SHOWN_CHANGES]:
             was, now = (v.value if v else "absent" for v in (change.before, change.after))
-            note = f" ({clean(change.note, one_line=True)})" * bool(change.note)
+            note = f" ({clean(change.note, one_line=True)})" if change.note else ""
             print(f"  {change.id}: {was} -> {now}{note}")
         if len(mine) > SHOWN_CHANGES:
             print(f"  ... and {len(mine) - SHOWN_CHANGES} more")

@@ -192,9 +192,9 @@ def run(
         left_out=selection.left_out,
         selection=" ".join(
             [*selectors]
-            + [f"--test-list ({len(listed)} selectors, {checksum:08x})"] * bool(test_lists)
+            + ([f"--test-list ({len(listed)} selectors, {checksum:08x})"] if test_lists else [])
             + [f"--tag {tag}" for tag in tags]
-            + ["--strict"] * strict
+            + (["--strict"] if strict else [])
             + [f"--exclude {selector}" for selector in exclude]
         )
         or "every suite",

@@ -48,12 +48,13 @@ class Group:
         tests = list(dict.fromkeys(test_of(case.id) for case in self.cases))
         suites = list(dict.fromkeys(map(suite_of, tests)))
         place = tests[0] if len(tests) == 1 else f"{len(tests)} tests of {_some(suites, ', ')}"
-        count = f"{len(self.cases):,} case{'s' * (len(self.cases) > 1)}"
-        return f"{count} in {place}: {self.cause}" + f"; only {self.traits}" * bool(self.traits)
+        count = f"{len(self.cases):,} case{'s' if len(self.cases) > 1 else ''}"
+        only = f"; only {self.traits}" if self.traits else ""
+        return f"{count} in {place}: {self.cause}{only}"
 
 
 def _some(names: Sequence[str], between: str) -> str:
-    return between.join([*names[:_NAMED], *["..."] * (len(names) > _NAMED)])
+    return between.join([*names[:_NAMED], *(["..."] if len(names) > _NAMED else [])])
 
 
 def _parts(case_id: str) -> list[str]:
@@ -65,7 +66,7 @@ def _cause(case: CaseResult) -> str:
     if case.status not in FAILURES:
         return _OTHERS[case.status]
     symptom = case.symptom or Symptom("check" if case.status is Status.FAIL else case.status.value)
-    call = f" in {symptom.call}" * bool(symptom.call)
+    call = f" in {symptom.call}" if symptom.call else ""
     return {
         "check": "",
         "error": f"{symptom.call} returned {symptom.detail}",
@@ -74,7 +75,7 @@ def _cause(case: CaseResult) -> str:
         "timeout": f"a hang{call}",
     }.get(
         symptom.kind,
-        f"{symptom.detail or 'a crash'}{call}" + f" at {symptom.site}" * bool(symptom.site),
+        f"{symptom.detail or 'a crash'}{call}" + (f" at {symptom.site}" if symptom.site else ""),
     )
 
 
@@ -155,9 +156,8 @@ def _traits(cases: Cases, ran: dict[str, set[str]]) -> str:
 
 def _wrong_results(cases: Cases) -> str:
     checks = Counter(case.symptom.detail for case in cases if case.symptom)
-    return "wrong results" + f" in {_some([x for x, _ in checks.most_common()], ', ')}" * bool(
-        checks
-    )
+    names = _some([name for name, _ in checks.most_common()], ", ")
+    return f"wrong results in {names}" if checks else "wrong results"
 
 
 def _subject(case: CaseResult) -> str:

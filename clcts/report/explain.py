@@ -40,7 +40,7 @@ def part(test: TestResult) -> str:
 def depth(request: Request) -> str:
     """What `--exhaustive` has swept; empty without it."""
     if request.steps is None or not request.exhaustive:
-        return "exhaustively" * request.exhaustive
+        return "exhaustively" if request.exhaustive else ""
     return f"only the pieces in --steps {','.join(map(str, request.steps)) or 'none'}"
 
 
@@ -101,7 +101,7 @@ def shared_traits(test: TestResult, cases: Sequence[CaseResult]) -> str:
         seen = list(dict.fromkeys(parts[index].partition("=")[2] for parts in failed))
         possible = {parts[index] for parts in ran}
         if len(seen) < len(possible):
-            only.append(f"{name}={' or '.join(seen[:6])}{' or ...' * (len(seen) > 6)}")
+            only.append(f"{name}={' or '.join(seen[:6])}{' or ...' if len(seen) > 6 else ''}")
         elif len(possible) > 1:
             every.append(name)
     phrases = [f"only {' with '.join(only)}"] if only else []

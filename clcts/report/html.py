@@ -120,7 +120,7 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
         "Driver": device and f"{device.platform} {device.driver_version}",
         "Seed": f"{request.seed}, with {request.elements} elements",
         "Run": f"{run.started}, clcts {request.clcts_version}",
-        "Quick": QUICK * request.quick,
+        "Quick": QUICK if request.quick else "",
         "Swept": depth(request),
         "Shard": request.shard and "{} of {}".format(*request.shard),
         "Unmet": device and "; ".join(device.unmet),
@@ -144,10 +144,12 @@ def _worst_errors(titles: Sequence[str], tables: Sequence[dict[str, TestResult]]
         cells += (_error_cells(run[key]) if key in run else "<td><td>" for run in runs)
         rows.append(f"<tr>{''.join(cells)}\n")
     heads = "".join(f"<th>{_text(title or 'Error')}<th>Inputs" for title in titles)
+    if not rows:
+        return ""
     return (
         '<details id="errors"><summary>The worst error of each function</summary><div class="grid">'
         f"<table><tr><th>{heads}{''.join(rows)}</table></div></details>"
-    ) * bool(rows)
+    )
 
 
 def _row(
@@ -162,7 +164,7 @@ def _row(
         css = _CLASSES[category(test)] if test else "missing"
         states |= {css, "worse"} if mark in WORSE else {css}
         note = f'<b class="{"worse" if mark in WORSE else "better"}">{mark}</b>' if mark else ""
-        word = test.verdict.value + " in part" * test.is_partial if test else "absent"
+        word = test.verdict.value + (" in part" if test.is_partial else "") if test else "absent"
         cells.append(f'<span class="cell"><span class="badge {css}">{word}</span>{note}</span>')
         if test:
             heading = f"<h3>{_text(title)}</h3>" if len(runs) > 1 else ""
@@ -188,7 +190,8 @@ def _body(run: Run, test: TestResult, shown: int) -> str:
         parts.append(_grid(test))
     else:
         count = f"{test.passed} cases passed" if test.axes else "Passed"
-        parts += [f"<p>{count} in {test.seconds:.2f} s.</p>"] * bool(test.passed)
+        if test.passed:
+            parts.append(f"<p>{count} in {test.seconds:.2f} s.</p>")
         skips = Counter(case.message for case in test.cases if case.status is Status.SKIP)
         parts += [f"<p>{n} skipped: {_text(why)}.</p>" for why, n in skips.most_common(SHOWN_CASES)]
     pictured = next((case for case in cases if case.pictures), None) if shown > 1 else None
@@ -212,18 +215,19 @@ def _case(run: Run, heading: str, case: CaseResult, has_room: bool) -> str:
 def _causes(run: Run, tests: Sequence[TestResult]) -> str:
     groups = groups_of(tests)
     items = "".join(
-        f"<details{' open' * (number < 3)}><summary><b>{_text(group.title)}</b></summary>"
+        f"<details{' open' if number < 3 else ''}><summary><b>{_text(group.title)}</b></summary>"
         f"{_case(run, group.smallest.message, group.smallest, True)}</details>"
         for number, group in enumerate(groups[:SHOWN_CAUSES])
     )
     notes = like_known_bugs(tests)
-    notes += [f"There are {len(groups) - SHOWN_CAUSES} smaller groups."] * (
-        len(groups) > SHOWN_CAUSES
-    )
+    if len(groups) > SHOWN_CAUSES:
+        notes.append(f"There are {len(groups) - SHOWN_CAUSES} smaller groups.")
+    if not groups:
+        return ""
     return (
         '<section id="causes"><h2>By likely cause, with the smallest case of each</h2>'
         f"{items}{''.join(f'<p>{_text(note)}</p>' for note in notes)}</section>"
-    ) * bool(groups)
+    )
 
 
 def _pictures(pictures: Pictures) -> str:
@@ -277,6 +281,5 @@ def _grid(test: TestResult) -> str:
                 cells.append("<td class=pass>" if case_id in selected else "<td>")
         rows.append(f"<tr><th>{_text(' '.join(row))}</th>{''.join(cells)}</tr>")
     legend = "".join(f"<li>Skipped: {_text(reason)}" for reason in reasons)
-    return f'<div class="grid"><table>{"".join(rows)}</table></div>' + f"<ol>{legend}</ol>" * bool(
-        legend
-    )
+    table = f'<div class="grid"><table>{"".join(rows)}</table></div>'
+    return f"{table}<ol>{legend}</ol>" if legend else table

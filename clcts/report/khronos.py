@@ -44,7 +44,8 @@ def render(run: Run, suite: str, command: str, arguments: Sequence[str] | None =
     if run.request.shard and run.request.shard[1] > 1:
         words.append("--shard {}/{}".format(*run.request.shard))
     if not is_shim:
-        words += ["--exhaustive"] * run.request.exhaustive + ["--quick"] * run.request.quick
+        words += ["--exhaustive"] if run.request.exhaustive else []
+        words += ["--quick"] if run.request.quick else []
     document = {"cmd": command, "args": " ".join(words), "results": results}
     parts = {
         test.short_name: [label(test, name) for name in test.passed_ids()]

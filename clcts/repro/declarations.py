@@ -34,7 +34,7 @@ def declarations(code: str) -> str:
                 "const void *" if plain_type(t) == "void *" else plain_type(t)
                 for t in call.parameters.values()
             ]
-            listed = ", ".join(types + ["cl_int *"] * call.has_error_code)
+            listed = ", ".join(types + (["cl_int *"] if call.has_error_code else []))
             found = f'entry_point("{name}", {int(call.is_core)})'
             lines.append(f"#define {name} (({plain_type(call.result)} (*)({listed})){found})\n")
     return "".join(lines)

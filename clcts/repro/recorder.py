@@ -71,7 +71,7 @@ class Recorder(Trace):
             part = self._expression(argument)
             needs_cast = isinstance(argument, HostMemory) and not c_type.endswith("void*")
             parts.append(f"(void *)({part})" if needs_cast else part)
-        call = f"{name}({', '.join(parts + ['&status'] * asks)})"
+        call = f"{name}({', '.join(parts + (['&status'] if asks else []))})"
         wanted = "ANY_ERROR" if self._expected is None else c_name(Error(self._expected))
         is_plain = self._expected == Error.SUCCESS and not self._also
         if result is not None:
@@ -169,7 +169,8 @@ class Recorder(Trace):
         name = self._names[id(thing)][1]
         if self._kept:
             array, names = self._kept
-            names += [name] * (name not in names)
+            if name not in names:
+                names.append(name)
             return f"{array}[{names.index(name)}]"
         return name
 

@@ -57,7 +57,7 @@ class EventChecks(QueryChecks):
     def _awaited(self, event: Event, status: Execution, otherwise: str) -> int:
         def has_reached(seconds: float) -> bool:
             is_early = self._status(event) > status
-            time.sleep(0.001 * is_early)
+            time.sleep(0.001 if is_early else 0)
             return not is_early
 
         self._wait(has_reached, otherwise)

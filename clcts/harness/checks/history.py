@@ -47,7 +47,7 @@ def fault_in(updates: Updates, olds: Array, finals: Array) -> str:
             f" returned {spelled(olds[row, column])}"
             for row, column in zip(rows[:4], columns[:4], strict=True)
         ]
-        more = f"; and {len(rows) - 4} more" * (len(rows) > 4)
+        more = f"; and {len(rows) - 4} more" if len(rows) > 4 else ""
         ends = f"went from {spelled(updates.initial[cell])} to {spelled(finals[cell])}"
         return f"cell {cell} {ends}\n{'; '.join(steps) or 'nothing updates it'}{more}"
 

@@ -89,7 +89,7 @@ class PrintedChecks(Checking):
                 raise Failure(
                     f"{line.what[:_SHOWN]} printed {got[:_SHOWN]!a}, "
                     f"expected {line.text[:_SHOWN]!a}",
-                    [f"also allowed: {line.pattern[:_SHOWN]!a}"] * bool(line.pattern),
+                    [f"also allowed: {line.pattern[:_SHOWN]!a}"] if line.pattern else [],
                     damage=_damage(printed),
                 )
         for line, start in zip(lines[:_TRACED], starts, strict=False):

@@ -39,7 +39,7 @@ def _as_plain_range(block: Allowed) -> list[str]:
     if len(block) != 1 or block.nan[0] or len({*ordered(low)}) > 1 or len({*ordered(high)}) > 1:
         return []
     if block.dtype.kind != "f":
-        return [str(end[0]) for end in (low, high)] * (block.dtype.itemsize < 8)
+        return [str(end[0]) for end in (low, high)] if block.dtype.itemsize < 8 else []
     minds_a_sign = (low[0] == 0 and not np.signbit(low[0])) or (
         high[0] == 0 and np.signbit(high[0])
     )
@@ -77,7 +77,7 @@ class WithinChecks(Checking):
                 where = f"{lane % width} of vector {lane // width}" if width > 1 else lane
                 wrong = WrongLane(
                     f"{what}: lane {where} is {spelled(values[lane])}"
-                    + f" for {_given(inputs, lane, len(values))}" * bool(inputs),
+                    + (f" for {_given(inputs, lane, len(values))}" if inputs else ""),
                     [
                         f"allowed: {one.text(0)}",
                         *_error(one, values[lane : lane + 1]),

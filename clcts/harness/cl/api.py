@@ -130,7 +130,7 @@ class Api:
         if asks := has_code and self.asks_error_codes:
             pointer = self._make(name, arguments, result, ctypes.byref(code))
         else:
-            pointer = self._make(name, [*arguments, *[None] * has_code], result)
+            pointer = self._make(name, [*arguments, *([None] if has_code else [])], result)
             code.value = 0 if pointer else Error.MEM_OBJECT_ALLOCATION_FAILURE
         self._returned(name, code.value)
         if code.value == _UNSET:

@@ -210,7 +210,9 @@ def _features(ask: _Answers, level: list[int]) -> set[str]:
 
     def optional(query: str, before: int) -> int:
         """OpenCL 3.0 asks about what 2.x requires."""
-        return ask.number(query) if level >= [3, 0] else before * (level >= [2, 0])
+        if level >= [3, 0]:
+            return ask.number(query)
+        return before if level >= [2, 0] else 0
 
     enqueue = optional("DEVICE_ENQUEUE_CAPABILITIES", 3 if level >= [2, 1] else 1)
     wide_atomics = names >= {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"}

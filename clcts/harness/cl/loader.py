@@ -56,7 +56,9 @@ class Loader:
 
     def bind(self, signature: Signature, platform: int) -> Any:
         """The function, with its types; None if there is none. An extension's is the platform's."""
-        parameters = [*signature.parameters.values(), *["cl_int*"] * signature.has_error_code]
+        parameters = list(signature.parameters.values())
+        if signature.has_error_code:
+            parameters.append("cl_int*")
         prototype = ctypes.CFUNCTYPE(ctype_of(signature.result), *map(ctype_of, parameters))
         if signature.is_core:
             function = getattr(self._library, signature.name, None)

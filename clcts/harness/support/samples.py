@@ -133,7 +133,7 @@ class Sample:
     def call(self) -> str:
         """The name of the call that enqueues it."""
         name = self.command.name.title().replace("_", "").replace("Ndrange", "NDRange")
-        return f"clEnqueue{name}{'WithWaitList' * (name in ('Marker', 'Barrier'))}"
+        return f"clEnqueue{name}{'WithWaitList' if name in ('Marker', 'Barrier') else ''}"
 
     @property
     def needs(self) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ class Element:
     def _number(self, value: Any) -> str:
         size = self.dtype.itemsize
         if self.dtype.kind != "f":
-            suffix = "u" * (self.dtype.kind == "u") + "l" * (size == 8)
+            suffix = ("u" if self.dtype.kind == "u" else "") + ("l" if size == 8 else "")
             is_least = value == -(1 << 8 * size - 1)
             return f"{value + 1}{suffix} - 1" if is_least else f"{value}{suffix}"
         if not math.isfinite(value):

@@ -17,7 +17,7 @@ def _weight(catalog: Catalog, request: Request, planned: Planned, part: int) -> 
     if not test or (test.large and not request.large):
         return 1
     cases = len(planned.only or test.matrix) * (1 + len(pieces_of(test, request, part)))
-    return TEST + cases * (test.effort + PROCESS * test.throwaway)
+    return TEST + cases * (test.effort + (PROCESS if test.throwaway else 0))
 
 
 def weights(catalog: Catalog, request: Request) -> dict[tuple[str, int], int]:

@@ -65,7 +65,7 @@ class Examiner(Trace):
                 return "<out>"
             case Numbers() | Handles():
                 items = value.values if isinstance(value, Numbers) else value.items
-                more = ["..."] * (len(items) > SHOWN_ITEMS)
+                more = ["..."] if len(items) > SHOWN_ITEMS else []
                 return f"{{{', '.join([*map(self._value, items[:SHOWN_ITEMS]), *more])}}}"
             case Struct():
                 return f"{{{', '.join(f'{k}={self._value(x)}' for k, x in value.fields.items())}}}"
@@ -83,6 +83,6 @@ class Examiner(Trace):
         if pending:
             lines.append(f"enqueued, and not known to have finished: {len(pending)}")
             lines += [f"  {self._text(one)}" for one in pending[-SHOWN_COMMANDS:]]
-        lines += ["native frames:"] * bool(frames) + [f"  {x}" for x in frames[:SHOWN_FRAMES]]
+        lines += (["native frames:"] if frames else []) + [f"  {x}" for x in frames[:SHOWN_FRAMES]]
         site = next((frame for frame in frames if not frame.startswith("libc.")), "")
         return Examined(call.name if call else "", site, lines, is_late)

@@ -144,7 +144,8 @@ KINDS: dict[str, Filler] = {
 
 def _fill(t: Fixture, kind: str, count: int, total: int, blocking: bool) -> None:
     """Tries smaller sizes while the driver runs out of memory, down to an eighth."""
-    t.need(*["images"] * (kind != "buffer"))
+    if kind != "buffer":
+        t.need("images")
     if kind == "image2d_write":
         count = min(count, int(t.query(t.device_id, Info.DEVICE_MAX_WRITE_IMAGE_ARGS)) or 1)
     t.kernel(_source(kind, count), "touch")

@@ -59,7 +59,7 @@ class Signature:
 def _spelled(flags: Qualifiers) -> tuple[str, str]:
     """The words before a pointer's type, and after its star."""
     before = " ".join(flag.label for flag in (CONST, VOLATILE) if flag in flags)
-    return before, "restrict" * (RESTRICT in flags)
+    return before, ("restrict" if RESTRICT in flags else "")
 
 
 def _pointer(space: str, name: str, flags: Qualifiers, spelled: str = "") -> Parameter:
@@ -89,8 +89,10 @@ def _numbers(scalar: Element) -> list[Signature]:
 
 def _image(kind: str, access: str) -> Signature:
     needs = ["images_3d" if kind == "3d" else "images"]
-    needs += ["images_read_write"] * (access == "read_write")
-    needs += ["cl_khr_3d_image_writes"] * (kind == "3d" and access not in ("", "read_only"))
+    if access == "read_write":
+        needs.append("images_read_write")
+    if kind == "3d" and access not in ("", "read_only"):
+        needs.append("cl_khr_3d_image_writes")
     parameter = Parameter(
         f"{access} image{kind}_t", f"image{kind}_t", "global", access=access or "read_only"
     )

@@ -205,7 +205,8 @@ def test_kernel_arg_changes(t: Fixture, changing: str) -> None:
         else uints(range(1002, 101002, 1000)).view("u4")
     )
     outs = [t.buffer(unlike=model) for _ in range(count if changing == "buffers" else 1)]
-    t.need(*["images"] * (changing == "images"))
+    if changing == "images":
+        t.need("images")
     kernel = t.kernel(FROM_IMAGE, "measure") if changing == "images" else t.kernel(KERNELS, "put")
     gate = t.context.user_event()
     for n in range(count):

@@ -110,7 +110,7 @@ def test_clone_stands_alone(t: Fixture, source: str) -> None:
         t.fresh_kernel(KERNELS, "gather").set_arguments(_gathering(t)[0])
     elif source == "changed":
         t.queue.task(kernel, _gathering(t)[0])
-    for index in range(3, len(arguments) * (source == "half_set")):
+    for index in range(3, len(arguments) if source == "half_set" else 3):
         made.set_argument(index, arguments[index])
     t.queue.task(made, [])
     t.expect_contents(out, expected)

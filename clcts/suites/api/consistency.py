@@ -136,9 +136,10 @@ def test_consistency_pipes(t: Fixture) -> None:
 def test_consistency_progvar(t: Fixture) -> None:
     """Without variables at program scope, their sizes are all 0."""
     is_absent = not t.query(t.device_id, Info.DEVICE_MAX_GLOBAL_VARIABLE_SIZE)
-    t.expect_info(t.device_id, Info.DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, *[0] * is_absent)
+    allowed = [0] if is_absent else []
+    t.expect_info(t.device_id, Info.DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, *allowed)
     name = Info.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE
-    t.expect_info(_program(t), name, *[0] * is_absent, argument=t.device_id)
+    t.expect_info(_program(t), name, *allowed, argument=t.device_id)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(dimensions=(1, 2, 3)), needs=NEEDS)

@@ -177,9 +177,10 @@ def required_formats(t: Fixture, kind: MemType, access: MemFlags) -> set[tuple[i
 def test_min_image_formats(t: Fixture, kind: MemType, access: MemFlags) -> None:
     """The formats that the device's version and profile require are listed."""
     is_written = access is not MemFlags.READ_ONLY
-    t.need(*["images_read_write"] * (access is MemFlags.KERNEL_READ_AND_WRITE))
+    if access is MemFlags.KERNEL_READ_AND_WRITE:
+        t.need("images_read_write")
     if kind is MemType.IMAGE3D:
-        t.need("images_3d", *["cl_khr_3d_image_writes"] * is_written)
+        t.need("images_3d", *(["cl_khr_3d_image_writes"] if is_written else []))
     elif kind is MemType.IMAGE2D_ARRAY and is_written and t.device.has("embedded"):
         t.need("opencl_2_0")
     lacking = required_formats(t, kind, access) - set(listed_formats(t, access, kind))
@@ -202,7 +203,8 @@ def listed_formats(t: Fixture, access: MemFlags, kind: MemType) -> list[tuple[in
 @suite.test(cases=axes(kind=IMAGE_TYPES), needs=["images"])
 def test_format_list_is_cut_short(t: Fixture, kind: MemType) -> None:
     """No more formats are written than fit, and the count is of all that there are."""
-    t.need(*["images_3d"] * (kind is MemType.IMAGE3D))
+    if kind is MemType.IMAGE3D:
+        t.need("images_3d")
     every, first, count = listed_formats(t, MemFlags.READ_ONLY, kind), t.output(8), t.output(4)
     t.call("clGetSupportedImageFormats", t.context, MemFlags.READ_ONLY, kind, 1, first, count)
     t.expect_number("the count of formats", t.number(count), len(every))

@@ -194,7 +194,7 @@ SUGGESTIONS = axes(size=RANGES, offset=(0, 10), kernel=("plain", "with_local"))
 def _suggest(t: Fixture, call: str, items: tuple[int, ...], offset: int, name: str) -> None:
     kernel, count = t.kernel(FREE, name), len(items)
     out = t.buffer(holding=uints([0, 0, 0]))
-    kernel.set_arguments([out, offset * count, *[Local(512)] * (name != "plain")])
+    kernel.set_arguments([out, offset * count, *([Local(512)] if name != "plain" else [])])
     start, said = (offset,) * count, t.output(count * POINTER_SIZE)
     t.call(call, t.queue, kernel, count, sizes(*start) if offset else None, sizes(*items), said)
     t.queue.launch(kernel, [], items, offset=start if offset else 0)

@@ -131,7 +131,7 @@ def test_native_kernel(t: Fixture) -> None:
 @suite.test(cases=axes(on=("buffers", "sub_buffers"), flags=HOST_FLAGS))
 def test_native_kernel_waits(t: Fixture, on: str, flags: MemFlags) -> None:
     """A native kernel waits, sees what was written meanwhile, and has a copy of its arguments."""
-    start = t.device.alignment * (on == "sub_buffers")
+    start = t.device.alignment if on == "sub_buffers" else 0
     data, model = t.random(start + 500), t.random(start + 500)
     whole = [t.buffer(flags, unlike=data), t.buffer(flags, holding=model)]
     source, target = (x.sub_buffer(slice(start, start + 500)) if start else x for x in whole)

@@ -77,7 +77,8 @@ def _image_info(
 ) -> None:
     """An image tells how it was made."""
     flags = access | storage | host
-    t.need(*["images_3d"] * (shape.kind is MemType.IMAGE3D))
+    if shape.kind is MemType.IMAGE3D:
+        t.need("images_3d")
     if not t.context.has_format(access, shape.kind, shape.pixel):
         t.skip("the device has no such images for this access")
     memory = _host(t, flags, shape.size)
@@ -110,7 +111,7 @@ def test_image_queries(t: Fixture, kind: MemType, query: Query) -> None:
         Info.IMAGE_WIDTH: shape.width,
         Info.IMAGE_HEIGHT: 0 if "1D" in name else shape.height,
         Info.IMAGE_DEPTH: shape.depth if "3D" in name else 0,
-        Info.IMAGE_ARRAY_SIZE: ("ARRAY" in name) * (shape.height if "1D" in name else shape.depth),
+        Info.IMAGE_ARRAY_SIZE: shape.region[shape.dimensions] if "ARRAY" in name else 0,
         Info.IMAGE_BUFFER: buffer,
     }
     t.expect_info(image, query.name, answers.get(query.name, 0))

@@ -171,7 +171,8 @@ def changeable_queue(t: Fixture, mode: QueueFlags) -> Queue:
 def test_set_command_queue_property(t: Fixture, mode: QueueFlags) -> None:
     """If a queue's properties can be changed, each change shows, and tells of the old ones."""
     queue = changeable_queue(t, mode)
-    for flags in [PROFILING, *[UNORDERED, UNORDERED | PROFILING] * t.device.has("out_of_order")]:
+    unordered = [UNORDERED, UNORDERED | PROFILING] if t.device.has("out_of_order") else []
+    for flags in [PROFILING, *unordered]:
         for is_enabled in False, True:
             t.call("clSetCommandQueueProperty", queue, flags, is_enabled, old := t.output(8))
             t.expect_number("the old properties", t.number(old), mode)

@@ -1,5 +1,7 @@
 """Samplers."""
 
+import numpy as np
+
 from clcts.harness import (
     UINT,
     Addressing,
@@ -75,7 +77,8 @@ def test_get_sampler(
     pixels = t.array(UINT.vector(4), 8)
     places = {Addressing.CLAMP_TO_EDGE: 7, Addressing.REPEAT: 2, Addressing.MIRRORED_REPEAT: 5}
     is_border = normalized and addressing is Addressing.CLAMP
-    expected = pixels[places.get(addressing, 0) if normalized else 1] * (not is_border)
+    pixel = pixels[places.get(addressing, 0) if normalized else 1]
+    expected = np.zeros_like(pixel) if is_border else pixel
     out, image = t.buffer(unlike=expected), t.image(Shape(MemType.IMAGE2D, 8), pixels)
     t.queue.task(t.kernel(SAMPLE, "sample"), [out, image, sampler])
     t.expect_contents(out, expected, "the pixel at 1.3")

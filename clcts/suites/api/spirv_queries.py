@@ -65,7 +65,7 @@ def _required(t: Fixture) -> set[str]:
     if "1.6" in versions:
         names.add("UniformDecoration")
     if "1.1" in versions and t.device.has("opencl_2_2") and t.device.has("sub_group_queries"):
-        names |= {"SubgroupDispatch", *["PipeStorage"] * (t.device.level == [2, 2])}
+        names |= {"SubgroupDispatch", *(["PipeStorage"] if t.device.level == [2, 2] else [])}
     for kind, bits in FLOAT_ATOMICS.items() if t.device.has("cl_ext_float_atomics") else ():
         offered = t.query(t.device_id, Info[f"DEVICE_{kind}_FP_ATOMIC_CAPABILITIES_EXT"])
         names |= {

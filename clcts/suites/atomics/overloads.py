@@ -25,13 +25,14 @@ def overloads(key: str) -> list[Overload]:
     part = "extended" if key in ("min", "max", "and", "or", "xor") else "base"
     found = []
     for prefix, scalars in (
-        ("atomic", (INT, UINT, *[FLOAT] * (key == "xchg"))),
+        ("atomic", (INT, UINT, *([FLOAT] if key == "xchg" else []))),
         ("atom", (INT, UINT, LONG, ULONG)),
     ):
         for scalar in scalars:
             for space in SPACES:
-                extension = f"cl_khr_{'int64' if scalar.size == 8 else f'{space}_int32'}"
-                needs = *scalar.needs, *[f"{extension}_{part}_atomics"] * (prefix == "atom")
+                cells = "int64" if scalar.size == 8 else f"{space}_int32"
+                extension = (f"cl_khr_{cells}_{part}_atomics",) if prefix == "atom" else ()
+                needs = scalar.needs + extension
                 label = f"{prefix}_{space}_{scalar.label}"
                 found.append(Overload(label, f"{prefix}_{key}", scalar, space, needs))
     return found

@@ -97,7 +97,7 @@ def _register(key: str) -> None:
         """The results form one chain from each cell's first value to its last."""
         kernel = t.kernel(*KERNELS[key][overload])
         group = t.group_size(kernel, dividing=GROUP)
-        for sharing in ("alone", "few", *["all"] * (overload.space == "global")):
+        for sharing in ("alone", "few", *(["all"] if overload.space == "global" else [])):
             _run(t, kernel, _plan(t, key, overload, group, sharing), group, BY_ITEM)
         _run(t, kernel, plan := _plan(t, key, overload, group, "group"), group, SAME_CELL)
         plan.operands[0] = plan.operands[0, ::group].repeat(group)

@@ -71,12 +71,13 @@ def _test(space: str) -> None:
     @suite.test(Tag.KHRONOS, name=f"test_kernel_memory_alignment_{space}", cases=cases, effort=5)
     def test(t: Fixture, kind: str, scalar: Element) -> None:
         """Data of each type lies at a multiple of its size, for every work-item."""
-        t.need(*["program_variables"] * (space == "global" and kind == "variable"))
+        if space == "global" and kind == "variable":
+            t.need("program_variables")
         sizes = [scalar.vector(width).size for width in ORDER]
         pointers: list[Argument] = []
         if space == "constant" and t.query(t.device_id, Info.DEVICE_MAX_CONSTANT_ARGS) < len(sizes):
             t.skip("the device takes too few constant arguments")
-        for size in sizes * (kind == "argument"):
+        for size in sizes if kind == "argument" else []:
             pointers.append(
                 Local(size + 1) if space == "local" else t.buffer(MemFlags.READ_ONLY, size=size + 1)
             )

@@ -161,7 +161,7 @@ def _kernel(wait: Wait, flow: str) -> str:
 }}"""
     return f"""#undef WAIT
 #define WAIT ({wait.call})
-{function * (flow == "function")}
+{function if flow == "function" else ""}
 kernel void $name(global const uint *in, local uint *room, global uint *spare, uint zero,
                   global uint *out)
 {{

@@ -58,7 +58,8 @@ def _from_buffer(t: Fixture, kind: MemType, source: MemFlags, format: Format) ->
 @image_test({"imagearraycopy": FLAT, "imagearraycopy3d": SOLID}, source=STORAGE, format=FORMATS)
 def _to_buffer(t: Fixture, kind: MemType, source: MemFlags, format: Format) -> None:
     """A copy to a buffer gives it an image's texels."""
-    t.need(*["cl_ext_immutable_memory_objects"] * (source == IMMUTABLE))
+    if source == IMMUTABLE:
+        t.need("cl_ext_immutable_memory_objects")
     pixel = listed_format(t, kind, format, "read_only")
     if source == IMMUTABLE and not t.context.has_format(MemFlags.IMMUTABLE_EXT, kind, format):
         t.skip("the device does not list this format for immutable images")
@@ -81,7 +82,8 @@ def _to_immutable_buffer(t: Fixture, kind: MemType, format: Format) -> None:
 @image_test({"imagecopy": FLAT, "imagecopy3d": SOLID}, source=STORAGE, format=USUAL)
 def _in_strips(t: Fixture, kind: MemType, source: MemFlags, format: Format) -> None:
     """An image is copied in strips."""
-    t.need(*["cl_ext_immutable_memory_objects"] * (source == IMMUTABLE))
+    if source == IMMUTABLE:
+        t.need("cl_ext_immutable_memory_objects")
     shape = Shape.of(kind, (128, 64, 16), listed_format(t, kind, format))
     first, second = (Twin.of(t, t.texels(shape, format), x) for x in (source, MemFlags.NONE))
     for y in range(0, shape.height, 16):

@@ -101,7 +101,8 @@ def _swizzles(scalar: Element, width: int, notation: str) -> Part:
         formulas += [_write(scalar, width, selector(lanes), lanes)] if lanes else []
     if notation != "numeric":
         formulas.append(_read(scalar, selector(reach[::-1]), reach[::-1]))
-    return Part(formulas, _operands(scalar, width), needs=("opencl_3_0",) * (notation == "rgba"))
+    needs = ("opencl_3_0",) if notation == "rgba" else ()
+    return Part(formulas, _operands(scalar, width), needs=needs)
 
 
 SWIZZLES = Formulas(

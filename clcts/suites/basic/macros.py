@@ -96,7 +96,8 @@ def test_kernel_numeric_constants(t: Fixture, macro: str) -> None:
 
 def _in_directive(macro: str) -> Part:
     scalar, value, needs = LIMITS[macro]
-    number = f"{value + 1} - 1" if value < 0 else f"{value}{'u' * (scalar.dtype.kind == 'u')}"
+    suffix = "u" if scalar.dtype.kind == "u" else ""
+    number = f"{value + 1} - 1" if value < 0 else f"{value}{suffix}"
     choice = "#if {0} == {1}\n#define holds_{0} 1\n#else\n#define holds_{0} 0\n#endif"
     before = choice.format(macro, number)
     return Part([Formula(f"holds_{macro}", INT, 1)], before=before, needs=needs + scalar.needs)
@@ -147,7 +148,7 @@ def _special(macro: str, scalar: Element, value: float) -> Part:
         Formula(f"a < {macro}", INT, lambda v: v.a < value),
         Formula(f"a != {macro}", INT, lambda v: v.a != value),
     ]
-    needs = ("fp32_infinities",) * (scalar is FLOAT and not math.isfinite(value))
+    needs = ("fp32_infinities",) if scalar is FLOAT and not math.isfinite(value) else ()
     return Part(formulas, {"a": scalar}, needs=needs)
 
 

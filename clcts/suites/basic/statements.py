@@ -98,11 +98,11 @@ CONSTRUCTS: Table = {
     "promotion": ("uchar x = a, y = b; x * y + (~x >> 8)", lambda a, b: a % 256 * (b % 256) - 1),
     "mixed_signs": (
         "int x = -(int)(a >> 1); (x < b) + 2 * (x < (int)(b >> 1))",
-        lambda a, b: (-(a >> 1) % 2**32 < b) + 2 * (-(a >> 1) < b >> 1),
+        lambda a, b: (-(a >> 1) % 2**32 < b) + (2 if -(a >> 1) < b >> 1 else 0),
     ),
     "bool": (
         "bool x = a & 0xF00, y = (float)(b % 3) / 4; x + 2 * y + 4 * true + false",
-        lambda a, b: bool(a & 0xF00) + 2 * bool(b % 3) + 4,
+        lambda a, b: bool(a & 0xF00) + (2 if b % 3 else 0) + 4,
     ),
     "enumeration": (
         "enum { A = -2, B, C = 9, D } e = a & 1 ? B : D; (int)e + b",
@@ -116,7 +116,7 @@ CONSTRUCTS: Table = {
     "string": ('"pipes" "\\0\\101"[a % 8]', lambda a, b: b"pipes\0A\0"[a % 8]),
     "designators": (
         "struct { uint x, y[3], z; } s = {.z = a, .y = {[1] = b}}; s.x + s.y[a % 3] - s.z",
-        lambda a, b: b * (a % 3 == 1) - a,
+        lambda a, b: (b if a % 3 == 1 else 0) - a,
     ),
     "compound_literal": ("((uint[]){a, 4, b})[b % 3]", lambda a, b: [a, 4, b][b % 3]),
     "structure_copy": (

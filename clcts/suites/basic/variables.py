@@ -88,7 +88,7 @@ def _program(kind: Kind, initial: list[Array] | None) -> str:
                 for row in rows
             )
             starts = [f" = {value}" for value in (a, b, f"{{{c}, {d}}}", e)]
-            starts[-1] *= not is_atomic
+            starts[-1] = "" if is_atomic else starts[-1]
         text += _VARIABLES.format(*starts, type=kind.c_name or element.c_name, n=n)
         for k, place in enumerate(PLACES):
             gets += f"    data{n}[{k}] = {load.format(place.format(n=n))};\n"

@@ -66,7 +66,7 @@ def _mover(verb: str, space: str, scalar: Element) -> str:
         "store": "vstore{0}(((global ${{scalar}}{0} *)vectors)[i], offset, row + skew)",
     }[verb]
     moves = "".join(f"    if (width == {width}) {move.format(width)};\n" for width in _WIDTHS)
-    back = "    COPY(row, mine);\n" * (verb == "store" and space != "global")
+    back = "    COPY(row, mine);\n" if verb == "store" and space != "global" else ""
     return f"""
 kernel void $name(global $scalar *rows, constant $scalar *fixed, local $scalar *room,
                   global const uint *places, uint width, global void *vectors)

@@ -41,8 +41,9 @@ class Form:
 
     def call(self, function: str, *arguments: str) -> str:
         orders = [f"memory_order_{order}" for order in self.orders]
-        scope = [f"memory_scope_{self.scope}"] * bool(self.scope)
-        return f"{function}{'_explicit' * bool(orders)}({', '.join([*arguments, *orders, *scope])})"
+        scope = [f"memory_scope_{self.scope}"] if self.scope else []
+        name = f"{function}_explicit" if orders else function
+        return f"{name}({', '.join([*arguments, *orders, *scope])})"
 
 
 def _orders(key: str) -> list[tuple[str, ...]]:

@@ -14,7 +14,7 @@ SHARED = ("svm_fine_buffers", "svm_atomics")
 
 def _updates(launches: Launches) -> None:
     """The results form one chain from each cell's first value to its last."""
-    for sharing in ("alone", "group", *["all"] * launches.in_buffer):
+    for sharing in ("alone", "group", *(["all"] if launches.in_buffer else [])):
         launches.check(launches.plan(sharing))
 
 
@@ -26,7 +26,7 @@ def _compares(launches: Launches) -> None:
 
 def _stores(launches: Launches) -> None:
     """A cell holds what was stored in it, or one of the values, whole, if several were."""
-    for sharing in ("alone", *["group"] * (launches.key != "init")):
+    for sharing in ("alone", *(["group"] if launches.key != "init" else [])):
         launches.check_stores(launches.plan(sharing))
 
 
@@ -38,9 +38,9 @@ def _register(key: str, check: Callable[[Launches], None], svm: bool) -> None:
     test.__doc__ = check.__doc__
     suite.test(
         Tag.KHRONOS,
-        name=f"test_{'svm_' * svm}atomic_{key}",
+        name=f"test_{'svm_' if svm else ''}atomic_{key}",
         cases=axes(scalar=types_of(key), place=(GLOBAL, GENERIC) if svm else PLACES),
-        needs=SHARED * svm,
+        needs=SHARED if svm else (),
         family=f"c11_{key}",
         effort=10 if svm else 40,
     )(test)

@@ -87,7 +87,7 @@ class Offer:
         if scalar.dtype.kind != "f":
             return True
         bits = _FLOAT_BITS.get(key, 0) | (scalar == HALF)
-        wanted = sum(bits << 16 * (space == "local") for space in place.spaces)
+        wanted = sum(bits << 16 if space == "local" else bits for space in place.spaces)
         told = dict(zip(_FLOAT_QUERIES, self.floats, strict=False)).get(scalar.label, 0)
         return told & wanted == wanted
 
@@ -125,7 +125,7 @@ def _statement(key: str, scalar: Element, form: Form) -> str:
     if key == "init":
         return f"{function}({cell}, x[i]);"
     if key in ("store", "flag_clear"):
-        return form.call(function, cell, *["x[i]"] * (key == "store")) + ";"
+        return form.call(function, cell, *(["x[i]"] if key == "store" else [])) + ";"
     if key in ("load", "flag_test_and_set"):
         return f"olds[i] = {form.call(function, cell)};"
     if key.startswith("compare"):
@@ -136,7 +136,7 @@ def _statement(key: str, scalar: Element, form: Form) -> str:
         loop = f"for (k = 0; k < tries && !{call}; k++);"
         return f"{seen} = olds[i];\n    {loop}\n    olds[i] = {seen}, misses[i] = k;"
     is_offset = key in ("fetch_add", "fetch_sub") and scalar.label.endswith("intptr_t")
-    return f"olds[i] = {form.call(function, cell, '(ptrdiff_t)' * is_offset + 'x[i]')};"
+    return f"olds[i] = {form.call(function, cell, ('(ptrdiff_t)' if is_offset else '') + 'x[i]')};"
 
 
 _PARAMETERS = """global const uint *which, global const T *x, global T *olds,

@@ -122,7 +122,7 @@ class Launches:
         """For a function that returns what it found. In SVM the host makes updates meanwhile."""
         t, cells = self.t, self.cells(plan.initial)
         found = plan.initial[plan.cells]
-        olds, _ = self.launch(cells, plan, np.roll(found, 1) + 2 * self.is_flag)
+        olds, _ = self.launch(cells, plan, np.roll(found, 1) + (2 if self.is_flag else 0))
         wide = [n for n, name in enumerate(plan.names) if "memory_scope_all" in name]
         if isinstance(cells, HostMemory) and wide:
             plan = self._with_host(plan, wide)

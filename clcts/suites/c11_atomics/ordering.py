@@ -81,7 +81,7 @@ kernel void $name(global const uint *from, global uint *to, {space} uint *number
 {{
     uint first = {first}, count = {count};
     uint own = {own}, start = {_GROUP_START if space == "local" else 0};
-    {clear * (space == "local")}
+    {clear if space == "local" else ""}
     numbers[own - start] = from[own];
     {fences[0]}
     if ({calls[0]} == count - 1 &&

@@ -19,7 +19,7 @@ def _call_back(t: Fixture, call: str, outcome: BuildStatus) -> None:
         t.call("clGetProgramBuildInfo", program, t.device_id, name, 4, status, None)
     callback, is_build = t.callback(inside), call == "clBuildProgram"
     failure = Error.BUILD_PROGRAM_FAILURE if is_build else Error.COMPILE_PROGRAM_FAILURE
-    with t.expect_error(Error.SUCCESS, call, sections.BUILDING, also=[failure] * bool(outcome)):
+    with t.expect_error(Error.SUCCESS, call, sections.BUILDING, also=[failure] if outcome else []):
         (program.build if is_build else program.compile)([], None, callback=callback)
     t.expect_called(callback, program)
     t.expect_number("the status, inside the callback,", t.number(status), outcome % 2**32)

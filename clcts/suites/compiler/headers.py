@@ -45,7 +45,8 @@ def test_preprocessor_include(t: Fixture) -> None:
 )
 def test_include_options(t: Fixture, folder: str) -> None:
     """-I takes a folder in quotes, and several are searched in order."""
-    t.need(*["opencl_3_0"] * (folder in ("quoted", "with_spaces")))
+    if folder in ("quoted", "with_spaces"):
+        t.need("opencl_3_0")
     name = {"with_spaces": "my  own headers", "long": "/".join(["deep" * 10] * 12)}.get(folder, "a")
     root = t.files({f"{name}/addend.h": defining(0), "b/addend.h": defining(1), "c/other.h": ""})
     wanted = (

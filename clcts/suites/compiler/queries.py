@@ -16,7 +16,7 @@ def expect_build(t: Fixture, program: Program, status: BuildStatus, options: str
     device = t.device_id
     t.expect_info(program, Info.PROGRAM_BUILD_STATUS, status, argument=device)
     t.expect_info(program, Info.PROGRAM_BUILD_OPTIONS, options, argument=device)
-    empty = [""] * (status is BuildStatus.NONE)
+    empty = [""] if status is BuildStatus.NONE else []
     t.expect_info(program, Info.PROGRAM_BUILD_LOG, *empty, argument=device)
 
 

@@ -31,7 +31,7 @@ def _counted(texts: list[str], every: int = 1) -> Pieces:
     """Some of the strings have a length, and go on beyond it."""
     lengths = [len(text) if n % every == 0 else 0 for n, text in enumerate(texts)]
     return [
-        text + JUNK * bool(length) for text, length in zip(texts, lengths, strict=True)
+        text + (JUNK if length else "") for text, length in zip(texts, lengths, strict=True)
     ], lengths
 
 

@@ -33,7 +33,7 @@ def test_computeinfo(t: Fixture, query: Query | tuple[MemType, MemFlags]) -> Non
         t.expect_info(subject_of(t, query), query.name)
         return
     kind, flags = query
-    t.need("images", *["opencl_2_0"] * (flags is MemFlags.KERNEL_READ_AND_WRITE))
+    t.need("images", *(["opencl_2_0"] if flags is MemFlags.KERNEL_READ_AND_WRITE else []))
     t.call("clGetSupportedImageFormats", t.context, flags, kind, 0, None, count := t.output(4))
     t.expect_in_order("the count of formats and 65535", t.number(count), 0xFFFF)
 

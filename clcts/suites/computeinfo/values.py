@@ -65,8 +65,8 @@ def test_device_uuid(t: Fixture) -> None:
         t.expect_info(t.device_id, name, t.query(t.device_id, name))
     t.expect_info(t.device_id, Info.DEVICE_LUID_VALID, False, True)
     t.expect_info(t.device_id, Info.DEVICE_LUID)
-    is_valid = t.query(t.device_id, Info.DEVICE_LUID_VALID)
-    t.expect_info(t.device_id, Info.DEVICE_NODE_MASK, *(1 << n for n in range(32 * is_valid)))
+    nodes = 32 if t.query(t.device_id, Info.DEVICE_LUID_VALID) else 0
+    t.expect_info(t.device_id, Info.DEVICE_NODE_MASK, *(1 << n for n in range(nodes)))
 
 
 @suite.test(Tag.KHRONOS, needs=["cl_khr_pci_bus_info"])

@@ -36,7 +36,8 @@ TARGETS = [
 
 
 def _call(target: Target, rounding: str, width: int, operand: str = "x") -> str:
-    suffix = "_sat" * target.saturates + f"_{rounding}" * (rounding != "default")
+    suffix = "_sat" if target.saturates else ""
+    suffix += "" if rounding == "default" else f"_{rounding}"
     return f"convert_{target.scalar.vector(width).c_name}{suffix}({operand})"
 
 

@@ -20,7 +20,7 @@ class Target:
 
     @property
     def label(self) -> str:
-        return self.scalar.label + "_sat" * self.saturates
+        return self.scalar.label + ("_sat" if self.saturates else "")
 
     @property
     def needs(self) -> tuple[str, ...]:

@@ -138,7 +138,7 @@ def _use(use: str) -> Part:
     return Part(
         [Formula(text, UINT, model)],
         {"a": UINT, "b": UINT},
-        "local uint shared[37];" * (use == "barrier"),
+        "local uint shared[37];" if use == "barrier" else "",
     )
 
 

@@ -34,7 +34,7 @@ void share(global uint *cell, uint by, uint n, local uint *a, local uint *b)
 def _child(block: str, waits: str = "", event: str = "", sizes: str = "") -> str:
     """`waits` is a count and a list."""
     event = f"{event} + 0" if event else ""  # some compilers take no array here
-    events = f"{waits or '0, NULL'}, {event or 'NULL'}, " * bool(waits or event)
+    events = f"{waits or '0, NULL'}, {event or 'NULL'}, " if waits or event else ""
     extent, rest = ("FOUR", f", {sizes}") if sizes else ("ONE", "")
     return f"s |= enqueue_kernel(QUEUE, flags, {extent}, {events}{block}{rest});"
 
@@ -56,7 +56,7 @@ def _held_by_one_of_two(gate: str, by_marker: bool = False) -> list[str]:
     return [
         f"clk_event_t gate = *({gate}) = create_user_event(); retain_event(gate);",
         _child("^{}", event=other),
-        _marker("2, e", "e + 4") * by_marker,
+        _marker("2, e", "e + 4") if by_marker else "",
         _child("STEP(2)", "1, e + 4" if by_marker else "2, e"),
         _child("^{ slowly(x, 20 * slow); }", f"1, {other}", "e + 2"),
         _child("STEP(1)", "1, e + 2", "e + 3"),
@@ -245,7 +245,7 @@ kernel void $name(global const uint *in, uint slow, global int *status, global u
     if ({who}) {{
         status[i] = enqueue_kernel(QUEUE, CLK_ENQUEUE_FLAGS_{flag.upper()}, ndrange_1D({count}),
                                    {FORMS[form]});
-        {"release_event(e);" * ("event" in form)}
+        {"release_event(e);" if "event" in form else ""}
     }}
     cells[i] = slowly(in[i], slow);
 }}"""

@@ -156,7 +156,7 @@ def test_host_queue_order(t: Fixture, order: str) -> None:
 
     event = first.launch(kernel, arguments[0], 5, event=True)
     first.flush()
-    second.launch(kernel, arguments[1], 5, after=[event] * (order != "in_order"))
+    second.launch(kernel, arguments[1], 5, after=[event] if order != "in_order" else [])
     second.finish()
 
     for status in results:

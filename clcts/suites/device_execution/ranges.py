@@ -26,11 +26,11 @@ FUNCTIONS = [
 FORMS = {"global": "whole", "local": "whole, part", "offset": "start, whole, part"}
 _CASES = "".join(
     f"    case {3 * dimensions + form}: range = ndrange_{dimensions}D("
-    f"{', '.join('*' * (dimensions == 1) + name for name in names.split(', '))}); break;\n"
+    f"{', '.join(('*' if dimensions == 1 else '') + name for name in names.split(', '))}); break;\n"
     for dimensions in (1, 2, 3)
     for form, names in enumerate(FORMS.values())
 )
-_ANSWERS = ", ".join(f"get_{name}({'d' * (name != 'work_dim')})" for name in FUNCTIONS)
+_ANSWERS = ", ".join(f"get_{name}({'d' if name != 'work_dim' else ''})" for name in FUNCTIONS)
 # A parent's order has the form of its range or 0, its first row, and the range's three arrays.
 RANGES = Source(f"""{PRELUDE}{GRID_MACROS}
 void record(global uint8 *rows, uint8 mask)
@@ -174,7 +174,8 @@ def test_enqueue_nested_blocks(t: Fixture, pattern: tuple[int, bool]) -> None:
     nodes, values, depths = [], [3 * x + 1], [9 if every > 3 else 4]
     places = [0]
     for n, place in enumerate(places):
-        count = (t.rng.randint(1, 4) if differs else 3) * (place % every == 0 and depths[n] > 0)
+        drawn = t.rng.randint(1, 4) if differs else 3
+        count = drawn if place % every == 0 and depths[n] > 0 else 0
         nodes.append((len(values), count))
         values += [6 * values[n] + len(values) + k + 1 for k in range(count)]
         depths += [depths[n] - 1] * count

@@ -58,7 +58,8 @@ def units_of(t: Fixture, device: Handle) -> int:
 
 
 def properties(how: Value, values: Sequence[int]) -> list[int]:
-    return [how, *values, *[Value.DEVICE_PARTITION_BY_COUNTS_LIST_END] * (how is BY_COUNTS), 0]
+    end = [Value.DEVICE_PARTITION_BY_COUNTS_LIST_END] if how is BY_COUNTS else []
+    return [how, *values, *end, 0]
 
 
 def split(t: Fixture, parent: Handle, how: Value, values: Sequence[int]) -> Sequence[Resource]:
@@ -93,7 +94,7 @@ def _partition(t: Fixture, scheme: Scheme, with_parent: bool) -> None:
         for part in parts:
             t.expect_info(part, Info.DEVICE_PARENT_DEVICE, parent)
         with t.scope():
-            context = t.new_context([*parts, *[parent] * with_parent])
+            context = t.new_context([*parts, *([parent] if with_parent else [])])
             queues = context.queues
             Relay(t, context).go_round([queues[n % len(queues)] for n in range(TURNS)])
         if len(parts) < 2 or scheme.how is BY_DOMAIN:

@@ -83,7 +83,7 @@ def test_marker_waits_for_all(t: Fixture, kind: str, queue: bool, earlier: tuple
     with chosen.without_events():
         for number, buffer in enumerate(buffers):
             chosen.write(
-                buffer, t.host(data[number]), blocking=False, after=[gate] * (number == held)
+                buffer, t.host(data[number]), blocking=False, after=[gate] if number == held else []
             )
 
     last = {"marker": chosen.marker, "barrier": chosen.barrier, "old_marker": chosen.old_marker}[
@@ -107,7 +107,9 @@ def _bar(t: Fixture, kind: str, queue: Queue, event: Event) -> None:
     elif kind == "old_wait_for_events":
         t.call("clEnqueueWaitForEvents", queue, 1, Handles([event]))
     else:
-        queue.barrier(after=[event] * (kind == "listed_barrier"), event=kind != "eventless_barrier")
+        queue.barrier(
+            after=[event] if kind == "listed_barrier" else [], event=kind != "eventless_barrier"
+        )
 
 
 def _held_by_barrier(t: Fixture, kind: str, command: Sample, between: int) -> None:
@@ -119,7 +121,7 @@ def _held_by_barrier(t: Fixture, kind: str, command: Sample, between: int) -> No
     for _ in range(between):
         queue.marker(after=[done])
 
-    event = trial.run(queue, [done] * bool(between))
+    event = trial.run(queue, [done] if between else [])
     queue.flush()
     t.expect_held(event)
     gate.set()

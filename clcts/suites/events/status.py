@@ -64,7 +64,7 @@ def _waiting(t: Fixture, commands: tuple[str, ...], by_finish: bool) -> None:
     Reads and writes move 64 MiB, unless --elements or the device asks for less.
     """
     size = min(4096 * t.elements, 64 << 20, t.device.max_allocation, t.device.global_memory // 8)
-    trials = [BUFFER_SAMPLES[name].prepare(t, size * (name != "kernel")) for name in commands]
+    trials = [BUFFER_SAMPLES[name].prepare(t, 0 if name == "kernel" else size) for name in commands]
     events = [trial.run(t.queue, [trial.feed(t.queue)]) for trial in trials[:-1]]
     gate = t.context.user_event()
     events.append(_held(t, trials[-1], t.queue, gate))

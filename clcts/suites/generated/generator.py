@@ -229,7 +229,8 @@ class _Author:
         arguments = [result, *(operands.value(p.type, 1) for p in callee.varying[1:])]
         arguments.append(operands.only_uniform().value(UINT, 1))
         arguments += [e.address_of(e.element(array, e.constant(0))) for array in operands.shared]
-        arguments += [zero] * ("unreached" in self.family.statements)
+        if "unreached" in self.family.statements:
+            arguments.append(zero)
         return Call(result, callee.function.name, tuple(arguments))
 
     def _callee(self, site: Site) -> _Callee:
@@ -256,7 +257,8 @@ class _Author:
         for parameter in varying[1:]:
             used = replace(operands, varying=(parameter,)).place(is_scalar, 0)
             statements.append(stirred(result.place(is_scalar, 0), used))
-        parameters = (*varying, uniform, *shared, *[zero] * ("unreached" in self.family.statements))
+        zeros = [zero] if "unreached" in self.family.statements else []
+        parameters = (*varying, uniform, *shared, *zeros)
         function = Function(name, parameters, (*own.declarations, *body.counters), (*statements,))
         self._callees.append(_Callee(function, varying, site))
         return self._callees[-1]

@@ -38,7 +38,7 @@ def _load(is_aligned: bool, space: str, width: int) -> Operation:
     """Global and constant memory are read where the operands lie. For any other space they are
     copied to an offset of 1, from a pointer that has only the alignment that it must."""
     step = stride(width, is_aligned)
-    name, lines = f"vload{'a' * is_aligned}_half{suffix(width)}", []
+    name, lines = f"vload{'a' if is_aligned else ''}_half{suffix(width)}", []
     call = f"{name}(i, (const {space} half *)in)"
     if space not in ("global", "constant"):
         start = step + (not is_aligned)
@@ -53,10 +53,10 @@ def _load(is_aligned: bool, space: str, width: int) -> Operation:
         partial(_halves, step),
         own_inputs=True,
         first="\n".join(lines),
-        needs=("generic",) * (space == "generic"),
+        needs=("generic",) if space == "generic" else (),
         source="constant" if space == "constant" else "global",
-        spare=SLOT * (space == "generic"),
-        shared=SLOT * (space in ("local", "generic")),
+        spare=SLOT if space == "generic" else 0,
+        shared=SLOT if space in ("local", "generic") else 0,
     )
 
 
@@ -78,7 +78,7 @@ def test_vloada_half(t: Fixture, space: str, width: int) -> None:
 
 def _round_trip(scalar: Element, form: str, width: int) -> Operation:
     is_aligned = form == "aligned" and width > 1
-    step, name = stride(width, is_aligned), f"{'a' * is_aligned}_half{suffix(width)}"
+    step, name = stride(width, is_aligned), f"{'a' if is_aligned else ''}_half{suffix(width)}"
     value = f"convert_{scalar.vector(width).c_name}(vload{name}(i, (const global half *)in))"
     first = f"vstore{name}({value}, i, (global half *)spare);\n"
     first += f"global uchar *bytes = spare + {2 * step} * i;"

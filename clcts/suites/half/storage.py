@@ -11,7 +11,7 @@ from clcts.harness.support import is_subnormal, or_zero
 
 
 def suffix(width: int) -> str:
-    return str(width) * (width > 1)
+    return str(width) if width > 1 else ""
 
 
 def stride(width: int, is_aligned: bool) -> int:
@@ -50,7 +50,7 @@ def slot(space: str) -> str:
         "local": f"(local uchar *)shared + {SLOT} * get_local_id(0)",
     }
     if space != "generic":
-        return f"{own * (space == 'private')}{space} uchar *bytes = {places[space]};"
+        return f"{own if space == 'private' else ''}{space} uchar *bytes = {places[space]};"
     first, second, third = (f"(uchar *)({place})" for place in places.values())
     return f"{own}uchar *bytes = i % 3 == 0 ? {first} : i % 3 == 1 ? {second} : {third};"
 

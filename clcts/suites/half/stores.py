@@ -56,8 +56,8 @@ def _store(is_aligned: bool, rounding: str, scalar: Element, space: str, width: 
     either side must stay as they are; the fourth of an aligned vector of three need not."""
     step, skew = stride(width, is_aligned), int(not is_aligned)
     start = 2 * (step + skew)
-    end, mode = start + 2 * step, f"_{rounding}" * bool(rounding)
-    name = f"vstore{'a' * is_aligned}_half{suffix(width)}{mode}"
+    end, mode = start + 2 * step, (f"_{rounding}" if rounding else "")
+    name = f"vstore{'a' if is_aligned else ''}_half{suffix(width)}{mode}"
     before, after = (read_back(1, "bytes", at) for at in (start - 2, end))
     lines = [
         slot(space),
@@ -80,9 +80,9 @@ def _store(is_aligned: bool, rounding: str, scalar: Element, space: str, width: 
         model,
         lambda draws: draws.operands([scalar.dtype], partial(_aim, scalar)),
         first="\n".join(lines),
-        needs=("generic",) * (space == "generic"),
-        spare=SLOT * (space in ("global", "generic")),
-        shared=SLOT * (space in ("local", "generic")),
+        needs=("generic",) if space == "generic" else (),
+        spare=SLOT if space in ("global", "generic") else 0,
+        shared=SLOT if space in ("local", "generic") else 0,
         volume=2**32,
     )
 
@@ -94,7 +94,7 @@ def _register(is_aligned: bool, rounding: str) -> None:
         space=SPACES,
         width=ALL_WIDTHS[is_aligned:],
     )
-    name = f"test_vstore{'a' * is_aligned}_half{f'_{rounding}' * bool(rounding)}"
+    name = f"test_vstore{'a' if is_aligned else ''}_half{f'_{rounding}' if rounding else ''}"
 
     @suite.test(Tag.KHRONOS, name=name, cases=stores.axes, family=name, effort=40, sweeps=True)
     def test(t: Fixture, scalar: Element, space: str, width: int) -> None:

@@ -26,7 +26,7 @@ def _copy(t: Fixture, twin: Twin, way: str, place: str = "whole_texels") -> None
     """The last copy ends with the buffer."""
     pixel, spare = twin.shape.pixel, t.rng.randint(1, 40)
     skew = {"odd": 1, "whole_channels": pixel.dtype.itemsize}.get(place, 0)
-    start = t.device.alignment * (place == "sub_buffer")
+    start = t.device.alignment if place == "sub_buffer" else 0
     texels = t.texels(Shape(MemType.IMAGE1D, twin.shape.count + spare), pixel).data
     whole = t.random(start + skew + len(texels))
     whole[start + skew :] = texels

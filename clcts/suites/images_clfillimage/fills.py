@@ -102,7 +102,8 @@ SPECIALS = {
 @suite.test(cases=axes(values=SPECIALS, format=FLOAT_FORMATS))
 def test_special_colours(t: Fixture, values: list[float], format: Format) -> None:
     """A colour beyond the format's range saturates. An infinity or a NaN spoils no other lane."""
-    t.need(*["fp32_infinities"] * (not np.isfinite(values).all()))
+    if not np.isfinite(values).all():
+        t.need("fp32_infinities")
     _fill_with_each(t, format, _in_each_lane(values, format))
 
 

@@ -47,8 +47,8 @@ def expect_described(t: Fixture, image: Image) -> None:
     t.expect_info(image, Info.IMAGE_FORMAT, [pixel.order, pixel.type])
     t.expect_info(image, Info.IMAGE_ELEMENT_SIZE, pixel.size)
     t.expect_info(image, Info.IMAGE_WIDTH, shape.width)
-    t.expect_info(image, Info.IMAGE_HEIGHT, shape.height * (shape.dimensions > 1))
-    t.expect_info(image, Info.IMAGE_DEPTH, shape.depth * (shape.dimensions > 2))
+    t.expect_info(image, Info.IMAGE_HEIGHT, shape.height if shape.dimensions > 1 else 0)
+    t.expect_info(image, Info.IMAGE_DEPTH, shape.depth if shape.dimensions > 2 else 0)
     layers = shape.region[shape.dimensions] if shape.is_array else 0
     t.expect_info(image, Info.IMAGE_ARRAY_SIZE, layers)
     t.expect_info(image, Info.IMAGE_NUM_MIP_LEVELS, shape.levels)
@@ -57,7 +57,7 @@ def expect_described(t: Fixture, image: Image) -> None:
         t.expect_info(image, Info.IMAGE_BUFFER, image.parent)
     if shape.kind is not MemType.IMAGE1D_BUFFER:
         t.expect_info(image, Info.IMAGE_ROW_PITCH, row)
-    t.expect_info(image, Info.IMAGE_SLICE_PITCH, layer * shape.has_slices)
+    t.expect_info(image, Info.IMAGE_SLICE_PITCH, layer if shape.has_slices else 0)
 
 
 @for_each_kind(suite, axes(run=RUNS, format=FORMATS))
@@ -88,9 +88,9 @@ def test_pitches_given(t: Fixture, kind: MemType, storage: MemFlags, given: str)
     tight, rows = shape.byte_region[0], shape.height if shape.rank == 3 else 1
     pitches = {
         "row": (row, 0),
-        "slice": (0, tight * (rows + 2) * shape.has_slices),
-        "both": (row, (layer + row) * shape.has_slices),
-        "tight": (tight, tight * rows * shape.has_slices),
+        "slice": (0, (tight * (rows + 2) if shape.has_slices else 0)),
+        "both": (row, (layer + row if shape.has_slices else 0)),
+        "tight": (tight, (tight * rows if shape.has_slices else 0)),
     }[given]
     twin = Twin.of(t, t.texels(shape, shape.pixel), storage, pitches)
     twin.expect()
@@ -115,7 +115,8 @@ def _named(pair: tuple[int, int]) -> str:
 @suite.test(cases=axes(kind=IMAGE_TYPES, access=ACCESS))
 def test_listed_formats(t: Fixture, kind: MemType, access: MemFlags) -> None:
     """Each listed format can be made. The case skips if one has no model, and so no other test."""
-    t.need(*["images_3d"] * (kind is MemType.IMAGE3D))
+    if kind is MemType.IMAGE3D:
+        t.need("images_3d")
     known = {(int(pixel.order), int(pixel.type)): pixel for pixel in (*FORMATS, *RAW_FORMATS)}
     listed = sorted(t.context.formats(access, kind))
     buffer = t.buffer(size=1024) if kind is MemType.IMAGE1D_BUFFER else None

@@ -72,7 +72,8 @@ def _unlisted(t: Fixture, valid: Arguments) -> Arguments:
 
 
 def _extent(kind: MemType, axis: int, is_empty: bool, t: Fixture, valid: Arguments) -> Arguments:
-    t.need(*["images_3d"] * (kind is MemType.IMAGE3D))
+    if kind is MemType.IMAGE3D:
+        t.need("images_3d")
     shape = Shape.of(kind, (2, 2, 2), UINT_BYTES)
     side = 0 if is_empty else int(t.query(t.device_id, limits_of(shape)[axis])) + 1
     shape = shape.sized(with_axis(shape.region, axis, side))

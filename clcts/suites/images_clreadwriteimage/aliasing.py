@@ -42,8 +42,8 @@ def _in_buffer(
         pitches = any_pitches(t, shape, buffer_pitch_step(t))
         base = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
         step = max(step, base * pixel.size)
-    data, start = laid_out(model, pitches), 3 * step * (holder == "sub_buffer")
-    whole = t.random(start + len(data) + 200 * (holder != "buffer"))
+    data, start = laid_out(model, pitches), (3 * step if holder == "sub_buffer" else 0)
+    whole = t.random(start + len(data) + (0 if holder == "buffer" else 200))
     whole[start : start + len(data)] = data
     buffer = t.buffer(MemFlags.COPY_HOST_PTR, holding=whole)
     if start:

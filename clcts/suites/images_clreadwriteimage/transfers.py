@@ -98,7 +98,7 @@ def test_host_pitches(t: Fixture, kind: MemType, given: str, way: str) -> None:
                 "tight": (tight, tight * rows),
                 "ragged_slice": (row, row * rows + size),
             }[given]
-            getattr(twin, way)(box, (row, layer * part.has_slices))
+            getattr(twin, way)(box, (row, (layer if part.has_slices else 0)))
             twin.expect()
 
 

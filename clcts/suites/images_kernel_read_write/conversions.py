@@ -108,7 +108,7 @@ def _around_codes(t: Fixture, pixel: Format) -> Array:
         values = np.concatenate([low, *((ties + n - 1).view(np.float32) for n in range(3))])
         return np.where(t.array(UINT, len(values)) & 1, values, -values)
     top = pixel.highest.max()
-    codes = np.arange(-top * (pixel.dtype.kind == "i"), top + 1)
+    codes = np.arange(-top if pixel.dtype.kind == "i" else 0, top + 1)
     if len(codes) > MOST_CODES:
         some = codes[t.array(UINT, MOST_CODES) % len(codes)]
         codes = np.concatenate([codes[:64], codes[-64:], np.arange(64), some])

@@ -121,9 +121,10 @@ def _misaligned(t: Fixture, wrong: int, kind: MemType) -> None:
         t.skip("such an image cannot lack this alignment")
     if wrong == ROW_ALIGNMENT:
         row, layer = row + step, layer // row * (row + step)
-    layer += step * (wrong == SLICE_ALIGNMENT)
+    layer += step if wrong == SLICE_ALIGNMENT else 0
     host = t.host(
-        t.random(4 * image.parent.size if image.parent else 0), step * (wrong == BASE_ALIGNMENT)
+        t.random(4 * image.parent.size if image.parent else 0),
+        step if wrong == BASE_ALIGNMENT else 0,
     )
     buffer = t.context.buffer(MemFlags.USE_HOST_PTR, len(host), host)
     also = [Error.INVALID_IMAGE_DESCRIPTOR]

@@ -62,7 +62,8 @@ def required(
 
 
 def _limit_queries(shape: Shape) -> list[int]:
-    return [*range(MAX_WIDTH, MAX_WIDTH + shape.dimensions), *[MAX_ARRAY_SIZE] * shape.is_array]
+    sides = list(range(MAX_WIDTH, MAX_WIDTH + shape.dimensions))
+    return [*sides, MAX_ARRAY_SIZE] if shape.is_array else sides
 
 
 def _valid(t: Fixture, name: int = SIZE) -> Arguments:

@@ -83,5 +83,7 @@ def _stream(t: Fixture, kind: MemType, use: Use, format: Format) -> None:
 
 
 for _name, _kind in SAMPLED_KINDS.items():
-    _cases = axes(use=_uses(*RUNS, *[IN_BUFFER] * (_kind is MemType.IMAGE2D)), format=FORMATS)
+    _cases = axes(
+        use=_uses(*RUNS, *([IN_BUFFER] if _kind is MemType.IMAGE2D else [])), format=FORMATS
+    )
     for_each_kind(suite, _cases, {_name: _kind})(_stream)

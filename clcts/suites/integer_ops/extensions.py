@@ -129,7 +129,7 @@ def _dot(form: str, left: Element, right: Element) -> Operation:
         model,
         inputs,
         own_inputs=True,
-        needs=(f"__opencl_c_integer_dot_product_input_4x8bit{'_packed' * bool(suffix)}",),
+        needs=(f"__opencl_c_integer_dot_product_input_4x8bit{'_packed' if suffix else ''}",),
         scale=8,
         volume=2**29,
     )

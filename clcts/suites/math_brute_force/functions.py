@@ -84,9 +84,9 @@ class Function:
             first=self.call
             and _calling(self.call, self.element(self._returns, scalar, width), pointed, space),
             options=" ".join(filter(None, (self.options, build.options))),
-            needs=(*self.needs, *["generic"] * (space == "generic")),
-            spare=pointed.size * (space in ("global", "generic")),
-            shared=pointed.size * (space in ("local", "generic")),
+            needs=(*self.needs, *(["generic"] if space == "generic" else [])),
+            spare=pointed.size if space in ("global", "generic") else 0,
+            shared=pointed.size if space in ("local", "generic") else 0,
             scale=scale / 8 if reference and reference.is_slow(scalar.dtype) else scale,
             volume=2**32,
         )
@@ -109,7 +109,7 @@ def _calling(call: str, returned: Element, pointed: Element, space: str) -> str:
         pointer = f"{kind} *p = i % 3 == 0 ? {own} : i % 3 == 1 ? {far} : {near};"
     else:
         pointer = f"{space} {kind} *p = {places[space]};"
-    lines = [f"{kind} own;"] * (space in ("private", "generic"))
+    lines = [f"{kind} own;"] if space in ("private", "generic") else []
     return "\n".join([*lines, pointer, f"*p = ({kind})(-7777);", f"{returned.c_name} r = {call};"])
 
 

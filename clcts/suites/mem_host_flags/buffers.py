@@ -176,7 +176,7 @@ def _limited(
     part lies."""
     start = 0 if on == "buffer" else t.device.alignment
     span = slice(start, start + SIZE)
-    whole = t.random(span.stop + 100 * bool(start))
+    whole = t.random(span.stop + (100 if start else 0))
     parent = _loaded(t, flags if on == "sub_buffer" else flags | access, whole)
     if on == "buffer":
         return parent, parent, whole, span

@@ -16,7 +16,7 @@ BY_AXIS = (
 FUNCTIONS = (*BY_AXIS, "work_dim", "global_linear_id", "local_linear_id")
 
 _TELL = "".join(
-    f"        out[({n} * ITEMS + ITEM) * 3 + d] = get_{name}({'d' * (name in BY_AXIS)});\n"
+    f"        out[({n} * ITEMS + ITEM) * 3 + d] = get_{name}({'d' if name in BY_AXIS else ''});\n"
     for n, name in enumerate(FUNCTIONS)
 )
 KERNELS = f"""

@@ -70,7 +70,7 @@ class Launch:
 
     def __init__(self, t: Fixture, text: str, name: str, shape: Range) -> None:
         sides = ", ".join(map(str, [*shape.local, 1, 1][:3]))
-        attribute = f"__attribute__((reqd_work_group_size({sides})))" * shape.is_required
+        attribute = f"__attribute__((reqd_work_group_size({sides})))" if shape.is_required else ""
         if shape.is_required:
             t.need_group(shape.local)
         self.t, self.shape = t, shape

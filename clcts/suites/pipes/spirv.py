@@ -20,7 +20,7 @@ def pipe_module(
     With `storage`, they ignore their pipe argument and use a program-scope pipe of that capacity.
     The ends in `asking` note the pipe's maximum. `stripped` leaves out the source language.
     """
-    m = SpirvModule(address_bits, [_GENERIC_POINTER, _PIPES, *[_PIPE_STORAGE] * bool(storage)])
+    m = SpirvModule(address_bits, [_GENERIC_POINTER, _PIPES, *([_PIPE_STORAGE] if storage else [])])
     if not stripped:
         m.emit(Op.Source, *_OPENCL_C_2_0, section="debug")
     kept = None

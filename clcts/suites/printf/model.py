@@ -80,7 +80,7 @@ class Conversion:
         return f"%{self.flags}{self.width or ''}{precision}{self.letter}"
 
     def _sign(self, is_negative: bool) -> str:
-        return "-" if is_negative else "+" if "+" in self.flags else " " * (" " in self.flags)
+        return "-" if is_negative else next((x for x in "+ " if x in self.flags), "")
 
     def _padded(self, prefix: str, body: str, with_zeros: bool = False) -> str:
         if "-" in self.flags:
@@ -122,7 +122,7 @@ class Conversion:
             needed = max(-((lowest_bit - exponent) // 4), 0)
             for places in range(needed, 15) if self.precision is None else [self.precision]:
                 for units in _rounded(*_scaled(top, bottom, 2, 4 * places - exponent), truncates):
-                    forms = [(units, exponent)] * (units < 16 ** (places + 1))
+                    forms = [(units, exponent)] if units < 16 ** (places + 1) else []
                     if exponent <= own and units == 16**places << own + 1 - exponent:
                         # It was rounded up to a power of two, which has forms of its own.
                         forms += [(16**places << n, own + 1 - n) for n in range(4)]

@@ -158,7 +158,7 @@ def test_times_are_kept(t: Fixture, later: str) -> None:
     if callback:
         t.expect_called(callback, event)
         times = [t.number(room) for room in early]
-    for _ in range(300 * (later == "more_commands")):
+    for _ in range(300 if later == "more_commands" else 0):
         trial.run(queue).wait()
     if later == "queue_released":
         queue.release()
@@ -171,7 +171,8 @@ def test_times_are_kept(t: Fixture, later: str) -> None:
 @suite.test(cases=axes(command=("copy", "fill", "map", "unmap", "migrate")), needs=["svm"])
 def test_svm_command_times(t: Fixture, command: str) -> None:
     """Commands on shared virtual memory have times too."""
-    t.need(*["opencl_2_1"] * (command == "migrate"))
+    if command == "migrate":
+        t.need("opencl_2_1")
     memory = t.context.svm(MemFlags.READ_WRITE, 4096).memory
     mapping, unmapping = (True, MapFlags.READ, memory, 4096), (memory,)
     call, arguments = {

@@ -59,7 +59,9 @@ LOGIC = [
 def _compare(comparison: Comparison, scalar: Element, width: int) -> Operation:
     """True is 1 in an int for a scalar; in a vector, all the bits of a lane of the same size."""
     result, true = (INT, 1) if width == 1 else (integer(scalar.size, True), -1)
-    texts = [comparison.operator, *[f"{comparison.label}(x, y)"] * comparison.is_function]
+    texts = [comparison.operator]
+    if comparison.is_function:
+        texts.append(f"{comparison.label}(x, y)")
 
     def bounds(x: Array, y: Array) -> Allowed:
         return exactly((true * comparison.holds(x, y)).astype(result.dtype))

@@ -39,7 +39,7 @@ class Overload:
     @property
     def label(self) -> str:
         is_generic = len(self.function.types) > 1
-        return self.function.name + f"_{self.element.label}" * is_generic
+        return self.function.name + (f"_{self.element.label}" if is_generic else "")
 
     @property
     def needs(self) -> tuple[str, ...]:

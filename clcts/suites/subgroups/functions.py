@@ -61,7 +61,7 @@ def _combined(
 
 def logical(name: str, operation: str, kind: str, clusters: bool = False) -> Iterator[Function]:
     """One for predicates of 0 and 1, and one where any other number stands for true."""
-    call = f"sub_group_{name}(x{', {}' * clusters}) != 0"
+    call = f"sub_group_{name}(x{', {}' if clusters else ''}) != 0"
     for label, only_ones in (name, True), (f"{name}_nonzero", False):
         model = partial(_combined, operation, kind, only_ones=only_ones)
         yield Function(label, call, model, (INT,), clusters)
@@ -76,7 +76,7 @@ def combining(
             if operation.startswith("logical_"):
                 yield from logical(name, operation, kind, clusters)
             else:
-                call = f"sub_group_{name}(x{', {}' * clusters})"
+                call = f"sub_group_{name}(x{', {}' if clusters else ''})"
                 types = INTEGERS if operation in ("and", "or", "xor") else ALL_SCALARS
                 yield Function(name, call, partial(_combined, operation, kind), types, clusters)
 

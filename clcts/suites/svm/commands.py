@@ -49,7 +49,9 @@ PATTERNS = (1, 2, 4, 8, 16, 32, 64, 128)
 def _migrate(
     queue: Queue, ranges: list[HostMemory], flags: MigrationFlags, sized: str, after: Waits = ()
 ) -> Event:
-    lengths = None if sized == "null" else sizes(*(len(x) * (sized != "zero") for x in ranges))
+    lengths = (
+        None if sized == "null" else sizes(*(0 if sized == "zero" else len(x) for x in ranges))
+    )
     arguments = len(ranges), Handles(ranges, "const void *"), lengths, flags
     return queue.enqueue("clEnqueueSVMMigrateMem", arguments, after, True)
 
@@ -69,7 +71,8 @@ def _copy(t: Fixture, source: Grain, target: Grain, size: int, blocking: bool = 
 
 
 def _fill(t: Fixture, grain: Grain, unit: int, span: slice | None = None) -> None:
-    t.need(*["int64"] * (unit == 128))
+    if unit == 128:
+        t.need("int64")
     model, pattern = t.random(unit * 67), t.random(unit)
     shared, given, gate = Shared(t, grain, model), t.host(pattern), t.context.user_event()
     span = span or t.random_span(67, unit)
@@ -222,7 +225,8 @@ HOLDERS = ("user_event", "other_queue", "queue", "running_kernel")
 @suite.test(cases=axes(command=[*COMMANDS], grain=(COARSE, FINE), by=HOLDERS))
 def test_svm_command_waits(t: Fixture, command: str, grain: Grain, by: str) -> None:
     """Each command waits for its list and its queue, and its event tells what it is."""
-    t.need(*["opencl_2_1"] * (command == "migrate"))
+    if command == "migrate":
+        t.need("opencl_2_1")
     data = repeated(t.random(16), 1024)
     shared = Shared(t, grain, ~data if command in ("copy", "fill") else data)
     if command == "unmap":

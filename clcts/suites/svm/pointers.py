@@ -217,7 +217,7 @@ def _step_through(t: Fixture, grain: Grain, count: int, listed: str) -> None:
         name = Info.KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM
         t.call("clSetKernelExecInfo", kernel, name, 4, Numbers("cl_uint", True))
     if grain is not SYSTEM:
-        declare([part.memory[100 * (listed == "inner") :] for part in parts])
+        declare([part.memory[(100 if listed == "inner" else 0) :] for part in parts])
     t.queue.launch(kernel, [table.memory, count, 9], 257)
     for n, part in enumerate(parts):
         part.expect(models[n] * 3 + np.uint8(9 + n), f"allocation {n}")

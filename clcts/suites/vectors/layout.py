@@ -39,7 +39,7 @@ class Record:
 
     @property
     def text(self) -> str:
-        attribute = "__attribute__((packed)) " * self.is_packed
+        attribute = "__attribute__((packed)) " if self.is_packed else ""
         members = (
             self.before[0].format("first"),
             f"{self.vector.c_name} v;",
@@ -91,7 +91,7 @@ def _variables(is_packed: bool, space: str, scalar: Element, width: int) -> Part
     )
     if space == "private":
         return Part([_place(record, f"{record.text} s;", "s") for record in records], OPERANDS)
-    start = " = {0}" * (space == "constant")
+    start = " = {0}" if space == "constant" else ""
     named = {f"s{width}_{n}": record for n, record in enumerate(records)}
     outer = " ".join(f"{space} {record.text} {name}{start};" for name, record in named.items())
     return Part([_place(record, "", name) for name, record in named.items()], OPERANDS, outer)
@@ -115,7 +115,7 @@ def _plain_arrays(space: str, scalar: Element, width: int) -> Part:
     if space == "global":
         outer = f"global const {vector.c_name} *{name} = (global const void *)spare;"
     else:
-        outer = f"{space} {vector.c_name} {name}[3]{' = {0}' * (space == 'constant')};"
+        outer = f"{space} {vector.c_name} {name}[3]{' = {0}' if space == 'constant' else ''};"
     step = Formula(
         f"(size_t)&{name}[x % 3] - (size_t){name}", UINT, lambda v: v.x % 3 * vector.size
     )

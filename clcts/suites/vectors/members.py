@@ -119,7 +119,7 @@ def test_layout_attributes(t: Fixture, layout: str) -> None:
 
 
 def _aligned(space: str, alignment: int) -> Part:
-    name, start = f"v{alignment}", " = {1}" * (space == "constant")
+    name, start = f"v{alignment}", (" = {1}" if space == "constant" else "")
     outer = (
         f"{space} char gap{alignment}[1]{start}, "
         f"{name}[3] __attribute__((aligned({alignment}))){start};"

@@ -35,7 +35,8 @@ def _codes(t: Fixture, pixel: Format, values: str) -> Array:
         codes = np.concatenate([*some, edge_values(np.dtype("f4")).view("u4")]).view(pixel.dtype)
     if pixel.dtype.kind != "f":
         return codes if values == "ordinary" else t.skip("only floats have such values")
-    t.need(*["fp32_infinities"] * (values == "infinite"))
+    if values == "infinite":
+        t.need("fp32_infinities")
     is_tiny, is_infinite = is_subnormal(codes), ~np.isfinite(codes)
     chosen = {"ordinary": ~is_tiny & ~is_infinite, "tiny": is_tiny, "infinite": is_infinite}
     return np.asarray(codes[chosen[values]])

@@ -38,7 +38,7 @@ class ImageWords:
 
     @staticmethod
     def of(shape: Shape, half: bool = False) -> ImageWords:
-        depth = "_depth" * (shape.pixel.channels == "d")
+        depth = "_depth" if shape.pixel.channels == "d" else ""
         lanes = (".x", ".xy", "")[shape.rank - 1]
         return ImageWords(
             f"{shape.kind.label}{depth}_t", lanes, "h" if half else shape.pixel.suffix
@@ -55,7 +55,8 @@ class ImageWords:
         return f"(float4)({call}, 0, 0, 1)" if "depth" in self.c_type else call
 
     def write(self, image: str, point: str, colour: str, level: str = "") -> str:
-        colour += ".x" * ("depth" in self.c_type)
+        if "depth" in self.c_type:
+            colour += ".x"
         arguments = ", ".join(filter(None, [image, point + self.lanes, level, colour]))
         return f"write_image{self.suffix}({arguments})"
 
@@ -64,7 +65,8 @@ def _write_needs(t: Fixture, shape: Shape) -> list[str]:
     if shape.kind is MemType.IMAGE3D:
         return ["cl_khr_3d_image_writes"]
     is_old = t.device.has("embedded") and not t.device.has("opencl_2_0")
-    return ["cles_khr_2d_image_array_writes"] * (is_old and shape.kind is MemType.IMAGE2D_ARRAY)
+    is_array = shape.kind is MemType.IMAGE2D_ARRAY
+    return ["cles_khr_2d_image_array_writes"] if is_old and is_array else []
 
 
 def may_write(t: Fixture, shape: Shape) -> bool:
@@ -79,22 +81,26 @@ def need_access(t: Fixture, shape: Shape, access: str, half: bool = False) -> No
         t.skip("the half functions are not defined for this format")
     if pixel.channels == "d" and (half or shape.dimensions != 2):
         t.skip("there is no such function for depth images")
-    t.need(*["fp16"] * half, *["images_read_write"] * (access == "read_write"))
-    t.need(*_write_needs(t, shape) * (access != "read_only"))
+    if half:
+        t.need("fp16")
+    if access == "read_write":
+        t.need("images_read_write")
+    if access != "read_only":
+        t.need(*_write_needs(t, shape))
 
 
 @cache
 def reading(words: ImageWords, access: str, scalar: str, sampler: str, level: str) -> Source:
     """The kernel `look`. `sampler` is empty, `how` for an argument, or the flags of a constant.
     `level` is empty, or the last arguments of the call, which may use `lod`."""
-    constant = f"constant sampler_t how = {sampler};\n" * sampler.startswith("CLK_")
-    more = " sampler_t how," * (sampler == "how") + " float lod," * bool(level)
+    constant = f"constant sampler_t how = {sampler};\n" if sampler.startswith("CLK_") else ""
+    more = (" sampler_t how," if sampler == "how" else "") + (" float lod," if level else "")
     return image_source(f"""{constant}
 kernel void look({access} {words.c_type} image,{more}
                  global const {scalar}4 *at, global {words.colour} *out)
 {{
     size_t i = get_global_id(0);
-    out[i] = {words.read("image", "at[i]", "how" * bool(sampler), level)};
+    out[i] = {words.read("image", "at[i]", "how" if sampler else "", level)};
 }}""")
 
 
@@ -102,10 +108,10 @@ kernel void look({access} {words.c_type} image,{more}
 def writing(words: ImageWords, access: str, has_level: bool) -> Source:
     """The kernel `paint`."""
     return image_source(f"""
-kernel void paint({access} {words.c_type} image,{" int lod," * has_level} uint count,
+kernel void paint({access} {words.c_type} image,{" int lod," if has_level else ""} uint count,
                   global const int4 *at, global const {words.colour} *colours)
 {{
     size_t i = get_global_id(0);
     if (i < count)
-        {words.write("image", "at[i]", "colours[i]", "lod" * has_level)};
+        {words.write("image", "at[i]", "colours[i]", "lod" if has_level else "")};
 }}""")

@@ -72,7 +72,8 @@ def expect_reads(
     if settings.filter is Filter.LINEAR:
         if shape.pixel.suffix != "f":
             t.skip("integers cannot be filtered")
-        t.need(*["opencl_2_0"] * (shape.pixel.dtype.kind == "f" and t.device.has("embedded")))
+        if shape.pixel.dtype.kind == "f" and t.device.has("embedded"):
+            t.need("opencl_2_0")
     if points is None and how:
         points = aimed_points(shape, settings, t.array(UINT, (count, 4)), whole)
     elif points is None:
@@ -80,12 +81,13 @@ def expect_reads(
     if isinstance(how, Sampling) and not declared:
         how = t.context.sampler(how.addressing, how.filter, normalized=how.normalized)
     words, (last, lod) = ImageWords.of(shape, half), level or ("", 0)
-    sampler = settings.c_name if declared else "how" * bool(how)
+    sampler = settings.c_name if declared else ("how" if how else "")
     source = reading(words, access, "int" if points.dtype.kind == "i" else "float", sampler, last)
     given: list[Argument] = [how] if isinstance(how, Sampler) else []
-    given += [FLOAT(lod)] * bool(level)
     what = f"read_image{words.suffix} with {settings.label if how else 'no sampler'}"
-    what += f" and lod {lod}" * bool(level)
+    if level:
+        given.append(FLOAT(lod))
+        what += f" and lod {lod}"
     kernel = t.kernel(source, "look")
 
     def look(some: range) -> None:
@@ -127,8 +129,10 @@ def expect_writes(
     seeded colours in most of `some_texels`. `deferred` is as for `Twin.converted`."""
     t, pixel = twin.t, twin.shape.pixel
     need_access(t, twin.shape, access, half)
-    t.need(*["cl_khr_srgb_image_writes"] * pixel.is_srgb)
-    t.need(*["cl_khr_mipmap_image_writes"] * bool(twin.level))
+    if pixel.is_srgb:
+        t.need("cl_khr_srgb_image_writes")
+    if twin.level:
+        t.need("cl_khr_mipmap_image_writes")
     if texels is None:
         texels = some_texels(twin)
         texels = texels[len(texels) // 8 :]
@@ -139,7 +143,7 @@ def expect_writes(
     words = ImageWords.of(twin.shape, half)
     has_level = bool(twin.levels) and t.device.has("cl_khr_mipmap_image_writes")
     arrays = [t.buffer(_COPIED, holding=x) for x in (whole_points(twin, texels), colours)]
-    given: list[Argument] = [*[twin.level] * has_level, len(texels), *arrays]
+    given: list[Argument] = [*([twin.level] if has_level else []), len(texels), *arrays]
     _launch(twin, t.kernel(writing(words, access, has_level), "paint"), given, len(texels))
     written = Written(texels, colours, when_written(pixel, colours, language=t.device.language))
     twin.converted(written, f"after write_image{words.suffix}", deferred)

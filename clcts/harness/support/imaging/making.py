@@ -30,7 +30,8 @@ def listed_format(t: Fixture, kind: MemType, pixel: Format, access: str = "eithe
     """The format as the driver lays it out. Skips unless it is listed for a kernel's access
     qualifier, or for `either` reading or writing."""
     t.need("images_3d" if kind is MemType.IMAGE3D else "images")
-    t.need(*["images_read_write"] * (access == "read_write"))
+    if access == "read_write":
+        t.need("images_read_write")
     flags = MemFlags.KERNEL_READ_AND_WRITE if access == "read_write" else ACCESS_FLAGS[access]
     if not t.context.has_format(flags, kind, pixel):
         t.skip("the device does not list this image format")
@@ -45,7 +46,7 @@ def any_pitches(t: Fixture, shape: Shape, step: int = 1) -> tuple[int, int]:
     """Pitches with some padding, for making an image. Rows are a multiple of `step` texels."""
     row = -(-(shape.width + t.rng.randint(1, 9)) // step) * step * shape.pixel.size
     rows = shape.height + t.rng.randint(1, 3) if shape.rank == 3 else 1
-    return row, row * rows * shape.has_slices
+    return row, (row * rows if shape.has_slices else 0)
 
 
 def laid_out(model: Texels, pitches: tuple[int, int]) -> Bytes:
@@ -65,7 +66,8 @@ def _has_2d_in_buffers(t: Fixture) -> bool:
 
 def buffer_pitch_step(t: Fixture) -> int:
     """What the rows of a 2D image in a buffer must be a multiple of, in texels."""
-    t.need(*["cl_khr_image2d_from_buffer"] * (not _has_2d_in_buffers(t)))
+    if not _has_2d_in_buffers(t):
+        t.need("cl_khr_image2d_from_buffer")
     return max(int(t.query(t.device_id, Info.DEVICE_IMAGE_PITCH_ALIGNMENT)), 1)
 
 

@@ -59,7 +59,7 @@ def image_rules(image: str = "image", origin: str = "origin") -> dict[str, Rule]
         shape = Shape.of(kind, _SIDES)
         for axis, side in enumerate(shape.region):
             # Where a mip level would be, a wrong coordinate is also a wrong level.
-            also = (Error.INVALID_MIP_LEVEL,) * (axis == shape.rank)
+            also = (Error.INVALID_MIP_LEVEL,) if axis == shape.rank else ()
             wrong = {"starts_outside": (side, 1), "ends_outside": (side - 1, 2)}
             if kind is MemType.IMAGE3D or (shape.is_array and axis == shape.dimensions):
                 wrong["empty"] = 0, 0

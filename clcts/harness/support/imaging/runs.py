@@ -38,7 +38,8 @@ def limits_of(shape: Shape) -> list[Info]:
         return [*_SOLID, Info.DEVICE_IMAGE3D_MAX_DEPTH]
     if shape.kind is MemType.IMAGE1D_BUFFER:
         return [Info.DEVICE_IMAGE_MAX_BUFFER_SIZE]
-    return [*_FLAT[: shape.dimensions], *[Info.DEVICE_IMAGE_MAX_ARRAY_SIZE] * shape.is_array]
+    sides = list(_FLAT[: shape.dimensions])
+    return [*sides, Info.DEVICE_IMAGE_MAX_ARRAY_SIZE] if shape.is_array else sides
 
 
 def any_shape(t: Fixture, kind: MemType, pixel: Format) -> Shape:

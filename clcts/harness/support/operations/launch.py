@@ -114,7 +114,7 @@ class Launch:
                     what,
                     inputs=inputs,
                     width=kind.width,
-                    measured=name * operation.measures,
+                    measured=name if operation.measures else "",
                     formula=text if len(results) > 1 else "",
                 )
                 self.work.passed[n] = values.data if is_whole else np.empty(0)

@@ -124,7 +124,7 @@ def when_written(
 def _whole_codes(pixel: Format, values: Array, reach: float) -> tuple[Array, Array]:
     is_signed = pixel.dtype.kind == "i"
     if not pixel.is_normalized:
-        codes = np.clip(values, (-pixel.highest - 1) * is_signed, pixel.highest)
+        codes = np.clip(values, -pixel.highest - 1 if is_signed else 0, pixel.highest)
         return codes, codes
     inside = np.clip(np.where(np.isnan(values), 0, values), -is_signed, 1)
     if pixel.is_srgb:

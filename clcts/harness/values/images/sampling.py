@@ -78,9 +78,9 @@ def _addressed(cells: Array, side: int, addressing: Addressing) -> Array:
 
 def taps(shape: Shape, how: Sampling, points: Array) -> Taps:
     is_linear = how.filter is Filter.LINEAR
-    starts = in_texels(shape, how, points) - 0.5 * is_linear
+    starts = in_texels(shape, how, points) - (0.5 if is_linear else 0)
     firsts = np.floor(starts).astype(np.int64)
-    steps = np.array([*itertools.product(range(1 + is_linear), repeat=shape.dimensions)])
+    steps = np.array([*itertools.product(range(2 if is_linear else 1), repeat=shape.dimensions)])
     size = len(steps), len(points)
     texels, is_border, weights = np.zeros(size, np.int64), np.zeros(size, bool), np.ones(size)
     stride = 1
@@ -126,12 +126,12 @@ def aimed_points(shape: Shape, how: Sampling, bits: Array, whole: bool = False) 
         if whole:
             points[:, axis] = cells
         elif is_layer:
-            points[:, axis] = cells + (within - 0.5) * (not is_bounded)
+            points[:, axis] = cells if is_bounded else cells + (within - 0.5)
         elif how.is_exact:
             ends = np.where(share < 0.125, 0, 1 - np.spacing(np.float32(np.abs(cells) + 2)))
             points[:, axis] = cells + np.where(share < 0.25, ends, within)
         else:
             is_centre = is_linear and not how.normalized and share < 0.1
-            place = cells + np.where(is_centre, 0, within) + 0.5 * is_linear
+            place = cells + np.where(is_centre, 0, within) + (0.5 if is_linear else 0)
             points[:, axis] = place / (side if how.normalized else 1)
     return points.astype(np.int32 if whole else np.float32)

@@ -86,7 +86,7 @@ class Shape:
     def level(self, number: int) -> Shape:
         """A mip level, as an image of its own."""
         width, height, depth = (
-            max(side >> number * (axis < self.dimensions), 1)
+            max(side >> number, 1) if axis < self.dimensions else side
             for axis, side in enumerate(self.region)
         )
         return self.sized((width, height, depth))

@@ -133,7 +133,7 @@ class Allowed:
         pairs = zip(self.low[:, lane], self.high[:, lane], strict=True)
         shown = ((spelled(low), spelled(high)) for low, high in pairs if not np.isnan(low))
         parts = [low if low == high else f"{low} to {high}" for low, high in shown]
-        return " or ".join(dict.fromkeys(parts + ["NaN"] * bool(self.nan[lane])))
+        return " or ".join(dict.fromkeys(parts + (["NaN"] if self.nan[lane] else [])))
 
 
 def spelled(value: Any) -> str:
