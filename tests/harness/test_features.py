@@ -90,6 +90,52 @@ def test_a_build_that_goes_wrong_costs_one_case(probe, quirks, quirk, case, verd
         probe("run", f"{ROWS}/scalar=short/width=4", **quirks(quirk))
 
 
+@pytest.mark.parametrize("kind", ["formulas", "operations"])
+@pytest.mark.parametrize(
+    ("flaw", "verdict"),
+    [
+        ("refused", "Fail"),
+        pytest.param("crashes_build", "Crash", marks=pytest.mark.slow),
+        pytest.param("crashes_launch", "Crash", marks=pytest.mark.slow),
+    ],
+)
+def test_a_case_that_spoils_a_shared_kernel_fails_alone(probe, quirks, kind, flaw, verdict):
+    test = f"probe/test_{kind}_{flaw}"
+    probe("run", test, "--out", "o", code=1, **quirks("one_kernel_crashes_build"))
+    assert probe.rows("o/failures.csv") == {f"{test}/kernel=1/member=2": verdict}
+
+
+@pytest.mark.parametrize(
+    ("quirk", "test", "spoilt"),
+    [
+        ("one_format_does_not_build", "printf/test_length_specifier", "scalar=uchar/"),
+        (
+            "one_collective_does_not_build",
+            "subgroups/test_subgroup_functions_core/*/group=64",
+            "function=reduce_max_",
+        ),
+    ],
+)
+def test_so_does_one_of_our_own_shared_kernels(probe, quirks, quirk, test, spoilt):
+    probe("run", test, "--out", "o", code=1, **quirks(quirk))
+    (result,) = probe.results("o")["tests"]
+    assert result["passed"]
+    assert all(spoilt in case for case in probe.rows("o/failures.csv"))
+
+
+def test_a_source_has_needs(probe):
+    output = probe("run", "probe/needs")
+    assert "the device lacks cl_no_such_extension" in output
+    assert "PASSED 1 of 1" in output
+
+
+@pytest.mark.slow
+def test_a_group_that_hangs_only_when_whole_costs_a_case(probe, quirks):
+    words = "run", f"{ROWS}/scalar=char", "--timeout", 3, "--out", "o"
+    probe(*words, code=1, **quirks("large_program_hangs_build"))
+    assert probe.rows("o/failures.csv") == {f"{ROWS}/scalar=char/width=2": "Timeout"}
+
+
 @pytest.mark.slow
 def test_a_group_that_is_only_slow_to_build_fails_no_case(probe, quirks):
     probe("run", f"{ROWS}/scalar=char", "--timeout", 5, **quirks("large_program_builds_slowly"))

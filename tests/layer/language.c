@@ -64,6 +64,7 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
     if ((ON(one_kernel_crashes_build) && strstr(text, "k_short_3(")) || (ON(large_program_crashes_build) && is_large))
         *(volatile char *)NULL = 0;
     if (ON(large_program_builds_slowly) && is_large) sleep(6);
+    while (ON(large_program_hangs_build) && is_large) sleep(1);
     if (ON(large_program_does_not_build) && is_large) return CL_BUILD_PROGRAM_FAILURE;
     return next.clBuildProgram(program, count, devices, options, notify, data);
 }
@@ -72,6 +73,6 @@ void install_language(cl_icd_dispatch *table) {
     next = *table;
     table->clCreateProgramWithSource = create;
     if (ON(one_kernel_crashes_build) || ON(large_program_crashes_build) || ON(large_program_does_not_build) ||
-        ON(large_program_builds_slowly))
+        ON(large_program_builds_slowly) || ON(large_program_hangs_build))
         table->clBuildProgram = build;
 }

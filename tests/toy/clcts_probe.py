@@ -1,23 +1,31 @@
 """A suite that uses the harness's rarer features, and misuses it."""
 
 import time
+from functools import partial
 
 import numpy as np
 
 from clcts.harness import (
     FLOAT,
     SHORT,
+    UINT,
     Addressing,
     Error,
     Filter,
+    Formula,
+    Formulas,
     Handles,
     Info,
     Local,
     MemFlags,
+    Operation,
+    Operations,
+    Part,
     Source,
     Suite,
     Tag,
     axes,
+    exactly,
     uints,
 )
 
@@ -150,3 +158,50 @@ def test_misuse(t, slip):
                 uints([0, 0]),
                 None,
             )
+
+
+# What spoils one case. The layer can crash on the second, and the third strikes at any launch.
+FLAWS = {
+    "refused": "no_such_type x;",
+    "crashes_build": "/* k_short_3( */",
+    "crashes_launch": "*(volatile global int *)(get_global_offset(0) + 16) = 0;",
+}
+
+
+def _flawed(flaw, kernel, member):
+    return flaw if (kernel, member) == (1, 2) else ""
+
+
+def _formula(flaw, kernel, member):
+    formula = Formula(f"a + {member}", UINT, lambda v: v.a + member)
+    return Part([formula], {"a": UINT}, outer=_flawed(flaw, kernel, member))
+
+
+def _operation(flaw, kernel, member):
+    first = _flawed(flaw, kernel, member)
+    return Operation([UINT], {f"x + {member}": UINT}, lambda _, x: exactly(x + member), first=first)
+
+
+SHARED = {
+    f"{name}_{label}": kind(partial(make, flaw), apart=["kernel"], kernel=range(3), member=range(4))
+    for name, kind, make in (
+        ("formulas", Formulas, _formula),
+        ("operations", Operations, _operation),
+    )
+    for label, flaw in FLAWS.items()
+}
+
+
+@suite.test(each=SHARED, name="test_{}", cases=axes(kernel=range(3), member=range(4)))
+def _shared(t, table, kernel, member):
+    """One case spoils the kernel that it shares."""
+    table.check(t, kernel, member)
+
+
+@suite.test(cases=axes(need=("fp64", "cl_no_such_extension")))
+def test_needs(t, need):
+    """A source's needs give its skip, and its pragma."""
+    source = Source("kernel void k(global uint *x) { *x = sizeof(double); }", needs=(need,))
+    t.compute(t.kernel(source, "k"), [], uints(8), 1)
+    text = t.query(t.kernel(source, "k").program, Info.PROGRAM_SOURCE)
+    t.expect_that(text.startswith("#pragma OPENCL EXTENSION cl_khr_fp64 : enable"), text)

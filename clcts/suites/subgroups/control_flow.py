@@ -49,7 +49,7 @@ USES: dict[str, tuple[str, Callable[[Teams, Array], Array]]] = {
         lambda teams, x: _sum(teams, x) ^ _sum(teams, ~x >> 1),
     ),
     "uniform_operand": (
-        "x = sub_group_scan_inclusive_add(choice + 4) + sub_group_reduce_add(1u);",
+        "x = sub_group_scan_inclusive_add(nth + 5) + sub_group_reduce_add(1u);",
         lambda teams, x: (teams.lane + 1) * 5 + teams.sizes,
     ),
     "work_group_barrier": (

@@ -1,0 +1,25 @@
+"""docs/writing-tests.md shows the whole public API, and its examples run."""
+
+import re
+
+from clcts import harness
+from tests.support import ROOT
+
+PAGE = (ROOT / "docs" / "writing-tests.md").read_text()
+EXAMPLES = re.findall(r"(?s)```python\n(.*?)```", PAGE)
+
+
+def test_the_page_shows_every_export():
+    prose = re.sub(r"(?s)```.*?```", "", PAGE)
+    shown = re.findall(r"\w+", " ".join([*EXAMPLES, *re.findall(r"`([^`]+)`", prose)]))
+    assert set(harness.__all__) - set(shown) == set()
+
+
+def test_each_example_is_a_test_that_passes(clcts):
+    head = 'import numpy as np\nfrom clcts.harness import *\nsuite = Suite("manual")\n'
+    clcts.write("manual.py", head + "\n".join(EXAMPLES))
+    (clcts.folder / "manual-1.dist-info").mkdir()
+    clcts.write("manual-1.dist-info/METADATA", "Name: manual\nVersion: 1\n")
+    clcts.write("manual-1.dist-info/entry_points.txt", "[clcts.suites]\nmanual = manual:suite\n")
+    output = clcts("run", "manual", "--quick", "--strict", PYTHONPATH=".")
+    assert f"PASSED {len(EXAMPLES)} of {len(EXAMPLES)}" in output
