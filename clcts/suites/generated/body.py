@@ -246,6 +246,8 @@ class Body:
         (way,) = self._rng.choices(site.exits, [n * n for n in range(1, len(site.exits) + 1)])
         inside = site.apart() if way.free else site
         inside = replace(inside, exits=(), depth=DEEPEST)
+        if "barriers_in_exits" in self._family.avoided:
+            inside = replace(inside, takes_barriers=False)
         leaving = (*self.block(inside, 0, 1), replace(way.statement))
         return If(inside.deciders.seldom(), blocks=(leaving, ()))
 

@@ -8,6 +8,7 @@ CONSTRUCTS = (
     "barriers",
     "barriers_in_branches",
     "barriers_in_calls",
+    "barriers_in_exits",
     "barriers_in_loops",
     "unreached_barriers",
     "exchanges",

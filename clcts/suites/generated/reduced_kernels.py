@@ -239,6 +239,34 @@ KERNELS = (
         lambda x, me: x + 1,
         local=33,
     ),
+    Reduced(
+        "barrier_before_break",
+        """
+    local uint tile[4];
+    int rounds = get_group_id(0);
+    uint a = x, b = x, c = x, d = x, e = x;
+    for (int k = 0; k < rounds; k++) {
+        if (k % 3u) {
+            if (rounds == 2) break;
+            d ^= a;
+            continue;
+        }
+        a = c + e;
+        if (x & zero) {
+            tile[me] = tile[b];
+            c++;
+        } else if (get_group_id(0) & 1) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            break;
+        }
+        if (d) {
+            e += min(me, e);
+            continue;
+        }
+        b += b;
+    }""",
+        lambda x, me: x,
+    ),
 )
 
 
