@@ -113,11 +113,6 @@ class Registry:
                 found[name] = found[kind.findtext("type")]
         return dict(sorted(found.items()))
 
-    def structures(self):
-        for kind in self.root.iterfind("types/type[@category='struct']"):
-            members = map(_declared, kind.iterfind("member"))
-            yield kind.get("name"), ", ".join(" ".join(member) for member in members)
-
     def enums(self):
         """Those of the core, and of the khr and ext extensions."""
         found = {name: [] for name in ENUMS}
@@ -157,7 +152,6 @@ def _facts(registry, heading, revision):
                 registry.commands(),
             ),
             _table("TYPES", "str", "The plain C type behind each.", registry.types().items()),
-            _table("STRUCTURES", "str", "The members of each.", registry.structures()),
             "\n# The constants of enums.py, by the version or extension that provides them.\n",
             f"CONSTANTS: dict[str, str] = {{\n{''.join(wrapped)}}}\n",
         ]
@@ -185,7 +179,7 @@ def main(xml, revision):
     registry = Registry(xml)
     source = f"Written by tools/facts.py from cl.xml of KhronosGroup/OpenCL-Docs {revision}."
     heading = f'"""OpenCL\'s {{}}.\n\n{source}\n"""\n'
-    facts = _facts(registry, heading.format("commands, types and structures"), revision)
+    facts = _facts(registry, heading.format("commands and types"), revision)
     (FOLDER / "facts.py").write_text(facts)
     (FOLDER / "enums.py").write_text(
         _enums(registry, heading.format("constants, named as in cl.h without their prefix"))

@@ -9,16 +9,7 @@ from time import perf_counter
 
 from clcts.harness.cases.settings import BuildPolicy, Settings
 from clcts.harness.cases.suite import Test
-from clcts.records import (
-    FAILURES,
-    CaseResult,
-    Cause,
-    Request,
-    Status,
-    Stop,
-    TestResult,
-    worst_of,
-)
+from clcts.records import FAILURES, CaseResult, Cause, Request, Status, Stop, TestResult, worst_of
 
 from .attempts import HANGS, Attempts
 from .devices.discovery import Device

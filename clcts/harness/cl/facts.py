@@ -1,4 +1,4 @@
-"""OpenCL's commands, types and structures.
+"""OpenCL's commands and types.
 
 Written by tools/facts.py from cl.xml of KhronosGroup/OpenCL-Docs 1fb076bc.
 """
@@ -435,28 +435,6 @@ TYPES: dict[str, str] = {
     "uint32_t": "uint32_t",
     "uint64_t": "uint64_t",
     "unsigned int": "uint32_t",
-}
-
-# The members of each.
-STRUCTURES: dict[str, str] = {
-    "cl_dx9_surface_info_khr": "IDirect3DSurface9* resource, HANDLE shared_handle",
-    "cl_motion_estimation_desc_intel": "cl_uint mb_block_type, cl_uint subpixel_mode, cl_uint sad_adjust_mode, cl_uint search_path_type",
-    "cl_mem_ext_host_ptr": "cl_uint allocation_type, cl_uint host_cache_policy",
-    "cl_mem_ion_host_ptr": "cl_mem_ext_host_ptr ext_host_ptr, int ion_filedesc, void* ion_hostptr",
-    "cl_mem_android_native_buffer_host_ptr": "cl_mem_ext_host_ptr ext_host_ptr, void* anb_ptr",
-    "cl_image_format": "cl_channel_order image_channel_order, cl_channel_type image_channel_data_type",
-    "cl_image_desc": "cl_mem_object_type image_type, size_t image_width, size_t image_height, size_t image_depth, size_t image_array_size, size_t image_row_pitch, size_t image_slice_pitch, cl_uint num_mip_levels, cl_uint num_samples, void* mem_object",
-    "cl_buffer_region": "size_t origin, size_t size",
-    "cl_name_version": "cl_version version, char name[CL_NAME_VERSION_MAX_NAME_SIZE]",
-    "cl_name_version_khr": "cl_version_khr version, char name[CL_NAME_VERSION_MAX_NAME_SIZE_KHR]",
-    "cl_device_pci_bus_info_khr": "cl_uint pci_domain, cl_uint pci_bus, cl_uint pci_device, cl_uint pci_function",
-    "cl_queue_family_properties_intel": "cl_command_queue_properties properties, cl_command_queue_capabilities_intel capabilities, cl_uint count, char name[CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL]",
-    "cl_kernel_allocation_info_intel": "void* base, size_t size, cl_unified_shared_memory_type_intel type, cl_int arg_index",
-    "cl_device_integer_dot_product_acceleration_properties": "cl_bool signed_accelerated, cl_bool unsigned_accelerated, cl_bool mixed_signedness_accelerated, cl_bool accumulating_saturating_signed_accelerated, cl_bool accumulating_saturating_unsigned_accelerated, cl_bool accumulating_saturating_mixed_signedness_accelerated",
-    "cl_device_integer_dot_product_acceleration_properties_khr": "cl_bool signed_accelerated, cl_bool unsigned_accelerated, cl_bool mixed_signedness_accelerated, cl_bool accumulating_saturating_signed_accelerated, cl_bool accumulating_saturating_unsigned_accelerated, cl_bool accumulating_saturating_mixed_signedness_accelerated",
-    "cl_mutable_dispatch_arg_khr": "cl_uint arg_index, size_t arg_size, const void* arg_value",
-    "cl_mutable_dispatch_exec_info_khr": "cl_uint param_name, size_t param_value_size, const void* param_value",
-    "cl_mutable_dispatch_config_khr": "cl_mutable_command_khr command, cl_uint num_args, cl_uint num_svm_args, cl_uint num_exec_infos, cl_uint work_dim, const cl_mutable_dispatch_arg_khr* arg_list, const cl_mutable_dispatch_arg_khr* arg_svm_list, const cl_mutable_dispatch_exec_info_khr* exec_info_list, const size_t* global_work_offset, const size_t* global_work_size, const size_t* local_work_size",
 }
 
 # The constants of enums.py, by the version or extension that provides them.

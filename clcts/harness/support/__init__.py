@@ -39,10 +39,8 @@ from .imaging.rules import an_image, image_rules
 from .imaging.runs import (
     IMAGE_KINDS,
     IN_BUFFER,
-    MAX,
     MIPMAPS,
     RUNS,
-    SMALL,
     SPACIOUS,
     any_place,
     any_shape,

@@ -109,10 +109,7 @@ ENQUEUE_RULES = {
 }
 
 # And those of the calls that answer queries.
-QUERY_RULES = {
-    "unknown_name": invalid(param_name=0x7FFF),
-    "no_room": invalid(param_value_size=0),
-}
+QUERY_RULES = {"unknown_name": invalid(param_name=0x7FFF), "no_room": invalid(param_value_size=0)}
 
 
 def asking(t: Fixture, name: int, **subjects: object) -> Arguments:

@@ -134,10 +134,7 @@ def _connect(address: str) -> Any:
 
 @contextmanager
 def cluster_supervisors(
-    request: Request,
-    wanted: DeviceRecord | None,
-    stop: Halt,
-    warn: Callable[[str], None],
+    request: Request, wanted: DeviceRecord | None, stop: Halt, warn: Callable[[str], None]
 ) -> Iterator[tuple[DeviceRecord, list[RemoteSupervisor]]]:
     """Each worker chooses its device as `run` would. Those that agree with `wanted`, or else with
     the most others, get the work."""

@@ -116,9 +116,7 @@ BUFFER = Control(
 )
 for name, rules in {
     "kernel": {"null": Rule(Error.INVALID_KERNEL, {"kernel": None})},
-    "arg_index": {
-        "past_the_last": Rule(Error.INVALID_ARG_INDEX, {"arg_index": 3}),
-    },
+    "arg_index": {"past_the_last": Rule(Error.INVALID_ARG_INDEX, {"arg_index": 3})},
     "arg_mem_obj": SIZE_RULES,
 }.items():
     BUFFER.test(suite, f"test_negative_invalid_{name}", rules, Tag.KHRONOS)

@@ -1,7 +1,5 @@
 """The addresses of variables, and of what a kernel's arguments point to."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import (

@@ -1,7 +1,5 @@
 """Sums, differences and products."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """Copies that a work-group makes between global and local memory, and prefetch."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """Casts between types, and reinterpretation with as_type, unions and pointers."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Constants in the source, and constant buffers."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import (

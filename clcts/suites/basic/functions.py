@@ -1,7 +1,5 @@
 """Kernels and other functions: their parameters, their attributes, and calls between them."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Kernels that have a work-item for each texel of an image."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 

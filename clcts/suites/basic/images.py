@@ -1,7 +1,5 @@
 """Simple uses of images. The `images` suites have each in full."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Any
 

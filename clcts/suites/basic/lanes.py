@@ -1,7 +1,5 @@
 """Vector literals and components, as values and as the targets of assignments."""
 
-from __future__ import annotations
-
 import itertools
 import random
 from collections.abc import Callable, Iterator, Sequence

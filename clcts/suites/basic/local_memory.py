@@ -1,7 +1,5 @@
 """Local variables and arguments."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import UINT, Fixture, Local, Source, Tag, axes

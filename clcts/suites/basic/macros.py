@@ -1,7 +1,5 @@
 """The predefined macros."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """The sizes of the types."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from clcts.harness import (

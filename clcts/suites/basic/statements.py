@@ -1,7 +1,5 @@
 """The statements, declarations and expressions that OpenCL C takes from C99."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Reads, writes, copies and maps at random places. The `buffers` suite has them in full."""
 
-from __future__ import annotations
-
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Programs that the specification calls errors. Each differs in one place from one that builds."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

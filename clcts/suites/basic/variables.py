@@ -1,7 +1,5 @@
 """Variables that outlast a kernel: globals at program scope, and static ones."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """The work-item functions."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -46,11 +44,7 @@ FUNCTIONS = {
     )
 }
 INDEXED = [function for function in FUNCTIONS.values() if function.beyond is not None]
-RANGES = {
-    "1d": Range((19,), (6,)),
-    "2d": Range((11, 3), (2, 5)),
-    "3d": Range((5, 2, 3), (4, 7, 6)),
-}
+RANGES = {"1d": Range((19,), (6,)), "2d": Range((11, 3), (2, 5)), "3d": Range((5, 2, 3), (4, 7, 6))}
 OFFSET_RANGES = {
     "1d": Range((19,), (6,), (1001,)),
     "2d": Range((11, 3), (2, 5), (0, 70001)),

@@ -1,7 +1,5 @@
 """Each function with vectors alone, and with the scalars that it may take beside them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """Each function's inputs, and what it may give for them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, TypeAlias
 

@@ -7,16 +7,7 @@ from clcts.harness.support import pragmas, sections
 
 from . import suite
 from .linking import LIBRARY, calls
-from .terms import (
-    adding,
-    built,
-    compiled,
-    expect_parts,
-    expect_terms,
-    kernel,
-    simple,
-    term,
-)
+from .terms import adding, built, compiled, expect_parts, expect_terms, kernel, simple, term
 
 # The version that brought each.
 UPSTREAMS = {

@@ -1,7 +1,5 @@
 """The eight ways to add or subtract a product, and the places where the pragma may stand."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any

@@ -1,7 +1,5 @@
 """The convert_ functions, casts and assignments, and conversions of constants."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Where a conversion is hard, and what it may give."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 

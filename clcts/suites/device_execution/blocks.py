@@ -1,7 +1,5 @@
 """Blocks that are called directly."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 
@@ -67,10 +65,7 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         f"}}; r",
         lambda v: np.where((v.a + v.b) & 1, v.b - v.a, 1),
     ),
-    "in_conditional": (
-        f"{_F} f(a) & 1 ? a : b",
-        lambda v: np.where((v.a + v.b) & 1, v.a, v.b),
-    ),
+    "in_conditional": (f"{_F} f(a) & 1 ? a : b", lambda v: np.where((v.a + v.b) & 1, v.a, v.b)),
     "in_switch": (
         f"{_F} uint r = 0; switch (f(a) % 3) {{ case 0: r = f(1); break; case 1: r = tripled(a); "
         f"}}; r",

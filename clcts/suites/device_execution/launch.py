@@ -1,7 +1,5 @@
 """On-device queues, and how a parent kernel is run."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

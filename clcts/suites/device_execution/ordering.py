@@ -1,7 +1,5 @@
 """Children, markers and user events that wait for each other, and the flags that delay a child."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """On-device queues, several of them, the host's queues beside them, and profiling."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import UINT, Argument, Array, Fixture, Info, Queue, QueueFlags, Source, Tag, axes

@@ -1,7 +1,5 @@
 """The ranges of children, trees of them, and the queries on a block."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from dataclasses import dataclass

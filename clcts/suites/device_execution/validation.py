@@ -1,7 +1,5 @@
 """Enqueues that must fail, and a child that must be terminated."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import UINT, Fixture, KernelSet, Source, Tag

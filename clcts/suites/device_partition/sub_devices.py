@@ -6,16 +6,7 @@ from clcts.harness import POINTER_SIZE, Affinity, Fixture, Info, Numbers, Relay,
 from clcts.harness.support import Query, queries_of
 
 from . import suite
-from .schemes import (
-    BY_COUNTS,
-    COUNTED,
-    EQUALLY,
-    IN_EQUAL_PARTS,
-    SCHEMES,
-    Scheme,
-    properties,
-    split,
-)
+from .schemes import BY_COUNTS, COUNTED, EQUALLY, IN_EQUAL_PARTS, SCHEMES, Scheme, properties, split
 
 # Besides those that the specification names, these may depend on which part of the hardware it is.
 OWN = (

@@ -3,8 +3,6 @@
 An expression that could overflow a signed type, divide by zero or leave its array cannot be made.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace

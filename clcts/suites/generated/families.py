@@ -16,6 +16,7 @@ CONSTRUCTS = (
     "nested_loops",
     "chosen_pointers",
     "run_time_indices",
+    "min_and_max",
     "shorts",
     "structure_arguments",
     "structure_copies",

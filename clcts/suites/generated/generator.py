@@ -1,7 +1,5 @@
 """Draws a whole program: its types, variables and functions, around the statements of `body`."""
 
-from __future__ import annotations
-
 import itertools
 import random
 from collections.abc import Callable, Sequence

@@ -4,8 +4,6 @@ A mask says which of them are active. That is one of the orders which a device m
 kernel without races has no other result.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -105,7 +105,7 @@ class Operands:
             return self._leaf(self.rng.random() < 0.7)
         rng, left = self.rng, self.scalar(depth - 1)
         right = self.number() if rng.random() < 0.3 else self.scalar(depth - 1)
-        form = rng.choice("+++--^^^**&|/%<>>cc?m=")
+        form = self._form("+++--^^^**&|/%<>>cc?m=")
         if form in "/%":
             divisor = e.binary("+", e.binary("&", right, e.constant(63)), e.constant(1))
             fixed = e.constant(rng.choice((2, 3, 7, 8, 10, 255, -3, -4)))
@@ -124,6 +124,10 @@ class Operands:
             return wrapping("+", left, e.compare(rng.choice([*e.COMPARISONS]), left, right))
         return wrapping(form, left, right)
 
+    def _form(self, forms: str) -> str:
+        form = self.rng.choice(forms)
+        return "+" if form == "m" and "min_and_max" in self.avoided else form
+
     def condition(self) -> Expression:
         """One that is neither nearly always true nor nearly always false."""
         rng, chance = self.rng, self.rng.random()
@@ -141,7 +145,7 @@ class Operands:
         return e.compare("==", self.below(self.rng.choice((3, 4, 5))), e.constant(2))
 
     def vector(self, kind: Integer, depth: int) -> Expression:
-        rng, form = self.rng, self.rng.choice("++-^^*>?m=l")
+        rng, form = self.rng, self._form("++-^^*>?m=l")
         if depth <= 0:
             source = self.place(lambda other: isinstance(other, Integer) and other.cells > 1)
             if source.type.cells == kind.cells and rng.random() < 0.6:

@@ -1,7 +1,5 @@
 """Runs generated kernels. Each statement and each launch is a step, so a failure shrinks."""
 
-from __future__ import annotations
-
 import random
 import re
 from collections.abc import Sequence

@@ -41,6 +41,12 @@ def _shifted_sum(x: Array, me: Array) -> Array:
     return np.asarray(sum((k < np.maximum(me % 5, 1)) * (a >> a % 32) for k, a in rounds) % 256)
 
 
+def _largest_of_three(x: Array, me: Array) -> Array:
+    negated = -(np.where(x & 1, x >> 7, 5) + (x << 13 | x >> 19) + (1 - (x >> 7)))
+    largest = np.maximum(negated.astype(np.int32), (x << 5).astype(np.int32))
+    return np.asarray(np.maximum(largest, np.arange(len(x))[:, None]))
+
+
 def _kept_index(x: Array, me: Array) -> Array:
     at = y = x
     for k in range(3):
@@ -266,6 +272,14 @@ KERNELS = (
         b += b;
     }""",
         lambda x, me: x,
+    ),
+    Reduced(
+        "negated_sum_in_largest_of_three",
+        """
+    uint y = x >> 7, w = rotate(x, 13u), z = x << 5;
+    int negated = as_int(-((x & 1 ? y : 5) + w + (1 - y)));
+    x = max(max(negated, as_int((uint)get_group_id(0))), as_int(z));""",
+        _largest_of_three,
     ),
 )
 

@@ -1,7 +1,5 @@
 """The built-in functions that take a generic pointer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

@@ -4,8 +4,6 @@
 those from the operands `a`, `b` and `c`. The number `s` says which is meant: 0, 1 or 2.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Any
 

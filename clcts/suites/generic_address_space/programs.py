@@ -1,7 +1,5 @@
 """Generic pointers between functions and programs, and to the host's memory."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import (

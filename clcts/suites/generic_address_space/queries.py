@@ -1,7 +1,5 @@
 """to_global, to_local, to_private, get_fence, and comparisons of pointers."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import ALL_SCALARS, ALL_WIDTHS, UINT, Element, Fixture, Formula, Part, Tag, axes

@@ -1,7 +1,5 @@
 """Ways for a pointer to become generic and to travel, after which it must mean the same object."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Each function on ordinary vectors, at the ends of the range, and on special values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial

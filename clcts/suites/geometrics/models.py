@@ -1,8 +1,6 @@
 """What each function may give. An operand has a row for each vector; a reference gets each of its
 lanes as an operand of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce

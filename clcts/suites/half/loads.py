@@ -1,7 +1,5 @@
 """vload_half and vloada_half, of every half, from each address space."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

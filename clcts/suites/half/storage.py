@@ -1,7 +1,5 @@
 """What the loads and the stores share."""
 
-from __future__ import annotations
-
 import sys
 
 import numpy as np

@@ -1,7 +1,5 @@
 """vstore_half and vstorea_half, from float and double, in each rounding, to each address space."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """clEnqueueCopyImage."""
 
-from __future__ import annotations
-
 import itertools
 
 from clcts.harness import (

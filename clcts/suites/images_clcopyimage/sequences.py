@@ -1,7 +1,5 @@
 """Random sequences of commands on images and buffers, against their models."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The copies that must be refused."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

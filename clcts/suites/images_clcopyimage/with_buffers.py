@@ -1,7 +1,5 @@
 """clEnqueueCopyImageToBuffer and clEnqueueCopyBufferToImage."""
 
-from __future__ import annotations
-
 from clcts.harness import (
     FORMATS,
     HOST_FLAGS,

@@ -1,7 +1,5 @@
 """The other calls that make an image, and images of another object's memory."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from clcts.harness import (

@@ -1,7 +1,5 @@
 """clGetImageInfo, for images that were made in every way."""
 
-from __future__ import annotations
-
 from clcts.harness import (
     FORMATS,
     HOST_FLAGS,

@@ -1,7 +1,5 @@
 """The images that cannot be made."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
 

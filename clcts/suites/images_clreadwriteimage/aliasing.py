@@ -1,7 +1,5 @@
 """An image and the buffer that holds its texels."""
 
-from __future__ import annotations
-
 from clcts.harness import (
     Buffer,
     Fixture,

@@ -1,7 +1,5 @@
 """clEnqueueMapImage."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from clcts.harness import (

@@ -1,7 +1,5 @@
 """clEnqueueReadImage and clEnqueueWriteImage."""
 
-from __future__ import annotations
-
 from clcts.harness import (
     FORMATS,
     IMAGE_TYPES,

@@ -1,7 +1,5 @@
 """The reads, writes and maps that must be refused."""
 
-from __future__ import annotations
-
 from functools import partial
 
 from clcts.harness import (

@@ -1,7 +1,5 @@
 """The query functions, for every type, format and access qualifier."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Every code and every tie, read and written, also as half."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import (
@@ -61,8 +59,7 @@ HALF_SAMPLINGS = (
 
 
 @suite.test(
-    cases=axes(kind=OWN_MEMORY_TYPES, sampler=HALF_SAMPLINGS, format=FLOAT_FORMATS),
-    needs=["fp16"],
+    cases=axes(kind=OWN_MEMORY_TYPES, sampler=HALF_SAMPLINGS, format=FLOAT_FORMATS), needs=["fp16"]
 )
 def test_read_half(t: Fixture, kind: MemType, sampler: Sampling, format: Format) -> None:
     """read_imageh addresses and filters as read_imagef does."""

@@ -1,7 +1,5 @@
 """cl_ext_image_from_buffer: an image of any type in a buffer."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

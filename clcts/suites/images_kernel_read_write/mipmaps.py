@@ -1,7 +1,5 @@
 """How a read chooses its mip level."""
 
-from __future__ import annotations
-
 from clcts.harness import (
     Addressing,
     Filter,

@@ -1,7 +1,5 @@
 """cl_ext_image_raw10_raw12, whose texels share bytes."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """cl_ext_image_requirements_info: what an image would need, asked before it is made."""
 
-from __future__ import annotations
-
 import math
 
 from clcts.harness import (

@@ -1,7 +1,5 @@
 """Where a sampler may come from, and what it does at the hard places."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import (

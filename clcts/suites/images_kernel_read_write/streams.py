@@ -1,7 +1,5 @@
 """Upstream's five tests: each sampler, and writes, in every format."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Reading what the same kernel has written."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Reads at whole coordinates, which are judged by the model and not by a sampled read."""
 
-from __future__ import annotations
-
 from clcts.harness import (
     FORMATS,
     IMAGE_TYPES,

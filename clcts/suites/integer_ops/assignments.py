@@ -1,7 +1,5 @@
 """Compound assignment, increment and decrement."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """The operators on two values of one type, beside a scalar, and beside a constant."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import partial
 

@@ -1,7 +1,5 @@
 """cl_khr_extended_bit_ops and cl_khr_integer_dot_product."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np

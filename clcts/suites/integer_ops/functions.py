@@ -1,7 +1,5 @@
 """The integer built-in functions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 

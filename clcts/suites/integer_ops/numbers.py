@@ -1,7 +1,5 @@
 """Exact arithmetic on arrays of integers, and what OpenCL C makes of its results."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Each operator's text and its model."""
 
-from __future__ import annotations
-
 import operator as python
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace

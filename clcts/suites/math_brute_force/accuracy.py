@@ -1,7 +1,5 @@
 """Each function on aimed inputs, and beside it the results that are prescribed for it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 

@@ -1,7 +1,5 @@
 """Where each function is hard: families of arguments, beside those that suit any function."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias

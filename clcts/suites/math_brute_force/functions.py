@@ -1,7 +1,5 @@
 """The functions and operators by upstream's names, each with its call and its results."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """The limits of OpenCL C's "Relative Error as ULPs"."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf, pi

@@ -1,7 +1,5 @@
 """What each result of a function may be, in one kind of build."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial

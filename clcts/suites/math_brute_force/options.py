@@ -1,7 +1,5 @@
 """The functions under build options, each of which waives only so much."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

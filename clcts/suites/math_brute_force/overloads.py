@@ -1,8 +1,6 @@
 """Calls that a compiler treats in a way of their own: with a scalar beside a vector, with one
 argument that is a constant, and with nothing but constants."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -5,8 +5,6 @@ them, a NaN among the arguments gives a NaN. A multiple of pi has no exact value
 gives one, the function's usual limit holds.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
@@ -107,9 +105,7 @@ _TABLE: dict[str, Callable[..., Rows]] = {
     "asin": lambda x: [(x == 0, x), (abs(x) > 1, nan)],
     "asinpi": lambda x: [(x == 0, x), (abs(x) > 1, nan)],
     "asinh": _odd_and_unbounded,
-    "atan": lambda x: [
-        (x == 0, x),
-    ],
+    "atan": lambda x: [(x == 0, x)],
     "atanpi": lambda x: [(x == 0, x), (isinf(x), copysign(0.5, x))],
     "atanh": lambda x: [(x == 0, x), (abs(x) == 1, copysign(inf, x)), (abs(x) > 1, nan)],
     "atan2": _atan2,

@@ -1,8 +1,6 @@
 """Each function's value on the host. The sign of a zero counts only where the result is exact or
 correctly rounded; `prescribed` has the rest."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Any

@@ -1,7 +1,5 @@
 """A call of printf: its text in OpenCL C, and the line that it must print."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Output from many work-items, kernels and programs: that all of it comes, and by when."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 

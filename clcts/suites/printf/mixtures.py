@@ -1,7 +1,5 @@
 """Calls with several arguments of different types, and calls whose arguments are literals."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 

@@ -1,7 +1,5 @@
 """The format language: every text that the specification allows for one conversion of one value."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterator

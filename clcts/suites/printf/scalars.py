@@ -1,7 +1,5 @@
 """Each conversion of a scalar, with each flag, width, precision and length."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cache
 
@@ -152,10 +150,7 @@ def test_floats(t: Fixture, scalar: Element, letters: str, style: str) -> None:
     Tag.KHRONOS,
     each=FLOATS,
     name="test_{}_limits",
-    cases=axes(
-        values={"infinity": infinities, "nan": nans},
-        style=LIMIT_STYLES,
-    ),
+    cases=axes(values={"infinity": infinities, "nan": nans}, style=LIMIT_STYLES),
     family="printf_{}",
 )
 def test_limits(t: Fixture, scalar: Element, values: Values, style: str) -> None:

@@ -5,8 +5,6 @@ operands, and runs one block for each. If the device's buffer cannot hold all th
 launch of its own.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TypeAlias

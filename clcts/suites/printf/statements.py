@@ -1,7 +1,5 @@
 """Where a call may stand, where its operands and its format may come from, and what it returns."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What may stand between the % and the length modifier, in groups that each try one thing."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Characters, strings, and the plain text of a format."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np

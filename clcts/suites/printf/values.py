@@ -1,7 +1,5 @@
 """Operands. Each kind has fixed values, which a driver's bug meets on any seed, and random ones."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """The vector specifier."""
 
-from __future__ import annotations
-
 import itertools
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The floating-point comparisons, as functions and as operators."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any

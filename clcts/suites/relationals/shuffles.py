@@ -1,7 +1,5 @@
 """Lanes moved from one vector to another: by swizzles, through pointers, and by the built-ins."""
 
-from __future__ import annotations
-
 import random
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """A scalar condition chooses by being other than zero, and a vector's lane by its top bit."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -9,16 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from clcts.harness import (
-    ALL_SCALARS,
-    ALL_WIDTHS,
-    INT,
-    Element,
-    Fixture,
-    Tag,
-    axes,
-    exactly,
-)
+from clcts.harness import ALL_SCALARS, ALL_WIDTHS, INT, Element, Fixture, Tag, axes, exactly
 from clcts.harness.support import Groups
 
 from . import ORIGINS, Origin, ballots, suite

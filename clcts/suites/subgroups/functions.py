@@ -1,7 +1,5 @@
 """The collective functions of sub-groups, each with its operands and its model."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial

@@ -2,16 +2,7 @@
 
 import numpy as np
 
-from clcts.harness import (
-    POINTER_SIZE,
-    Argument,
-    Fixture,
-    Info,
-    Tag,
-    axes,
-    exactly,
-    sizes,
-)
+from clcts.harness import POINTER_SIZE, Argument, Fixture, Info, Tag, axes, exactly, sizes
 
 from . import ORIGINS, Origin, suite
 from .layout import MORE_SHAPES, Layout, Shape, places_of, report_places, statements, survey

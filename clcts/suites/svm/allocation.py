@@ -21,17 +21,7 @@ from clcts.harness import (
 from clcts.harness.support import sections
 
 from . import suite
-from .sharing import (
-    ALLOCATED,
-    ATOMIC,
-    BYTES,
-    COARSE,
-    FINE,
-    GRAINS,
-    Grain,
-    Shared,
-    svm_copy,
-)
+from .sharing import ALLOCATED, ATOMIC, BYTES, COARSE, FINE, GRAINS, Grain, Shared, svm_copy
 
 ACCESS = (MemFlags.NONE, MemFlags.READ_WRITE, MemFlags.WRITE_ONLY, MemFlags.READ_ONLY)
 FLAG_SETS = axes(grain=(COARSE, FINE, ATOMIC), access=ACCESS)

@@ -22,17 +22,7 @@ from clcts.harness import (
 from clcts.harness.support import sections
 
 from . import suite
-from .sharing import (
-    ALLOCATED,
-    AS_BUFFER,
-    BYTES,
-    COARSE,
-    FINE,
-    GRAINS,
-    SYSTEM,
-    Grain,
-    Shared,
-)
+from .sharing import ALLOCATED, AS_BUFFER, BYTES, COARSE, FINE, GRAINS, SYSTEM, Grain, Shared
 
 HOPS = 32
 NODE = 2 * POINTER_SIZE

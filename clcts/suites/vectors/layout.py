@@ -1,7 +1,5 @@
 """Where a vector lies among other members, in a structure that is packed or not."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Values that go through packed members, and the attributes that change a layout."""
 
-from __future__ import annotations
-
 import numpy as np
 
 from clcts.harness import (
