@@ -33,7 +33,7 @@ def test_work_item_functions(t: Fixture, origin: Origin, function: str, group: S
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(group=MORE_SHAPES))
 def test_sub_group_info(t: Fixture, origin: Origin, group: Shape) -> None:
     """The host is told the largest size and the count of the sub-groups that a launch has."""
-    layout = survey(t, group, ASK, "sub_group_size")
+    layout = survey(t, group, ASK, "num_sub_groups")
     local = len(layout.grid.local) * POINTER_SIZE, sizes(*layout.grid.local)
     for name, seen in (
         (Info.KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, layout.widest),
