@@ -42,8 +42,8 @@ def _shifted_sum(x: Array, me: Array) -> Array:
 
 
 def _largest_of_three(x: Array, me: Array) -> Array:
-    negated = -(np.where(x & 1, x, 5) + 1)
-    largest = np.maximum(negated.astype(np.int32), x.astype(np.int32))
+    negated = -(np.where(x & 1, x >> 7, 5) + (x << 13 | x >> 19) + (1 - (x >> 7)))
+    largest = np.maximum(negated.astype(np.int32), (x << 5).astype(np.int32))
     return np.asarray(np.maximum(largest, np.arange(len(x))[:, None]))
 
 
@@ -276,9 +276,9 @@ KERNELS = (
     Reduced(
         "negated_sum_in_largest_of_three",
         """
-    uint y = in[item + zero], w = in[item ^ zero], z = in[item - zero];
-    int negated = as_int(-((x & 1 ? y : 5) + w + (1 - y)));
-    x = max(max(negated, as_int((uint)get_group_id(0))), as_int(z));""",
+    uint y = x >> 7, w = rotate(x, 13u), z = x << 5;
+    int group = get_group_id(0), negated = as_int(-((x & 1 ? y : 5) + w + (1 - y)));
+    x = max(max(negated, as_int(z)), group);""",
         _largest_of_three,
     ),
 )
