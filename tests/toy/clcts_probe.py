@@ -201,7 +201,7 @@ def _shared(t, table, kernel, member):
 @suite.test(cases=axes(need=("fp64", "cl_no_such_extension")))
 def test_needs(t, need):
     """A source's needs give its skip, and its pragma."""
-    source = Source("kernel void k(global uint *x) { *x = sizeof(double); }", needs=(need,))
+    source = Source("kernel void k(global uint *x) { *x = sizeof(double); }", needs=[need])
     t.compute(t.kernel(source, "k"), [], uints(8), 1)
     text = t.query(t.kernel(source, "k").program, Info.PROGRAM_SOURCE)
     t.expect_that(text.startswith("#pragma OPENCL EXTENSION cl_khr_fp64 : enable"), text)

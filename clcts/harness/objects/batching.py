@@ -115,7 +115,7 @@ class Groups:
         return self.axes.arguments(self._labels[place])
 
     def name(self, place: int) -> str:
-        return "k" + re.sub(r"/\w+=", "_", self._kernel_labels[place])
+        return "k" + re.sub(r"/\w+=", "_", self._kernel_labels[place] or "_0")
 
     def member(self, place: int) -> Member:
         if member := self._member(place):

@@ -10,7 +10,7 @@ from typing import Any
 from clcts.harness.cases.matrix import axes
 
 from .batching import Groups, Member
-from .program import NEWEST, Source
+from .program import NEWEST, Source, pragmas
 
 GROUP_SIZE = 32
 
@@ -57,8 +57,10 @@ class KernelSet:
     def __getitem__(self, key: object) -> tuple[SetSource, str]:
         case = key if isinstance(key, tuple) and len(self.axes.axes) > 1 else (key,)
         place = self._groups.place(*case)
-        alone = vars(self._groups.source(((place,),)))
-        return SetSource(**alone, groups=self._groups, place=place), self._groups.name(place)
+        alone = self._groups.source(((place,),))
+        text = pragmas(alone.needs) + alone.text
+        source = SetSource(text, alone.options, alone.language, groups=self._groups, place=place)
+        return source, self._groups.name(place)
 
 
 class Expression(KernelSet):

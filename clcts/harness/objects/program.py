@@ -65,7 +65,10 @@ class Source:
     text: str
     options: str = ""
     language: str | None = NEWEST
-    needs: tuple[str, ...] = ()
+    needs: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "needs", tuple(self.needs))  # it is the key of a cache
 
 
 class Kernel(Resource):

@@ -115,8 +115,7 @@ kernel void read_revisiting(pipe uint p, global uint *data, global uint *status)
     }}
     commit_read_pipe(p, id);
 }}
-""",
-    needs=("subgroups",),
+"""
 )
 
 NULL_ID = Source("""

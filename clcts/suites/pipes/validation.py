@@ -15,7 +15,7 @@ from clcts.harness import (
     invalid,
     uints,
 )
-from clcts.harness.support import sections
+from clcts.harness.support import pragmas, sections
 
 from . import PIPES, suite
 from .forms import SUB_GROUP_PROBE
@@ -109,7 +109,7 @@ def test_pipe_program_errors(t: Fixture, rule: dict[str, str]) -> None:
 @suite.test(Tag.VALIDATION, needs=(*PIPES, "subgroups"))
 def test_pipe_subgroup_builtins(t: Fixture) -> None:
     """A device with both pipes and sub-groups builds the sub-group pipe functions."""
-    program = t.context.program(SUB_GROUP_PROBE.text)
+    program = t.context.program(pragmas(SUB_GROUP_PROBE.needs) + SUB_GROUP_PROBE.text)
     with t.expect_error(Error.SUCCESS, "clBuildProgram", sections.C_SUB_GROUPS):
         t.context.build(program)
 

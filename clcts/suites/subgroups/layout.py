@@ -150,7 +150,7 @@ def survey(t: Fixture, shape: Shape, groups: Groups, *case: object) -> Layout:
     """The layout, which holds for each launch of this case's kernel over this shape."""
 
     def launch_idle(kernel: Kernel) -> None:
-        grid = t.grid(kernel, *shape)
+        grid = t.grid(kernel, *SHAPES["64"])  # not the case's, whose failure would be everyone's
         report_places(t, kernel, grid, t.buffer(size=len(grid) * _PLACE.size))
         t.queue.finish()
 

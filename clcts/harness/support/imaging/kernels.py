@@ -8,7 +8,7 @@ from functools import cache
 
 from clcts.harness.cl.enums import MemType
 from clcts.harness.fixture import Fixture
-from clcts.harness.objects.program import Source
+from clcts.harness.objects.program import Source, pragmas
 from clcts.harness.values.images.shape import Shape
 
 # Each extension, and what shows that a source needs it.
@@ -16,7 +16,6 @@ _EXTENSIONS = {
     "cl_khr_3d_image_writes": "write(_only)? image3d_t",
     "cl_khr_mipmap_image": r"\blod\b|mip_levels",
     "cl_khr_mipmap_image_writes": "int lod",
-    "cl_khr_depth_images": "depth_t",
     "fp16": "half4",
 }
 _COLOURS = {"f": "float4", "i": "int4", "ui": "uint4", "h": "half4"}
@@ -25,7 +24,9 @@ _COLOURS = {"f": "float4", "i": "int4", "ui": "uint4", "h": "half4"}
 def image_source(text: str) -> Source:
     """With the extensions that its images need."""
     needs = tuple(name for name, sign in _EXTENSIONS.items() if re.search(sign, text))
-    return Source(text.lstrip(), needs=needs)
+    # A listed depth format is enough, since those are core from OpenCL 2.0 on.
+    depth = pragmas(["cl_khr_depth_images"]) if "depth_t" in text else ""
+    return Source(depth + text.lstrip(), needs=needs)
 
 
 @dataclass(frozen=True)
