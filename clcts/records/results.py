@@ -100,7 +100,8 @@ class CaseResult:
     `error` in a suite that is not ours. `like_bug_of` is a neighbouring driver version, one of
     whose known bugs it matches. `also` has the texts of its further symptoms, from its clean-up
     or from --fail-on-output. `expected` says how it would have had to fail to be excused. It
-    `avoided` some constructs, as --avoid would.
+    `avoided` some constructs, as --avoid would. It `is_unexamined` if it was to be run again, but
+    the time for that was spent.
 
     A worker's exit has the tests that the worker `served`, and the case that it came `after`. It
     `recurs` if that case alone has the same effect."""
@@ -126,6 +127,7 @@ class CaseResult:
     served: list[str] = field(default_factory=list)
     after: str = ""
     recurs: bool = False
+    is_unexamined: bool = False
 
     @property
     def symptoms(self) -> list[str]:

@@ -51,12 +51,6 @@ class Symptom:
         words = (_word(part) for part in (kind, *parts, *damage.split(":")))
         return Symptom(kind, call, detail, text=":".join(filter(None, words)))
 
-    @property
-    def is_only_an_answer(self) -> bool:
-        """Whether a build was refused, or a computed or queried value wrong: no data misplaced."""
-        answers = "expect_within", "expect_info", "expect_number", "expect_in_order"
-        return self.kind == "build" or (self.kind == "check" and self.detail in answers)
-
 
 def _word(text: str) -> str:
     return "_".join(re.findall("[A-Za-z0-9]+", text))[:_LONGEST_PART].rstrip("_")

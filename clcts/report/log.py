@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from clcts.records import EXIT_ID, Cause, Run, Status, Stop, TestResult, Verdict
+from clcts.records import EXIT_ID, Cause, Run, Status, Stop, TestResult, Verdict, suite_of
 
 from .causes import groups_of, like_known_bugs
 from .explain import QUICK, case_line, depth, error_figures, label, part, story, troubled
@@ -186,6 +186,10 @@ class Log:
             if rest := groups[SHOWN_CAUSES:]:
                 cases = sum(len(group.cases) for group in rest)
                 self._write(f"... and {cases} cases of {len(rest)} other causes", "red")
+        unexamined = (case for test in tests for case in test.cases if case.is_unexamined)
+        if left := len({(suite_of(case.id), *case.symptoms) for case in unexamined}):
+            count = "1 failure was" if left == 1 else f"{left} failures were"
+            self._write(f"{count} not run again, for lack of time; `clcts repro` does so.", "dim")
         for line in like_known_bugs(tests):
             self._write(line, "magenta")
 

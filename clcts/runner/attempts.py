@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import replace
 from time import perf_counter
 
@@ -44,7 +43,6 @@ class Attempts:
         device: Device,
         halt: Halt,
         worker: Worker | None = None,
-        avoid: Iterable[str] = (),
     ) -> None:
         self.catalog = catalog
         self.request = request
@@ -57,7 +55,7 @@ class Attempts:
             request.timeout,
             request.large,
             request.quick,
-            frozenset(avoid),
+            frozenset(request.avoid),
             request.steps,
         )
         self.policy = BuildPolicy()

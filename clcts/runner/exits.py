@@ -70,7 +70,7 @@ class Exits:
             if self._never_exits():
                 judged.message += ", as it does after the plainest case"
             else:
-                judged = self._judge.exit(trouble, output, by_last_case=True)
+                judged = self._judge.exit(trouble, output, [trouble.after, *running.suspects])
                 if judged.unexpected and may_recur and self._recurs(running):
                     judged.recurs = True
                     judged.message += f", and again after {judged.after} alone"

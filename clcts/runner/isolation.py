@@ -1,68 +1,49 @@
-"""Whether a worker is kept after what it has run."""
+"""Whether a worker can be trusted after a case. The symptom decides, and not what was expected."""
 
 from __future__ import annotations
 
-from enum import Enum, auto
+from collections.abc import Sequence
+from enum import IntEnum
 
-from clcts.harness.cases.suite import Tag, Test
-from clcts.records import CaseResult, Request, Status
+from clcts.harness.cases.suite import Test
+from clcts.records import Bug, CaseResult, Status
 
-# For each test. Beyond these a new process for every failure would turn seconds into hours.
-REPLACEMENTS = 3
-
-
-class Next(Enum):
-    """What is done with the worker. One that is closed has its exit checked."""
-
-    KEEP = auto()
-    CLOSE = auto()
-    KILL = auto()
+# These find a wrong answer or a wrong number, and no data that is misplaced.
+_ANSWER_CHECKS = {
+    *("expect_info", "expect_at_least", "expect_any_form", "expect_members", "expect_answers"),
+    *("expect_number", "expect_in_order", "expect_too_small", "expect_aligned", "expect_address"),
+    *("expect_within", "expect_colours"),
+}
+_BEYOND_ITS_RANGE = {"before", "after", "outside"}
 
 
-class Isolation:
-    """For one test. A harm is a failure that may have damaged the worker, which `is_suspect` if it
-    has gone on after one. `confirmed` has the symptoms of unexpected failures in a sound worker."""
+class Health(IntEnum):
+    """A worker that is sound goes on. One that is suspect goes on until its test ends, and is then
+    closed. One that is lost is replaced at once."""
 
-    def __init__(self, test: Test, request: Request) -> None:
-        self._test = test
-        self._request = request
-        self._harms = 0
-        self._piece_had_harm = False
-        self._is_damaged = False
-        self.is_suspect = False
-        self.confirmed: set[str] = set()
-        self.lost_queues = 0
+    SOUND = 0
+    SUSPECT = 1
+    LOST = 2
 
-    @property
-    def stops_at_failure(self) -> bool:
-        """Whether the next batch ends at its first failure, so that the worker can be replaced."""
-        is_careful = self._harms < REPLACEMENTS or self._test.tag is Tag.VALIDATION
-        return (is_careful and not self._test.only_computes) or self._request.fail_fast
 
-    def may_be_victim(self, case: CaseResult) -> bool:
-        """Whether it goes wrong in a new way, perhaps for the damage of an earlier failure."""
-        is_new = case.status is not Status.FAIL or not self.confirmed >= {*case.symptoms}
-        return self.is_suspect and case.unexpected and is_new and not case.is_hang
+def health_after(test: Test, case: CaseResult, bugs: Sequence[Bug] = ()) -> Health:
+    """`bugs` are those that are known for the case, which may say that it does damage."""
+    if case.status is Status.SKIP:
+        return Health.SOUND
+    if case.is_hang or case.status is Status.CRASH:
+        return Health.LOST
+    may_die = any(end in (Status.CRASH, Status.TIMEOUT) for bug in bugs for end in bug.ends)
+    if case.status is not Status.FAIL or may_die or not case.symptoms:
+        return Health.SUSPECT
+    is_sound = all(_is_only_an_answer(text, test) for text in case.symptoms)
+    return Health.SOUND if is_sound else Health.SUSPECT
 
-    def after_batch(self, harms: int, is_unexpected: bool, lost_queue: bool) -> Next:
-        stopped_at_failure = self.stops_at_failure
-        self._harms += harms
-        self._piece_had_harm |= harms > 0
-        if self._test.throwaway:
-            return Next.KEEP
-        self._is_damaged |= harms > 0
-        if lost_queue:  # every later case there would fail, and so would its exit
-            self.lost_queues += 1
-            self._is_damaged = False
-            return Next.KILL
-        if stopped_at_failure and (self._is_damaged or is_unexpected):
-            self._is_damaged = False
-            return Next.CLOSE
-        return Next.KEEP
 
-    def after_cases(self, is_sweeping: bool) -> Next:
-        """Once all the cases have run, or all have run on one piece of a sweep."""
-        is_due = self._harms > REPLACEMENTS or self._request.isolate
-        closes = self._is_damaged or (is_due and (self._piece_had_harm or not is_sweeping))
-        self._is_damaged = self._piece_had_harm = False
-        return Next.CLOSE if closes else Next.KEEP
+def _is_only_an_answer(symptom: str, test: Test) -> bool:
+    kind, *parts = symptom.split(":")
+    if kind == "error":  # a refusal, and not an invalid call that was accepted
+        return parts[1].startswith(("CL_", "error_")) and parts[1] != "CL_SUCCESS"
+    if kind == "check":
+        is_answer = parts[0] in _ANSWER_CHECKS or test.only_computes
+        return is_answer and _BEYOND_ITS_RANGE.isdisjoint(parts)
+    return kind == "build"

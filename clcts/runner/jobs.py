@@ -45,7 +45,11 @@ class Job:
 class Running:
     """A test under way. `result` is not judged as a whole yet, `settings` have its seed and the
     piece that its sweep has got to, and `label` is its latest case. `bugs` has its cases' known
-    bugs, by label."""
+    bugs, by label.
+
+    `suspects` are the cases that may have damaged the worker which it has now. `confirmed` has the
+    symptoms of the unexpected failures that came in a sound worker.
+    """
 
     test: Test
     result: TestResult
@@ -53,7 +57,10 @@ class Running:
     bugs: dict[str, list[Bug]]
     label: str = ""
     failures: int = 0
+    lost_queues: int = 0
     unexpected: Counter[str] = field(default_factory=Counter)
+    suspects: list[str] = field(default_factory=list)
+    confirmed: set[str] = field(default_factory=set)
 
 
 def whole_skip(test: Test, request: Request, device: Device) -> CaseResult | None:

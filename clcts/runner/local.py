@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from functools import partial
 
 from clcts import system
 from clcts.errors import JobProblem
 from clcts.harness.fixture import COPIES
 from clcts.records import Request
 
+from .attempts import Attempts
 from .devices.discovery import Device, Discovery, choose, discover
 from .devices.drivers import with_variables
 from .plan.catalog import Catalog
 from .plan.weights import weights
+from .reruns import Reruns
 from .supervisor import Supervisor
 from .worker.client import Worker
 from .worker.halt import Halt
@@ -75,4 +78,6 @@ def local_supervisors(
     for line in found.problem_lines():
         warn(line)
     workers = [first, *(spare.load(device.driver.load) for spare in spares)]
-    return device, [Supervisor(catalog, request, device, halt, worker) for worker in workers]
+    attempts = partial(Attempts, catalog, request, device, halt)
+    reruns = Reruns(attempts)
+    return device, [Supervisor(attempts(worker), reruns) for worker in workers]

@@ -21,7 +21,7 @@ from .jobs import whole_skip
 from .local import local_supervisors
 from .plan.catalog import Catalog
 from .plan.sweeps import pieces_of
-from .reruns import Reruns
+from .reruns import Failed, shrink_case
 from .worker.halt import Halt
 from .worker.protocol import Recording
 
@@ -85,7 +85,9 @@ def reproduce(
         attempts.retire()
         first = outcome.cases.get(0) or CaseResult("", Status.PASS)
         if first.status in (Status.FAIL, Status.CRASH) and outcome.steps and request.steps is None:
-            Reruns(attempts, test).shrink(label, settings, first, outcome.steps[0])
+            shrink_case(
+                attempts, Failed(test, label, settings, attempts.policy, first, outcome.steps[0])
+            )
         steps = request.steps if first.steps is None else first.steps
 
         def record(brevity: int, is_lone: bool, language: str) -> _Take:

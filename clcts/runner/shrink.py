@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Callable, Sequence
 
@@ -10,7 +11,9 @@ SECONDS = 30
 TRIALS, MOST_SECONDS = 60, 120
 
 
-def shrink(steps: Sequence[int], fails: Callable[[list[int]], bool]) -> list[int]:
+def shrink(
+    steps: Sequence[int], fails: Callable[[list[int]], bool], seconds: float = math.inf
+) -> list[int]:
     """Drops runs of steps, ever shorter and the latest first, for as long as the rest fails.
 
     Unless the time runs out, no single step of the result can be dropped.
@@ -20,7 +23,9 @@ def shrink(steps: Sequence[int], fails: Callable[[list[int]], bool]) -> list[int
     while kept:
         before = len(kept)
         for start in reversed(range(0, len(kept), size)):
-            if time.monotonic() - began > (MOST_SECONDS if trials < TRIALS else SECONDS):
+            if time.monotonic() - began > min(
+                MOST_SECONDS if trials < TRIALS else SECONDS, seconds
+            ):
                 return kept
             rest = kept[:start] + kept[start + size :]
             if tuple(rest) in passing:

@@ -1,4 +1,4 @@
-"""Runs one test at a time, replacing its worker whenever the driver may have damaged it."""
+"""Runs one test at a time, and replaces a worker that the driver may have damaged."""
 
 from __future__ import annotations
 
@@ -12,16 +12,13 @@ from clcts.harness.cases.suite import Test
 from clcts.records import FAILURES, CaseResult, Cause, Request, Status, Stop, TestResult, worst_of
 
 from .attempts import HANGS, Attempts
-from .devices.discovery import Device
 from .exits import Exits
 from .expectations.verdicts import Judge
-from .isolation import Isolation, Next
+from .isolation import Health, health_after
 from .jobs import Job, Running, whole_skip
-from .plan.catalog import Catalog
 from .plan.sweeps import pieces_of
-from .reruns import Reruns
-from .worker.client import Outcome, Worker
-from .worker.halt import Halt
+from .reruns import Failed, Reruns
+from .worker.client import Outcome
 from .worker.process import OUTPUT_LIMIT, Stopped
 
 # For each test.
@@ -36,19 +33,12 @@ KNOWN_HANG_SECONDS_QUICK = 5
 
 
 class Supervisor:
-    """`worker` may be one that is already running, with this device's driver loaded."""
-
-    def __init__(
-        self,
-        catalog: Catalog,
-        request: Request,
-        device: Device,
-        halt: Halt,
-        worker: Worker | None = None,
-    ) -> None:
-        self._request = request
-        self._judge = Judge(request, device.record())
-        self.attempts = Attempts(catalog, request, device, halt, worker, self._judge.avoided)
+    def __init__(self, attempts: Attempts, reruns: Reruns) -> None:
+        self.attempts = attempts
+        self._reruns = reruns
+        self._request = attempts.request
+        self._judge = Judge(attempts.request, attempts.device.record())
+        attempts.settings = replace(attempts.settings, avoid=frozenset(self._judge.avoided))
         self._exits = Exits(self.attempts, self._judge)
         self._latest: Running | None = None
         self._latest_pass: tuple[Test, list[str], Settings] | None = None
@@ -70,7 +60,6 @@ class Supervisor:
         attempts.policy = BuildPolicy(alone=frozenset(skipped | hanging))
         settings = replace(attempts.settings, seed=self._request.seed_of(job.round))
         running = Running(test, result, settings, bugs)
-        self._isolation, self._reruns = Isolation(test, self._request), Reruns(attempts, test)
         listed = CaseResult("", Status.SKIP, "listed in --skips", cause=Cause.LISTED)
         unfit, labels = whole_skip(test, self._request, attempts.device), []
         for label in planned.only or every:
@@ -85,6 +74,8 @@ class Supervisor:
             )
         self._run_cases(running, labels)
         self._sweep(running, labels, pieces_of(test, self._request, job.part))
+        if self._request.isolate:
+            self._close_worker(running)
         result.output, result.costs = attempts.output[:OUTPUT_LIMIT], dict(attempts.costs)
         result.seconds = perf_counter() - start
         return self._judged(running)
@@ -107,8 +98,6 @@ class Supervisor:
                 break
             result.passed -= len(labels)
             self._run_cases(running, labels)
-        if self._request.isolate and running.settings.piece is not None:
-            self._go_on(running, Next.CLOSE)
 
     def _shorter_timeouts(self, running: Running, labels: list[str]) -> dict[str, int]:
         """For those of the cases that are known to hang."""
@@ -119,7 +108,7 @@ class Supervisor:
         return {x: seconds for x in labels if any(map(is_sure, running.bugs.get(x, ())))}
 
     def _run_cases(self, running: Running, labels: list[str]) -> None:
-        test, result, isolation = running.test, running.result, self._isolation
+        test, result = running.test, running.result
         timeouts = self._shorter_timeouts(running, labels)
         # What a batch prints cannot be told apart by case.
         reads_output = any(bug.says for bugs in running.bugs.values() for bug in bugs)
@@ -135,7 +124,8 @@ class Supervisor:
                     left, labels = set(labels), []
                     chosen = result.only or test.matrix.labels()
                     result.only = [x for x in chosen if x not in left] if left else result.only
-            self._go_on(running, isolation.after_cases(running.settings.piece is not None))
+            if running.suspects:
+                self._close_worker(running)
         except Stopped:
             # A test that has hung is kept, or a resumed run would only hang there again.
             if not (self.attempts.halt.why is Stop.HANGS and self.attempts.costs["hangs"]):
@@ -147,29 +137,29 @@ class Supervisor:
 
     def _run_batch(self, running: Running, labels: list[str], settings: Settings) -> int:
         """Returns how many of them ran."""
-        attempts, isolation = self.attempts, self._isolation
-        isolation.is_suspect &= bool(attempts.worker)
-        outcome = attempts.attempt(running.test, labels, settings, stop=isolation.stops_at_failure)
+        attempts, test = self.attempts, running.test
+        outcome = attempts.attempt(test, labels, settings, stop=self._request.fail_fast)
         ran = labels[: outcome.ran]
         self._exits.of_own_process(running, outcome, ran[-1])
-        self._clear_victims(running, outcome, ran)
-        new = self._note(running, outcome, ran)
-        harms = sum(not self._judge.is_harmless(case) for case in outcome.cases.values())
-        self._go_on(running, isolation.after_batch(harms, bool(new), outcome.lost_queue))
-        for index in new:
-            label, case = ran[index], outcome.cases[index]
-            if self._reruns.passes_again(label, settings, case, outcome.steps.get(index)):
+        is_shared = not test.throwaway
+        if is_shared and (self._sort_out(running, outcome, ran) or outcome.lost_queue):
+            running.lost_queues += outcome.lost_queue
+            attempts.retire()
+        if not attempts.worker:
+            running.suspects = []
+        for index in self._note(running, outcome, ran):
+            case, steps = outcome.cases[index], outcome.steps.get(index, ())
+            failed = Failed(test, ran[index], settings, attempts.policy, case, steps)
+            if self._reruns.look_into(failed, may_be_excused=self._judge.may_be_flake(case)):
                 self._judge.flake(case)
-            self._reruns.locate(label, settings, case)
         if outcome.group:  # this case has taken the blame for its whole group
             attempts.split(outcome.group)
         return outcome.ran
 
     def _note(self, running: Running, outcome: Outcome, ran: list[str]) -> list[int]:
         """Judges the cases of a batch, and returns the indices of the unexpected failures to look
-        into. A quick run leaves known bugs alone, unless a baseline might list them as flakes."""
+        into. A known bug needs no further explanation."""
         test, settings, new = running.test, running.settings, []
-        hurries = self._request.quick and not self._request.expectations.entries
         running.label, self._latest = ran[-1], running
         running.result.passed += outcome.ran - len(outcome.cases)
         passed = next((n for n in reversed(range(len(ran))) if n not in outcome.cases), None)
@@ -188,32 +178,38 @@ class Supervisor:
                 case.details, case.pictures = [], None
             if case.unexpected and case.status in FAILURES:
                 running.unexpected.update(hangs=case.is_hang, crashes=case.status is Status.CRASH)
-                if not (hurries and case.known_bug):
+                if not case.known_bug or self._judge.may_be_flake(case):
                     new.append(index)
         return new
 
-    def _clear_victims(self, running: Running, outcome: Outcome, ran: list[str]) -> None:
-        """A case that may be the victim of an earlier failure runs again in a fresh process, and
-        that result counts."""
-        test, isolation = running.test, self._isolation
-        if test.throwaway or self._request.in_process:
-            return
+    def _sort_out(self, running: Running, outcome: Outcome, ran: list[str]) -> bool:
+        """Follows the worker's health through a batch, and returns whether it is lost.
+
+        A case that goes wrong in a new way in a suspect worker may be the victim of an earlier
+        one's damage. It runs again in a fresh process, and that result counts.
+        """
+        test, is_lost = running.test, False
         for index, case in sorted(outcome.cases.items()):
             if case.status is Status.SKIP:
                 continue
-            name = test.id + ran[index]
-            judged = self._judge.case(replace(case, id=name), outcome.output)
-            if isolation.may_be_victim(judged):
-                again = self.attempts.alone(test, ran[index], running.settings)
-                self._exits.of_own_process(running, again, ran[index])
+            label, name = ran[index], test.id + ran[index]
+            health = health_after(test, case, running.bugs.get(label, ()))
+            is_lost |= health is Health.LOST
+            is_unexpected = self._judge.case(replace(case, id=name), outcome.output).unexpected
+            is_new = case.status is not Status.FAIL or not running.confirmed >= {*case.symptoms}
+            if running.suspects and is_unexpected and is_new and not self._request.in_process:
+                again = self.attempts.alone(test, label, running.settings)
+                self._exits.of_own_process(running, again, label)
                 if not again.cases:
                     running.result.victims[name] = " and ".join(case.symptoms)
                     del outcome.cases[index]
                     continue
                 case = outcome.cases[index] = again.cases[0]
-            if judged.unexpected:
-                isolation.confirmed.update(case.symptoms)
-            isolation.is_suspect |= not self._judge.is_harmless(judged)
+            if is_unexpected:
+                running.confirmed.update(case.symptoms)
+            if health is Health.SUSPECT:
+                running.suspects.append(name)
+        return is_lost
 
     def _reason_to_give_up(self, running: Running) -> str:
         if running.unexpected["crashes"] >= UNEXPECTED_CRASHES:
@@ -222,20 +218,18 @@ class Supervisor:
             return f"{UNEXPECTED_HANGS} unexpected hangs in this test"
         if self.attempts.has_hung_too_often:
             return f"{HANGS} hangs in this test; --skips can leave out what hangs"
-        if self._isolation.lost_queues >= LOST_QUEUES and self.attempts.plain_case().lost_queue:
+        if running.lost_queues >= LOST_QUEUES and self.attempts.plain_case().lost_queue:
             return f"{LOST_QUEUES} lost queues, on a driver that loses one in the plainest case too"
         stops = {Stop.HANGS: "too many hangs in this run", Stop.DRIVER_EXIT: "the driver's exit"}
         return stops.get(self.attempts.halt.why, "")
 
-    def _go_on(self, running: Running, step: Next) -> None:
-        """An exit is checked even after an expected failure, which excuses nothing more."""
-        if step is Next.KEEP:
-            return
+    def _close_worker(self, running: Running) -> None:
+        """Its exit is checked even after an expected failure, which excuses nothing more."""
         had_error = any(case.status is Status.ERROR for case in running.result.cases)
-        can_exit = self._latest is running and not (self._request.in_process or had_error)
-        if step is Next.CLOSE and can_exit:
+        if self._latest is running and not (self._request.in_process or had_error):
             self._exits.check(running)
-        self.retire()
+        self.attempts.retire()
+        running.suspects = []
 
     def close(self) -> TestResult | None:
         """Ends the last worker. If that goes wrong, returns its last test's corrected result."""
@@ -250,9 +244,10 @@ class Supervisor:
             attempts.worker = attempts.worker or attempts.start()
         attempts.output = ""
         went_wrong = self._exits.check(running)
-        self.retire()
+        attempts.retire()
         running.result.output = (running.result.output + attempts.output)[:OUTPUT_LIMIT]
         return self._judged(running) if went_wrong else None
 
     def retire(self) -> None:
         self.attempts.retire()
+        self._reruns.retire()

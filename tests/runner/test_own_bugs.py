@@ -152,20 +152,3 @@ def test_the_index_finds_just_the_bugs_whose_globs_match(patterns):
     index = BugIndex(bugs)
     assert index.of(name) == [x for x in bugs if fnmatchcase(f"{name}/", f"{x.cases[0]}/*")]
     assert index.touches("toy/test_grid") or not index.of(name)
-
-
-@pytest.mark.parametrize(
-    ("check", "ends", "is_harmless"),
-    [
-        ("expect_within", [Status.FAIL, Status.PASS], True),
-        ("expect_within", [Status.FAIL, Status.CRASH], False),
-        ("expect_within", [Status.PASS], False),
-        ("expect_contents", [Status.FAIL], False),
-    ],
-)
-def test_only_a_known_wrong_answer_spares_the_worker(check, ends, is_harmless):
-    own = [Findings("", "P", bugs=[Bug("a reason", ["toy/test_one"], ends)])]
-    request = Request([], "0", expectations=Expectations(own_bugs=own))
-    judge = Judge(request, DeviceRecord("cpu:0", "", "", "P", "", "", "1", ""))
-    case = CaseResult("toy/test_one", Status.FAIL, symptom=Symptom("check", "", check))
-    assert judge.is_harmless(case) is is_harmless

@@ -45,8 +45,8 @@ def test_the_other_cases_go_on(toy):
 def test_processes_are_shared_unless_there_is_a_reason(toy):
     toy("run", "grid", "one", "apart", "-j", 1, code=1, TOY="grid/a=2/b=x:fail")
     process = {name: pid for name, pid, _ in reversed(toy.toy_log())}
-    assert process["grid/a=1/b=x"] == process["grid/a=2/b=x"] != process["grid/a=2/b=y"]
-    assert process["grid/a=2/b=y"] == process["one"]
+    assert process["grid/a=1/b=x"] == process["grid/a=2/b=x"] == process["grid/a=2/b=y"]
+    assert process["grid/a=2/b=y"] != process["one"]
     assert len({process[name] for name in ("one", "apart/n=1", "apart/n=2")}) == 3
 
 

@@ -17,6 +17,7 @@ PURE_VIRTUAL = ctypes.c_char_p(b"Pure virtual function called!")
 
 suite = Suite("toy")
 wide = Suite("wide")
+many = Suite("many")
 deep = Suite("deep", unfinished=True)
 
 if os.environ.get("TOY") == "unimportable":
@@ -120,6 +121,12 @@ def test_apart(t, n):
 def _row(t, name, n):
     """More cases than may crash or hang."""
     _act(t, f"row_{name}/n={n}")
+
+
+@many.test(each=range(50), name="test_many_{}", cases=axes(n=range(20)))
+def _many(t, number, n):
+    """A thousand cases in all."""
+    _act(t, f"many_{number}/n={n}")
 
 
 @deep.test(Tag.KHRONOS, cases=axes(n=(1, 2)), sweeps=True)

@@ -84,8 +84,8 @@ class Suite:
     sets of words, for which no case has one of each.
 
     A suite that is `unfinished` lacks some of upstream's tests, so it has no shim, and a baseline
-    may name others. One that `only_computes` makes no risky call, so a worker goes on after a
-    failure until the test ends.
+    may name others. One that `only_computes` makes no risky call, so wrong data there
+    does not make its worker suspect.
 
     In a quick run a test has enough cases for each value of each axis. For more pairs of values it
     may have as many as add up to an effort of `quick`.

@@ -74,14 +74,9 @@ class Judge:
         """Whether it must hang its cases, or is expected and may."""
         return bug.is_hang and (id(bug) in self._is_expected or not bug.may_pass)
 
-    def is_harmless(self, case: CaseResult) -> bool:
-        """Whether the worker can be trusted after it: it skipped, or is a wrong answer by a known
-        bug that never crashes or hangs."""
-        if case.status is Status.SKIP:
-            return True
-        is_answer = case.symptom and case.symptom.is_only_an_answer
-        bug = _explaining(case, self._known.of(case.id), "") if is_answer else None
-        return bool(bug and set(bug.ends) <= {Status.PASS, Status.FAIL})
+    def may_be_flake(self, case: CaseResult) -> bool:
+        """Whether the baseline would excuse it, if it passed again."""
+        return self._entry(case.id)[0] is Verdict.FLAKE
 
     def _own_entry(self, case_id: str) -> Verdict | None:
         """The case's entry, unless that is also its test's."""
@@ -101,13 +96,12 @@ class Judge:
             self._failure(case, self._known.of(case.id), output)
         return case
 
-    def exit(self, case: CaseResult, output: str, *, by_last_case: bool = False) -> CaseResult:
-        """Judges a worker's exit. Nothing that excuses a case excuses this, except `by_last_case`
-        a bug of that case which has the very symptom."""
+    def exit(self, case: CaseResult, output: str, suspects: Sequence[str] = ()) -> CaseResult:
+        """Judges a worker's exit. Nothing that excuses a case excuses this, except a bug of one of
+        the `suspects` which has the very symptom."""
         case.verdict = Verdict.of(case.status)
         bugs = self._known.of(EXIT_ID)
-        if by_last_case:
-            bugs += [bug for bug in self._known.of(case.after) if bug.symptoms]
+        bugs += [bug for name in suspects for bug in self._known.of(name) if bug.symptoms]
         self._failure(case, bugs, output)
         if case.unexpected:  # no rerun can show that an exit is a flake
             self.flake(case, is_seen=False)
