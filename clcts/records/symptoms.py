@@ -27,6 +27,7 @@ class Symptom:
 
     `text` is what known bugs and baselines match, such as `crash:clFinish:SIGSEGV`; it is empty if
     the run did not store enough to tell. `ulps` is how far the worst float lay outside its range.
+    `command` is the latest that the case enqueued, and `said` is the driver's reason for a crash.
     """
 
     kind: str
@@ -35,6 +36,8 @@ class Symptom:
     site: str = ""
     text: str = ""
     ulps: int | None = None
+    command: str = ""
+    said: str = ""
 
     @staticmethod
     def of(kind: str, call: str = "", detail: str = "", damage: str = "") -> Symptom:

@@ -23,6 +23,7 @@ from .trace import Call, Trace
 from .watchdog import CALL, CALL_NUMBERS, Watchdog
 
 _UNSET = 1  # not an OpenCL status, so a driver that never writes one is found out
+_MOVE_NO_DATA = ("clEnqueueMarker", "clEnqueueBarrier", "clEnqueueWait")
 
 
 @dataclass
@@ -49,6 +50,7 @@ class Api:
     """Makes calls, raises on any error, and keeps count of the time spent in the driver.
 
     `platform` and `features` are those of the device under test, for extension functions.
+    `command` is the latest that a case enqueued, other than to read a result back.
     """
 
     def __init__(self, loader: Loader, watchdog: Watchdog) -> None:
@@ -60,6 +62,7 @@ class Api:
         self.platform = 0
         self.asks_error_codes = True
         self.features: Sequence[str] = ()
+        self.command = ""
         self.seconds = 0.0
         self.build_seconds = 0.0
         self._bound: dict[str, _Bound] = {}
@@ -95,6 +98,8 @@ class Api:
         if self.watch and self.watch.call == name and not self.watch.answers:
             self.trace.expect_error(self.watch.code, self.watch.also)
         self.trace.call(name, arguments, result)
+        if name.startswith("clEnqueue") and not name.startswith(_MOVE_NO_DATA):
+            self.command = name
         shared = self.watchdog.shared
         shared[CALL] = bound.number
         start = perf_counter()
@@ -147,6 +152,13 @@ class Api:
             raise error
         if not pointer:
             raise BadReturn(name, "null", f"{name} returned NULL with CL_SUCCESS")
+
+    @contextmanager
+    def reading_back(self) -> Iterator[None]:
+        """The block's commands are not what the case is about."""
+        command = self.command
+        yield
+        self.command = command or self.command
 
     @contextmanager
     def untraced(self) -> Iterator[None]:

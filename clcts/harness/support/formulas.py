@@ -147,7 +147,8 @@ class Formulas:
         t.queue.launch(kernel, [source, target, spare, place], self.items)
 
         got = t.host(before)
-        t.queue.read(target, got)
+        with t.context.api.reading_back():
+            t.queue.read(target, got)
         for formula, span, model in zip(part.formulas, spans, models, strict=True):
             allowed = model if isinstance(model, Allowed) else Allowed.between(model, model)
             what, value = f"`{formula.text}`", formula.text.rpartition(";")[2]

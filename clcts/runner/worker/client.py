@@ -11,7 +11,7 @@ from clcts.records import OUTPUT, CaseResult, Cause, Status, Symptom, WorstError
 
 from .process import Lost, Process
 from .protocol import Batch, Close, Done, Ended, Examined, Listing, Load, Message, Steps
-from .symptoms import general
+from .symptoms import general, last_words
 
 START_SECONDS = 120
 LEAST_LISTING_SECONDS = 5
@@ -62,7 +62,8 @@ class Outcome:
         self.ran, self.group = lost.case + 1, lost.group
         last = [f"  {line}" for line in self.output.splitlines() if line.strip()][-LAST_LINES:]
         details = ["the driver's last output:", *last] if last else []
-        self.add(lost.case, CaseResult("", lost.status, str(lost), details, symptom=lost.symptom))
+        symptom = replace(lost.symptom, said=last_words(self.output))
+        self.add(lost.case, CaseResult("", lost.status, str(lost), details, symptom=symptom))
         is_late = (self.cases[lost.case].status, lost.status) == (Status.ERROR, Status.CRASH)
         # SIGKILL comes from outside, as when memory runs out.
         if is_late and "SIGKILL" not in lost.symptom.detail:

@@ -104,6 +104,7 @@ class Executor:
 
     def _case(self, session: Session, test: Test, index: int, label: str) -> list[CaseResult]:
         """What went wrong. That is reported before clean-up, which may crash."""
+        self._api.command = ""
         avoided = test.avoided(label, session.settings.avoid)
         t = Fixture(
             session, test.id + label, avoided, lambda texts: self._send(Steps(index, texts))
@@ -132,7 +133,7 @@ class Executor:
         except Failure as failure:
             case = CaseResult("", Status.FAIL, failure.message, failure.details)
             case.cause = Cause.OVERDUE if isinstance(failure, Overdue) else Cause.NONE
-            case.symptom = symptom_of(failure)
+            case.symptom = replace(symptom_of(failure), command=self._api.command)
             case.pictures = failure.pictures and Pictures(*failure.pictures)
         except KeyboardInterrupt:
             raise

@@ -13,11 +13,27 @@ from clcts.harness.cl.outcomes import BadReturn, Failure, error_name
 from clcts.records import Symptom, clean
 
 _NOT_THE_TEST = (*(str(Path(x).parent) for x in (harness.__file__, __file__)), contextlib.__file__)
+_LAST_WORDS = (
+    r"Assertion (?:`|failed: )(.*?)(?:' failed\.)?(?:\n|$)",
+    r"panicked at .*\n(.+)",
+    r"(?i)(?:LLVM ERROR|fatal error|fatal): *(.+)",
+    r"(?:what\(\): +|terminate called |libc\+\+abi: )(.+)",
+    r"\*\*\* (.+) \*\*\*",
+    r'(Running pass "[\w-]+")',
+)
 
 
 def general(line: str) -> str:
     """A line of a driver's without the names, places and numbers in it."""
     return re.sub(r"'[^']*'|\b0x[0-9a-f]+\b|\d+", "_", clean(line, one_line=True)).strip()[:120]
+
+
+def last_words(output: str) -> str:
+    """Why the driver says that it died: a failed assertion, a panic, or a fatal error."""
+    for pattern in _LAST_WORDS:
+        if found := re.findall(pattern, output):
+            return clean(found[-1], one_line=True).strip()[:120]
+    return ""
 
 
 def _complaint(log: str) -> str:

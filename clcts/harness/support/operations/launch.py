@@ -101,7 +101,8 @@ class Launch:
         t.queue.launch(self.kernel, arguments, (self.group, rows), local=(self.group, 1))
 
         widest = max(operation.operands, key=lambda operand: operand.width)
-        t.queue.read(target, got := t.host(poison))
+        with t.context.api.reading_back():
+            t.queue.read(target, got := t.host(poison))
         for n, (text, start) in enumerate(zip(results, starts_of(results.values()), strict=False)):
             kind, what = results[text], f"`{text}` of {widest.c_name}"
             values = got[pitch * start :][: len(items) * kind.packed_size]

@@ -1,0 +1,111 @@
+"""What one red case says of its cause: a key that others of that cause share, and a title."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from clcts.records import FAILURES, CaseResult, Status, suite_of, test_of
+
+_OTHERS = {
+    Status.ERROR: "a fault in clcts or in a test",
+    Status.PASS: "a pass, where a failure was expected",
+    Status.SKIP: "a skip that was not expected",
+}
+_BUILDS = ("clBuildProgram", "clCompileProgram", "clLinkProgram")
+_LAUNCHES = ("clEnqueueNDRangeKernel", "clEnqueueTask")
+_DAMAGES = {
+    "outside": "writes outside its range",
+    "before": "writes outside the buffer",
+    "after": "writes outside the buffer",
+    "unwritten": "leaves its destination unwritten",
+    "incomplete": "leaves part of its destination unwritten",
+    "zero_sign": "gives zeros of the wrong sign",
+    "nan": "mixes up NaNs and numbers",
+}
+# What the checks of events and callbacks find.
+_EVENTS = {
+    "expect_held": "a command does not wait for its events",
+    "expect_complete": "a command is not complete when it must be",
+    "expect_reaches": "a command never reaches a status",
+    "expect_called": "a callback comes wrongly, or not at all",
+    "expect_not_called": "a callback comes too soon",
+    "expect_called_before": "callbacks come in the wrong order",
+    "expect_lines": "printf prints the wrong text",
+    "expect_printed": "printf prints the wrong text",
+    "expect_intermixed": "printf prints the wrong text",
+}
+
+
+@dataclass(frozen=True)
+class Signature:
+    """`key` starts with the kind of cause. With `data` and `function` it is a wrong result, and
+    with `death` a crash or hang that says nothing of its cause."""
+
+    key: tuple[str, ...]
+    title: str
+
+
+def signature_of(case: CaseResult) -> Signature:
+    if case.status not in FAILURES:
+        return Signature(("other", case.status.value), _OTHERS[case.status])
+    symptom, suite = case.symptom, suite_of(case.id)
+    if not symptom or not symptom.text:
+        return Signature(("other", case.status.value, suite), f"a {case.status.value}")
+    # A crash in clean-up is the effect of what went wrong first.
+    texts = [text for text in case.symptoms if text.startswith(("check", "error"))]
+    kind, name, *rest = [*(texts or case.symptoms)[0].split(":"), ""]
+    if kind == "error":
+        return _of_status(case, name, rest[0])
+    if kind == "check":
+        return _of_check(case, name, rest, symptom.command)
+    if kind == "build":
+        return Signature((kind, rest[0], suite), f"a build fails: {symptom.detail}".strip(": "))
+    if kind == "output":
+        return Signature((kind, name), f"the driver prints: {symptom.detail}")
+    return _of_death(case, kind, symptom.call, symptom.detail, symptom.said)
+
+
+def _of_status(case: CaseResult, call: str, code: str) -> Signature:
+    if code == "CL_SUCCESS":
+        return Signature(("error", call, code), f"{call} accepts what it must refuse")
+    if code.startswith("CL_"):
+        return Signature(("error", call, code), f"{call} returns {code}")
+    return Signature(("error", call, code), f"{call} goes wrong: {code.replace('_', ' ')}")
+
+
+def _of_death(case: CaseResult, kind: str, call: str, how: str, said: str) -> Signature:
+    where = f" in {call}" if call else ""
+    if said:
+        who = "the compiler" if call in _BUILDS else "the driver"
+        verb = "aborts" if "SIGABRT" in how else "crashes"
+        return Signature(("said", re.sub(r"\d+", "", said)), f"{who} {verb}: {said}")
+    if kind == "timeout":
+        title = "a build takes longer than --timeout" if call in _BUILDS else f"a hang{where}"
+        return Signature(("death", kind, call, suite_of(case.id)), title)
+    return Signature(("death", kind, call, suite_of(case.id)), f"{how or 'a crash'}{where}")
+
+
+def _of_check(case: CaseResult, check: str, parts: list[str], command: str) -> Signature:
+    test = test_of(case.id)
+    if parts[0].startswith("CL_") and check not in _EVENTS:
+        return Signature(("query", parts[0]), f"{parts[0]} is answered wrongly")
+    damage = next((_DAMAGES[part] for part in parts if part in _DAMAGES), "")
+    if named := _function_in(case.message):
+        function, argument = named
+        return Signature(("function", function), f"{function}{argument} {damage or 'is wrong'}")
+    if check in _EVENTS:
+        return Signature(("data", test, check), _EVENTS[check])
+    if command and command not in _LAUNCHES and check not in ("expect_number", "expect_in_order"):
+        return Signature(("data", command), f"{command} {damage or 'gives wrong data'}")
+    what = re.split(r": |, expected", case.message)[0]
+    title = f"a kernel {damage or 'gives wrong results'}" if command in _LAUNCHES else what
+    return Signature(("data", test, ""), title)
+
+
+def _function_in(message: str) -> tuple[str, str] | None:
+    """The built-in that a wrong lane or colour came from, and its scalar type in brackets."""
+    if found := re.match(r"`(?:[^`]*?[;=] *)?(\w+)\([^`]*`(?: of ([a-z]+))?", message):
+        return found[1], f"({found[2]})" if found[2] else ""
+    found = re.match(r"(?:after )?((?:read|write)_image\w+|(?:get_)?sub_group_\w+)", message)
+    return (found[1], "") if found else None
