@@ -4,25 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from clcts.records import FAILURES, CaseResult, Status, Symptom, TestResult, suite_of, test_of
+from clcts.records import CaseResult, Status, TestResult, suite_of, test_of
 
-# A value of an axis makes a group if it marks out at least this share of the wrong results.
-LEAST_SHARE = 0.1
-# Wrong results that nothing marks out are grouped by suite, or in more suites than this by check.
-MOST_SUITES = 3
+from .signatures import signature_of
+
+# A value of an axis is a cause if it marks out wrong results of so many functions or commands.
+WIDE = 6
 _NAMED = 3
-_OTHERS = {
-    Status.ERROR: "a fault in clcts or in a test",
-    Status.PASS: "a pass, where a failure was expected",
-    Status.SKIP: "a skip that was not expected",
-}
 
 Cases: TypeAlias = list[CaseResult]
+Key: TypeAlias = tuple[str, ...]
 
 
 @dataclass
@@ -50,7 +46,7 @@ class Group:
         place = tests[0] if len(tests) == 1 else f"{len(tests)} tests of {_some(suites, ', ')}"
         count = f"{len(self.cases):,} case{'s' if len(self.cases) > 1 else ''}"
         only = f"; only {self.traits}" if self.traits else ""
-        return f"{count} in {place}: {self.cause}{only}"
+        return f"{self.cause} ({count} in {place}{only})"
 
 
 def _some(names: Sequence[str], between: str) -> str:
@@ -61,84 +57,41 @@ def _parts(case_id: str) -> list[str]:
     return case_id.split("/")[2:]
 
 
-def _cause(case: CaseResult) -> str:
-    """Empty for a wrong result."""
-    if case.status not in FAILURES:
-        return _OTHERS[case.status]
-    symptom = case.symptom or Symptom("check" if case.status is Status.FAIL else case.status.value)
-    call = f" in {symptom.call}" if symptom.call else ""
-    return {
-        "check": "",
-        "error": f"{symptom.call} returned {symptom.detail}",
-        "build": f"a build failed with: {symptom.detail}",
-        "output": f"the driver printed: {symptom.detail}",
-        "timeout": f"a hang{call}",
-    }.get(
-        symptom.kind,
-        f"{symptom.detail or 'a crash'}{call}" + (f" at {symptom.site}" if symptom.site else ""),
-    )
-
-
 def _ran(test: TestResult) -> set[str]:
     unrun = (case.id for case in test.cases if case.status in (Status.SKIP, Status.MISSING))
     return set(test.case_ids()).difference(unrun)
 
 
-def _telling(wrong: Iterable[str], ran: set[str]) -> dict[str, int]:
-    """The values with which a test's cases go wrong over twice as often as without."""
-    failed, tried = (Counter(part for x in ids for part in _parts(x)) for ids in (wrong, ran))
-    total = sum(x in ran for x in wrong)
-    return {
-        part: count
-        for part, count in failed.items()
-        if count * (len(ran) - tried[part]) > 2 * (total - count) * tried[part]
-    }
+def _wide_faults(wrong: dict[Key, Cases], ran: dict[str, set[str]]) -> list[Cases]:
+    """Takes out the cases of each value, such as `width=3`, with which many things go wrong that
+    are right with the other values of its axis."""
+    found = []
+    while True:
+        marked: dict[tuple[str, ...], dict[Key, Cases]] = defaultdict(dict)
+        for key, cases in wrong.items():
+            for values in _marking(cases, ran):
+                marked[values][key] = [x for x in cases if not set(values).isdisjoint(_parts(x.id))]
+        widest = max(marked.values(), key=len, default={})
+        if len(widest) < WIDE:
+            return found
+        found.append([case for cases in widest.values() for case in cases])
+        for key, cases in widest.items():
+            taken = {case.id for case in cases}
+            wrong[key] = [case for case in wrong[key] if case.id not in taken]
+            for test in set(map(test_of, taken)):
+                ran[test] = ran[test] - taken
 
 
-@dataclass
-class _Marked:
-    """Cases that some values of one axis mark out, in these tests."""
-
-    parts: list[str]
-    tests: set[str]
-    cases: Cases
-
-    def is_akin(self, part: str, tests: set[str], count: int) -> bool:
-        """Another value of the axis, in the same tests and about as often, has the same cause."""
-        is_same_axis = part.partition("=")[0] == self.parts[0].partition("=")[0]
-        is_as_common = count > len(self.cases) / len(self.parts) / 3
-        return is_same_axis and is_as_common and len(tests & self.tests) > len(tests) / 2
-
-
-def _by_axis_value(wrong: Cases, ran: dict[str, set[str]]) -> tuple[list[Cases], Cases]:
-    """Takes out the cases of the most telling value, again and again. Returns the rest too."""
-    groups: list[_Marked] = []
-    least = max(LEAST_SHARE * len(wrong), 2)
-    ran = {test: set(ids) for test, ids in ran.items()}
-    while wrong:
-        by_test = defaultdict(list)
-        for case in wrong:
-            by_test[test_of(case.id)].append(case.id)
-        telling = {test: _telling(ids, ran[test]) for test, ids in by_test.items()}
-        votes = Counter[str]()
-        for counts in telling.values():
-            votes.update(counts)
-        part, count = (votes.most_common(1) or [("", 0)])[0]
-        tests = {test for test in telling if part in telling[test]}
-        if group := next((x for x in groups if x.is_akin(part, tests, count)), None):
-            group.parts.append(part)
-        elif count >= least:
-            groups.append(group := _Marked([part], tests, []))
-        else:
-            break
-        # A test whose cases all have the value cannot tell for or against it.
-        tests = tests | {x for x in by_test if all(part in _parts(name) for name in ran[x])}
-        taken = {name for test in tests for name in by_test[test] if part in _parts(name)}
-        group.cases += (case for case in wrong if case.id in taken)
-        wrong = [case for case in wrong if case.id not in taken]
-        for test in tests:
-            ran[test] -= taken
-    return [group.cases for group in groups], wrong
+def _marking(cases: Cases, ran: dict[str, set[str]]) -> Iterator[tuple[str, ...]]:
+    """For each axis, the values with which nearly all cases fail, unless that is so with most."""
+    failed = Counter(part for case in cases for part in _parts(case.id))
+    tests = {test_of(case.id) for case in cases}
+    tried = Counter(part for test in tests for name in ran[test] for part in _parts(name))
+    for axis in {part.partition("=")[0] for part in failed}:
+        values = sorted(part for part in tried if part.startswith(f"{axis}="))
+        fatal = tuple(part for part in values if failed[part] > 0.9 * tried[part])
+        if 0 < len(fatal) <= len(values) / 2:
+            yield fatal
 
 
 def _traits(cases: Cases, ran: dict[str, set[str]]) -> str:
@@ -154,33 +107,44 @@ def _traits(cases: Cases, ran: dict[str, set[str]]) -> str:
     return " with ".join(traits)
 
 
-def _wrong_results(cases: Cases) -> str:
-    checks = Counter(case.symptom.detail for case in cases if case.symptom)
-    names = _some([name for name, _ in checks.most_common()], ", ")
-    return f"wrong results in {names}" if checks else "wrong results"
+def _join_deaths(by_key: dict[Key, Cases]) -> None:
+    """A crash or hang that gives no reason goes with the wrong data of its test, if there is any.
+    A driver that writes where it must not shows both, and dies in whichever call comes next."""
+    owners: dict[str, Counter[Key]] = defaultdict(Counter)
+    for key, cases in by_key.items():
+        for case in cases if key[0] == "data" or key[-1] == "CL_SUCCESS" else ():
+            owners[test_of(case.id)][key] += 1
+    for key in [key for key in by_key if key[0] == "death"]:
+        for case in by_key.pop(key):
+            found = owners[test_of(case.id)].most_common(1)
+            by_key[found[0][0] if found else key].append(case)
 
 
-def _subject(case: CaseResult) -> str:
-    """The image suites share their calls and checks, so they count as one."""
-    return re.sub(r"^images_.*", "images", suite_of(case.id))
+def _cause(cases: Cases) -> str:
+    """The commonest title, which is not that of a crash if there is another."""
+    signatures = [signature_of(case) for case in cases]
+    titles = Counter(x.title for x in signatures if x.key[0] != "death")
+    title = (titles or Counter(x.title for x in signatures)).most_common(1)[0][0]
+    if titles and any(x.key[0] == "death" for x in signatures):
+        return f"{title}, and the process dies"
+    return title
 
 
 def groups_of(tests: Sequence[TestResult]) -> list[Group]:
     """The largest first."""
-    by_cause: dict[str, Cases] = defaultdict(list)
+    by_key: dict[Key, Cases] = defaultdict(list)
     ran = {}
     for test in tests:
         if red := [x for x in test.cases if x.unexpected and x.status is not Status.MISSING]:
             ran[test.id] = _ran(test)
             for case in red:
-                by_cause[_cause(case)].append(case)
-    marked, rest = _by_axis_value(by_cause.pop("", []), ran)
-    is_wide = len(set(map(_subject, rest))) > MOST_SUITES
-    others: dict[str, Cases] = defaultdict(list)
-    for case in rest:
-        others[case.symptom.detail if is_wide and case.symptom else _subject(case)].append(case)
-    causes = [*by_cause.items(), *((_wrong_results(x), x) for x in (*marked, *others.values()))]
-    groups = [Group(cause, cases, _traits(cases, ran)) for cause, cases in causes]
+                by_key[signature_of(case).key].append(case)
+    _join_deaths(by_key)
+    wrong = {key: by_key.pop(key) for key in list(by_key) if key[0] in ("data", "function")}
+    wide = _wide_faults(wrong, dict(ran))
+    groups = [Group("many results are wrong", cases, _traits(cases, ran)) for cases in wide]
+    for cases in filter(None, [*wrong.values(), *by_key.values()]):
+        groups.append(Group(_cause(cases), cases, _traits(cases, ran)))
     return sorted(groups, key=lambda group: -len(group.cases))
 
 

@@ -8,6 +8,7 @@ from enum import IntEnum
 from clcts.harness.cases.suite import Test
 from clcts.records import Bug, CaseResult, Status
 
+SHORT_AXIS = 3
 # These find a wrong answer or a wrong number, and no data that is misplaced.
 _ANSWER_CHECKS = {
     *("expect_info", "expect_at_least", "expect_any_form", "expect_members", "expect_answers"),
@@ -37,6 +38,14 @@ def health_after(test: Test, case: CaseResult, bugs: Sequence[Bug] = ()) -> Heal
         return Health.SUSPECT
     is_sound = all(_is_only_an_answer(text, test) for text in case.symptoms)
     return Health.SOUND if is_sound else Health.SUSPECT
+
+
+def ways_of(test: Test, label: str, case: CaseResult) -> set[str]:
+    """Its symptoms, alone and with each of its values on a short axis. Such an axis chooses what a
+    case does, so a failure with another of its values may have another cause."""
+    parts = zip(label.split("/")[1:], test.matrix.axes.values(), strict=True)
+    choices = ["", *(part for part, axis in parts if len(axis) <= SHORT_AXIS)]
+    return {f"{symptom}/{choice}" for symptom in case.symptoms for choice in choices}
 
 
 def _is_only_an_answer(symptom: str, test: Test) -> bool:

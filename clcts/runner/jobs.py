@@ -48,7 +48,7 @@ class Running:
     bugs, by label.
 
     `suspects` are the cases that may have damaged the worker which it has now. `confirmed` has the
-    symptoms of the unexpected failures that came in a sound worker.
+    ways of the unexpected failures that came in a sound worker.
     """
 
     test: Test

@@ -14,7 +14,7 @@ from clcts.records import FAILURES, CaseResult, Cause, Request, Status, Stop, Te
 from .attempts import HANGS, Attempts
 from .exits import Exits
 from .expectations.verdicts import Judge
-from .isolation import Health, health_after
+from .isolation import Health, health_after, ways_of
 from .jobs import Job, Running, whole_skip
 from .plan.sweeps import pieces_of
 from .reruns import Failed, Reruns
@@ -196,7 +196,9 @@ class Supervisor:
             health = health_after(test, case, running.bugs.get(label, ()))
             is_lost |= health is Health.LOST
             is_unexpected = self._judge.case(replace(case, id=name), outcome.output).unexpected
-            is_new = case.status is not Status.FAIL or not running.confirmed >= {*case.symptoms}
+            is_new = case.status is not Status.FAIL or not running.confirmed >= ways_of(
+                test, label, case
+            )
             if running.suspects and is_unexpected and is_new and not self._request.in_process:
                 again = self.attempts.alone(test, label, running.settings)
                 self._exits.of_own_process(running, again, label)
@@ -206,7 +208,7 @@ class Supervisor:
                     continue
                 case = outcome.cases[index] = again.cases[0]
             if is_unexpected:
-                running.confirmed.update(case.symptoms)
+                running.confirmed |= ways_of(test, label, case)
             if health is Health.SUSPECT:
                 running.suspects.append(name)
         return is_lost

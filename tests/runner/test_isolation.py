@@ -67,3 +67,9 @@ def test_the_log_says_what_there_was_no_time_for(toy):
     output = toy("-c", code, "run", "one", program=["python"], code=1, TOY="one:fail")
     assert "1 failure was not run again" in output
     assert len(toy.toy_log()) == 1
+
+
+def test_a_victim_with_the_symptom_of_its_culprit_is_no_failure(toy):
+    actions = "grid/a=1/b=x:fail_and_damage grid/*/b=y:quiet_victim"
+    toy("run", "grid", "--out", "o", code=1, TOY=actions)
+    assert toy.rows("o/failures.csv") == {"toy/test_grid/a=1/b=x": "Fail"}
