@@ -32,6 +32,9 @@ if [ -e "$previous" ]; then
 fi
 # A run that was stopped early, as by --max-time, would leave the other tests unguarded.
 if [ ! -e "$baseline" ] && ! grep -q '^{"stopped"' "$tonight/journal.jsonl"; then
-    clcts baseline "$tonight" --out "$baseline" >/dev/null || exit 3
+    # A second run of the same driver, on other data, shows which cases vary.
+    clcts run --out "$state/again" --force "$@" --seed random >/dev/null
+    [ $? -lt 128 ] || exit 130
+    clcts baseline "$tonight" "$state/again" --out "$baseline" >/dev/null || exit 3
 fi
 exit "$status"

@@ -18,8 +18,5 @@ def test_the_page_shows_every_export():
 def test_each_example_is_a_test_that_passes(clcts):
     head = 'import numpy as np\nfrom clcts.harness import *\nsuite = Suite("manual")\n'
     clcts.write("manual.py", head + "\n".join(EXAMPLES))
-    (clcts.folder / "manual-1.dist-info").mkdir()
-    clcts.write("manual-1.dist-info/METADATA", "Name: manual\nVersion: 1\n")
-    clcts.write("manual-1.dist-info/entry_points.txt", "[clcts.suites]\nmanual = manual:suite\n")
-    output = clcts("run", "manual", "--quick", "--strict", PYTHONPATH=".")
+    output = clcts("run", "manual.py", "--quick", "--strict")
     assert f"PASSED {len(EXAMPLES)} of {len(EXAMPLES)}" in output

@@ -26,7 +26,9 @@ def list_tests(
     from clcts.runner.plan.selection import select
 
     catalog = Catalog()
-    plan = select(catalog, selectors, tags=tags or options.TAGS, quick=quick).plan
+    plan = select(
+        catalog, catalog.take_files(selectors), tags=tags or options.TAGS, quick=quick
+    ).plan
     rows = []
     for planned in plan:
         if planned.broken:

@@ -17,6 +17,14 @@ TAGS = ("khronos", "extended", "validation")
 MAX_SEED = 2**64 - 1
 MAX_ELEMENTS = 2**31 - 1
 MAX_SHARDS = 1000
+_SECTIONS = {
+    "What to run": "quick tag strict exclude test-list skips large exhaustive shard",
+    "The device": "device icd loader require cluster",
+    "The data": "seed elements repeat steps avoid",
+    "What is expected": "baseline flakes known-bugs known-bugs-file fail-on-output",
+    "Processes and time": "jobs timeout max-time fail-fast isolate in-process",
+    "Results": "out force verbose quiet bisect",
+}
 
 
 class _File(click.Path):
@@ -48,6 +56,18 @@ class Replacing(click.Command):
         except BaseException:
             _set_aside(ctx.params)
             raise
+
+
+class WithSections(Replacing):
+    """Its help lists the options by subject."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = {x.opts[-1]: row for x in self.get_params(ctx) if (row := x.get_help_record(ctx))}
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([rows.pop(f"--{name}") for name in names.split()])
+        with formatter.section("Other options"):
+            formatter.write_dl(list(rows.values()))
 
 
 def _set_aside(given: dict[str, Any]) -> None:

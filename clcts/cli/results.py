@@ -118,20 +118,29 @@ def report(folders: tuple[Path, ...], out: Path) -> int:
 
 
 @click.command()
-@click.argument("folder", metavar="DIR", type=options.FILE)
+@_folders
 @click.option("--out", metavar="FILE", required=True, type=options.FILE, help="The baseline.")
 @click.option(
     "--only-new", is_flag=True, help="Add the tests that the file lacks; change no entry."
 )
-def baseline(folder: Path, out: Path, only_new: bool) -> int:
-    """Write or update a baseline from a run, keeping the file's comments."""
+def baseline(folders: tuple[Path, ...], out: Path, only_new: bool) -> int:
+    """Write or update a baseline from runs, keeping the file's comments.
+
+    Give several runs of one driver, with other seeds, and it learns which cases vary.
+    """
+    from clcts.errors import UsageProblem
+    from clcts.records import clean
     from clcts.report.console import warn
     from clcts.runner.expectations.baseline_writer import updated
     from clcts.runner.files import write_whole
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.store.folder import load_run
 
-    text, warnings = updated(out, load_run(folder), Catalog(), only_new)
+    runs = [load_run(folder) for folder in folders]
+    if len(drivers := {run.device.identity for run in runs if run.device}) > 1:
+        names = clean("; ".join(sorted(drivers)), one_line=True)
+        raise UsageProblem(f"the runs are of different devices or drivers: {names}")
+    text, warnings = updated(out, runs, Catalog(), only_new)
     write_whole(out, text)
     for warning in warnings:
         warn(warning)

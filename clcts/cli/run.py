@@ -76,7 +76,7 @@ def _features(names: tuple[str, ...]) -> list[str]:
     return list(dict.fromkeys(features))
 
 
-@click.command(cls=options.Replacing)
+@click.command(cls=options.WithSections)
 @options.selectors
 @options.one_case
 @options.tags
@@ -129,7 +129,8 @@ def run(
 ) -> int:
     """Run tests.
 
-    A SELECTOR is a suite, a test, a case, or a glob of any of these. None means every suite.
+    A SELECTOR is a suite, a test, a case, a glob of any of these, or a Python file with a suite.
+    None means every suite.
     """
     from clcts.records import Expectations
     from clcts.report.console import Console
@@ -155,6 +156,7 @@ def run(
     if bisect:
         bisecting.need_libraries(given["icd"], given["loader"])
     catalog = Catalog()
+    named_here = catalog.take_files(selectors)
     lists = [read_test_list(path, catalog, given["device"]) for path in test_lists]
     listed = [selector for one in lists for selector in one.selectors]
     commands = {text: cases for one in lists for text, cases in one.commands.items()}
@@ -164,7 +166,7 @@ def run(
     if selectors or listed or commands or not test_lists:
         selection = select(
             catalog,
-            [*selectors, *listed],
+            [*named_here, *listed],
             tags=tags,
             strict=strict,
             exclude=exclude,
@@ -199,6 +201,7 @@ def run(
         )
         or "every suite",
         require=_features(require),
+        files=catalog.files,
         expectations=expectations,
         **given,
     )
@@ -248,7 +251,7 @@ def resume(
     request.max_time = request.max_time if max_time is None else max_time
     if (version := request.clcts_version) != __version__:
         raise UsageProblem(f"the run was begun by clcts {version}, and this is {__version__}")
-    return Conductor(Catalog(), history.run, console, locked, history).conduct()
+    return Conductor(Catalog(request.files), history.run, console, locked, history).conduct()
 
 
 @click.command()
@@ -272,13 +275,13 @@ def repro(case: str, out: Path, **given: Any) -> int:
     from clcts.runner.reproduce import reproduce
 
     catalog = Catalog()
-    plan = select(catalog, [case], strict=True).plan
+    plan = select(catalog, catalog.take_files([case]), strict=True).plan
     if broken := [planned.broken for planned in plan if planned.broken]:
         raise UsageProblem(broken[0])
     ids = [p.id + x for p in plan for x in p.only or catalog[p.id].matrix.labels()]
     if len(ids) > 1:
         raise UsageProblem(f"'{case}' is {len(ids)} cases; name one, such as {ids[0]}")
-    request = new_request(plan, jobs=1, **given)
+    request = new_request(plan, jobs=1, files=catalog.files, **given)
     check_constructs("--avoid", request.avoid, catalog)
     divide_sweeps(catalog, request)
     text, result = reproduce(catalog, request, warn)

@@ -23,10 +23,21 @@ from .results import (
 )
 from .run import EXIT_ID, FORMAT_VERSION, REQUIRE, DeviceRecord, Run, Stop
 from .stored import from_ranges, pack, to_ranges, unpack
-from .symptoms import KINDS, OUTPUT, Symptom, is_among, is_fatal, is_named, is_output, others_than
+from .symptoms import (
+    BUILDING_CALLS,
+    KINDS,
+    OUTPUT,
+    Symptom,
+    is_among,
+    is_fatal,
+    is_named,
+    is_output,
+    others_than,
+)
 from .text import clean
 
 __all__ = [
+    "BUILDING_CALLS",
     "DEVICE_KINDS",
     "DEVICE_VARIABLES",
     "EXIT_ID",

@@ -40,7 +40,8 @@ class Expectations:
     """`entries` has the baseline by test or case id. The tests in `maybe_unrun` passed according to
     a file that also says so of tests that skipped themselves. Of the tests in `complete`, every
     case without an entry passed. `own_bugs` are those of --known-bugs-file. `symptoms` has
-    those of the entries that have any, and `options` the arguments that named the files."""
+    those of the entries that have any, and `options` the arguments that named the files. An id that
+    `varies` may end in any of those ways."""
 
     entries: dict[str, Verdict] = field(default_factory=dict)
     maybe_unrun: list[str] = field(default_factory=list)
@@ -52,12 +53,14 @@ class Expectations:
     own_bugs: list[Findings] = field(default_factory=list)
     symptoms: dict[str, list[str]] = field(default_factory=dict)
     options: list[str] = field(default_factory=list)
+    varies: dict[str, list[Verdict]] = field(default_factory=dict)
 
 
 @dataclass
 class Request:
     """`plan` is the whole selection, even for a shard, so that shards can be checked and merged.
-    `selection` has the arguments that chose it. `timeout_is_given` says that it is no default."""
+    `selection` has the arguments that chose it. `timeout_is_given` says that it is no default.
+    `files` has the path of each suite that is one file, by its name."""
 
     plan: list[Planned]
     clcts_version: str
@@ -89,6 +92,7 @@ class Request:
     quick: bool = False
     timeout_is_given: bool = False
     avoid: list[str] = field(default_factory=list)
+    files: dict[str, str] = field(default_factory=dict)
 
     def parts_of(self, test: Planned) -> list[int]:
         """Those of this shard, counting from 1; 0 stands for the whole of a test without parts.

@@ -24,6 +24,7 @@ class Stop(str, Enum):
     MAX_TIME = "max_time"
     HANGS = "hangs"
     DRIVER_EXIT = "driver_exit"
+    PROBLEM = "problem"
 
 
 @dataclass

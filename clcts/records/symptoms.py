@@ -10,6 +10,7 @@ from fnmatch import fnmatchcase
 # The kind of a line that --fail-on-output matches.
 OUTPUT = "output"
 KINDS = ("check", "error", "build", OUTPUT, "crash", "timeout")
+BUILDING_CALLS = ("clBuildProgram", "clCompileProgram", "clLinkProgram")
 
 # A last part that most failures of a check lack, and that makes one another failure.
 _MARKERS = ("again", "inside", "not_null", "object", "overdue", "size", "status")

@@ -65,17 +65,18 @@ def _ran(test: TestResult) -> set[str]:
 def _wide_faults(wrong: dict[Key, Cases], ran: dict[str, set[str]]) -> list[Cases]:
     """Takes out the cases of each value, such as `width=3`, with which many things go wrong that
     are right with the other values of its axis."""
-    found = []
+    found: list[Cases] = []
     while True:
-        marked: dict[tuple[str, ...], dict[Key, Cases]] = defaultdict(dict)
-        for key, cases in wrong.items():
-            for values in _marking(cases, ran):
-                marked[values][key] = [x for x in cases if not set(values).isdisjoint(_parts(x.id))]
-        widest = max(marked.values(), key=len, default={})
-        if len(widest) < WIDE:
+        votes = Counter(values for cases in wrong.values() for values in _marking(cases, ran))
+        values, count = (votes.most_common(1) or [((), 0)])[0]
+        if count < WIDE:
             return found
-        found.append([case for cases in widest.values() for case in cases])
-        for key, cases in widest.items():
+        found.append([])
+        for key, every in wrong.items():
+            cases = [x for x in every if not set(values).isdisjoint(_parts(x.id))]
+            if len(cases) < len(every) and values not in _marking(every, ran):
+                continue
+            found[-1] += cases
             taken = {case.id for case in cases}
             wrong[key] = [case for case in wrong[key] if case.id not in taken]
             for test in set(map(test_of, taken)):
@@ -109,15 +110,19 @@ def _traits(cases: Cases, ran: dict[str, set[str]]) -> str:
 
 def _join_deaths(by_key: dict[Key, Cases]) -> None:
     """A crash or hang that gives no reason goes with the wrong data of its test, if there is any.
-    A driver that writes where it must not shows both, and dies in whichever call comes next."""
+    A driver that writes where it must not shows both, and dies in whichever call comes next. For
+    that reason a test's other deaths go with its first."""
     owners: dict[str, Counter[Key]] = defaultdict(Counter)
     for key, cases in by_key.items():
         for case in cases if key[0] == "data" or key[-1] == "CL_SUCCESS" else ():
             owners[test_of(case.id)][key] += 1
+    joined: dict[Key, Cases] = defaultdict(list)
     for key in [key for key in by_key if key[0] == "death"]:
         for case in by_key.pop(key):
-            found = owners[test_of(case.id)].most_common(1)
-            by_key[found[0][0] if found else key].append(case)
+            found = owners[test_of(case.id)] = owners[test_of(case.id)] or Counter([key])
+            joined[found.most_common(1)[0][0]].append(case)
+    for key, cases in joined.items():
+        by_key[key] += cases
 
 
 def _cause(cases: Cases) -> str:

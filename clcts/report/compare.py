@@ -41,7 +41,8 @@ class ResultSet:
     nothing of other tests. In a file `from_upstream`, a test that passed may have skipped itself.
 
     It may have the `symptoms` of its failures. A run also has each test's `axes`, and `facts`.
-    The cases that a `quick` test leaves out have not vanished.
+    The cases that a `quick` test leaves out have not vanished. An id that `varies` may end in any
+    of those ways, and its entry is the worst of them.
     """
 
     entries: dict[str, Verdict] = field(default_factory=dict)
@@ -52,6 +53,7 @@ class ResultSet:
     from_upstream: bool = False
     device: str = ""
     symptoms: dict[str, list[str]] = field(default_factory=dict)
+    varies: dict[str, list[Verdict]] = field(default_factory=dict)
     axes: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)
 
@@ -180,7 +182,8 @@ def compare(
         for name, first, second in pairs:
             if second is Verdict.MISSING and test in new.quick and name not in now:
                 continue
-            kind = _kind(first, second)
+            is_usual = second in old.varies.get(name, ()) or first in new.varies.get(name, ())
+            kind = "" if is_usual else _kind(first, second)
             if second is None and (only_failures or is_about_the_run(name)):
                 kind = UNLISTED
             is_unknown = first is None or bool(old.axes.get(test))

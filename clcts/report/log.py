@@ -15,11 +15,12 @@ Write = Callable[[str, str], None]
 
 SHOWN_CASES = 3
 FULLY_SHOWN_TESTS = 10
-SHOWN_CAUSES = 6
+FULLY_SHOWN_CAUSES, SHOWN_CAUSES = 5, 100
 OUTPUT_LINES = 20
 _STOPS = {
     Stop.MAX_TIME: "--max-time has passed",
     Stop.HANGS: "gave up, as the driver has hung too often; --skips can leave out what hangs",
+    Stop.PROBLEM: "the run cannot go on",
     Stop.DRIVER_EXIT: "the driver called exit(), and --in-process has no other process",
 }
 _EXCUSED = (Verdict.EXPECTED_FAIL, Verdict.KNOWN_FLAKE)
@@ -174,8 +175,11 @@ class Log:
         """One case has been told of already, unless this is all that is shown."""
         groups = groups_of(tests)
         if sum(len(group.cases) for group in groups) > (self._verbosity >= 0):
-            self._write("By likely cause, with the smallest case of each:", "bold")
+            self._write("By likely cause, the largest first:", "bold")
             for number, group in enumerate(groups[:SHOWN_CAUSES], 1):
+                if number > FULLY_SHOWN_CAUSES:
+                    self._write(_calm(f"{number}. {group.title}"), "red")
+                    continue
                 self._write(_calm(f"{number}. {group.title}"), "bold red")
                 self._write(_calm(f"   {group.smallest.message:.160}"), "")
                 if group.smallest.expected:
@@ -206,7 +210,8 @@ class Log:
             self._write(f"Random kernels left out: {', '.join(avoided)}.", "yellow")
         failed = [test for test in tests if category(test) == "failed"]
         for test in failed[:FULLY_SHOWN_TESTS]:
-            self._write(f"{test.verdict.value}: {test.id}", "red")
+            word = "Error" if test.status is Status.ERROR else test.verdict.value
+            self._write(f"{word}: {test.id}", "red")
         if len(failed) > FULLY_SHOWN_TESTS:
             self._write(f"... and {len(failed) - FULLY_SHOWN_TESTS} more", "red")
 

@@ -12,6 +12,7 @@ from clcts.records import (
     Request,
     Status,
     clean,
+    suite_of,
 )
 
 # For an exit that no one case explains, so many of its worker's last tests run again.
@@ -49,6 +50,7 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
     if case.status in (Status.PASS, Status.SKIP):  # only what was expected makes it red
         words += request.expectations.options
     names = before_exit(case) if case.id == EXIT_ID else [case.id]
+    names = [request.files.get(suite_of(x), suite_of(x)) + x[len(suite_of(x)) :] for x in names]
     words += ["-j", "1", *names] if len(names) > 1 else names
     prefix = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if k not in DEVICE_VARIABLES]
     return clean(" ".join([*prefix, shlex.join(words)]), one_line=True)

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from clcts.records import FAILURES, CaseResult, Status, suite_of, test_of
+from clcts.records import BUILDING_CALLS, FAILURES, CaseResult, Status, suite_of, test_of
 
 _OTHERS = {
     Status.ERROR: "a fault in clcts or in a test",
     Status.PASS: "a pass, where a failure was expected",
     Status.SKIP: "a skip that was not expected",
 }
-_BUILDS = ("clBuildProgram", "clCompileProgram", "clLinkProgram")
 _LAUNCHES = ("clEnqueueNDRangeKernel", "clEnqueueTask")
 _DAMAGES = {
     "outside": "writes outside its range",
@@ -77,11 +76,13 @@ def _of_status(case: CaseResult, call: str, code: str) -> Signature:
 def _of_death(case: CaseResult, kind: str, call: str, how: str, said: str) -> Signature:
     where = f" in {call}" if call else ""
     if said:
-        who = "the compiler" if call in _BUILDS else "the driver"
+        who = "the compiler" if call in BUILDING_CALLS else "the driver"
         verb = "aborts" if "SIGABRT" in how else "crashes"
         return Signature(("said", re.sub(r"\d+", "", said)), f"{who} {verb}: {said}")
     if kind == "timeout":
-        title = "a build takes longer than --timeout" if call in _BUILDS else f"a hang{where}"
+        title = (
+            "a build takes longer than --timeout" if call in BUILDING_CALLS else f"a hang{where}"
+        )
         return Signature(("death", kind, call, suite_of(case.id)), title)
     return Signature(("death", kind, call, suite_of(case.id)), f"{how or 'a crash'}{where}")
 
@@ -93,12 +94,13 @@ def _of_check(case: CaseResult, check: str, parts: list[str], command: str) -> S
     damage = next((_DAMAGES[part] for part in parts if part in _DAMAGES), "")
     if named := _function_in(case.message):
         function, argument = named
-        return Signature(("function", function), f"{function}{argument} {damage or 'is wrong'}")
+        family = re.sub(r"(?<=_image)(f|h|i|ui)$", "", function)
+        return Signature(("function", family), f"{function}{argument} {damage or 'is wrong'}")
     if check in _EVENTS:
         return Signature(("data", test, check), _EVENTS[check])
     if command and command not in _LAUNCHES and check not in ("expect_number", "expect_in_order"):
         return Signature(("data", command), f"{command} {damage or 'gives wrong data'}")
-    what = re.split(r": |, expected", case.message)[0]
+    what = re.split(r": |, expected", case.message)[0][:100]
     title = f"a kernel {damage or 'gives wrong results'}" if command in _LAUNCHES else what
     return Signature(("data", test, ""), title)
 

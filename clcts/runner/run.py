@@ -148,7 +148,7 @@ class Conductor:
             schedule = Schedule(self._catalog, guesses, self._phases(), in_order, self._halt)
             execute(schedule, supervisors, self, self._halt)
         except Problem:
-            self._run.stopped = Stop.SIGNAL
+            self._run.stopped = Stop.PROBLEM
             self._watcher.end(self._run)
             raise
         if self._journal:

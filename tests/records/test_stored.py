@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from clcts import records
 from clcts.records import CaseResult, Cause, Status, Symptom, Verdict, encode, pack, unpack
+from clcts.runner.expectations.baseline import read_baseline
 from clcts.runner.store.folder import load_run
-from tests.support import DATA
+from tests.support import CATALOG, DATA
 
 RESULT = records.TestResult(
     "s/test_t", "", Status.PASS, Verdict.PASS, axes={"a": [*"xyz"], "b": [*"1234"]}
@@ -98,10 +99,10 @@ def test_results_of_each_format_open_whole(bare, folder, name):
     assert holds([pack(test) for test in load_run(stored).tests()], document["tests"])
     bare("baseline", stored, "--out", "b.csv")
     run, rows = load_run(stored), bare.read("b.csv").splitlines()
-    listed = {tuple(row.split(",")[:2]) for row in rows}
+    listed = read_baseline(bare.folder / "b.csv", CATALOG).entries
     failing = [c for test in run.tests() for c in test.cases if c.status is Status.FAIL]
-    assert rows[0].endswith("baseline format 2")
-    assert failing and all((case.id, "Fail") in listed for case in failing)
+    assert rows[0].endswith("baseline format 3")
+    assert failing and all(listed[case.id] is Verdict.FAIL for case in failing)
     assert "No change." in bare("diff", DATA / folder / "baseline.csv", stored)
     bare("report", stored, "--out", "page.html")
     assert "bytes written outside the range" in bare.read("page.html")
@@ -110,5 +111,5 @@ def test_results_of_each_format_open_whole(bare, folder, name):
 def test_a_newer_format_is_refused_by_name(bare):
     bare.write("results.json", '{"format_version": 99}')
     assert "needs a newer clcts" in bare("report", ".", "--out", "page.html", code=2)
-    bare.write("b.csv", "# device: any; baseline format 3")
+    bare.write("b.csv", "# device: any; baseline format 4")
     assert "needs a newer clcts" in bare("diff", "b.csv", "b.csv", code=2)

@@ -41,9 +41,9 @@ def test_three_faults_read_as_three_causes(clcts, quirks):
     groups = re.findall(r"^\d\. (.*)\n.*\n +rerun: (.*)", output, re.MULTILINE)
     titles = "\n".join(title for title, _ in groups)
     assert len(groups) == 3 and len(output.splitlines()) < 24
-    assert "wrong results in expect_contents; only width=3" in titles
+    assert "test_vload_vstore_rows; only width=3)" in titles
     assert re.search(r"SIGSEGV in clEnqueueCopyBuffer at layer-.*; only size=1", titles)
-    assert "wrong results in expect_info" in titles
+    assert "is answered wrongly" in titles
     assert "FAILED 1 of 1" in clcts.shell(groups[0][1], code=1)
 
 

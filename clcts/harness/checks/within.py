@@ -28,6 +28,8 @@ def _error(allowed: Allowed, value: Array) -> list[str]:
     if not (accuracy := allowed.accuracy):
         return []
     error, text = accuracy.errors(value)[0], f"exact: {accuracy.exact.text(0)}"
+    if error == 0 and value[0] == 0:
+        return [f"{text}; the zero has the wrong sign"]
     if not 0 <= error < np.inf:
         return [text]
     return [f"{text}; the error is {error:.6g} ULP, and the limit {accuracy.limit_at(0):g}"]

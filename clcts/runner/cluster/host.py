@@ -65,7 +65,7 @@ def answer(name: str, run_id: str, *arguments: str) -> str:
 
 def _open(run_id: str, request: Request) -> dict[str, Any]:
     """The worker's own loader variables apply, since the client's name the client's files."""
-    catalog = Catalog()
+    catalog = Catalog(request.files)
     for planned in request.share():
         if not catalog.test(planned.id) and not (planned.absent or planned.broken):
             return {"problem": f"it lacks the test {planned.id}"}

@@ -18,16 +18,20 @@ from clcts.runner.plan.selection import Selection, spellings
 from clcts.runner.store import journal
 from clcts.runner.store.folder import load_run, parse_results, replaced_run
 
+from .rows import ANY, OR, expanded
 from .upstream_files import from_upstream
 
-# From format 2 on, a baseline lists the cases that skipped.
-FORMAT_VERSION = 2
+# From format 2 on, a baseline lists the cases that skipped. From 3 on, a line may have several ids
+# and several statuses.
+FORMAT_VERSION = 3
 DEVICE_LINE = "# device: "
 VERSION_MARK = "; baseline format "
 CLCTS_MARK = "; clcts "
 
 # Between the symptoms in a line's third cell.
 AND = "+"
+# Between the statuses of a case that varies.
+EITHER = "/"
 
 _ID = re.compile(r"[a-z0-9_][a-z0-9_./=@:-]*")
 _SYMPTOMS = re.compile(r"([a-z]+):[^\s+]+(\s*\+\s*[^\s+]+)*", re.IGNORECASE)
@@ -61,7 +65,7 @@ def _ids_by_spelling(catalog: Catalog) -> dict[str, str]:
 def full_id(name: str, catalog: Catalog) -> str:
     """An id however it is spelled, as far as it can be told."""
     name = name.lower().rstrip("/")
-    if catalog.test(test_of(name)) or is_about_the_run(name):
+    if catalog.test(test_of(name)) or is_about_the_run(name) or OR in test_of(name):
         return name
     for head in test_of(name), suite_of(name):
         if found := _ids_by_spelling(catalog).get(head):
@@ -69,8 +73,8 @@ def full_id(name: str, catalog: Catalog) -> str:
     return name
 
 
-def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> tuple[str, Verdict] | None:
-    """None for a blank line, a comment or a header."""
+def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> dict[str, list[Verdict]]:
+    """Its ids, each with its statuses, the worst last. Nothing for a comment or a header."""
     piglit = _PIGLIT_LINE.fullmatch(line)
     row = [piglit[1], piglit[2]] if piglit and Verdict.from_word(piglit[2]) else cells(line)
     if len(row) == 1 and len(words := row[0].split()) == 2:
@@ -78,12 +82,13 @@ def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> tuple[st
     if len(row) > 1 and (Verdict.from_word(row[0]) or _STATUS_HEADINGS.fullmatch(row[0].lower())):
         row = [row[1], row[0]]
     if not row or (len(row) > 1 and _STATUS_HEADINGS.fullmatch(row[1].lower())):
-        return None
+        return {}
     if len(row) == 1 and is_heading(row[0]):
-        return None
+        return {}
     if len(row) < 2:
         raise bad_line(path, number, f"expected `name,Status`, found '{line.strip()}'")
-    if not (verdict := Verdict.from_word(row[1])):
+    verdicts = {verdict for word in row[1].split(EITHER) if (verdict := Verdict.from_word(word))}
+    if not all(map(Verdict.from_word, row[1].split(EITHER))):
         known = "Pass, Fail, Crash, Timeout, Skip or Flake"
         raise bad_line(path, number, f"'{row[1][:40]}' is not a status; use {known}")
     if (
@@ -95,9 +100,17 @@ def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> tuple[st
     name = full_id(row[0], catalog)
     # Another program's ids, such as piglit's, may hold anything.
     is_ours = suite_of(name) in catalog.suites or not re.search("[@/.]", name)
-    if is_ours and (not _ID.fullmatch(name) or name in catalog.suites):
-        raise bad_line(path, number, f"'{row[0]}' is not the id of a test or a case")
-    return clean(name, one_line=True), verdict
+    try:
+        is_many = "@" not in name and (OR in name or f"={ANY}" in name)
+        names = expanded(name, catalog) if is_many else [name]
+    except ValueError as error:
+        raise bad_line(path, number, str(error)) from None
+    is_id = all(_ID.fullmatch(x.replace(f"={ANY}", "")) for x in names)
+    is_id &= not (is_many and any(re.search("[=/](/|$)", x) for x in names))
+    if is_ours and (not is_id or name in catalog.suites):
+        raise bad_line(path, number, f"'{row[0][:200]}' is not the id of a test or a case")
+    ways = sorted(verdicts, key=lambda verdict: verdict.rank)
+    return {clean(one, one_line=True): ways for one in names}
 
 
 def symptoms_in(line: str, path: Path, number: int) -> list[str]:
@@ -127,17 +140,21 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
             device, _, clcts = device.partition(CLCTS_MARK)
             found.device, found.lists_skips = clean(device), bool(version)
             found.facts = {VERSION: clcts or "an earlier version"}
-            if version not in ("", str(FORMAT_VERSION)):
+            if version not in ("", "2", str(FORMAT_VERSION)):
                 raise bad_line(path, number, f"format {version} needs a newer clcts")
-        if entry := parse_line(line, path, number, catalog):
-            name, verdict = entry
-            if found.entries.setdefault(name, verdict) is not verdict:
+        if not (named := parse_line(line, path, number, catalog)):
+            continue
+        symptoms = symptoms_in(line, path, number)
+        for name, ways in named.items():
+            if found.entries.setdefault(name, ways[-1]) is not ways[-1]:
                 raise bad_line(path, number, f"{name} has another status on line {lines[name]}")
             lines.setdefault(name, number)
-            if symptoms := symptoms_in(line, path, number):
+            if symptoms:
                 found.symptoms.setdefault(name, []).extend(symptoms)
-            has_times = has_times or bool(re.fullmatch(r"\d+\.?\d*", cells(line)[-1]))
-            has_passes |= verdict is Verdict.PASS and "unexpected" not in line.lower()
+            if len(ways) > 1:
+                found.varies[name] = ways
+        has_times = has_times or bool(re.fullmatch(r"\d+\.?\d*", cells(line)[-1]))
+        has_passes |= [Verdict.PASS] in named.values() and "unexpected" not in line.lower()
     found.only_failures = not (has_passes or has_times or found.lists_skips)
     for test, entries in found.by_test().items():
         # A results.csv has cases only for a test that ran in part. A baseline says `test,Missing`.
@@ -193,6 +210,8 @@ def apply_baselines(
         expectations.entries |= ours
         symptoms = {name: x for name, x in expectations.symptoms.items() if name not in ours}
         expectations.symptoms = symptoms | {k: x for k, x in baseline.symptoms.items() if k in ours}
+        varies = {name: x for name, x in expectations.varies.items() if name not in ours}
+        expectations.varies = varies | {k: x for k, x in baseline.varies.items() if k in ours}
         expectations.devices += filter(None, [baseline.device])
         expectations.maybe_unrun += maybe_unrun(baseline, catalog)
         complete -= ours.keys()

@@ -1,9 +1,12 @@
-"""Writes a run's results as a baseline, keeping what an existing file says of anything else."""
+"""Writes the results of runs as a baseline, keeping what an existing file says of anything else."""
 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from clcts.errors import UsageProblem
 from clcts.records import (
@@ -29,61 +32,81 @@ from .baseline import (
     AND,
     CLCTS_MARK,
     DEVICE_LINE,
+    EITHER,
     FORMAT_VERSION,
     VERSION_MARK,
     device_line,
     from_lines,
     parse_line,
+    symptoms_in,
 )
+from .rows import joined_cases, joined_tests
+from .variation import varying
 
 Entries = dict[str, Verdict]
 _WITH_SYMPTOMS = FAILING | {Verdict.FLAKE}
 
 
+class Entry(NamedTuple):
+    """The ways in which an id may end, the worst last, and the symptoms of its failures."""
+
+    ways: tuple[Verdict, ...]
+    symptoms: tuple[str, ...]
+
+
 def updated(
-    path: Path, run: Run, catalog: Catalog, only_new: bool = False
+    path: Path, runs: Sequence[Run], catalog: Catalog, only_new: bool = False
 ) -> tuple[str, list[str]]:
     """The file's new text, and warnings. With `only_new`, no test that it has is changed."""
     text = read_text(path, may_be_ours=True) if path.is_file() else ""
     if text.lstrip()[:1] in ("{", "["):
         raise UsageProblem(f"{path} is JSON; `clcts baseline` writes `name,Status` lines")
-    old, results = from_lines(text, path, catalog), results_of(run)
+    old = from_lines(text, path, catalog)
     if only_new and old.only_failures:
         raise UsageProblem(
             f"--only-new: {path} lists no pass, so it cannot tell which tests are new"
         )
     old.entries |= dict.fromkeys(old.partial, Verdict.MISSING)
-    wanted, found = old.by_test(), results.by_test()
-    gone = {planned.id for planned in run.request.plan if planned.absent}
-    unknown, stale = 0, wanted.keys() - {EXIT_ID}
-    symptoms = dict(old.symptoms)
-    for test in run.tests():
-        if test.id == EXIT_ID:
-            continue
-        if only_new and test_of(test.id) in wanted:
-            continue
-        if test.id in gone:
-            wanted.get(test_of(test.id), {}).pop(test.id, None)
-        elif test.cause is Cause.NOT_RUN or test.status is Status.ERROR:
-            unknown += 1
-        elif test.cause is not Cause.LISTED:
-            wanted[test.id] = _entries(test, wanted.get(test.id, {}), found[test.id])
-            stale -= set() if test.is_partial else {test.id}
-            symptoms |= _symptoms(results, found[test.id])
-    if (EXIT_ID in found or not unknown) and not only_new:
-        wanted[EXIT_ID] = found.get(EXIT_ID, {})
-        symptoms |= _symptoms(results, wanted[EXIT_ID])
+    wanted, symptoms = old.by_test(), dict(old.symptoms)
+    kept = set(wanted) if only_new else set()
+    stale, unknown = wanted.keys() - {EXIT_ID}, set[str]()
+    reached = set[str]()
+    for run in runs:
+        results = results_of(run)
+        found, gone = results.by_test(), {x.id for x in run.request.plan if x.absent}
+        for test in run.tests():
+            if test.id == EXIT_ID or test_of(test.id) in kept:
+                continue
+            if test.id in gone:
+                wanted.get(test_of(test.id), {}).pop(test.id, None)
+            elif test.cause is Cause.NOT_RUN or test.status is Status.ERROR:
+                unknown.add(test.id)
+            elif test.cause is not Cause.LISTED:
+                wanted[test.id] = _entries(test, wanted.get(test.id, {}), found[test.id])
+                stale -= set() if test.is_partial else {test.id}
+                symptoms |= _symptoms(results, found[test.id])
+                reached.add(test.id)
+        if (EXIT_ID in found or not (unknown or EXIT_ID in reached)) and not only_new:
+            wanted[EXIT_ID] = found.get(EXIT_ID, {})
+            symptoms |= _symptoms(results, wanted[EXIT_ID])
+            reached.add(EXIT_ID)
     new = {
-        name: v
+        name: Entry((verdict,), tuple(symptoms.get(name, ()) if verdict in _WITH_SYMPTOMS else ()))
         for entries in wanted.values()
-        for name, v in entries.items()
+        for name, verdict in entries.items()
         if suite_of(name) != REQUIRE
     }
+    for name, ways in varying(runs).items():
+        if test_of(name) in reached:
+            verdicts = sorted(ways.verdicts, key=lambda verdict: verdict.rank)
+            new[name] = Entry(tuple(verdicts), tuple(sorted(ways.symptoms)))
+    _keep_what_holds(old, new, wanted)
 
     warnings = (
-        [f"{unknown} tests have no result, so their entries are as they were"] if unknown else []
+        [f"{len(unknown - reached)} tests have no result, so their entries are as they were"]
+        if unknown - reached
+        else []
     )
-    kept = old.by_test().keys() if only_new else set()
     if red := [
         name
         for test in kept & found.keys()
@@ -105,7 +128,7 @@ def updated(
     version = f"{VERSION_MARK}{FORMAT_VERSION}" if lists_skips else ""
     device = old.device if only_new and old.device else results.device or old.device
     lines = [f"{DEVICE_LINE}{device}{CLCTS_MARK}{run.request.clcts_version}{version}"]
-    lines += _merged(text, path, catalog, old, new, symptoms)
+    lines += _merged(text, path, catalog, new)
     return "\n".join(lines) + "\n", warnings
 
 
@@ -134,36 +157,61 @@ def _entries(test: TestResult, old: Entries, found: Entries) -> Entries:
     } or {test.id: Verdict.PASS}
 
 
-def _merged(
-    text: str,
-    path: Path,
-    catalog: Catalog,
-    old: ResultSet,
-    new: Entries,
-    symptoms: dict[str, list[str]],
-) -> list[str]:
+def _keep_what_holds(old: ResultSet, new: dict[str, Entry], tests: dict[str, Entries]) -> None:
+    """An old entry stays if it excuses all that the runs had, and no more except by a glob. One
+    that varies stays for any of its ways, since a run or two cannot show that it is steady."""
+    for name, verdict in old.entries.items():
+        was = Entry(tuple(old.varies.get(name, [verdict])), tuple(old.symptoms.get(name, ())))
+        unlisted = Entry((tests.get(test_of(name), {}).get(test_of(name), Verdict.PASS),), ())
+        now, listed = new.get(name, unlisted), list(was.symptoms)
+        is_told = not now.symptoms or (bool(listed) and not others_than(now.symptoms, listed))
+        if name in old.varies:
+            holds = is_told and {*now.ways} <= {*was.ways}
+        else:
+            is_tight = all(
+                is_among(x, now.symptoms) or is_fatal(x) or re.search(r"[*?[]", x) for x in listed
+            )
+            holds = (
+                name in new and now.ways == was.ways and is_told and (is_tight or not now.symptoms)
+            )
+        if holds:
+            new[name] = was
+
+
+def _rows(names: Collection[str], new: dict[str, Entry], catalog: Catalog) -> dict[str, list[str]]:
+    """Few lines for these entries, each with its ids."""
+    alike = defaultdict(list)
+    for name in names:
+        is_plain = name == test_of(name) and new[name].ways == (Verdict.PASS,)
+        alike["" if is_plain else test_of(name), new[name]].append(name)
+    rows = {}
+    for (test, entry), ids in alike.items():
+        rest = [EITHER.join(way.value for way in entry.ways), AND.join(entry.symptoms)]
+        for cell, own in (joined_cases(ids, catalog) if test else joined_tests(ids)).items():
+            rows[",".join(filter(None, [cell, *rest]))] = own
+    return dict(sorted(rows.items()))
+
+
+def _merged(text: str, path: Path, catalog: Catalog, new: dict[str, Entry]) -> list[str]:
     """The old lines, in their order and with their comments, and then the added entries. A line
-    stays as it is if it excuses all that the run had, and no more except by a glob."""
-
-    def row(name: str) -> str:
-        texts = symptoms.get(name) if new[name] in _WITH_SYMPTOMS else None
-        return ",".join([name, new[name].value, *([AND.join(texts)] if texts else [])])
-
-    def is_current(name: str, verdict: Verdict, listed: list[str]) -> bool:
-        texts = symptoms.get(name, []) if verdict in _WITH_SYMPTOMS else []
-        is_tight = all(is_among(x, texts) or is_fatal(x) or re.search(r"[*?[]", x) for x in listed)
-        is_told = bool(listed) and is_tight and not others_than(texts, listed)
-        return new.get(name) is verdict and (is_told or not texts)
-
+    with a comment keeps its ids to itself. Others may be joined, in the place of the first."""
+    old = [
+        (number, line, parse_line(line, path, number, catalog), split_comment(line)[1])
+        for number, line in (numbered_lines(text.rstrip("\n")) if text.strip() else ())
+        if device_line(line) is None
+    ]
+    commented = {name for _, _, entries, comment in old if comment for name in entries}
+    free = _rows(new.keys() - commented, new, catalog)
+    row_of = {name: row for row, names in free.items() for name in names}
     lines = []
-    for number, line in numbered_lines(text.rstrip("\n")) if text.strip() else ():
-        if device_line(line) is not None:
+    for number, line, entries, comment in old:
+        symptoms = tuple(symptoms_in(line, path, number)) if entries else ()
+        is_same = all(new.get(x) == (tuple(ways), symptoms) for x, ways in entries.items())
+        if comment or not entries:
+            rows = [f"{row}  {comment}" for row in _rows(entries.keys() & new.keys(), new, catalog)]
+            lines += [line] if is_same else rows or [comment]
             continue
-        entry, comment = parse_line(line, path, number, catalog), split_comment(line)[1]
-        if entry is None or is_current(*entry, old.symptoms.get(entry[0], [])):
-            lines.append(line)
-        elif entry[0] in new:
-            lines.append(f"{row(entry[0])}  {comment}".rstrip())
-        elif comment:
-            lines.append(comment)
-    return lines + [row(name) for name in sorted(new.keys() - old.entries.keys())]
+        for row in dict.fromkeys(row_of[name] for name in entries if name in row_of):
+            if names := free.pop(row, None):  # a line that has not changed keeps its spelling
+                lines.append(line if is_same and {*names} == entries.keys() else row)
+    return lines + list(free)

@@ -108,7 +108,8 @@ class Judge:
         return case
 
     def _skip(self, case: CaseResult, listed: Verdict | None) -> None:
-        if listed in (Verdict.PASS, *FAILING) and case.cause is not Cause.LISTED:
+        is_allowed = case.cause is Cause.LISTED or self._may_end(case.id, Verdict.SKIP)
+        if listed in (Verdict.PASS, *FAILING) and not is_allowed:
             case.unexpected = True
             case.message += f" (the baseline says {listed.value})"
 
@@ -123,7 +124,14 @@ class Judge:
         # The baseline's run gave up before this case, for the crashes or hangs beside it.
         if self._own_entry(case.id) is Verdict.MISSING and test_of(case.id) in self._failing:
             return case.is_hang or case.status is Status.CRASH
-        return listed in (case.verdict, Verdict.EXPECTED_FAIL)
+        return listed in (case.verdict, Verdict.EXPECTED_FAIL) or self._may_end(
+            case.id, case.verdict
+        )
+
+    def _may_end(self, name: str, verdict: Verdict) -> bool:
+        """Whether that is among the ways of a case that varies, or of its test."""
+        own = name if name in self._entries else test_of(name)
+        return verdict in self._expected.varies.get(own, ())
 
     def _failure(self, case: CaseResult, bugs: Sequence[Bug], output: str) -> None:
         _, symptoms = self._entry(case.id)
@@ -160,7 +168,7 @@ class Judge:
         for case_id in result.passed_ids() if is_touched else ():
             bug = next(iter(self.expected_bugs.of(case_id)), None)
             why = ""
-            if bug and bug.may_pass:
+            if (bug and bug.may_pass) or self._may_end(case_id, Verdict.PASS):
                 continue
             if self._entries.get(case_id) in FAILING:
                 why = f"the baseline says {self._entries[case_id].value}"
@@ -217,7 +225,7 @@ class Judge:
 
     def _whole_test(self, result: TestResult) -> None:
         listed = self._entries.get(result.id, Verdict.PASS if result.id in self._complete else None)
-        if listed not in (Verdict.PASS, *FAILING):
+        if listed not in (Verdict.PASS, *FAILING) or self._may_end(result.id, result.verdict):
             return
         if result.status is Status.SKIP:
             excused = listed is Verdict.PASS and result.id in self._expected.maybe_unrun

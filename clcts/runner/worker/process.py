@@ -18,7 +18,7 @@ from contextlib import suppress
 
 from clcts import system
 from clcts.harness.cl.watchdog import BEATS, CALL, CALL_NAMES, CASE, GROUP, SHARED
-from clcts.records import Status, Symptom
+from clcts.records import BUILDING_CALLS, Status, Symptom
 
 from .protocol import Message, dumps, loads
 
@@ -39,7 +39,9 @@ class Lost(Exception):
         self, status: Status, how: str, shared: Sequence[int] = (0,) * len(SHARED)
     ) -> None:
         call = CALL_NAMES[shared[CALL]] if 0 <= shared[CALL] < len(CALL_NAMES) else ""
-        super().__init__(f"{how} in {call}" if call else how)
+        is_slow = status is Status.TIMEOUT and call in BUILDING_CALLS
+        doubt = "; the compiler may only be slow, which a longer --timeout shows" if is_slow else ""
+        super().__init__(f"{how} in {call}{doubt}" if call else how)
         self.symptom = Symptom.of(status.value, call, how if status is Status.CRASH else "")
         self.status = status
         self.case = shared[CASE]

@@ -87,6 +87,7 @@ class Function:
             shared=pointed.size if space in ("local", "generic") else 0,
             scale=scale / 8 if reference and reference.is_slow(scalar.dtype) else scale,
             volume=2**32,
+            call=self.call,
         )
 
     @property

@@ -56,6 +56,7 @@ class Operations:
         if step < 1:
             t.skip("the device has too little memory")
         launch = Launch(t, kernel, place, operation, work, group, len(items))
+        items = items[: t.bounded(len(items))]
         for first in items[::step]:
             t.narrowing(launch, items[first : first + step], group)
 

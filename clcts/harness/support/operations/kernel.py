@@ -28,6 +28,7 @@ class Operation:
     source: the address space of `in`, which points to the first operand's array.
     spare, shared: each work-item's bytes at the global pointer `spare`, and the local `shared`.
     scale, volume: how many lanes, as for `t.draws`.
+    call: the call in `first` that its results come from, for a failure to name.
     measures: its worst error is recorded, if the model has a `Reference`.
     """
 
@@ -47,6 +48,7 @@ class Operation:
     scale: float = 1
     volume: int = 2**26
     measures: bool = True
+    call: str = ""
 
     @property
     def width(self) -> int:

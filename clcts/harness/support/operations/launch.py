@@ -104,7 +104,9 @@ class Launch:
         with t.context.api.reading_back():
             t.queue.read(target, got := t.host(poison))
         for n, (text, start) in enumerate(zip(results, starts_of(results.values()), strict=False)):
-            kind, what = results[text], f"`{text}` of {widest.c_name}"
+            kind, what = results[text], f"`{operation.call or text}` of {widest.c_name}"
+            if operation.call:
+                what += ", as it returns" if n == 0 else f", in `{text}`"
             values = got[pitch * start :][: len(items) * kind.packed_size]
             is_whole = len(items) == self.total and not t.is_recorded
             if not (is_whole and np.array_equal(values.data, self.work.passed.get(n, ()))):

@@ -1,0 +1,89 @@
+"""Baselines are short, and learn from several runs which cases vary."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clcts.runner.expectations.rows import expanded, joined_cases, joined_tests
+from tests.support import CATALOG
+
+FILL = CATALOG["buffers/test_buffer_fill_int"]
+IDS = [FILL.id + label for label in FILL.matrix.labels()]
+
+
+@given(st.sets(st.sampled_from(IDS), min_size=1), st.sampled_from(["", "width=4", "flags=none"]))
+def test_joined_cases_stand_for_just_those_cases(some, whole):
+    some |= {name for name in IDS if whole and whole in name.split("/")}
+    cells = joined_cases(some, CATALOG)
+    assert sorted(name for cell in cells for name in expanded(cell, CATALOG)) == sorted(some)
+
+
+def test_a_value_of_an_axis_is_one_line():
+    some = [name for name in IDS if "/width=4/" in name or "/width=8/" in name]
+    assert list(joined_cases(some, CATALOG)) == [f"{FILL.id}/range=*/width=4+8/flags=*"]
+
+
+def test_joined_tests_stand_for_just_those_tests():
+    tests = sorted(CATALOG.tests_of("buffers"))
+    (cell,) = joined_tests(tests)
+    assert expanded(cell, CATALOG) == tests
+
+
+def test_a_short_baseline_still_tells_a_new_skip_and_a_fix(toy):
+    rules = "row_a/n=1?:skip row_b/n=2?:fail"
+    toy("run", "wide", "--out", "o", code=1, TOY=rules)
+    toy("baseline", "o", "--out", "b")
+    assert len(toy.read("b").splitlines()) == 6
+    assert "No change." in toy("diff", "b", "o")
+    toy("run", "wide", "--baseline", "b", TOY=rules)
+    toy("run", "wide", "--baseline", "b", code=1, TOY=f"{rules} row_a/n=3:skip")
+    toy("run", "wide", "--baseline", "b", code=1, TOY=f"row_b/n=21:pass {rules}")
+
+
+def learn(toy, *nights):
+    for number, rules in enumerate(nights):
+        toy("run", "grid", "two", "--out", number, code=1, TOY=f"two:fail {rules}")
+    toy("baseline", *range(len(nights)), "--out", "b")
+    return lambda rules, code: toy(
+        "run", "grid", "two", "--baseline", "b", code=code, TOY=f"two:fail {rules}"
+    )
+
+
+def test_a_case_may_end_in_each_way_that_it_has(toy):
+    night = learn(toy, "grid/a=1/b=x:fail", "grid/a=1/b=x:crash", "")
+    assert "toy/test_grid/a=1/b=x,Pass/Fail/Crash,check:expect_that+crash:" in toy.read("b")
+    for action in "pass", "fail", "crash":
+        night(f"grid/a=1/b=x:{action}", 0)
+    night("grid/a=1/b=x:refused", 1)
+    night("grid/a=1/b=x:skip", 1)
+    night("grid/a=2/b=x:fail", 1)
+    assert "No change." in toy("diff", "b", 2)
+
+
+def test_a_failure_that_moves_may_strike_wherever_it_kept_to(toy):
+    night = learn(toy, "grid/a=1/b=x:fail", "grid/a=2/b=x:fail")
+    night("grid/a=3/b=x:fail", 0)
+    night("", 0)
+    night("grid/a=3/b=y:fail", 1)
+    night("grid/a=3/b=x:refused", 1)
+
+
+def test_one_run_does_not_unlearn_it(toy):
+    learn(toy, "grid/a=1/b=x:fail", "")
+    before = toy.read("b")
+    for run in 0, 1:
+        toy("baseline", run, "--out", "b")
+        assert "toy/test_grid/a=1/b=x,Pass/Fail,check:expect_that" in toy.read("b")
+    assert set(before.splitlines()) == set(toy.read("b").splitlines())
+
+
+@pytest.mark.parametrize(
+    ("line", "complaint"),
+    [
+        ("toy/test_grid/a=1+/b=x,Fail", "is not the id"),
+        ("toy/test_one,Pass/Maybe", "is not a status"),
+        ("toy/test_grid" + "/a=1+2+3+4+5+6+7+8" * 9 + ",Fail", "more than 100000 cases"),
+    ],
+)
+def test_a_bad_line_is_named(toy, line, complaint):
+    assert complaint in toy("run", "one", "--baseline", toy.write("b", line), code=2)
