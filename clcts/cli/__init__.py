@@ -11,8 +11,9 @@ from clcts import __version__
 from . import bisecting
 from .entry import guarded
 from .inspect import devices, list_tests
+from .repro import repro
 from .results import baseline, diff, merge, report
-from .run import repro, resume, run
+from .run import resume, run
 from .shims import shims
 
 

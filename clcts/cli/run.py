@@ -1,4 +1,4 @@
-"""`clcts run`, `clcts resume` and `clcts repro`."""
+"""`clcts run` and `clcts resume`."""
 
 from __future__ import annotations
 
@@ -252,40 +252,3 @@ def resume(
     if (version := request.clcts_version) != __version__:
         raise UsageProblem(f"the run was begun by clcts {version}, and this is {__version__}")
     return Conductor(Catalog(request.files), history.run, console, locked, history).conduct()
-
-
-@click.command()
-@options.case
-@click.option(
-    "--out", metavar="FILE.c", required=True, type=options.FILE, help="The file to write."
-)
-@options.one_case
-def repro(case: str, out: Path, **given: Any) -> int:
-    """Write one case as a standalone C program.
-
-    Build it with `cc FILE.c -lOpenCL`. It exits 1 on the bug, and 0 once that is fixed.
-    """
-    from clcts.records import Status
-    from clcts.report.console import warn
-    from clcts.runner.expectations.coverage import check_constructs
-    from clcts.runner.files import write_whole
-    from clcts.runner.plan.catalog import Catalog
-    from clcts.runner.plan.selection import select
-    from clcts.runner.plan.sweeps import divide_sweeps
-    from clcts.runner.reproduce import reproduce
-
-    catalog = Catalog()
-    plan = select(catalog, catalog.take_files([case]), strict=True).plan
-    if broken := [planned.broken for planned in plan if planned.broken]:
-        raise UsageProblem(broken[0])
-    ids = [p.id + x for p in plan for x in p.only or catalog[p.id].matrix.labels()]
-    if len(ids) > 1:
-        raise UsageProblem(f"'{case}' is {len(ids)} cases; name one, such as {ids[0]}")
-    request = new_request(plan, jobs=1, files=catalog.files, **given)
-    check_constructs("--avoid", request.avoid, catalog)
-    divide_sweeps(catalog, request)
-    text, result = reproduce(catalog, request, warn)
-    write_whole(out, text)
-    outcome = f"ends here in {result.status.value}: {result.message}"
-    print(f"Wrote {out}. The case {'passes here.' if result.status is Status.PASS else outcome}")
-    return 0

@@ -26,6 +26,7 @@ from .stored import from_ranges, pack, to_ranges, unpack
 from .symptoms import (
     BUILDING_CALLS,
     KINDS,
+    LAUNCHING_CALLS,
     OUTPUT,
     Symptom,
     is_among,
@@ -45,6 +46,7 @@ __all__ = [
     "FAILURES",
     "FORMAT_VERSION",
     "KINDS",
+    "LAUNCHING_CALLS",
     "OUTPUT",
     "REQUIRE",
     "Bug",

@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 OUTPUT = "output"
 KINDS = ("check", "error", "build", OUTPUT, "crash", "timeout")
 BUILDING_CALLS = ("clBuildProgram", "clCompileProgram", "clLinkProgram")
+LAUNCHING_CALLS = ("clEnqueueNDRangeKernel", "clEnqueueTask")
 
 # A last part that most failures of a check lack, and that makes one another failure.
 _MARKERS = ("again", "inside", "not_null", "object", "overdue", "size", "status")
@@ -28,7 +29,7 @@ class Symptom:
 
     `text` is what known bugs and baselines match, such as `crash:clFinish:SIGSEGV`; it is empty if
     the run did not store enough to tell. `ulps` is how far the worst float lay outside its range.
-    `command` is the latest that the case enqueued, and `said` is the driver's reason for a crash.
+    `command` is the one that seems at fault, and `said` is the driver's reason for a crash.
     """
 
     kind: str

@@ -41,12 +41,16 @@ class Group:
 
     @property
     def title(self) -> str:
+        return f"{self.cause} ({self.extent})"
+
+    @property
+    def extent(self) -> str:
         tests = list(dict.fromkeys(test_of(case.id) for case in self.cases))
         suites = list(dict.fromkeys(map(suite_of, tests)))
         place = tests[0] if len(tests) == 1 else f"{len(tests)} tests of {_some(suites, ', ')}"
         count = f"{len(self.cases):,} case{'s' if len(self.cases) > 1 else ''}"
         only = f"; only {self.traits}" if self.traits else ""
-        return f"{self.cause} ({count} in {place}{only})"
+        return f"{count} in {place}{only}"
 
 
 def _some(names: Sequence[str], between: str) -> str:

@@ -5,14 +5,21 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from clcts.records import BUILDING_CALLS, FAILURES, CaseResult, Status, suite_of, test_of
+from clcts.records import (
+    BUILDING_CALLS,
+    FAILURES,
+    LAUNCHING_CALLS,
+    CaseResult,
+    Status,
+    suite_of,
+    test_of,
+)
 
 _OTHERS = {
     Status.ERROR: "a fault in clcts or in a test",
     Status.PASS: "a pass, where a failure was expected",
     Status.SKIP: "a skip that was not expected",
 }
-_LAUNCHES = ("clEnqueueNDRangeKernel", "clEnqueueTask")
 _DAMAGES = {
     "outside": "writes outside its range",
     "before": "writes outside the buffer",
@@ -22,6 +29,7 @@ _DAMAGES = {
     "zero_sign": "gives zeros of the wrong sign",
     "nan": "mixes up NaNs and numbers",
 }
+_DATA_CHECKS = ("expect_contents", "expect_equal", "expect_texels", "expect_guards")
 # What the checks of events and callbacks find.
 _EVENTS = {
     "expect_held": "a command does not wait for its events",
@@ -98,11 +106,14 @@ def _of_check(case: CaseResult, check: str, parts: list[str], command: str) -> S
         return Signature(("function", family), f"{function}{argument} {damage or 'is wrong'}")
     if check in _EVENTS:
         return Signature(("data", test, check), _EVENTS[check])
-    if command and command not in _LAUNCHES and check not in ("expect_number", "expect_in_order"):
-        return Signature(("data", command), f"{command} {damage or 'gives wrong data'}")
     what = re.split(r": |, expected", case.message)[0][:100]
-    title = f"a kernel {damage or 'gives wrong results'}" if command in _LAUNCHES else what
-    return Signature(("data", test, ""), title)
+    if command in LAUNCHING_CALLS:
+        return Signature(("data", test, ""), f"a kernel {damage or 'gives wrong results'}")
+    if check not in _DATA_CHECKS:
+        return Signature(("data", test, ""), what)
+    if command:
+        return Signature(("data", command), f"{command} {damage or 'gives wrong data'}")
+    return Signature(("data", test, ""), f"wrong data in {what}")
 
 
 def _function_in(message: str) -> tuple[str, str] | None:

@@ -38,7 +38,10 @@ _OPENING = {
     "#include <CL/cl.h>": "",
     "#include <dlfcn.h> /* before glibc 2.34, link with -ldl */": "dlsym",
     "#include <pthread.h> /* before glibc 2.34, link with -pthread */": "pthread_",
-    **{f"#include <{name}.h>": "" for name in ("signal", "stdio", "stdlib", "string", "unistd")},
+    **{
+        f"#include <{name}.h>": ""
+        for name in ("stdio", "stdlib", "string", "sys/mman", "sys/wait", "unistd")
+    },
 }
 _MARKER = re.compile(r"^/\* helper: ([\w ]+) \*/\n", re.MULTILINE)
 
@@ -53,7 +56,6 @@ class Subject:
     platform: str
     device: str
     driver_version: str
-    library: str
     index: int
     timeout: float
     variables: dict[str, str]
@@ -105,9 +107,7 @@ def assemble(subject: Subject, parts: dict[str, list[str]]) -> str:
     main = declarations(main) + main
     settings = {
         "PLATFORM_NAME": literals.string(subject.platform),
-        "DEVICE_NAME": literals.string(subject.device),
         "DEVICE_INDEX": str(subject.index),
-        "DRIVER_LIBRARY": literals.string(subject.library),
         "TIMEOUT_SECONDS": str(math.ceil(subject.timeout)),
     }
     helpers = _helpers(main)
@@ -116,6 +116,12 @@ def assemble(subject: Subject, parts: dict[str, list[str]]) -> str:
     )
     helpers = re.sub(rf"\b({'|'.join(settings)})\b", lambda name: settings[name[0]], helpers)
     return "\n".join([_header(subject), includes + helpers.lstrip(), main])
+
+
+def without_paths(text: str) -> str:
+    """Each absolute path becomes its last name, so that nothing tells of the user's machine."""
+    text = re.sub(r"'/[^']*/([^'/]*)'", r"'\1'", text)
+    return re.sub(r"(?<![\w./)\]*:])/(?:[\w.@+~-]+/)+", "", text)
 
 
 def _wrapped(line: str) -> str:
@@ -138,7 +144,7 @@ def _header(subject: Subject) -> str:
         f"cc bug.c {subject.link} && ./a.out [part of a device's name]"
         "   Exits 1 if the driver is wrong, and 2 without a device that can run this.",
     ]
-    return "/* " + "\n * ".join(map(literals.comment, lines)) + " */"
+    return "/* " + "\n * ".join(literals.comment(without_paths(x)) for x in lines) + " */"
 
 
 def _helpers(main: str) -> str:

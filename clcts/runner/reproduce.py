@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import tempfile
 from collections.abc import Callable
@@ -10,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clcts.errors import JobProblem, UsageProblem
-from clcts.records import FAILURES, CaseResult, Request, Status
+from clcts.harness.cl import sections
+from clcts.records import FAILURES, CaseResult, Request, Status, suite_of
 from clcts.report.rerun import rerun_command
 from clcts.repro.needs import older_languages
 from clcts.repro.program import Subject, assemble, parts_of
@@ -32,7 +34,23 @@ def _link_options(device: Device) -> str:
     """A driver that was loaded directly is linked directly."""
     if device.driver.library:
         return "-lOpenCL"
-    return shlex.join([device.library, f"-Wl,-rpath,{Path(device.library).parent}"])
+    return shlex.quote(f"-l:{Path(device.library).name}")
+
+
+def _command_here(device: Device) -> str:
+    """What builds and runs the program with this very driver."""
+    library, folder = shlex.quote(device.library), shlex.quote(str(Path(device.library).parent))
+    if device.driver.library:
+        return f"cc FILE -lOpenCL && OCL_ICD_VENDORS={library} ./a.out"
+    return f"cc FILE {library} -Wl,-rpath,{folder} && ./a.out"
+
+
+class Reproduction(NamedTuple):
+    """A C program and what it is of. `FILE` stands for the program in the `command`."""
+
+    program: str
+    subject: Subject
+    command: str
 
 
 class _Take(NamedTuple):
@@ -62,10 +80,8 @@ def _plainest(record: Callable[[int, bool, str], _Take], first: CaseResult, newe
     return take
 
 
-def reproduce(
-    catalog: Catalog, request: Request, warn: Callable[[str], None]
-) -> tuple[str, CaseResult]:
-    """The C program for the request's one case, and how the case went."""
+def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -> Reproduction:
+    """For the request's one case."""
     planned = request.plan[0]
     test = catalog[planned.id]
     label = (planned.only or list(test.matrix.labels()))[0]
@@ -110,18 +126,31 @@ def reproduce(
     if first.status in FAILURES and case.status is Status.PASS:
         warn(f"the case failed ({first.message}) and then passed, so the program may pass too")
     case = replace(case, id=case_id, seed=seed, steps=steps, avoided=request.avoid)
+    variables = {k: v for k, v in driver_variables(request.environment).items() if "/" not in v}
     subject = Subject(
         case=case,
         summary=test.summary,
-        command=rerun_command(request, device.record(), case),
+        command=rerun_command(
+            replace(request, icd=None, environment=variables), device.record(), case
+        ),
         platform=device.info.platform,
         device=device.info.name,
         driver_version=device.info.driver_version,
-        library=device.library,
         index=device.index,
         timeout=request.timeout,
         link=_link_options(device),
-        variables=driver_variables(request.environment),
+        variables=variables,
         features=device.info.features,
     )
-    return assemble(subject, parts), case
+    return Reproduction(assemble(subject, parts), subject, _command_here(device))
+
+
+def section_of(case: CaseResult, cause: str) -> str:
+    """The one that the failed check cites. Otherwise that of the call or the query at fault, or of
+    the built-in functions that the suite is about; empty if none is known."""
+    for line in case.details:
+        if cited := re.fullmatch(r'specification: "(.+)"', line):
+            return cited[1]
+    if named := re.search(r"\b(cl[A-Z]|CL_)\w+", cause):
+        return sections.of_name(named[0])
+    return sections.OF_SUITES.get(suite_of(case.id), "")

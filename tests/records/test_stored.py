@@ -103,7 +103,8 @@ def test_results_of_each_format_open_whole(bare, folder, name):
     failing = [c for test in run.tests() for c in test.cases if c.status is Status.FAIL]
     assert rows[0].endswith("baseline format 3")
     assert failing and all(listed[case.id] is Verdict.FAIL for case in failing)
-    assert "No change." in bare("diff", DATA / folder / "baseline.csv", stored)
+    then = read_baseline(DATA / folder / "baseline.csv", CATALOG).entries
+    assert all(then[case.id] is Verdict.FAIL for case in failing)
     bare("report", stored, "--out", "page.html")
     assert "bytes written outside the range" in bare.read("page.html")
 

@@ -1,16 +1,18 @@
 """Groups of failures, and what a diff says of them."""
 
 import zlib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clcts.harness import DriverError, Error
-from clcts.records import Symptom
+from clcts.records import CaseResult, Status, Symptom
 from clcts.report.causes import groups_of
 from clcts.report.compare import compare, other_differences, results_of
-from clcts.runner.worker.symptoms import symptom_of
+from clcts.report.signatures import signature_of
+from clcts.runner.worker.symptoms import last_words, symptom_of
 
 from .runs import made_up
 
@@ -34,7 +36,7 @@ def test_overlapping_faults_are_told_apart_by_their_axes():
     )
     groups = groups_of(run.tests())
     assert {group.traits for group in groups} == {"width=3", "scalar=double", ""}
-    assert len(groups) == 3 and groups[-1].cause.startswith("clEnqueueFillBuffer returned")
+    assert len(groups) == 3 and groups[-1].cause.startswith("clEnqueueFillBuffer returns")
     smallest = next(x for x in groups if x.traits == "scalar=double").smallest.id
     assert {part for part in smallest.split("/") if part.startswith("width=")} <= {"width=1"}
 
@@ -137,3 +139,58 @@ def test_new_tests_are_taken_in_without_a_regression(toy):
     assert "lists no pass" in toy(
         "baseline", "new", "--out", "new/failures.csv", "--only-new", code=2
     )
+
+
+@pytest.mark.parametrize(
+    ("symptom", "message", "title"),
+    [
+        (WRONG, "`tgamma(x)` of float4: lane 1 is 2", "tgamma(float) is wrong"),
+        (
+            Symptom.of("check", "", "expect_within", "zero_sign:r"),
+            "`fract(x, p)` of half, as it returns: lane 0 is 0",
+            "fract(half) gives zeros of the wrong sign",
+        ),
+        (
+            replace(
+                Symptom.of("check", "", "expect_guards", "after"), command="clEnqueueCopyImage"
+            ),
+            "bytes written outside the range",
+            "clEnqueueCopyImage writes outside the buffer",
+        ),
+        (
+            Symptom.of("check", "", "expect_info", "CL_MEM_SIZE"),
+            "",
+            "CL_MEM_SIZE is answered wrongly",
+        ),
+        (
+            replace(
+                Symptom.of("crash", "clBuildProgram", "killed by SIGABRT"),
+                said=last_words("LLVM ERROR: Cannot emit physreg copy\nStack dump:\n"),
+            ),
+            "",
+            "the compiler aborts: Cannot emit physreg copy",
+        ),
+        (Symptom.of("timeout", "clBuildProgram"), "", "a build takes longer than --timeout"),
+    ],
+)
+def test_a_title_is_in_the_users_words(symptom, message, title):
+    assert (
+        signature_of(CaseResult("s/test_t", Status.FAIL, message, symptom=symptom)).title == title
+    )
+
+
+def test_aborts_with_different_assertions_are_different_groups():
+    def abort(name):
+        said = last_words(f"python: a.h:5: f(): Assertion `{name.split('/')[1]}' failed.\n")
+        return replace(Symptom.of("crash", "clBuildProgram", "killed by SIGABRT"), said=said)
+
+    tests = made_up(["geometrics"], abort).tests()
+    assert len(groups_of(tests)) == len(tests)
+
+
+def test_crashes_without_a_reason_go_with_the_wrong_data_of_their_test():
+    wrong = replace(Symptom.of("check", "", "expect_equal", "outside"), command="clEnqueueFill")
+    ways = [wrong, *(Symptom.of("crash", call, "killed by SIGSEGV") for call in "abc")]
+    tests = made_up(["geometrics"], lambda name: ways[zlib.crc32(name.encode()) % 4]).tests()
+    (group,) = groups_of([test for test in tests if wrong in [x.symptom for x in test.cases]])
+    assert group.cause == "clEnqueueFill writes outside its range, and the process dies"

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -70,9 +71,10 @@ COMPILE = ("cc", "-Wall", "-Werror", "-Wno-unused", "bug.c", "-lOpenCL")
 
 
 def expect_shows(clcts, variables):
+    assert not re.search(rf"{re.escape(sys.prefix)}|{ROOT}|/usr/lib", clcts.read("bug.c"))
     clcts(program=COMPILE)
     assert "FAIL: " in clcts(program=["./a.out"], code=1, **variables)
-    assert clcts(program=["./a.out"], OCL_ICD_VENDORS=None).endswith("PASS\n")
+    assert clcts(program=["./a.out"]).endswith("PASS\n")
 
 
 @pytest.mark.slow
@@ -91,6 +93,22 @@ def test_the_program_shows_the_bug_and_its_fix(clcts, quirks, request, fault):
 def test_a_program_from_a_sound_driver_can_fail_too(clcts, quirks):
     assert "passes here" in clcts("repro", CASES["fill_overruns"], "--out", "bug.c")
     expect_shows(clcts, quirks("fill_overruns"))
+
+
+def test_a_run_gives_a_program_and_a_report_for_each_cause(clcts, quirks):
+    variables = quirks("fill_overruns", "copy_crashes_on_one_byte")
+    cases = CASES["fill_overruns"], CASES["copy_crashes_on_one_byte"]
+    clcts("run", *cases, "--seed", 5, "--out", "o", code=1, **variables)
+    clcts("repro", "o", "--out", "bugs")
+    reports = sorted(clcts.folder.glob("bugs/*.md"))
+    assert len(reports) == 2
+    assert "**Specification:** Reading, Writing" in "".join(x.read_text() for x in reports)
+    for report in reports:
+        text = report.read_text()
+        assert re.search(r"(?s)Driver:.*Expected:.*Got:.*--seed 5", text)
+        assert sys.prefix not in text
+        clcts.write("bug.c", report.with_suffix(".c").read_text())
+        expect_shows(clcts, variables)
 
 
 def test_a_program_waits_for_a_crash_on_a_thread_of_the_driver(clcts, quirks):
@@ -209,7 +227,7 @@ def test_the_program_of_a_flush_that_waits_passes(clcts, quirks):
 @pytest.mark.slow
 def test_a_program_has_one_input_and_a_small_image(bare, intel, quirks, fault, case, sign):
     bare("repro", case, "--icd", intel, "--out", "bug.c", **quirks(fault))
-    text = bare.read("bug.c")
+    text, bare.variables["OCL_ICD_VENDORS"] = bare.read("bug.c"), intel
     assert re.search(sign, text) and text.count("kernel void") == 1
     assert len(text.splitlines()) < 100
     expect_shows(bare, quirks(fault))

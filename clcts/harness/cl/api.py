@@ -50,7 +50,7 @@ class Api:
     """Makes calls, raises on any error, and keeps count of the time spent in the driver.
 
     `platform` and `features` are those of the device under test, for extension functions.
-    `command` is the latest that a case enqueued, other than to read a result back.
+    `commands` are those that the case has enqueued, other than as `scaffolding`.
     """
 
     def __init__(self, loader: Loader, watchdog: Watchdog) -> None:
@@ -62,7 +62,7 @@ class Api:
         self.platform = 0
         self.asks_error_codes = True
         self.features: Sequence[str] = ()
-        self.command = ""
+        self.commands: list[str] = []
         self.seconds = 0.0
         self.build_seconds = 0.0
         self._bound: dict[str, _Bound] = {}
@@ -99,7 +99,7 @@ class Api:
             self.trace.expect_error(self.watch.code, self.watch.also)
         self.trace.call(name, arguments, result)
         if name.startswith("clEnqueue") and not name.startswith(_MOVE_NO_DATA):
-            self.command = name
+            self.commands.append(name)
         shared = self.watchdog.shared
         shared[CALL] = bound.number
         start = perf_counter()
@@ -154,11 +154,11 @@ class Api:
             raise BadReturn(name, "null", f"{name} returned NULL with CL_SUCCESS")
 
     @contextmanager
-    def reading_back(self) -> Iterator[None]:
-        """The block's commands are not what the case is about."""
-        command = self.command
+    def scaffolding(self) -> Iterator[None]:
+        """The block's commands only load data or read it back, and get no blame."""
+        count = len(self.commands)
         yield
-        self.command = command or self.command
+        del self.commands[count:]
 
     @contextmanager
     def untraced(self) -> Iterator[None]:

@@ -1,5 +1,7 @@
 """Titles of sections in the specifications, for failures to cite."""
 
+import re
+
 PLATFORM_QUERIES = "Querying Platform Info"
 DEVICE_QUERIES = "Querying Devices"
 PARTITIONING = "Partitioning a Device"
@@ -61,3 +63,62 @@ C_RESTRICTIONS = "OpenCL C, Restrictions"
 C_IMAGE_FUNCTIONS = "OpenCL C, Image Read and Write Functions"
 C_PIPE_RESTRICTIONS = "OpenCL C, Pipe Functions, Restrictions"
 C_SUB_GROUPS = "OpenCL C, Sub-Group Functions"
+
+# For the suites that are about one part of the language.
+OF_SUITES = {
+    "atomics": "OpenCL C, Atomic Functions",
+    "c11_atomics": "OpenCL C, Atomic Functions",
+    "commonfns": "OpenCL C, Common Functions",
+    "conversions": "OpenCL C, Explicit Conversions",
+    "device_execution": "OpenCL C, Enqueuing Kernels",
+    "generic_address_space": "OpenCL C, The Generic Address Space",
+    "geometrics": "OpenCL C, Geometric Functions",
+    "images_kernel_image_methods": "OpenCL C, Built-in Image Query Functions",
+    "images_kernel_read_write": C_IMAGE_FUNCTIONS,
+    "images_samplerlessreads": C_IMAGE_FUNCTIONS,
+    "integer_ops": "OpenCL C, Integer Functions",
+    "math_brute_force": "OpenCL C, Math Functions",
+    "pipes": "OpenCL C, Pipe Functions",
+    "printf": "OpenCL C, printf",
+    "subgroups": C_SUB_GROUPS,
+    "thread_dimensions": "OpenCL C, Work-Item Functions",
+    "workgroups": "OpenCL C, Work-group Collective Functions",
+}
+# By what is in the name of a call or a query. The first that matches counts.
+_OF_NAMES = {
+    "SVM[A-Z]": SVM,
+    "Profiling|CL_PROFILING": PROFILING,
+    "GetPlatform|CL_PLATFORM": PLATFORM_QUERIES,
+    "GetDevice|CL_DEVICE": DEVICE_QUERIES,
+    "ImageToBuffer|BufferToImage": IMAGES_AND_BUFFERS,
+    "(Read|Write|Copy)Buffer": BUFFER_TRANSFERS,
+    "(Read|Write|Copy)Image": IMAGE_TRANSFERS,
+    "FillBuffer": FILLING_BUFFERS,
+    "FillImage": FILLING_IMAGES,
+    "MapBuffer": MAPPING_BUFFERS,
+    "MapImage": MAPPING_IMAGES,
+    "Unmap": UNMAPPING,
+    "Migrate": MIGRATING,
+    "Create(Sub)?Buffer": CREATING_BUFFERS,
+    "CreateImage": CREATING_IMAGES,
+    "GetImageInfo|CL_IMAGE": IMAGE_QUERIES,
+    "GetMemObjectInfo|CL_MEM": MEMORY_QUERIES,
+    "Sampler|CL_SAMPLER": SAMPLERS,
+    "BuildProgram": BUILDING,
+    "(Compile|Link)Program": LINKING,
+    "CreateProgram": CREATING_PROGRAMS,
+    "GetProgram|CL_PROGRAM": PROGRAM_QUERIES,
+    "CreateKernel": CREATING_KERNELS,
+    "SetKernel": KERNEL_ARGUMENTS,
+    "GetKernel|CL_KERNEL": KERNEL_QUERIES,
+    "NDRange|Task|NativeKernel": EXECUTING,
+    "Marker|Barrier|EnqueueWait": MARKERS,
+    "Event|CL_EVENT": EVENT_OBJECTS,
+    "Context|CL_CONTEXT": CONTEXTS,
+    "CommandQueue|CL_QUEUE": QUEUES,
+}
+
+
+def of_name(name: str) -> str:
+    """The section of a call or a query; empty if it is not known."""
+    return next((title for sign, title in _OF_NAMES.items() if re.search(sign, name)), "")

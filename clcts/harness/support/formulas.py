@@ -147,7 +147,7 @@ class Formulas:
         t.queue.launch(kernel, [source, target, spare, place], self.items)
 
         got = t.host(before)
-        with t.context.api.reading_back():
+        with t.context.api.scaffolding():
             t.queue.read(target, got)
         for formula, span, model in zip(part.formulas, spans, models, strict=True):
             allowed = model if isinstance(model, Allowed) else Allowed.between(model, model)

@@ -1,25 +1,22 @@
 
 static cl_platform_id platform; static cl_device_id device; static cl_int status, report = 1; /* the real standard output */
-static char doing[200], said[999], build_log[1 << 20]; static cl_ulong answer[1 << 13];
+static char *doing, said[999], build_log[1 << 20]; static cl_ulong answer[1 << 13];
 #define fail(...) (snprintf(said, 990, "FAIL: " __VA_ARGS__), strcat(said, "\n"), _exit(write(report, said, strlen(said)) || 1))
-static void on_signal(int number) { fail("%s in or after %s", strsignal(number), doing); }
 static void on_driver_exit(void) { fail("the driver called exit() in or after %s", doing); }
-static void watch(const char *step) { /* at each step, as a driver may put in handlers of its own */
-    for (const int *n = (int[]){SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGALRM, 0}; *n; n++) signal(*n, on_signal);
-    snprintf(doing, sizeof doing, "%.199s", step), alarm(TIMEOUT_SECONDS);
-}
-static void start(const char *wanted) {
+static void watch(const char *step) { snprintf(doing, 200, "%.199s", step), alarm(TIMEOUT_SECONDS); }
+static void start(const char *wanted) { /* the calls go on in a child, so that this process can report its death */
     cl_platform_id platforms[64] = {0};
-    char owner[1024] = "", name[1024] = "", *driver = DRIVER_LIBRARY;
-    if (!wanted && !getenv("OCL_ICD_VENDORS") && !access(driver, R_OK))
-        setenv("OCL_ICD_VENDORS", driver, 1), setenv("OCL_ICD_FILENAMES", driver, 1);
+    char owner[1024] = "", name[1024] = "";
+    doing = mmap(NULL, 200, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (fork() > 0 && wait(&status) > 0)
+        WIFSIGNALED(status) ? fail("%s in or after %s", strsignal(WTERMSIG(status)), doing) : _exit(WEXITSTATUS(status));
     watch("start-up"), setbuf(stdout, NULL), clGetPlatformIDs(63, platforms, NULL);
     for (cl_platform_id *p = platforms; *p && !device; p++) {
         cl_device_id all[64] = {0};
         clGetPlatformInfo(*p, CL_PLATFORM_NAME, 1024, owner, NULL), clGetDeviceIDs(*p, CL_DEVICE_TYPE_ALL, 63, all, NULL);
         for (int d = 0; all[d] && !clGetDeviceInfo(all[d], CL_DEVICE_NAME, 1024, name, NULL); d++)
             if (wanted ? !device && (strcasestr(owner, wanted) || strcasestr(name, wanted))
-                       : (!device || d == DEVICE_INDEX) && strstr(owner, PLATFORM_NAME) && strstr(name, DEVICE_NAME))
+                       : (!device || d == DEVICE_INDEX) && strstr(owner, PLATFORM_NAME))
                 platform = *p, device = all[d];
     }
     device ? atexit(on_driver_exit) : (puts("No device matches."), _exit(2), 0);

@@ -25,7 +25,7 @@ from clcts.records import CaseResult, Cause, Pictures, Status, WorstError, from_
 from clcts.runner.plan.catalog import load_suite
 
 from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Recording, Steps
-from .symptoms import symptom_of
+from .symptoms import at_fault, symptom_of
 
 
 class Executor:
@@ -104,7 +104,7 @@ class Executor:
 
     def _case(self, session: Session, test: Test, index: int, label: str) -> list[CaseResult]:
         """What went wrong. That is reported before clean-up, which may crash."""
-        self._api.command = ""
+        self._api.commands = []
         avoided = test.avoided(label, session.settings.avoid)
         t = Fixture(
             session, test.id + label, avoided, lambda texts: self._send(Steps(index, texts))
@@ -133,7 +133,7 @@ class Executor:
         except Failure as failure:
             case = CaseResult("", Status.FAIL, failure.message, failure.details)
             case.cause = Cause.OVERDUE if isinstance(failure, Overdue) else Cause.NONE
-            case.symptom = replace(symptom_of(failure), command=self._api.command)
+            case.symptom = replace(symptom_of(failure), command=at_fault(self._api.commands))
             case.pictures = failure.pictures and Pictures(*failure.pictures)
         except KeyboardInterrupt:
             raise

@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 import re
 import traceback
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from clcts import harness
 from clcts.harness.cl.outcomes import BadReturn, Failure, error_name
-from clcts.records import Symptom, clean
+from clcts.records import LAUNCHING_CALLS, Symptom, clean
 
 _NOT_THE_TEST = (*(str(Path(x).parent) for x in (harness.__file__, __file__)), contextlib.__file__)
 _LAST_WORDS = (
@@ -34,6 +35,14 @@ def last_words(output: str) -> str:
         if found := re.findall(pattern, output):
             return clean(found[-1], one_line=True).strip()[:120]
     return ""
+
+
+def at_fault(commands: Sequence[str]) -> str:
+    """The latest of a case's commands. None is named if a kernel came after another kind, since the
+    kernel may only have looked at what that did."""
+    if not commands or (commands[-1] in LAUNCHING_CALLS and len({*commands}) > 1):
+        return ""
+    return commands[-1]
 
 
 def _complaint(log: str) -> str:

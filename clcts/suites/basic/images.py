@@ -1,12 +1,14 @@
 """Simple uses of images. The `images` suites have each in full."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 from clcts.harness import (
     FORMATS,
     HOST_FLAGS,
     PLAIN,
+    Box,
     Error,
     Fixture,
     Format,
@@ -14,6 +16,7 @@ from clcts.harness import (
     MemFlags,
     MemType,
     Shape,
+    Step,
     Tag,
     Twin,
     any_box,
@@ -122,6 +125,10 @@ def _mapped(t: Fixture, kind: MemType, flags: MemFlags) -> None:
     """Each map of a random region shows what earlier maps wrote."""
     (pixel,) = formats_of("RGBA", "UNSIGNED_INT32")
     twin = Twin.of(t, t.texels(Shape(kind, 100, 60), pixel), flags)
-    for box in some_boxes(t, twin.shape, 32):
+
+    def change(box: Box) -> None:
         twin.map(box, MapFlags.READ | MapFlags.WRITE).unmap()
+
+    boxes = some_boxes(t, twin.shape, 32)
+    t.steps([Step(f"map {box[1]} at {box[0]}", partial(change, box)) for box in boxes])
     twin.expect()

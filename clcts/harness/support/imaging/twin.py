@@ -80,7 +80,7 @@ class Twin:
         for twin in self.levels or [self]:
             t, model, own = self.t, twin.model, written if twin is self else None
             got = t.poisoned(model.data)
-            with t.context.api.reading_back():
+            with t.context.api.scaffolding():
                 t.queue.read_image(self.image, got, box=twin.located(twin.whole))
             t.expect_texels(got, model, twin.named(what), written=own, copied=twin.is_copied)
             if own:

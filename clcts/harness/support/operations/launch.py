@@ -101,7 +101,7 @@ class Launch:
         t.queue.launch(self.kernel, arguments, (self.group, rows), local=(self.group, 1))
 
         widest = max(operation.operands, key=lambda operand: operand.width)
-        with t.context.api.reading_back():
+        with t.context.api.scaffolding():
             t.queue.read(target, got := t.host(poison))
         for n, (text, start) in enumerate(zip(results, starts_of(results.values()), strict=False)):
             kind, what = results[text], f"`{operation.call or text}` of {widest.c_name}"
