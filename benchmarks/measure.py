@@ -18,6 +18,11 @@ from clcts.records import Run
 from clcts.runner.store.folder import load_run
 
 CLCTS = (sys.executable, "-m", "clcts")
+_BARE = """
+from clcts.runner.expectations import known_bugs
+known_bugs.all_findings = list
+import clcts.__main__
+"""
 CACHES = ("XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR")
 
 
@@ -70,9 +75,11 @@ def measure(
 
 
 def recorded(*arguments: object) -> tuple[Run, Measurement]:
-    """The results of `clcts run`, which hold what each test cost, and what it took in all."""
+    """The results of `clcts run`, which hold what each test cost, and what it took in all. Without
+    --known-bugs ours are hidden, as they are for a new driver."""
+    program = CLCTS if "--known-bugs" in arguments else (sys.executable, "-c", _BARE)
     with tempfile.TemporaryDirectory() as folder:
-        done = measure([*CLCTS, "run", *arguments, "--out", folder])
+        done = measure([*program, "run", *arguments, "--out", folder])
         if not Path(folder, "results.json").exists():
             raise SystemExit(done.output)
         return load_run(Path(folder)), done

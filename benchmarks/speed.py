@@ -46,7 +46,7 @@ def _print_whole(depth: str, runs: Runs) -> None:
         *(f"{costs[name]:.1f}" for name in COSTS),
         f"{max(done.peak_bytes for done in taken) / 1e6:.0f}",
         f"{max(done.own_bytes for done in taken) / 1e6:.0f}",
-        ", ".join(test.id for run, _ in runs for test in run.tests() if test.unexpected) or "none",
+        sum(test.unexpected for test in tests),
     )
 
 
@@ -79,11 +79,18 @@ def main(
         raise click.UsageError("--khronos compares with --depth khronos")
     options = [f"--{name}={value}" for name, value in passed_on.items() if value]
     measured: dict[str, Runs] = {}
-    _heading("Run", "Time", "Cases passed", *COSTS, "Largest MB", "Parent MB", "Unexpected")
+    _heading("Run", "Time", "Cases passed", *COSTS, "Largest MB", "Parent MB", "Red tests")
     for depth in depths:
-        words = *suites, "--known-bugs", *options, *DEPTHS[depth]
+        words = *suites, *options, *DEPTHS[depth]
         measured[depth] = [recorded(*words) for _ in range(runs)]
         _print_whole(depth, measured[depth])
+    if "default" in depths:
+        known = [recorded(*suites, *options, "--known-bugs") for _ in range(runs)]
+        _print_whole("default, --known-bugs", known)
+        bare, excused = (
+            median(x.seconds for _, x in some) for some in (measured["default"], known)
+        )
+        print(f"\nA bare run takes {bare / excused:.2f} times as long as one with --known-bugs.")
     device = measured[depths[0]][0][0].device
     assert device
     print(f"\n{device.identity}, {len(os.sched_getaffinity(0))} cores.")
