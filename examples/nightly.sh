@@ -33,8 +33,10 @@ fi
 # A run that was stopped early, as by --max-time, would leave the other tests unguarded.
 if [ ! -e "$baseline" ] && ! grep -q '^{"stopped"' "$tonight/journal.jsonl"; then
     # A second run of the same driver, on other data, shows which cases vary.
-    clcts run --out "$state/again" --force "$@" --seed random >/dev/null
-    [ $? -lt 128 ] || exit 130
+    clcts run --out "$state/again" --force "$@" --seed random
+    again=$?
+    [ "$again" -le 1 ] || exit "$again"
+    [ "$again" -eq 0 ] || status=1
     clcts baseline "$tonight" "$state/again" --out "$baseline" >/dev/null || exit 3
 fi
 exit "$status"

@@ -62,7 +62,8 @@ class WithSections(Replacing):
     """Its help lists the options by subject."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        rows = {x.opts[-1]: row for x in self.get_params(ctx) if (row := x.get_help_record(ctx))}
+        every = (x for x in self.get_params(ctx) if isinstance(x, click.Option))
+        rows = {x.opts[-1]: row for x in every if (row := x.get_help_record(ctx))}
         for title, names in _SECTIONS.items():
             with formatter.section(title):
                 formatter.write_dl([rows.pop(f"--{name}") for name in names.split()])

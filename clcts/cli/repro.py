@@ -77,7 +77,7 @@ def _of_run(folder: Path, out: Path, given: dict[str, Any]) -> int:
     """Each case runs as it did then, unless an option names another device or driver."""
     from dataclasses import replace
 
-    from clcts.records import EXIT_ID, FAILURES, Status
+    from clcts.records import EXIT_ID, FAILURES, Status, is_output
     from clcts.report.causes import groups_of
     from clcts.report.console import warn
     from clcts.repro.issue import issue
@@ -87,6 +87,10 @@ def _of_run(folder: Path, out: Path, given: dict[str, Any]) -> int:
     from clcts.runner.reproduce import reproduce, section_of
     from clcts.runner.store.folder import load_run
 
+    source = click.get_current_context().get_parameter_source
+    for name in given.keys() - {"device", "icd", "loader"}:
+        if source(name) is click.core.ParameterSource.COMMANDLINE:
+            raise UsageProblem(f"--{name} is for one case; a run's cases go as they did then")
     run, here = load_run(folder), new_request([], **given)
     then = replace(
         run.request, jobs=1, cluster=None, shard=None, in_process=False, fail_on_output=None
@@ -107,6 +111,8 @@ def _of_run(folder: Path, out: Path, given: dict[str, Any]) -> int:
             f"{number:02}-{'-'.join(re.findall('[a-z0-9]+', group.cause.lower()))[:50].strip('-')}"
         )
         try:
+            if case.symptoms and all(map(is_output, case.symptoms)):
+                raise JobProblem("a C program cannot check what the driver prints")
             request = replace(then, plan=_plan(catalog, case.id), seed=case.seed, reseed=False)
             request.steps, request.avoid = case.steps, case.avoided
             request.exhaustive &= case.steps is not None

@@ -169,7 +169,7 @@ def run(
             [*named_here, *listed],
             tags=tags,
             strict=strict,
-            exclude=exclude,
+            exclude=catalog.take_files(exclude),
             quick=given["quick"],
             commands=[*commands.values()],
         )

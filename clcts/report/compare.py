@@ -182,8 +182,7 @@ def compare(
         for name, first, second in pairs:
             if second is Verdict.MISSING and test in new.quick and name not in now:
                 continue
-            is_usual = second in old.varies.get(name, ()) or first in new.varies.get(name, ())
-            kind = "" if is_usual else _kind(first, second)
+            kind = "" if second in old.varies.get(name, ()) else _kind(first, second)
             if second is None and (only_failures or is_about_the_run(name)):
                 kind = UNLISTED
             is_unknown = first is None or bool(old.axes.get(test))

@@ -107,6 +107,7 @@ def assemble(subject: Subject, parts: dict[str, list[str]]) -> str:
     main = declarations(main) + main
     settings = {
         "PLATFORM_NAME": literals.string(subject.platform),
+        "DEVICE_NAME": literals.string(subject.device),
         "DEVICE_INDEX": str(subject.index),
         "TIMEOUT_SECONDS": str(math.ceil(subject.timeout)),
     }
@@ -121,7 +122,7 @@ def assemble(subject: Subject, parts: dict[str, list[str]]) -> str:
 def without_paths(text: str) -> str:
     """Each absolute path becomes its last name, so that nothing tells of the user's machine."""
     text = re.sub(r"'/[^']*/([^'/]*)'", r"'\1'", text)
-    return re.sub(r"(?<![\w./)\]*:])/(?:[\w.@+~-]+/)+", "", text)
+    return re.sub(r"(?:file://|(?<=-I)|(?<![\w./)\]*:]))/(?:[\w.@+~-]+/)+", "", text)
 
 
 def _wrapped(line: str) -> str:

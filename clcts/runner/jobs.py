@@ -48,7 +48,8 @@ class Running:
     bugs, by label.
 
     `suspects` are the cases that may have damaged the worker which it has now. `confirmed` has the
-    ways of the unexpected failures that came in a sound worker.
+    ways of the unexpected failures that came in a sound worker. It `is_wary` once one case has
+    been seen to fail all the rest, and a suspect worker is then replaced at once.
     """
 
     test: Test
@@ -60,6 +61,7 @@ class Running:
     lost_queues: int = 0
     unexpected: Counter[str] = field(default_factory=Counter)
     suspects: list[str] = field(default_factory=list)
+    is_wary: bool = False
     confirmed: set[str] = field(default_factory=set)
 
 

@@ -127,12 +127,12 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
         warn(f"the case failed ({first.message}) and then passed, so the program may pass too")
     case = replace(case, id=case_id, seed=seed, steps=steps, avoided=request.avoid)
     variables = {k: v for k, v in driver_variables(request.environment).items() if "/" not in v}
+    files = {suite: Path(path).name for suite, path in request.files.items()}
+    elsewhere = replace(request, icd=None, environment=variables, files=files)
     subject = Subject(
         case=case,
         summary=test.summary,
-        command=rerun_command(
-            replace(request, icd=None, environment=variables), device.record(), case
-        ),
+        command=rerun_command(elsewhere, device.record(), case),
         platform=device.info.platform,
         device=device.info.name,
         driver_version=device.info.driver_version,

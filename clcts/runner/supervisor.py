@@ -138,7 +138,10 @@ class Supervisor:
     def _run_batch(self, running: Running, labels: list[str], settings: Settings) -> int:
         """Returns how many of them ran."""
         attempts, test = self.attempts, running.test
-        outcome = attempts.attempt(test, labels, settings, stop=self._request.fail_fast)
+        outcome = attempts.attempt(
+            test, labels, settings, stop=self._request.fail_fast or running.is_wary
+        )
+        self._cut_at_lasting_damage(running, outcome, labels)
         ran = labels[: outcome.ran]
         self._exits.of_own_process(running, outcome, ran[-1])
         is_shared = not test.throwaway
@@ -152,6 +155,8 @@ class Supervisor:
             failed = Failed(test, ran[index], settings, attempts.policy, case, steps)
             if self._reruns.look_into(failed, may_be_excused=self._judge.may_be_flake(case)):
                 self._judge.flake(case)
+        if running.is_wary and running.suspects:
+            self._close_worker(running)
         if outcome.group:  # this case has taken the blame for its whole group
             attempts.split(outcome.group)
         return outcome.ran
@@ -181,6 +186,23 @@ class Supervisor:
                 if not case.known_bug or self._judge.may_be_flake(case):
                     new.append(index)
         return new
+
+    def _cut_at_lasting_damage(self, running: Running, outcome: Outcome, labels: list[str]) -> None:
+        """If no case passes after one that may have done damage, the last failure runs alone. If it
+        passes there, the batch counts only up to the first, and the test becomes wary."""
+        test, cases = running.test, outcome.cases
+        wrong = [n for n in sorted(cases) if cases[n].status is Status.FAIL]
+        first = next((n for n in wrong if health_after(test, cases[n]) is Health.SUSPECT), None)
+        if first is None or first == wrong[-1] or self._request.in_process:
+            return
+        last = replace(cases[wrong[-1]], id=test.id + labels[wrong[-1]])
+        none_passed = all(n in cases for n in range(first, outcome.ran))
+        if not (none_passed and self._judge.case(last, outcome.output).unexpected):
+            return
+        if not self.attempts.alone(test, labels[wrong[-1]], running.settings).cases:
+            running.is_wary, running.result.victims[last.id] = True, " and ".join(last.symptoms)
+            outcome.cases = {n: case for n, case in cases.items() if n <= first}
+            outcome.ran, outcome.group = first + 1, 0
 
     def _sort_out(self, running: Running, outcome: Outcome, ran: list[str]) -> bool:
         """Follows the worker's health through a batch, and returns whether it is lost.

@@ -33,6 +33,8 @@ def test_it_is_listed_run_and_run_again(clcts, mine):
     clcts("baseline", "o", "--out", "b")
     clcts("run", mine, "--baseline", "b")
     assert "ends here in fail" in clcts("repro", f"{mine}/small/n=2", "--out", "bug.c")
+    assert " a.py/test_small/n=2" in clcts.read("bug.c")
+    clcts("run", mine, "--exclude", f"{mine}/test_small/n=2")
 
 
 @pytest.mark.parametrize(

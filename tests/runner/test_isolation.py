@@ -53,7 +53,7 @@ def test_a_thousand_wrong_answers_cost_one_more_process(toy):
 
 
 def test_wrong_data_costs_a_process_for_each_test(toy):
-    toy("run", "wide", "-j", 1, code=1, TOY="*:fail")
+    toy("run", "wide", "-j", 1, code=1, TOY="*/n=23:pass *:fail")
     assert (processes(toy), len(toy.toy_log())) == (4 + 1, 4 * 24 + 1)
 
 
@@ -73,3 +73,8 @@ def test_a_victim_with_the_symptom_of_its_culprit_is_no_failure(toy):
     actions = "grid/a=1/b=x:fail_and_damage grid/*/b=y:quiet_victim"
     toy("run", "grid", "--out", "o", code=1, TOY=actions)
     assert toy.rows("o/failures.csv") == {"toy/test_grid/a=1/b=x": "Fail"}
+
+
+def test_damage_that_fails_all_the_rest_is_one_failure(toy):
+    toy("run", "row_a", "--out", "o", code=1, TOY="row_a/n=[05]:fail_and_damage *:quiet_victim")
+    assert list(toy.rows("o/failures.csv")) == ["wide/test_row_a/n=0", "wide/test_row_a/n=5"]

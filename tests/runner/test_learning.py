@@ -87,3 +87,38 @@ def test_one_run_does_not_unlearn_it(toy):
 )
 def test_a_bad_line_is_named(toy, line, complaint):
     assert complaint in toy("run", "one", "--baseline", toy.write("b", line), code=2)
+
+
+def test_flakes_stay_flakes(toy):
+    toy("run", "grid", "--out", 0, code=1, TOY="grid/a=1/b=x:flake")
+    (toy.folder / "toy.log").unlink()
+    toy("run", "grid", "--out", 1, code=1, TOY="grid/a=2/b=x:flake")
+    toy("baseline", 0, 1, "--out", "b")
+    assert {x: y for x, y in toy.rows("b").items() if "grid" in x} == {
+        "toy/test_grid/a=1/b=x": "Flake",
+        "toy/test_grid/a=2/b=x": "Flake",
+    }
+
+
+def test_a_test_may_skip_whole_in_some_runs(toy):
+    night = learn(toy, "", "grid/*:skip")
+    night("", 0)
+    night("grid/*:skip", 0)
+    night("grid/a=1/b=x:fail", 1)
+
+
+def test_a_looser_baseline_is_a_regression(toy):
+    old, new = toy.write("a", "toy/test_one,Pass"), toy.write("b", "toy/test_one,Pass/Fail")
+    assert "Pass -> Fail" in toy("diff", old, new, code=1)
+
+
+def test_an_update_keeps_what_people_wrote_and_drops_what_has_vanished(toy):
+    cases = [f"wide/test_row_a/n={n},Fail,check:expect_that" for n in range(5)]
+    kept = ["# bug 11", *cases[:2], "# bug 22", *cases[2:4], f"{cases[4]},see bug 33"]
+    kept.append("wide/test_row_b/n=0,Pass/Fail")
+    toy.write("b", "\n".join([*kept, "wide/test_row_b/n=99,Pass/Fail"]))
+    rules = "row_a/n=[0-4]:fail row_b/n=0:fail"
+    toy("run", "wide", "--baseline", "b", "--out", "o", code=1, TOY=rules)
+    toy("baseline", "o", "--out", "b")
+    assert toy.read("b").splitlines()[1 : len(kept) + 1] == kept
+    toy("run", "wide", "--baseline", "b", TOY=rules)

@@ -16,9 +16,10 @@ static void start(const char *wanted) { /* the calls go on in a child, so that t
         clGetPlatformInfo(*p, CL_PLATFORM_NAME, 1024, owner, NULL), clGetDeviceIDs(*p, CL_DEVICE_TYPE_ALL, 63, all, NULL);
         for (int d = 0; all[d] && !clGetDeviceInfo(all[d], CL_DEVICE_NAME, 1024, name, NULL); d++)
             if (wanted ? !device && (strcasestr(owner, wanted) || strcasestr(name, wanted))
-                       : (!device || d == DEVICE_INDEX) && strstr(owner, PLATFORM_NAME))
+                       : (!device || d == DEVICE_INDEX) && strstr(owner, PLATFORM_NAME) && strlen(owner) < sizeof PLATFORM_NAME + 2) /* or padded */
                 platform = *p, device = all[d];
     }
+    if (device && !wanted && !clGetDeviceInfo(device, CL_DEVICE_NAME, 1024, name, NULL) && !strstr(name, DEVICE_NAME)) printf("On %s.\n", name);
     device ? atexit(on_driver_exit) : (puts("No device matches."), _exit(2), 0);
 }
 

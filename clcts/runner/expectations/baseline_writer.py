@@ -25,7 +25,7 @@ from clcts.records import (
     test_of,
 )
 from clcts.report.compare import ResultSet, results_of
-from clcts.runner.files import numbered_lines, read_text, split_comment
+from clcts.runner.files import cells, numbered_lines, read_text, split_comment
 from clcts.runner.plan.catalog import Catalog
 
 from .baseline import (
@@ -70,14 +70,16 @@ def updated(
     wanted, symptoms = old.by_test(), dict(old.symptoms)
     kept = set(wanted) if only_new else set()
     stale, unknown = wanted.keys() - {EXIT_ID}, set[str]()
-    reached = set[str]()
+    reached, failing = set[str](), set[str]()
     for run in runs:
         results = results_of(run)
         found, gone = results.by_test(), {x.id for x in run.request.plan if x.absent}
+        failing |= {name for name, verdict in results.entries.items() if verdict in FAILING}
         for test in run.tests():
             if test.id == EXIT_ID or test_of(test.id) in kept:
                 continue
             if test.id in gone:
+                old.varies.pop(test.id, None)
                 wanted.get(test_of(test.id), {}).pop(test.id, None)
             elif test.cause is Cause.NOT_RUN or test.status is Status.ERROR:
                 unknown.add(test.id)
@@ -109,9 +111,9 @@ def updated(
     )
     if red := [
         name
-        for test in kept & found.keys()
-        for name, v in found[test].items()
-        if v in FAILING and old.entries.get(name, old.entries.get(test)) not in FAILING
+        for name in failing
+        if test_of(name) in kept
+        and old.entries.get(name, old.entries.get(test_of(name))) not in FAILING
     ]:
         warnings.append(
             f"{len(red)} failing cases, such as {min(red)}, are in tests that {path} already has,"
@@ -166,7 +168,7 @@ def _keep_what_holds(old: ResultSet, new: dict[str, Entry], tests: dict[str, Ent
         now, listed = new.get(name, unlisted), list(was.symptoms)
         is_told = not now.symptoms or (bool(listed) and not others_than(now.symptoms, listed))
         if name in old.varies:
-            holds = is_told and {*now.ways} <= {*was.ways}
+            holds = (is_told or not listed) and {*now.ways} <= {*was.ways}
         else:
             is_tight = all(
                 is_among(x, now.symptoms) or is_fatal(x) or re.search(r"[*?[]", x) for x in listed
@@ -193,25 +195,43 @@ def _rows(names: Collection[str], new: dict[str, Entry], catalog: Catalog) -> di
 
 
 def _merged(text: str, path: Path, catalog: Catalog, new: dict[str, Entry]) -> list[str]:
-    """The old lines, in their order and with their comments, and then the added entries. A line
-    with a comment keeps its ids to itself. Others may be joined, in the place of the first."""
-    old = [
-        (number, line, parse_line(line, path, number, catalog), split_comment(line)[1])
-        for number, line in (numbered_lines(text.rstrip("\n")) if text.strip() else ())
-        if device_line(line) is None
-    ]
-    commented = {name for _, _, entries, comment in old if comment for name in entries}
-    free = _rows(new.keys() - commented, new, catalog)
-    row_of = {name: row for row, names in free.items() for name in names}
-    lines = []
-    for number, line, entries, comment in old:
-        symptoms = tuple(symptoms_in(line, path, number)) if entries else ()
-        is_same = all(new.get(x) == (tuple(ways), symptoms) for x, ways in entries.items())
-        if comment or not entries:
-            rows = [f"{row}  {comment}" for row in _rows(entries.keys() & new.keys(), new, catalog)]
-            lines += [line] if is_same else rows or [comment]
-            continue
-        for row in dict.fromkeys(row_of[name] for name in entries if name in row_of):
-            if names := free.pop(row, None):  # a line that has not changed keeps its spelling
-                lines.append(line if is_same and {*names} == entries.keys() else row)
-    return lines + list(free)
+    """The old lines, in their order and with their comments, and then the added entries. Lines are
+    joined only if nothing that a person wrote is on them or between them."""
+    blocks: list[list[tuple[str, dict[str, Entry]]]] = [[]]
+    for number, line in numbered_lines(text.rstrip("\n")) if text.strip() else ():
+        if device_line(line) is None:
+            named = parse_line(line, path, number, catalog)
+            symptoms = tuple(symptoms_in(line, path, number)) if named else ()
+            own = line, {name: Entry(tuple(ways), symptoms) for name, ways in named.items()}
+            has_remark = len(cells(line)) > (3 if symptoms else 2)
+            if named and not (has_remark or split_comment(line)[1]):
+                blocks[-1].append(own)
+            else:
+                blocks += [[own], []]
+    added = new.keys() - {name for block in blocks for _, entries in block for name in entries}
+    if len(blocks) == 1:
+        return _block(blocks[0], added, new, catalog)
+    lines = [line for block in blocks for line in _block(block, set(), new, catalog)]
+    return lines + list(_rows(added, new, catalog))
+
+
+def _block(
+    old: list[tuple[str, dict[str, Entry]]],
+    added: set[str],
+    new: dict[str, Entry],
+    catalog: Catalog,
+) -> list[str]:
+    """A joined line takes the place of its first. One that has not changed keeps its spelling."""
+    rows = _rows(
+        {name for _, entries in old for name in entries if name in new} | added, new, catalog
+    )
+    row_of, lines = {name: row for row, names in rows.items() for name in names}, []
+    for line, entries in old:
+        is_same, comment = entries.items() <= new.items(), split_comment(line)[1]
+        own = [x for x in dict.fromkeys(row_of[x] for x in entries if x in row_of) if x in rows]
+        names = {name for row in own for name in rows.pop(row)}
+        if is_same and names == entries.keys():
+            lines.append(line)
+        elif own or comment:
+            lines += [f"{row}  {comment}".rstrip() for row in own] or [comment]
+    return lines + list(rows)

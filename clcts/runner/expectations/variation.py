@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from clcts.records import FAILING, CaseResult, Run, Status, TestResult, Verdict
+from clcts.records import FAILING, CaseResult, Cause, Run, Status, TestResult, Verdict, is_output
+from clcts.report.compare import happened
 
 
 @dataclass
@@ -24,28 +25,35 @@ def varying(runs: Sequence[Run]) -> dict[str, Ways]:
     """By id, for the cases that did not end alike each time, and for those like them."""
     takes: dict[str, list[TestResult]] = {}
     for test in (test for run in runs for test in run.tests()):
-        if (test.passed or test.cases) and test.status is not Status.ERROR:
+        has_run = test.passed or test.cases or test.status is Status.SKIP
+        is_usable = test.status is not Status.ERROR and test.cause is not Cause.LISTED
+        if has_run and is_usable and not test.lacks_parts:
             takes.setdefault(test.id, []).append(test)
     found: dict[str, Ways] = {}
-    for tests in takes.values():
-        if len(tests) > 1 and any(test.cases for test in tests):
+    for name, tests in takes.items():
+        skips = {test.status is Status.SKIP for test in tests if not test.is_partial}
+        if len(skips) > 1:
+            found[name] = Ways({Verdict.SKIP, Verdict.PASS})
+        if len(skips) > 1 or (len(tests) > 1 and any(test.cases for test in tests)):
             found |= _of_test(tests)
     return found
 
 
+def _take(test: TestResult) -> dict[str, Ways]:
+    if test.status is Status.SKIP:
+        return {name: Ways({Verdict.SKIP}) for name in test.case_ids()}
+    passed = {name: Ways({Verdict.PASS}) for name in test.passed_ids()}
+    return passed | {case.id: _ways(case) for case in test.cases}
+
+
 def _ways(case: CaseResult) -> Ways:
-    verdicts = {Verdict.of(case.status)}
-    if case.verdict in (Verdict.FLAKE, Verdict.KNOWN_FLAKE):
-        verdicts.add(Verdict.PASS)
-    return Ways(verdicts, set(case.symptoms))
+    verdict = happened(case)
+    own = (x for x in case.symptoms if verdict is not Verdict.FLAKE or is_output(x))
+    return Ways({verdict}, set(own))
 
 
 def _of_test(tests: Sequence[TestResult]) -> dict[str, Ways]:
-    takes = [
-        {name: Ways({Verdict.PASS}) for name in test.passed_ids()}
-        | {case.id: _ways(case) for case in test.cases}
-        for test in tests
-    ]
+    takes = [_take(test) for test in tests]
     cases: dict[str, Ways] = {}
     for name, ways in (pair for take in takes for pair in take.items()):
         cases.setdefault(name, Ways()).add(ways)
@@ -74,6 +82,11 @@ def _of_test(tests: Sequence[TestResult]) -> dict[str, Ways]:
     for ways in varied.values():
         if ways.verdicts & FAILING:
             ways.add(unsteady)
+        if Verdict.FLAKE in ways.verdicts:  # which is excused only if it passes again
+            is_flake = ways.verdicts <= {Verdict.FLAKE, Verdict.PASS}
+            ways.verdicts = (
+                {Verdict.FLAKE} if is_flake else {*ways.verdicts, Verdict.PASS} - {Verdict.FLAKE}
+            )
     return varied
 
 

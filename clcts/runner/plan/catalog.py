@@ -88,7 +88,7 @@ class Catalog:
         return [_FILE.sub(lambda found: self._add_file(found[0]), text) for text in selectors]
 
     def _add_file(self, given: str) -> str:
-        if not (path := Path(given).expanduser().absolute()).is_file():
+        if not (path := Path(given).absolute()).is_file():
             raise UsageProblem(f"there is no file {given}")
         try:
             with redirect_stdout(sys.stderr):
