@@ -122,3 +122,8 @@ def test_an_update_keeps_what_people_wrote_and_drops_what_has_vanished(toy):
     toy("baseline", "o", "--out", "b")
     assert toy.read("b").splitlines()[1 : len(kept) + 1] == kept
     toy("run", "wide", "--baseline", "b", TOY=rules)
+
+
+def test_a_line_may_have_spaces_and_its_statuses_first(toy):
+    baseline = toy.write("b", "pass / FAIL,toy/test_grid/a=1 + 2/b=*")
+    toy("run", "grid", "--baseline", baseline, TOY="grid/a=2/b=y:fail")

@@ -79,7 +79,8 @@ def parse_line(line: str, path: Path, number: int, catalog: Catalog) -> dict[str
     row = [piglit[1], piglit[2]] if piglit and Verdict.from_word(piglit[2]) else cells(line)
     if len(row) == 1 and len(words := row[0].split()) == 2:
         row = words
-    if len(row) > 1 and (Verdict.from_word(row[0]) or _STATUS_HEADINGS.fullmatch(row[0].lower())):
+    first = row[0].lower() if len(row) > 1 else ""
+    if all(map(Verdict.from_word, first.split(EITHER))) or _STATUS_HEADINGS.fullmatch(first):
         row = [row[1], row[0]]
     if not row or (len(row) > 1 and _STATUS_HEADINGS.fullmatch(row[1].lower())):
         return {}

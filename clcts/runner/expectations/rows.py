@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
@@ -21,9 +22,9 @@ Box = tuple[frozenset[str], ...]
 
 def expanded(name: str, catalog: Catalog) -> list[str]:
     """The ids that a line's first cell stands for. Raises ValueError if they are too many."""
-    suite, *parts = name.split("/")
+    suite, *parts = re.sub(rf" *\{OR} *", OR, name).split("/")
     if len(parts) == 1:
-        return [f"{suite}/{test.strip()}" for test in parts[0].split(OR)]
+        return [f"{suite}/{test}" for test in parts[0].split(OR)]
     test, choices = catalog.test(test_of(name)), []
     for axis, equals, values in (part.partition("=") for part in parts[1:]):
         every = test.matrix.axes.get(axis, [ANY]) if test else [ANY]
