@@ -15,6 +15,11 @@ _ANSWER_CHECKS = {
     *("expect_number", "expect_in_order", "expect_too_small", "expect_aligned", "expect_address"),
     *("expect_within", "expect_colours"),
 }
+# An invalid call was accepted, or a command that was accepted has failed.
+_NO_REFUSALS = {
+    *("CL_SUCCESS", "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST"),
+    *("CL_OUT_OF_RESOURCES", "CL_OUT_OF_HOST_MEMORY", "CL_MEM_OBJECT_ALLOCATION_FAILURE"),
+}
 _BEYOND_ITS_RANGE = {"before", "after", "outside"}
 
 
@@ -50,8 +55,8 @@ def ways_of(test: Test, label: str, case: CaseResult) -> set[str]:
 
 def _is_only_an_answer(symptom: str, test: Test) -> bool:
     kind, *parts = symptom.split(":")
-    if kind == "error":  # a refusal, and not an invalid call that was accepted
-        return parts[1].startswith(("CL_", "error_")) and parts[1] != "CL_SUCCESS"
+    if kind == "error":
+        return parts[1].startswith("CL_") and parts[1] not in _NO_REFUSALS
     if kind == "check":
         is_answer = parts[0] in _ANSWER_CHECKS or test.only_computes
         return is_answer and _BEYOND_ITS_RANGE.isdisjoint(parts)

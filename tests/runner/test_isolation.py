@@ -21,6 +21,7 @@ def failed(text, *also):
         (COPY, failed("error:clEnqueueMapBuffer:CL_INVALID_VALUE"), Health.SOUND),
         (COPY, failed("build:clBuildProgram:undefined_symbol"), Health.SOUND),
         (COPY, failed("error:clEnqueueMapBuffer:CL_SUCCESS"), Health.SUSPECT),
+        (COPY, failed("error:clEnqueueReadBuffer:CL_OUT_OF_HOST_MEMORY"), Health.SUSPECT),
         (COPY, failed("error:clGetProgramInfo:too_much"), Health.SUSPECT),
         (COPY, failed("check:expect_contents:wrong"), Health.SUSPECT),
         (COPY, failed("check:expect_info:after"), Health.SUSPECT),
@@ -78,3 +79,9 @@ def test_a_victim_with_the_symptom_of_its_culprit_is_no_failure(toy):
 def test_damage_that_fails_all_the_rest_is_one_failure(toy):
     toy("run", "row_a", "--out", "o", code=1, TOY="row_a/n=[05]:fail_and_damage *:quiet_victim")
     assert list(toy.rows("o/failures.csv")) == ["wide/test_row_a/n=0", "wide/test_row_a/n=5"]
+
+
+def test_a_queue_that_fails_every_command_after_an_error_is_lost(toy):
+    actions = "grid/a=1/b=x:refused_and_spoil_queue *:write"
+    toy("run", "grid", "one", "two", "-j", 1, "--out", "o", code=1, TOY=actions)
+    assert toy.rows("o/failures.csv") == {"toy/test_grid/a=1/b=x": "Fail"}

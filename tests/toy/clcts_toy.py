@@ -60,6 +60,11 @@ def _act(t, name):
         os.environ["TOY_DAMAGED"] = "1"
     elif action == "victim" and "TOY_DAMAGED" in os.environ:
         libc.abort()
+    elif action == "refused_and_spoil_queue":
+        t._api._bind("clEnqueueWriteBuffer").function = lambda *_: Error.INVALID_OPERATION
+        t.context.buffer(0, 0)
+    elif action == "write":
+        t.buffer(holding=t.random(4))
     elif action == "refused":
         t.context.buffer(0, 0)
     elif action == "fail_and_overrun":

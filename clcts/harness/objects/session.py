@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -12,7 +13,7 @@ from clcts.harness.cl.api import Api
 from clcts.harness.cl.arguments import Handle, Numbers, Out, Symbol
 from clcts.harness.cl.describe import Found
 from clcts.harness.cl.device import DeviceInfo
-from clcts.harness.cl.enums import Error, Value
+from clcts.harness.cl.enums import Error, MemFlags, Value
 from clcts.harness.cl.outcomes import BadReturn, DriverError, Skip
 
 from .context import Context, MadeBy
@@ -61,12 +62,27 @@ class Session:
         for context in self._contexts.values():
             context.builds.trim()
 
-    def is_lost(self) -> bool:
+    def is_lost(self, after_error: bool) -> bool:
         """Whether a context that cases share can no longer finish its work, as after a fault on a
-        GPU. Whichever call told of that, or if none did, no other case may run there."""
+        GPU. Whichever call told of that, or if none did, no other case may run there.
+
+        Some drivers finish a queue in which a command has failed, but fail each later one. So
+        `after_error`, each queue is given a write.
+        """
         finish = self.api.function("clFinish")
-        shared = (context for context in self._contexts.values() if not context.state.terminated)
-        return any(finish(queue) for context in shared for queue in context.queues)
+        shared = [context for context in self._contexts.values() if not context.state.terminated]
+        if any(finish(queue) for context in shared for queue in context.queues):
+            return True
+        return after_error and any(map(self._refuses_work, shared))
+
+    def _refuses_work(self, context: Context) -> bool:
+        bare, word = self.api.function, ctypes.c_uint32()
+        if not (buffer := bare("clCreateBuffer")(context, MemFlags.READ_WRITE, 4, None, None)):
+            return True
+        write = buffer, True, 0, 4, ctypes.byref(word), 0, None, None
+        codes = [bare("clEnqueueWriteBuffer")(queue, *write) for queue in context.queues]
+        codes += [bare("clFinish")(queue) for queue in context.queues]
+        return bool(bare("clReleaseMemObject")(buffer) or any(codes))
 
     def context(self) -> Context:
         return self._shared("main", lambda: ([self.device], self.info))

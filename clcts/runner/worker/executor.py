@@ -78,8 +78,8 @@ class Executor:
             troubles = self._case(session, test, index, test.matrix.label(place))
             # The parent must hear at once of a hang, to give up, and of a group, to split it.
             group = watchdog.shared[GROUP]
-            lost = any(x.symptom and x.symptom.call == "clFinish" for x in troubles)
-            if lost := lost or session.is_lost():
+            calls = [x.symptom.call for x in troubles if x.symptom and x.symptom.kind == "error"]
+            if lost := "clFinish" in calls or session.is_lost(after_error=bool(calls)):
                 self._session = None  # for --in-process; a worker is replaced
             if lost or any(batch.stop or group or case.is_hang for case in troubles):
                 return Done(ran, self._costs(start), group, worst_of(self._worst), lost)
