@@ -64,7 +64,7 @@ def test_the_nightly_script(toy):
     assert "No change." in toy(*words, program=script, TOY="one:fail")
 
     with toy.start(*words, program=["setsid", *script], TOY="one:fail two:hang") as night:
-        wait_until(lambda: [name for name, *_ in toy.toy_log()].count("two") == 3)
+        wait_until(lambda: [name for name, *_ in toy.toy_log()].count("two") == 4)
         toy.shell(f"kill -KILL -{night.pid}")
     output = toy(*words, program=script, code=1, TOY="one:fail grid/a=1/b=x:fail")
     assert "toy/test_grid/a=1/b=x: Pass -> Fail" in output
