@@ -37,7 +37,9 @@ def host(data):
 
 
 def checks():
-    return Checks(SimpleNamespace(trace=Trace()), Owner(None))
+    return Checks(
+        SimpleNamespace(api=SimpleNamespace(trace=Trace()), case=Owner(None), settings=None)
+    )
 
 
 def complaint(check, *arguments, **options):

@@ -8,7 +8,7 @@ from tests.release import surface
 def takes_the_same_calls(old, new):
     """For parameters as `surface` writes them."""
     old, new = old.strip("()").split(), new.strip("()").split()
-    in_order = [word.rstrip("=") for word in old if ":" not in word]
+    in_order = [word.rstrip("=") for word in old if ":" not in word and "**" not in word]
     optional = {word.rstrip(":=") for word in new if word.endswith("=") or "*" in word}
     required = {word.rstrip(":") for word in old if not word.endswith("=")}
     names = {word.rstrip(":=") for word in new}

@@ -139,7 +139,7 @@ def test_any_entry_that_has_the_end_excuses_a_case():
 def test_a_crash_at_exit_needs_an_entry_of_its_own():
     for patterns, is_red in ((["toy/test_one"], True), ([EXIT_ID], False)):
         case = CaseResult(EXIT_ID, Status.CRASH, after="toy/test_one")
-        assert judge_with(Bug("a", patterns)).exit(case, "", by_last_case=True).unexpected == is_red
+        assert judge_with(Bug("a", patterns)).exit(case, "", [case.after]).unexpected == is_red
 
 
 PIECES = st.sampled_from(["toy", "test_grid", "a=1", "b=x", "/", "/", "*", "?", "[ab]", "[/]"])
