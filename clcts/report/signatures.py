@@ -11,6 +11,7 @@ from clcts.records import (
     LAUNCHING_CALLS,
     CaseResult,
     Status,
+    Symptom,
     suite_of,
     test_of,
 )
@@ -70,7 +71,7 @@ def signature_of(case: CaseResult) -> Signature:
         return Signature((kind, rest[0], suite), f"a build fails: {symptom.detail}".strip(": "))
     if kind == "output":
         return Signature((kind, name), f"the driver prints: {symptom.detail}")
-    return _of_death(case, kind, symptom.call, symptom.detail, symptom.said)
+    return _of_death(case, symptom)
 
 
 def _of_status(case: CaseResult, call: str, code: str) -> Signature:
@@ -81,8 +82,10 @@ def _of_status(case: CaseResult, call: str, code: str) -> Signature:
     return Signature(("error", call, code), f"{call} goes wrong: {code.replace('_', ' ')}")
 
 
-def _of_death(case: CaseResult, kind: str, call: str, how: str, said: str) -> Signature:
+def _of_death(case: CaseResult, symptom: Symptom) -> Signature:
+    kind, call, how, said = symptom.kind, symptom.call, symptom.detail, symptom.said
     where = f" in {call}" if call else ""
+    where += f" at {symptom.site}" if symptom.site else ""
     if said:
         who = "the compiler" if call in BUILDING_CALLS else "the driver"
         verb = "aborts" if "SIGABRT" in how else "crashes"

@@ -216,7 +216,7 @@ def test_every_model_judges_lanes_and_agrees_with_its_second_opinions(suite, mon
     """On a full device, and on an embedded one that flushes, truncates and has no infinities."""
 
     def check(self, t, *case, **changes):
-        operation, _ = self._member(tuple(map(list.index, self._values.values(), case)))
+        operation = self._make(**dict(zip(self.axes.axes, case, strict=True)))
         work = worked_out(replace(operation, **changes), None, None, Draws(5, 1024), t.device)
         judged = [~x.holds(x.poison()) for x in work.allowed]
         assert t.device is ODD or np.any(np.concatenate(judged)), t.name
