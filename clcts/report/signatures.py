@@ -58,8 +58,10 @@ def signature_of(case: CaseResult) -> Signature:
     if case.status not in FAILURES:
         return Signature(("other", case.status.value), _OTHERS[case.status])
     symptom, suite = case.symptom, suite_of(case.id)
-    if not symptom or not symptom.text:
-        return Signature(("other", case.status.value, suite), f"a {case.status.value}")
+    if not symptom or not symptom.text:  # an older format did not store enough to tell
+        if case.status is Status.FAIL:
+            return Signature(("data", test_of(case.id), ""), "wrong results")
+        return _of_death(case, symptom or Symptom(case.status.value))
     # A crash in clean-up is the effect of what went wrong first.
     texts = [text for text in case.symptoms if text.startswith(("check", "error"))]
     kind, name, *rest = [*(texts or case.symptoms)[0].split(":"), ""]

@@ -147,7 +147,7 @@ def test_the_page_of_a_whole_run_with_thousands_of_failures(tmp_path, page):
     (path := tmp_path / "report.html").write_text(html.render([("", run)]))
     assert path.stat().st_size < 10**7
     page.goto(path.as_uri())
-    assert page.locator("#causes summary").first.inner_text().endswith("only width=3")
+    assert page.locator("#causes summary").first.inner_text().endswith("only width=3)")
     page.select_option("#suite", "geometrics")
     page.select_option("#status", "fail")
     page.fill("#search", "cross")
