@@ -7,7 +7,6 @@ import math
 import re
 import textwrap
 from dataclasses import dataclass
-from pathlib import Path
 
 from clcts import __version__
 from clcts.errors import JobProblem
@@ -15,15 +14,11 @@ from clcts.records import CaseResult, Status
 
 from . import literals
 from .declarations import declarations
+from .layout import WIDTH, helpers
 from .needs import requirements
-from .tidy import tidied
+from .tidy import Draft, tidied, to_the_point
 
-# In an order in which each uses only those before it.
-_HELPERS = [
-    Path(__file__).with_name("helpers") / f"{name}.c"
-    for name in ("calls", "data", "printed", "kernels", "queries", "events", "programs", "shared")
-]
-_WIDTH, _MOST_DETAILS = 116, 12
+_MOST_DETAILS = 12
 # The lines that a file may begin with, and what shows that it needs each.
 _OPENING = {
     "#define _GNU_SOURCE": "",
@@ -43,7 +38,6 @@ _OPENING = {
         for name in ("stdio", "stdlib", "string", "sys/mman", "sys/wait", "unistd")
     },
 }
-_MARKER = re.compile(r"^/\* helper: ([\w ]+) \*/\n", re.MULTILINE)
 
 
 @dataclass
@@ -82,41 +76,42 @@ def parts_of(recording: str) -> dict[str, list[str]]:
     return parts | {"need": needs}
 
 
-def assemble(subject: Subject, parts: dict[str, list[str]]) -> str:
-    """Raises if the program could not show what the case shows."""
-    case = subject.case
+def draft_of(case: CaseResult, parts: dict[str, list[str]]) -> Draft:
+    """Raises if a program could not show what the case shows."""
     obstacles = parts["refusal"] or (parts["omission"] if case.status is Status.PASS else [])
     if obstacles or not parts["body"]:
         why = obstacles[0] if obstacles else f"it made no call ({case.message})"
         raise JobProblem(f"{case.id} cannot be written as a C program that could fail: {why}")
+    return to_the_point(Draft(parts["top"], parts["body"], parts["need"]), case)
 
-    top, statements = tidied(parts["top"], parts["body"], case)
-    variables = (map(literals.string, pair) for pair in subject.variables.items())
-    body = [*(f"setenv({name}, {value}, 0);" for name, value in variables), "start(argv[1]);"]
-    body += requirements(parts["need"], "\n".join([*top, *statements]), subject.features)
-    body += statements
-    if case.status is Status.CRASH:
-        body.append("alarm(0), sleep(1); /* the crash may be on a driver's thread */")
-    body.append('puts("PASS"), _exit(0);')
-    lines = [
-        *top,
-        "int main(int argc, char **argv) {",
-        *(f"    {_wrapped(x)}".rstrip() for x in body),
-    ]
-    main = "\n".join([*lines, "}\n"])
-    main = declarations(main) + main
+
+def assemble(subject: Subject, draft: Draft) -> str:
+    main = _main(subject, tidied(draft))
     settings = {
         "PLATFORM_NAME": literals.string(subject.platform),
         "DEVICE_NAME": literals.string(subject.device),
         "DEVICE_INDEX": str(subject.index),
         "TIMEOUT_SECONDS": str(math.ceil(subject.timeout)),
     }
-    helpers = _helpers(main)
+    above, below = helpers(main)
     includes = "".join(
-        f"{line}\n" for line, sign in _OPENING.items() if re.search(sign, helpers + main)
+        f"{line}\n" for line, sign in _OPENING.items() if re.search(sign, above + main + below)
     )
-    helpers = re.sub(rf"\b({'|'.join(settings)})\b", lambda name: settings[name[0]], helpers)
-    return "\n".join([_header(subject), includes + helpers.lstrip(), main])
+    below = re.sub(rf"\b({'|'.join(settings)})\b", lambda name: settings[name[0]], below)
+    return "\n".join([_header(subject), includes + above, main, below])
+
+
+def _main(subject: Subject, draft: Draft) -> str:
+    variables = (map(literals.string, pair) for pair in subject.variables.items())
+    body = [*(f"setenv({name}, {value}, 0);" for name, value in variables), "start(argv[1]);"]
+    body += requirements(draft.needs, "\n".join([*draft.top, *draft.body]), subject.features)
+    body += draft.body
+    if subject.case.status is Status.CRASH:
+        body.append("alarm(0), sleep(1); /* the crash may be on a driver's thread */")
+    body.append('end(0, "PASS");')
+    lines = [*draft.top, "int main(int argc, char **argv) {", *(f"    {_wrapped(x)}" for x in body)]
+    main = "\n".join([*lines, "}\n"])
+    return declarations(main) + main
 
 
 def without_paths(text: str) -> str:
@@ -127,9 +122,9 @@ def without_paths(text: str) -> str:
 
 def _wrapped(line: str) -> str:
     """Breaks a long statement after a comma, unless that could be inside a string."""
-    if len(line) <= _WIDTH or '"' in line or line.startswith("/*"):
+    if len(line) <= WIDTH or '"' in line or line.startswith("/*"):
         return line
-    lines = textwrap.wrap(line, _WIDTH, subsequent_indent=" " * 8, break_long_words=False)
+    lines = textwrap.wrap(line, WIDTH, subsequent_indent=" " * 8, break_long_words=False)
     return "\n".join(lines)
 
 
@@ -146,16 +141,3 @@ def _header(subject: Subject) -> str:
         "   Exits 1 if the driver is wrong, and 2 without a device that can run this.",
     ]
     return "/* " + "\n * ".join(literals.comment(without_paths(x)) for x in lines) + " */"
-
-
-def _helpers(main: str) -> str:
-    """The preamble, and each helper that something after it names."""
-    preamble, *rest = _MARKER.split(
-        "\n".join(path.read_text(encoding="utf-8") for path in _HELPERS)
-    )
-    kept, used = [], main
-    for names, text in reversed(list(zip(rest[::2], rest[1::2], strict=True))):
-        if any(re.search(rf"\b{name}\b", used) for name in names.split()):
-            kept.append(text)
-            used += text
-    return preamble.rstrip() + "\n" + "".join(text.rstrip() + "\n" for text in reversed(kept))

@@ -151,7 +151,6 @@ class Recorder(Trace):
         self._emit("need", feature)
 
     def comment(self, text: str) -> None:
-        self._emit("body", "")
         self._emit("body", f"/* {literals.comment(text)} */")
 
     def opaque_check(self, what: str, passed: bool) -> None:

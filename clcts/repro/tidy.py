@@ -1,21 +1,43 @@
-"""Leaves out of a failing case's statements what cannot matter to the failure."""
+"""Leaves out of a failing case's statements what cannot matter, and writes the rest briefly."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from clcts.records import CaseResult, Status
 
+from .layout import WIDTH
+
 # Checks that only look at memory. One that passed before the failure has no effect.
 _LOOKS = re.compile(
-    r"(expect_(equal|within|field|guards|numbers|count|list|answer|packets)|EXPECT_(ONE_OF|BETWEEN))\("
+    r"(expect_(equal|within|field|guards|numbers|count|list|answer|packets)"
+    r"|EXPECT_(ONE_OF|BETWEEN|IN_ORDER|NUMBER))\("
 )
 _DECLARED = re.compile(r"unsigned char \*(\w+) = ")
 # Statements that only fill the array that they name first.
-_FILLS = re.compile(r"(?:put_seeded|put_repeated|store_complement|memcpy|free)\((\w+)")
+_FILLS = re.compile(r"(?:put_seeded|put_repeated|store_complement|memcpy|memset|free)\((\w+)")
 _LIMIT_QUERY = re.compile(r"CALL\(clGetKernelWorkGroupInfo\(.*\(size_t\[\]\)\{0\}, NULL\)\);")
 _ALLOCATION = re.compile(r"(unsigned char \*(\w+) = )(host_alloc\(.*\)|allocate\(.*\));")
-_NAME = re.compile(r"\b[a-z_]+\d+\b")
+_ARGUMENT = re.compile(r"CALL\(clSetKernelArg\((\w+, \d+), \d, \((\w+)\[\]\)\{([^,{}]+)\}\)\);")
+_EVENT = re.compile(r"cl_event (\w+ = NULL);\n")
+_LONG_SOURCE = 150
+NAME = re.compile(r"\b[a-z_]+\d+\b")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A program: what stands before `main`, its statements, and each feature as often as a call
+    needed it."""
+
+    top: list[str]
+    body: list[str]
+    needs: list[str]
+
+    @property
+    def length(self) -> int:
+        return sum(text.count("\n") + 1 for text in [*self.top, *self.body])
 
 
 def _written(line: str) -> str:
@@ -24,15 +46,16 @@ def _written(line: str) -> str:
     return found[1] if found and re.fullmatch(r"(data|host)\d+", found[1]) else ""
 
 
-def _without_unread(body: list[str]) -> list[str]:
-    """Arrays that no later statement reads."""
+def without_unread(draft: Draft) -> Draft:
+    """Arrays and constants that no later statement reads."""
     kept, read = [], set[str]()
-    for line in reversed(body):
-        if (name := _written(line)) and name not in read and not _is_lent(name, body):
+    for line in reversed(draft.body):
+        if (name := _written(line)) and name not in read and not _is_lent(name, draft.body):
             continue
         kept.append(line)
-        read.update(_NAME.findall(line))
-    return kept[::-1]
+        read.update(NAME.findall(line))
+    top = [x for x in draft.top if not x.startswith("static const") or NAME.findall(x)[0] in read]
+    return replace(draft, top=top, body=kept[::-1])
 
 
 def _is_lent(name: str, body: list[str]) -> bool:
@@ -47,12 +70,14 @@ def _joined(body: list[str]) -> list[str]:
     kept: list[str] = []
     waiting: dict[str, tuple[int, re.Match[str]]] = {}
     for line in body:
-        filled = re.match(r"(put_seeded|put_repeated|memcpy|store_complement)\((\w+), ", line)
+        filled = re.match(
+            r"(put_seeded|put_repeated|memcpy|memset|store_complement)\((\w+), ", line
+        )
         if filled and filled[2] in waiting:
             place, made = waiting[filled[2]]
             kept[place] = "\0"
             line = f"{made[1]}{filled[1]}({made[3]}, {line[filled.end() :]}"
-        for name in _NAME.findall(line):
+        for name in NAME.findall(line):
             waiting.pop(name, None)
         if allocated := _ALLOCATION.fullmatch(line):
             waiting[allocated[2]] = len(kept), allocated
@@ -68,8 +93,8 @@ def _made_in_place(body: list[str]) -> list[str]:
     ):
         before, _, after = text.partition(copy[0])
         host, allocation, data = copy.groups()
-        uses = [line for line in before.splitlines() if data in _NAME.findall(line)]
-        if data not in _NAME.findall(after) and all(_written(line) == data for line in uses):
+        uses = [line for line in before.splitlines() if data in NAME.findall(line)]
+        if data not in NAME.findall(after) and all(_written(line) == data for line in uses):
             own = re.sub(r"\ballocate\(\d+\)", allocation, uses[0], count=1)
             text = re.sub(rf"\b{data}\b", host, before.replace(uses[0], own)) + after
     return text.split("\n")
@@ -88,10 +113,41 @@ def _without_passes(body: list[str], case: CaseResult) -> list[str]:
     return [line for n, line in enumerate(body) if n not in passed]
 
 
-def tidied(top: list[str], body: list[str], case: CaseResult) -> tuple[list[str], list[str]]:
-    """What stands before `main`, and its statements."""
-    if case.status is Status.FAIL:
-        body = _without_unread(_without_passes(body, case))
-        used = set(_NAME.findall("\n".join(body)))
-        top = [x for x in top if not x.startswith("static const") or _NAME.findall(x)[0] in used]
-    return top, _made_in_place(_joined(body))
+def _packed(lines: list[str], joins: Callable[[str], object]) -> list[str]:
+    """Neighbours of one sort share a line, as far as they fit."""
+    kept: list[str] = []
+    for line in lines:
+        if kept and joins(line) and joins(kept[-1]) and len(kept[-1] + line) < WIDTH:
+            kept[-1] += f" {line.lstrip()}"
+        else:
+            kept.append(line)
+    return kept
+
+
+def _shorter_spellings(body: list[str]) -> list[str]:
+    text = "\n".join(body)
+    text = _ARGUMENT.sub(r"ARG(\1, \2, \3);", text)
+    text = re.sub(r'put_repeated\((.*), (\d+), "\\x(\w\w)", 1\)', r"memset(\1, 0x\3, \2)", text)
+    text = re.sub(r'memcpy\((.*), "\\x(\w\w)(?:\\x\2)+", ', r"memset(\1, 0x\2, ", text)
+    if events := _EVENT.findall(text):
+        first = text.index(f"cl_event {events[0]};")
+        text = f"{text[:first]}cl_event {', '.join(events)};\n{_EVENT.sub('', text[first:])}"
+    return _packed(text.split("\n"), lambda line: line.startswith("ARG("))
+
+
+def to_the_point(draft: Draft, case: CaseResult) -> Draft:
+    """Without the checks that passed before a failure, and the data that only they needed."""
+    if case.status is not Status.FAIL:
+        return draft
+    return without_unread(replace(draft, body=_without_passes(draft.body, case)))
+
+
+def tidied(draft: Draft) -> Draft:
+    """The same program in fewer lines."""
+    top = [
+        "\n".join(_packed(text.split("\n"), lambda line: line.startswith('    "')))
+        if text.startswith("static const char *") and text.count("\n") > _LONG_SOURCE
+        else text
+        for text in draft.top
+    ]
+    return replace(draft, top=top, body=_shorter_spellings(_made_in_place(_joined(draft.body))))

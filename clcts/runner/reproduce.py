@@ -15,15 +15,17 @@ from clcts.harness.cl import sections
 from clcts.records import FAILURES, CaseResult, Request, Status, suite_of
 from clcts.report.rerun import rerun_command
 from clcts.repro.needs import older_languages
-from clcts.repro.program import Subject, assemble, parts_of
+from clcts.repro.program import Subject, assemble, draft_of, parts_of
+from clcts.repro.tidy import Draft
 
 from .devices.discovery import Device
-from .devices.drivers import driver_variables
+from .devices.drivers import driver_variables, with_variables
 from .jobs import whole_skip
 from .local import local_supervisors
 from .plan.catalog import Catalog
 from .plan.sweeps import pieces_of
 from .reruns import Failed, shrink_case
+from .trial_run import PASSED, last_line, shortest
 from .worker.halt import Halt
 from .worker.protocol import Recording
 
@@ -142,7 +144,18 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
         variables=variables,
         features=device.info.features,
     )
-    return Reproduction(assemble(subject, parts), subject, _command_here(device))
+    draft, command = draft_of(case, parts), _command_here(device)
+
+    def run(draft: Draft) -> str:
+        return last_line(assemble(subject, draft), command, with_variables(request.environment))
+
+    # Each trial of a hang would take as long as the hang.
+    said = run(draft) if case.status in FAILURES and not case.is_hang else ""
+    if said == PASSED:
+        warn(f"{case_id} failed, but its program passed when it was tried")
+    elif said:
+        draft = shortest(draft, said, run)
+    return Reproduction(assemble(subject, draft), subject, command)
 
 
 def section_of(case: CaseResult, cause: str) -> str:

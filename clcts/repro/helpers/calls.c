@@ -1,15 +1,14 @@
-
-static cl_platform_id platform; static cl_device_id device; static cl_int status, report = 1; /* the real standard output */
-static char *doing, said[999], build_log[1 << 20]; static cl_ulong answer[1 << 13];
-#define fail(...) (snprintf(said, 990, "FAIL: " __VA_ARGS__), strcat(said, "\n"), _exit(write(report, said, strlen(said)) || 1))
-static void on_driver_exit(void) { fail("the driver called exit() in or after %s", doing); }
+static cl_platform_id platform; static cl_device_id device; static cl_int status; static char *doing, *verdict;
+#define end(code, ...) (snprintf(verdict, 1000, __VA_ARGS__), _exit(code))
+#define fail(...) end(1, "FAIL: " __VA_ARGS__)
 static void watch(const char *step) { snprintf(doing, 200, "%.199s", step), alarm(TIMEOUT_SECONDS); }
 static void start(const char *wanted) { /* the calls go on in a child, so that this process can report its death */
-    cl_platform_id platforms[64] = {0};
-    char owner[1024] = "", name[1024] = "";
-    doing = mmap(NULL, 200, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (fork() > 0 && wait(&status) > 0)
-        WIFSIGNALED(status) ? fail("%s in or after %s", strsignal(WTERMSIG(status)), doing) : _exit(WEXITSTATUS(status));
+    doing = mmap(NULL, 1200, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), verdict = doing + 200;
+    if (fork() > 0 && wait(&status) > 0) {
+        if (*verdict && WIFEXITED(status)) puts(verdict), exit(WEXITSTATUS(status));
+        printf("FAIL: %s in or after %s\n", WIFEXITED(status) ? "the driver called exit()" : strsignal(WTERMSIG(status)), doing), exit(1);
+    }
+    cl_platform_id platforms[64] = {0}; char owner[1024] = "", name[1024] = "";
     watch("start-up"), setbuf(stdout, NULL), clGetPlatformIDs(63, platforms, NULL);
     for (cl_platform_id *p = platforms; *p && !device; p++) {
         cl_device_id all[64] = {0};
@@ -19,12 +18,13 @@ static void start(const char *wanted) { /* the calls go on in a child, so that t
                        : (!device || d == DEVICE_INDEX) && strstr(owner, PLATFORM_NAME) && strlen(owner) < sizeof PLATFORM_NAME + 2) /* or padded */
                 platform = *p, device = all[d];
     }
-    if (device && !wanted && !clGetDeviceInfo(device, CL_DEVICE_NAME, 1024, name, NULL) && !strstr(name, DEVICE_NAME)) printf("On %s.\n", name);
-    device ? atexit(on_driver_exit) : (puts("No device matches."), _exit(2), 0);
+    if (!device) end(2, "No device matches.");
+    if (!wanted && !clGetDeviceInfo(device, CL_DEVICE_NAME, 1024, name, NULL) && !strstr(name, DEVICE_NAME)) printf("On %s.\n", name);
 }
 
 /* helper: need */
-static void need(const char *what, cl_ulong has) { if (!has) printf("The device lacks %s.\n", what), _exit(2); }
+static void need(const char *what, cl_ulong has) { if (!has) end(2, "The device lacks %s.", what); }
+static cl_ulong answer[1 << 13];
 static char *ask(cl_device_info name) { return clGetDeviceInfo(device, name, sizeof answer - 8, memset(answer, 0, sizeof answer), NULL), (char *)answer; }
 
 /* helper: device_number */
@@ -59,6 +59,9 @@ static cl_device_id second_device(void)
 static void succeeded(cl_int code) { if (code != CL_SUCCESS) fail("%s returned %d", doing, code); }
 #define CALL(call) (watch(#call), succeeded(call))
 
+/* helper: ARG */
+#define ARG(kernel, index, type, value) CALL(clSetKernelArg(kernel, index, sizeof(type), &(type){value}))
+
 /* helper: CREATE */
 static void *created(void *made) { return succeeded(status), made ?: (fail("%s gave NULL", doing), NULL); }
 #define CREATE(call) (watch(#call), status = 1, created(call))
@@ -66,7 +69,7 @@ static void *created(void *made) { return succeeded(status), made ?: (fail("%s g
 /* helper: EXPECT REFUSE LINK also_allow */
 #define ANY_ERROR 1000
 static __thread cl_int allowed[8], allowed_count; /* what else the next call may return */
-static inline void also_allow(cl_int code) { allowed[allowed_count++] = code; }
+static void also_allow(cl_int code) { allowed[allowed_count++] = code; }
 static void expect_code(cl_int got, cl_int expected, const char *name) {
     while (allowed_count) expected = allowed[--allowed_count] == got ? got : expected;
     if (expected == ANY_ERROR ? got == CL_SUCCESS : got != expected) fail("%s returned %d, not %s", doing, got, name);
@@ -109,7 +112,8 @@ static void *entry_point(const char *name, int is_core)
 
 /* helper: BUILD */
 static void built(cl_program program, cl_int code) {
-    if (code && !clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 1 << 20, build_log, NULL)) puts(build_log);
+    static char log[1 << 20];
+    if (code && !clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 1 << 20, log, NULL)) puts(log);
     succeeded(code);
 }
 #define BUILD(program, call) (watch(#call), built(program, call))

@@ -1,13 +1,10 @@
 /* helper: allocate */
-static unsigned char *allocate(size_t size) { return malloc(size) ?: (puts("Out of memory."), _exit(2), NULL); }
+static unsigned char *allocate(size_t size) { return malloc(size) ?: (end(2, "Out of memory."), NULL); }
 
 /* helper: put_seeded */
-static uint64_t mix(uint64_t x) {
-    x = (x + 1) * 0x9e3779b97f4a7c15u, x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9u, x = (x ^ x >> 27) * 0x94d049bb133111ebu;
-    return x ^ x >> 31;
-}
-/* Pseudo-random bytes from `start` on. `stream` is a key, bits to keep and bits to set. */
-static void *put_seeded(unsigned char *to, size_t size, const uint64_t *stream, size_t start, int salt) {
+static uint64_t fold(uint64_t x, int shift) { return x ^ x >> shift; }
+static uint64_t mix(uint64_t x) { return fold(fold(fold((x + 1) * 0x9e3779b97f4a7c15u, 30) * 0xbf58476d1ce4e5b9u, 27) * 0x94d049bb133111ebu, 31); }
+static void *put_seeded(unsigned char *to, size_t size, const uint64_t *stream, size_t start, int salt) { /* pseudo-random bytes */
     for (uint64_t at = start, block; block = mix(stream[0] + (at >> 18)), at < start + size; at++)
         to[at - start] = (((mix(block % 32768 + at / 8 % 32768) + block) & stream[1]) | stream[2]) >> at % 8 * 8 ^ salt;
     return to;
@@ -31,15 +28,17 @@ static void expect_guards(const unsigned char *memory, size_t size)
 }
 
 /* helper: store_complement */
-static void *store_complement(unsigned char *to, const void *from, size_t size) {
-    while (size--) to[size] = ~((const unsigned char *)from)[size];
-    return to;
-}
+static void *store_complement(unsigned char *to, const void *from, size_t size) { while (size--) to[size] = ~((char *)from)[size]; return to; }
 
 /* helper: expect_equal */
 static void expect_equal(const char *what, const unsigned char *got, const void *model, size_t size) {
     for (const unsigned char *at = got, *expected = model; at < got + size; at++, expected++)
         if (*at != *expected) fail("%s: byte %td is %02x, expected %02x", what, at - got, *at, *expected);
+}
+
+/* helper: expect_byte */
+static void expect_byte(const char *what, const unsigned char *got, size_t at, int expected) {
+    if (got[at] != expected) fail("%s: byte %zu is %02x, expected %02x", what, at, got[at], expected);
 }
 
 /* helper: uint_at */

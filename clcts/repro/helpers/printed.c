@@ -1,10 +1,10 @@
 /* helper: printed start_capture */
-struct printed { FILE *file; char *text; size_t size; };
+struct printed { FILE *file; char *text; size_t size; int screen; };
 
 static struct printed *start_capture(void)
 {
     struct printed *printed = calloc(1, sizeof *printed);
-    report = dup(1);
+    printed->screen = dup(1);
     dup2(fileno(printed->file = tmpfile()), 1);
     return printed;
 }
@@ -13,7 +13,7 @@ static struct printed *start_capture(void)
 static void end_capture(struct printed *printed)
 {
     fflush(NULL);
-    dup2(report, 1);
+    dup2(printed->screen, 1);
     fseek(printed->file, 0, SEEK_END);
     size_t size = ftell(printed->file);
     rewind(printed->file);

@@ -36,8 +36,6 @@ static void put_file(const char *path, const char *text)
     for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/')
         *slash = 0, mkdir(folder, 0700);
     FILE *file = fopen(path, "w");
-    if (!file || fputs(text, file) < 0 || fclose(file)) {
-        printf("Cannot write %s.\n", path);
-        _exit(2);
-    }
+    if (!file || fputs(text, file) < 0 || fclose(file))
+        end(2, "Cannot write %s.", path);
 }

@@ -155,6 +155,8 @@ def survey(t: Fixture, shape: Shape, groups: Groups, *case: object) -> Layout:
         t.queue.finish()
 
     kernel = groups.kernel(t.context, choice := groups.place(*case), launch_idle)
+    if t.brevity > 2:
+        shape = shape[0], (1,) * len(shape[0]), *shape[2:]
     grid = t.grid(kernel, *shape)
     group, ids, lanes, widest = places_of(t, kernel, grid).astype(np.intp).T
     teams = Teams(_ranks(group * (ids.max() + 1) + ids), lanes)
