@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,10 +13,6 @@ from clcts.errors import JobProblem, UsageProblem
 
 from . import options
 from .run import new_request
-
-if TYPE_CHECKING:
-    from clcts.records import Planned
-    from clcts.runner.plan.catalog import Catalog
 
 
 @click.command()
@@ -39,18 +35,6 @@ def repro(case: str, out: Path, **given: Any) -> int:
     return _of_case(case, out, given)
 
 
-def _plan(catalog: Catalog, case: str) -> list[Planned]:
-    from clcts.runner.plan.selection import select
-
-    plan = select(catalog, catalog.take_files([case]), strict=True).plan
-    if broken := [planned.broken for planned in plan if planned.broken]:
-        raise UsageProblem(broken[0])
-    ids = [p.id + x for p in plan for x in p.only or catalog[p.id].matrix.labels()]
-    if len(ids) > 1:
-        raise UsageProblem(f"'{case}' is {len(ids)} cases; name one, such as {ids[0]}")
-    return plan
-
-
 def _of_case(case: str, out: Path, given: dict[str, Any]) -> int:
     from clcts.records import Status
     from clcts.report.console import warn
@@ -58,10 +42,10 @@ def _of_case(case: str, out: Path, given: dict[str, Any]) -> int:
     from clcts.runner.files import write_whole
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.sweeps import divide_sweeps
-    from clcts.runner.reproduce import reproduce
+    from clcts.runner.reproduce import plan_of, reproduce
 
     catalog = Catalog()
-    request = new_request(_plan(catalog, case), jobs=1, files=catalog.files, **given)
+    request = new_request(plan_of(catalog, case), jobs=1, files=catalog.files, **given)
     check_constructs("--avoid", request.avoid, catalog)
     divide_sweeps(catalog, request)
     made = reproduce(catalog, request, warn)
@@ -77,14 +61,13 @@ def _of_run(folder: Path, out: Path, given: dict[str, Any]) -> int:
     """Each case runs as it did then, unless an option names another device or driver."""
     from dataclasses import replace
 
-    from clcts.records import EXIT_ID, FAILURES, Status, is_output
+    from clcts.records import EXIT_ID, FAILURES
     from clcts.report.causes import groups_of
     from clcts.report.console import warn
     from clcts.repro.issue import issue
     from clcts.runner.files import write_whole
     from clcts.runner.plan.catalog import Catalog
-    from clcts.runner.plan.sweeps import divide_sweeps
-    from clcts.runner.reproduce import reproduce, section_of
+    from clcts.runner.reproduce import reproduce_again, section_of
     from clcts.runner.store.folder import load_run
 
     source = click.get_current_context().get_parameter_source
@@ -106,20 +89,10 @@ def _of_run(folder: Path, out: Path, given: dict[str, Any]) -> int:
         print(f"{folder} has no unexpected failure of a case.")
     left = 0
     for number, group in enumerate(groups, 1):
-        case = group.smallest
-        name = (
-            f"{number:02}-{'-'.join(re.findall('[a-z0-9]+', group.cause.lower()))[:50].strip('-')}"
-        )
+        words = "-".join(re.findall("[a-z0-9]+", group.cause.lower()))
+        name = f"{number:02}-{words[:50].strip('-')}"
         try:
-            if case.symptoms and all(map(is_output, case.symptoms)):
-                raise JobProblem("a C program cannot check what the driver prints")
-            request = replace(then, plan=_plan(catalog, case.id), seed=case.seed, reseed=False)
-            request.steps, request.avoid = case.steps, case.avoided
-            request.exhaustive &= case.steps is not None
-            divide_sweeps(catalog, request)
-            made = reproduce(catalog, request, warn)
-            if made.subject.case.status is Status.PASS:
-                raise JobProblem(f"{case.id} passes now")
+            made = reproduce_again(catalog, then, group.smallest, warn)
         except (JobProblem, UsageProblem) as problem:
             warn(f"no program for cause {number}: {problem}")
             left += 1

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 from clcts.records import CaseResult, Status, TestResult, suite_of, test_of
 
-from .signatures import signature_of
+from .signatures import WRONG_DATA, Signature, signature_of
 
 # A value of an axis is a cause if it marks out wrong results of so many functions or commands.
 WIDE = 6
+# So is a test in which so many of them go wrong that are right elsewhere.
+CONFINED = 3
 _NAMED = 3
+_WRONG = ("data", "command", "function")
 
 Cases: TypeAlias = list[CaseResult]
 Key: TypeAlias = tuple[str, ...]
@@ -118,7 +121,7 @@ def _join_deaths(by_key: dict[Key, Cases]) -> None:
     that reason a test's other deaths go with its first."""
     owners: dict[str, Counter[Key]] = defaultdict(Counter)
     for key, cases in by_key.items():
-        for case in cases if key[0] == "data" or key[-1] == "CL_SUCCESS" else ():
+        for case in cases if key[0] in ("data", "command") or key[-1] == "CL_SUCCESS" else ():
             owners[test_of(case.id)][key] += 1
     joined: dict[Key, Cases] = defaultdict(list)
     for key in [key for key in by_key if key[0] == "death"]:
@@ -129,32 +132,81 @@ def _join_deaths(by_key: dict[Key, Cases]) -> None:
         by_key[key] += cases
 
 
-def _cause(cases: Cases) -> str:
-    """The commonest title, which is not that of a crash if there is another."""
-    signatures = [signature_of(case) for case in cases]
-    titles = Counter(x.title for x in signatures if x.key[0] != "death")
-    title = (titles or Counter(x.title for x in signatures)).most_common(1)[0][0]
-    if titles and any(x.key[0] == "death" for x in signatures):
-        return f"{title}, and the process dies"
-    return title
+def _join_unnamed(wrong: dict[Key, Cases], signatures: dict[str, Signature]) -> None:
+    """Wrong data for which no command stands out goes with the rest of its test's."""
+    owners: dict[str, Counter[Key]] = defaultdict(Counter)
+    for key, cases in wrong.items():
+        for case in cases if key[0] != "data" else ():
+            owners[test_of(case.id)][key] += 1
+    for key, cases in list(wrong.items()):
+        if owners[key[1]] and all(signatures[x.id].title == WRONG_DATA for x in cases):
+            wrong[owners[key[1]].most_common(1)[0][0]] += wrong.pop(key)
+
+
+def _confined_faults(wrong: dict[Key, Cases], signatures: dict[str, Signature]) -> list[Cases]:
+    """Takes out the cases of each test in which several things go wrong, and only there. The fault
+    then lies in what that test does with them, such as a build option."""
+    tests_of: dict[str, set[str]] = defaultdict(set)
+    for key, cases in wrong.items():
+        for case in cases if key[0] != "data" else ():
+            tests_of[signatures[case.id].subject].add(test_of(case.id))
+    confined = {subject: min(tests) for subject, tests in tests_of.items() if len(tests) == 1}
+    keys: dict[str, set[Key]] = defaultdict(set)
+    for key, cases in wrong.items():
+        for subject in {signatures[case.id].subject for case in cases} & confined.keys():
+            keys[confined[subject]].add(key)
+    found: dict[str, Cases] = defaultdict(list)
+    for key, cases in wrong.items():
+        wrong[key] = []
+        for case in cases:
+            test = confined.get(signatures[case.id].subject, "")
+            (found[test] if len(keys[test]) >= CONFINED else wrong[key]).append(case)
+    return list(found.values())
+
+
+def _cause(signatures: list[Signature]) -> str:
+    """The commonest title, of those that say most."""
+    alive = [x for x in signatures if x.key[0] != "death"]
+    named = [x for x in alive if x.title != WRONG_DATA]
+    title = Counter(x.title for x in named or alive or signatures).most_common(1)[0][0]
+    return f"{title}, and the process dies" if 0 < len(alive) < len(signatures) else title
+
+
+def _several(signatures: list[Signature]) -> str:
+    names = Counter(x.key[1] for x in signatures if x.key[0] in ("command", "function"))
+    return f"{_some([name for name, _ in names.most_common()], ', ')} go wrong"
+
+
+def _join_alike(groups: list[Group]) -> list[Group]:
+    """Those of one suite with the same title, and the same values that mark them out."""
+    joined: dict[object, Group] = {}
+    for number, group in enumerate(groups):
+        key = (group.cause, group.traits, suite_of(group.cases[0].id)) if group.traits else number
+        joined.setdefault(key, Group(group.cause, [], group.traits)).cases += group.cases
+    return list(joined.values())
 
 
 def groups_of(tests: Sequence[TestResult]) -> list[Group]:
     """The largest first."""
     by_key: dict[Key, Cases] = defaultdict(list)
-    ran = {}
+    ran, signatures = {}, {}
     for test in tests:
         if red := [x for x in test.cases if x.unexpected and x.status is not Status.MISSING]:
             ran[test.id] = _ran(test)
             for case in red:
-                by_key[signature_of(case).key].append(case)
+                signatures[case.id] = signature_of(case)
+                by_key[signatures[case.id].key].append(case)
+
+    def group(cases: Cases, cause: Callable[[list[Signature]], str]) -> Group:
+        return Group(cause([signatures[case.id] for case in cases]), cases, _traits(cases, ran))
+
     _join_deaths(by_key)
-    wrong = {key: by_key.pop(key) for key in list(by_key) if key[0] in ("data", "function")}
-    wide = _wide_faults(wrong, dict(ran))
-    groups = [Group("many results are wrong", cases, _traits(cases, ran)) for cases in wide]
-    for cases in filter(None, [*wrong.values(), *by_key.values()]):
-        groups.append(Group(_cause(cases), cases, _traits(cases, ran)))
-    return sorted(groups, key=lambda group: -len(group.cases))
+    wrong = {key: by_key.pop(key) for key in list(by_key) if key[0] in _WRONG}
+    _join_unnamed(wrong, signatures)
+    groups = [group(x, lambda _: "many results are wrong") for x in _wide_faults(wrong, dict(ran))]
+    groups += [group(cases, _several) for cases in _confined_faults(wrong, signatures)]
+    groups += [group(cases, _cause) for cases in [*wrong.values(), *by_key.values()] if cases]
+    return sorted(_join_alike(groups), key=lambda group: -len(group.cases))
 
 
 def like_known_bugs(tests: Sequence[TestResult]) -> list[str]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
-from datetime import timedelta
 from time import monotonic
 
 from clcts.records import Run, Status, TestResult
@@ -12,13 +12,18 @@ from clcts.records import Run, Status, TestResult
 LEAST_SHARE = 0.02
 # Weights leave out a test's builds. This much more fitted whole runs on Intel, PoCL and NVIDIA.
 BUILD_WEIGHT = 400
+# What a suite costs beside the others differs by this factor from driver to driver. Times that were
+# measured on other drivers foretell it no better than the weights do.
+SPREAD = 2
 
 
 def time_left(seconds: float, done: int, left: int) -> str:
     """At the pace of the work that was `done` in so many `seconds`."""
     if done <= LEAST_SHARE * (done + left):
         return "time left unknown"
-    return f"about {timedelta(seconds=round(seconds * left / done))} left"
+    minutes = seconds * left / done / 60
+    least, most = int(minutes / SPREAD), max(math.ceil(minutes * SPREAD), 1)
+    return f"{least} to {most} min left" if least else f"up to {most} min left"
 
 
 class Pace:

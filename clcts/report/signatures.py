@@ -16,6 +16,8 @@ from clcts.records import (
     test_of,
 )
 
+WRONG_DATA = "wrong data"
+
 _OTHERS = {
     Status.ERROR: "a fault in clcts or in a test",
     Status.PASS: "a pass, where a failure was expected",
@@ -30,6 +32,8 @@ _DAMAGES = {
     "zero_sign": "gives zeros of the wrong sign",
     "nan": "mixes up NaNs and numbers",
 }
+# A function or a command that does this has another bug than one that gives wrong values.
+_TELLING = ("unwritten", "nan")
 _DATA_CHECKS = ("expect_contents", "expect_equal", "expect_texels", "expect_guards")
 # What the checks of events and callbacks find.
 _EVENTS = {
@@ -39,19 +43,27 @@ _EVENTS = {
     "expect_called": "a callback comes wrongly, or not at all",
     "expect_not_called": "a callback comes too soon",
     "expect_called_before": "callbacks come in the wrong order",
-    "expect_lines": "printf prints the wrong text",
-    "expect_printed": "printf prints the wrong text",
-    "expect_intermixed": "printf prints the wrong text",
 }
+_PRINTING_CHECKS = ("expect_lines", "expect_printed", "expect_intermixed")
+# What tells apart the forms of one built-in function.
+_FORMS = re.compile(
+    r"^(half|native)_|(?<=[a-z])(2|3|4|8|16)(?=_(sat|rt))|_rt[eznp]$|_r$|_(in|ex)clusive"
+    r"|(?<=_image)(f|h|i|ui)$"
+)
 
 
 @dataclass(frozen=True)
 class Signature:
-    """`key` starts with the kind of cause. With `data` and `function` it is a wrong result, and
-    with `death` a crash or hang that says nothing of its cause."""
+    """`key` starts with the kind of cause. With `data`, `command` and `function` it is a wrong
+    result, and with `death` a crash or hang that says nothing of its cause."""
 
     key: tuple[str, ...]
     title: str
+
+    @property
+    def subject(self) -> str:
+        """The command, or the function with its type, that a title starts with."""
+        return self.title.partition(" ")[0]
 
 
 def signature_of(case: CaseResult) -> Signature:
@@ -66,17 +78,22 @@ def signature_of(case: CaseResult) -> Signature:
     texts = [text for text in case.symptoms if text.startswith(("check", "error"))]
     kind, name, *rest = [*(texts or case.symptoms)[0].split(":"), ""]
     if kind == "error":
-        return _of_status(case, name, rest[0])
+        return _of_status(name, rest[0])
     if kind == "check":
         return _of_check(case, name, rest, symptom.command)
     if kind == "build":
-        return Signature((kind, rest[0], suite), f"a build fails: {symptom.detail}".strip(": "))
+        return Signature((kind, rest[0], suite), f"a build fails: {_words(symptom)}".strip(": "))
     if kind == "output":
         return Signature((kind, name), f"the driver prints: {symptom.detail}")
     return _of_death(case, symptom)
 
 
-def _of_status(case: CaseResult, call: str, code: str) -> Signature:
+def _words(symptom: Symptom) -> str:
+    """The compiler's complaint, without the place that it starts with."""
+    return re.sub(r"^(\(.*?\)|error): ", "", symptom.detail)
+
+
+def _of_status(call: str, code: str) -> Signature:
     if code == "CL_SUCCESS":
         return Signature(("error", call, code), f"{call} accepts what it must refuse")
     if code.startswith("CL_"):
@@ -91,7 +108,9 @@ def _of_death(case: CaseResult, symptom: Symptom) -> Signature:
     if said:
         who = "the compiler" if call in BUILDING_CALLS else "the driver"
         verb = "aborts" if "SIGABRT" in how else "crashes"
-        return Signature(("said", re.sub(r"\d+", "", said)), f"{who} {verb}: {said}")
+        # The name of a compiler's pass is shared by all of its bugs; an assertion is not.
+        suite = suite_of(case.id) if said.startswith("Running pass") else ""
+        return Signature(("said", re.sub(r"\d+", "", said), suite), f"{who} {verb}: {said}")
     if kind == "timeout":
         title = (
             "a build takes longer than --timeout" if call in BUILDING_CALLS else f"a hang{where}"
@@ -101,29 +120,38 @@ def _of_death(case: CaseResult, symptom: Symptom) -> Signature:
 
 
 def _of_check(case: CaseResult, check: str, parts: list[str], command: str) -> Signature:
-    test = test_of(case.id)
-    if parts[0].startswith("CL_") and check not in _EVENTS:
-        return Signature(("query", parts[0]), f"{parts[0]} is answered wrongly")
+    own = "data", test_of(case.id), ""
+    if check in _EVENTS:
+        return Signature(("data", test_of(case.id), check), _EVENTS[check])
+    if check in _PRINTING_CHECKS:
+        return Signature(("data", test_of(case.id), check), "printf prints the wrong text")
+    if query := re.match(r"CL_\w+", parts[0]) or re.match(r"CL_\w+(?= is )", case.message):
+        return Signature(("query", query[0]), f"{query[0]} is answered wrongly")
     damage = next((_DAMAGES[part] for part in parts if part in _DAMAGES), "")
+    way = next((part for part in parts if part in _TELLING), "")
     if named := _function_in(case.message):
         function, argument = named
-        family = re.sub(r"(?<=_image)(f|h|i|ui)$", "", function)
-        return Signature(("function", family), f"{function}{argument} {damage or 'is wrong'}")
-    if check in _EVENTS:
-        return Signature(("data", test, check), _EVENTS[check])
-    what = re.split(r": |, expected", case.message)[0][:100]
-    if command in LAUNCHING_CALLS:
-        return Signature(("data", test, ""), f"a kernel {damage or 'gives wrong results'}")
+        title = f"{function}{argument} {damage or 'is wrong'}"
+        return Signature(("function", _family(function), way), title)
+    if command in LAUNCHING_CALLS or check in ("expect_within", "expect_reads"):
+        return Signature(own, f"a kernel {damage or 'gives wrong results'}")
     if check not in _DATA_CHECKS:
-        return Signature(("data", test, ""), what)
+        return Signature(own, re.split(r": |, expected", case.message)[0][:100])
     if command:
-        return Signature(("data", command), f"{command} {damage or 'gives wrong data'}")
-    return Signature(("data", test, ""), f"wrong data in {what}")
+        return Signature(("command", command, way), f"{command} {damage or 'gives wrong data'}")
+    return Signature(own, WRONG_DATA)
+
+
+def _family(function: str) -> str:
+    """Without its width, its rounding and the like."""
+    name = _FORMS.sub("", function)
+    return name.rstrip("0123456789") if name.startswith(("convert_", "as_", "v")) else name
 
 
 def _function_in(message: str) -> tuple[str, str] | None:
     """The built-in that a wrong lane or colour came from, and its scalar type in brackets."""
-    if found := re.match(r"`(?:[^`]*?[;=] *)?(\w+)\([^`]*`(?: of ([a-z]+))?", message):
+    if found := re.match(r"`(?:[^`]*?[;=] *)?([a-z]\w*)\([^`]*`(?: of ([a-z]+))?", message):
         return found[1], f"({found[2]})" if found[2] else ""
-    found = re.match(r"(?:after )?((?:read|write)_image\w+|(?:get_)?sub_group_\w+)", message)
+    builtins = r"(?:read|write)_image\w+|get_\w+(?=\()|(?:get_)?sub_group_\w+"
+    found = re.match(rf"(?:after |\w+\()??({builtins})", message)
     return (found[1], "") if found else None

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from clcts.errors import JobProblem, UsageProblem
 from clcts.harness.cl import sections
-from clcts.records import FAILURES, CaseResult, Request, Status, suite_of
+from clcts.records import FAILURES, CaseResult, Planned, Request, Status, is_output, suite_of
 from clcts.report.rerun import rerun_command
 from clcts.repro.needs import older_languages
 from clcts.repro.program import Subject, assemble, draft_of, parts_of
@@ -23,7 +23,8 @@ from .devices.drivers import driver_variables, with_variables
 from .jobs import whole_skip
 from .local import local_supervisors
 from .plan.catalog import Catalog
-from .plan.sweeps import pieces_of
+from .plan.selection import select
+from .plan.sweeps import divide_sweeps, pieces_of
 from .reruns import Failed, shrink_case
 from .trial_run import PASSED, last_line, shortest
 from .worker.halt import Halt
@@ -156,6 +157,33 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
     elif said:
         draft = shortest(draft, said, run)
     return Reproduction(assemble(subject, draft), subject, command)
+
+
+def plan_of(catalog: Catalog, case: str) -> list[Planned]:
+    """For a selector that must name one case."""
+    plan = select(catalog, catalog.take_files([case]), strict=True).plan
+    if broken := [planned.broken for planned in plan if planned.broken]:
+        raise UsageProblem(broken[0])
+    ids = [p.id + x for p in plan for x in p.only or catalog[p.id].matrix.labels()]
+    if len(ids) > 1:
+        raise UsageProblem(f"'{case}' is {len(ids)} cases; name one, such as {ids[0]}")
+    return plan
+
+
+def reproduce_again(
+    catalog: Catalog, then: Request, case: CaseResult, warn: Callable[[str], None]
+) -> Reproduction:
+    """For a case that failed in the run of an earlier request. Raises unless it fails again."""
+    if case.symptoms and all(map(is_output, case.symptoms)):
+        raise JobProblem("a C program cannot check what the driver prints")
+    request = replace(then, plan=plan_of(catalog, case.id), seed=case.seed, reseed=False)
+    request.steps, request.avoid = case.steps, case.avoided
+    request.exhaustive &= case.steps is not None
+    divide_sweeps(catalog, request)
+    made = reproduce(catalog, request, warn)
+    if made.subject.case.status is Status.PASS:
+        raise JobProblem(f"{case.id} passes now")
+    return made
 
 
 def section_of(case: CaseResult, cause: str) -> str:

@@ -14,10 +14,10 @@ from clcts.records import FAILURES, CaseResult, Cause, Request, Status, Stop, Te
 from .attempts import HANGS, Attempts
 from .exits import Exits
 from .expectations.verdicts import Judge
-from .isolation import Health, health_after, ways_of
 from .jobs import Job, Running, whole_skip
 from .plan.sweeps import pieces_of
 from .reruns import Failed, Reruns
+from .victims import Victims
 from .worker.client import Outcome
 from .worker.process import OUTPUT_LIMIT, Stopped
 
@@ -40,6 +40,7 @@ class Supervisor:
         self._judge = Judge(attempts.request, attempts.device.record())
         attempts.settings = replace(attempts.settings, avoid=frozenset(self._judge.avoided))
         self._exits = Exits(self.attempts, self._judge)
+        self._victims = Victims(self.attempts, self._judge, self._exits)
         self._latest: Running | None = None
         self._latest_pass: tuple[Test, list[str], Settings] | None = None
 
@@ -117,9 +118,8 @@ class Supervisor:
             while labels and not self._reason_to_give_up(running):
                 timeout = timeouts.get(labels[0], running.settings.timeout)
                 settings = replace(running.settings, timeout=timeout)
-                labels = labels[
-                    self._run_batch(running, labels[:1] if singly else labels, settings) :
-                ]
+                count = self._run_batch(running, labels[:1] if singly else labels, settings)
+                labels = labels[count:]
                 if self._request.fail_fast and any(case.unexpected for case in result.cases):
                     left, labels = set(labels), []
                     chosen = result.only or test.matrix.labels()
@@ -141,11 +141,11 @@ class Supervisor:
         outcome = attempts.attempt(
             test, labels, settings, stop=self._request.fail_fast or running.is_wary
         )
-        self._cut_at_lasting_damage(running, outcome, labels)
+        self._victims.cut_at_lasting_damage(running, outcome, labels)
         ran = labels[: outcome.ran]
         self._exits.of_own_process(running, outcome, ran[-1])
         is_shared = not test.throwaway
-        if is_shared and (self._sort_out(running, outcome, ran) or outcome.lost_queue):
+        if is_shared and (self._victims.sort_out(running, outcome, ran) or outcome.lost_queue):
             running.lost_queues += outcome.lost_queue
             attempts.retire()
         if not attempts.worker:
@@ -186,54 +186,6 @@ class Supervisor:
                 if not case.known_bug or self._judge.may_be_flake(case):
                     new.append(index)
         return new
-
-    def _cut_at_lasting_damage(self, running: Running, outcome: Outcome, labels: list[str]) -> None:
-        """If no case passes after one that may have done damage, the last failure runs alone. If it
-        passes there, the batch counts only up to the first, and the test becomes wary."""
-        test, cases = running.test, outcome.cases
-        wrong = [n for n in sorted(cases) if cases[n].status is Status.FAIL]
-        first = next((n for n in wrong if health_after(test, cases[n]) is Health.SUSPECT), None)
-        if first is None or first == wrong[-1] or self._request.in_process:
-            return
-        last = replace(cases[wrong[-1]], id=test.id + labels[wrong[-1]])
-        none_passed = all(n in cases for n in range(first, outcome.ran))
-        if not (none_passed and self._judge.case(last, outcome.output).unexpected):
-            return
-        if not self.attempts.alone(test, labels[wrong[-1]], running.settings).cases:
-            running.is_wary, running.result.victims[last.id] = True, " and ".join(last.symptoms)
-            outcome.cases = {n: case for n, case in cases.items() if n <= first}
-            outcome.ran, outcome.group = first + 1, 0
-
-    def _sort_out(self, running: Running, outcome: Outcome, ran: list[str]) -> bool:
-        """Follows the worker's health through a batch, and returns whether it is lost.
-
-        A case that goes wrong in a new way in a suspect worker may be the victim of an earlier
-        one's damage. It runs again in a fresh process, and that result counts.
-        """
-        test, is_lost = running.test, False
-        for index, case in sorted(outcome.cases.items()):
-            if case.status is Status.SKIP:
-                continue
-            label, name = ran[index], test.id + ran[index]
-            health = health_after(test, case, running.bugs.get(label, ()))
-            is_lost |= health is Health.LOST
-            is_unexpected = self._judge.case(replace(case, id=name), outcome.output).unexpected
-            is_new = case.status is not Status.FAIL or not running.confirmed >= ways_of(
-                test, label, case
-            )
-            if running.suspects and is_unexpected and is_new and not self._request.in_process:
-                again = self.attempts.alone(test, label, running.settings)
-                self._exits.of_own_process(running, again, label)
-                if not again.cases:
-                    running.result.victims[name] = " and ".join(case.symptoms)
-                    del outcome.cases[index]
-                    continue
-                case = outcome.cases[index] = again.cases[0]
-            if is_unexpected:
-                running.confirmed |= ways_of(test, label, case)
-            if health is Health.SUSPECT:
-                running.suspects.append(name)
-        return is_lost
 
     def _reason_to_give_up(self, running: Running) -> str:
         if running.unexpected["crashes"] >= UNEXPECTED_CRASHES:

@@ -75,3 +75,8 @@ def test_the_rerun_command_has_the_drivers_own_variables(toy):
 def test_a_lone_expected_failure_is_no_pass(toy):
     output = toy("run", "one", "--baseline", toy.write("b", "one,Fail"), TOY="one:fail")
     assert output.endswith("1 of 1 tests failed as expected.\nNothing unexpected happened.\n")
+
+
+def test_a_slip_in_a_test_is_called_an_error(toy):
+    output = toy("run", "one", code=3, TOY="one:error")
+    assert "Error: toy/test_one" in output and "Missing" not in output

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.harness import (
+    CORRECTLY_ROUNDED,
     FLOAT,
     SHORT,
     UCHAR,
@@ -17,6 +18,7 @@ from clcts.harness import (
     Failure,
     Handle,
     Numbers,
+    Reference,
     packed_bytes,
     uints,
 )
@@ -166,3 +168,12 @@ def test_floats_and_their_poison_are_ordinary_numbers(key):
 def test_data_differs_by_position_and_key(key):
     words = np.concatenate([stream(mix(key), 2**19), stream(mix(key + 1), 2**12)]).view("u8")
     assert len(np.unique(words)) == len(words)
+
+
+def test_a_zero_of_the_wrong_sign_is_called_so():
+    x, device = np.array([-0.0], "f4"), SimpleNamespace(has=lambda name: name != "embedded")
+    allowed = Reference(own=np.trunc).allowed([x], CORRECTLY_ROUNDED, device)
+    with pytest.raises(Failure) as caught:
+        checks()._expect_within(host((-x).view("u1")), allowed, "it", [x], 1, "", "")
+    text = " ".join([caught.value.message, *caught.value.details])
+    assert "the zero has the wrong sign" in text and "0 ULP" not in text

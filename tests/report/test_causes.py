@@ -179,6 +179,27 @@ def test_a_title_is_in_the_users_words(symptom, message, title):
     )
 
 
+def _named(tests, names):
+    """Each test's cases are about these functions in turn."""
+    for test in tests:
+        for number, case in enumerate(test.cases):
+            case.message = f"`{names[number % len(names)]}(x)` of float: lane 0 is 1"
+    return tests
+
+
+def test_the_forms_of_one_function_are_one_group():
+    tests = made_up(["geometrics"], having("test_geom_cross")).tests()
+    forms = ["convert_uint_sat", "convert_uint4_sat_rtz", "convert_uint16_sat"]
+    assert len(groups_of(_named(tests, forms))) == 1
+    assert len(groups_of(_named(tests, ["exp2", "exp10"]))) == 2
+
+
+def test_functions_that_are_wrong_in_only_one_test_are_one_group():
+    tests = made_up(["geometrics"], having("test_geom_dot")).tests()
+    (group,) = groups_of(_named(tests, ["erf", "pow", "log"]))
+    assert group.cause == "erf, pow, log go wrong"
+
+
 def test_aborts_with_different_assertions_are_different_groups():
     def abort(name):
         said = last_words(f"python: a.h:5: f(): Assertion `{name.split('/')[1]}' failed.\n")

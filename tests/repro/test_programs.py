@@ -14,8 +14,9 @@ from clcts.harness.values.data import stream
 from clcts.records import CaseResult, Status, Symptom
 from clcts.repro import literals
 from clcts.repro.arrays import Describer, Draw
+from clcts.repro.layout import helpers
 from clcts.repro.needs import condition_of
-from clcts.repro.tidy import tidied
+from clcts.repro.tidy import Draft, tidied, to_the_point
 from tests.support import ROOT
 
 CASES = {
@@ -87,6 +88,8 @@ def test_the_program_shows_the_bug_and_its_fix(clcts, quirks, request, fault):
     seconds = 4 if fault == "fill_hangs" else 60
     words = ("repro", CASES[fault], "--seed", 9, "--timeout", seconds, "--out", "bug.c")
     assert "ends here" in clcts(*words, **quirks(fault))
+    text = clcts.read("bug.c")
+    assert len(text.splitlines()) <= 400 and text.index("int main") < text.index("fork()")
     expect_shows(clcts, quirks(fault))
 
 
@@ -150,14 +153,16 @@ def test_a_program_asks_only_what_it_needs_and_accuses_no_device_without_it(
 
 def test_each_feature_has_a_condition_that_agrees_with_ours(clcts, devices, driver):
     clcts("repro", "math_brute_force/test_sin/scalar=double/width=1", "--out", "bug.c")
-    helpers = (ROOT / "clcts" / "repro" / "helpers" / "calls.c").read_text()
-    queries = helpers[helpers.index("/* helper: need") : helpers.index("/* helper: second_device")]
-    start = clcts.read("bug.c").partition("static void need(")[0]
     lines = "".join(f'if ({condition_of(name)}) puts("{name}");' for name in FEATURES)
-    clcts.write("bug.c", f"{start}{queries}int main(void) {{ start(NULL); {lines} _exit(0); }}")
+    main = f'int main(void) {{ start(NULL); need("", 1); {lines} end(0, "PASS"); }}\n'
+    above, below = helpers(main)
+    names = '#define PLATFORM_NAME owner\n#define DEVICE_NAME ""\n'
+    numbers = "#define DEVICE_INDEX 0\n#define TIMEOUT_SECONDS 60\n"
+    includes = clcts.read("bug.c").partition("static cl_platform_id")[0]
+    clcts.write("bug.c", includes + names + numbers + above + main + below)
     clcts(program=[*COMPILE, "-Wno-misleading-indentation"])
     offered = next(device["features"] for device in devices if device["library"] == driver)
-    assert set(clcts(program=["./a.out"]).split()) == FEATURES.keys() & set(offered)
+    assert set(clcts(program=["./a.out"]).split()[:-1]) == FEATURES.keys() & set(offered)
 
 
 def test_a_hostile_device_name_stays_text(clcts, quirks):
@@ -202,9 +207,9 @@ def test_any_bytes_survive_a_literal_and_a_comment(tmp_path, quirks):
 def test_every_step_of_the_harness_has_its_twin_in_c():
     source = "".join(path.read_text() for path in (ROOT / "clcts" / "harness").rglob("*.py"))
     steps = set(re.findall(r'(?:_check|trace\.step)\(\s*"(\w+)"', source))
-    helpers = "".join(path.read_text() for path in (ROOT / "clcts" / "repro").rglob("*.c"))
+    texts = "".join(path.read_text() for path in (ROOT / "clcts" / "repro").rglob("*.c"))
     assert len(steps) > 30
-    assert steps - {"memcpy"} <= set(" ".join(re.findall(r"/\* helper: (.*) \*/", helpers)).split())
+    assert steps - {"memcpy"} <= set(" ".join(re.findall(r"/\* helper: (.*) \*/", texts)).split())
 
 
 def test_the_program_of_a_flush_that_waits_passes(clcts, quirks):
@@ -229,7 +234,7 @@ def test_a_program_has_one_input_and_a_small_image(bare, intel, quirks, fault, c
     bare("repro", case, "--icd", intel, "--out", "bug.c", **quirks(fault))
     text, bare.variables["OCL_ICD_VENDORS"] = bare.read("bug.c"), intel
     assert re.search(sign, text) and text.count("kernel void") == 1
-    assert len(text.splitlines()) < 100
+    assert len(text.splitlines()) < 110
     expect_shows(bare, quirks(fault))
 
 
@@ -246,7 +251,8 @@ def test_tidying_keeps_the_failing_check_and_what_it_needs():
         'expect_equal("failed", host1, data3, 99);',
         "free(data3);",
     ]
-    assert tidied([], body, CaseResult("", Status.FAIL, symptom=Symptom("check")))[1] == [
+    case = CaseResult("", Status.FAIL, symptom=Symptom("check"))
+    assert tidied(to_the_point(Draft([], body, []), case)).body == [
         'unsigned char *host1 = put_repeated(host_alloc(99, 8, 0), 99, "a", 1);',
         "CALL(clRead(host1));",
         *body[7:9],

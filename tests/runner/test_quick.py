@@ -152,7 +152,8 @@ def test_a_known_hang_is_not_waited_out(toy, options, ends, seconds):
 
 
 def test_the_time_left_follows_the_pace():
-    assert time_left(30, 100, 300) == "about 0:01:30 left"
+    assert time_left(30, 100, 300) == "up to 3 min left"
+    assert time_left(300, 100, 300) == "7 to 30 min left"
     assert time_left(30, 1, 300) == time_left(0, 0, 0) == "time left unknown"
 
 
@@ -166,7 +167,7 @@ def test_a_piped_log_that_waits_gives_the_pace_each_minute(monkeypatch, capsys, 
     for planned in plan[1:]:
         now += 40
         console.result(Job(planned).result(Status.PASS))
-    assert re.findall(r"(.*), about .* left", capsys.readouterr().err) == lines
+    assert re.findall(r"(.*), .* min left", capsys.readouterr().err) == lines
 
 
 @pytest.mark.parametrize(("selectors", "count"), [(["pipes", "buffers"], FEW_JOBS), ([], 16)])

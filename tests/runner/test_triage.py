@@ -57,7 +57,8 @@ def test_output_fails_the_case_that_printed_it(clcts, quirks):
 
 def test_output_as_the_driver_loads_is_charged_to_no_case(bare, pocl):
     words = ("run", "--icd", pocl, *FILLS, "--fail-on-output", "POCL_DEBUG")
-    assert "before any case has run" in bare(*words, code=3, POCL_DEBUG="warn")
+    output = bare(*words, code=3, POCL_DEBUG="warn")
+    assert "before any case has run" in output and "INTERRUPTED" not in output
 
 
 @pytest.mark.parametrize("words", [["("], [".*"], ["x", "--in-process"]])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from clcts.records import FAILING, CaseResult, Cause, Run, Status, TestResult, Verdict, is_output
@@ -63,35 +63,42 @@ def _of_test(tests: Sequence[TestResult]) -> dict[str, Ways]:
         if len(ways.verdicts) > 1 or any(take.get(name, ways) != ways for take in takes)
     }
     # What one unsteady failure has done, any of them may do.
-    unsteady = Ways()
-    for ways in varied.values():
-        unsteady.add(Ways(ways.verdicts & FAILING, ways.symptoms))
+    unsteady = _failures_of(varied.values())
     failing = [{name for name, ways in take.items() if ways.verdicts & FAILING} for take in takes]
-    flips = any(len(ways.verdicts & FAILING) > 1 for ways in varied.values())
-    for name in set().union(*failing) if flips else ():
-        if not unsteady.symptoms.isdisjoint(cases[name].symptoms):
-            varied[name] = cases[name]
+    ever_failing = set[str]().union(*failing)
+    if any(len(ways.verdicts & FAILING) > 1 for ways in varied.values()):
+        varied |= {x: cases[x] for x in ever_failing if unsteady.symptoms & cases[x].symptoms}
     for name in _where_it_moves(failing, takes):
         varied[name] = cases[name]
         varied[name].add(Ways({Verdict.PASS} | unsteady.verdicts))
     for name in (name for name, ways in cases.items() if Verdict.MISSING in ways.verdicts):
         # clcts gave up before it, so it may end as any of the test's failures did.
         varied[name] = Ways({*cases[name].verdicts, Verdict.PASS} - {Verdict.MISSING})
-        for other in set().union(*failing):
-            varied[name].add(Ways(cases[other].verdicts & FAILING, cases[other].symptoms))
+        varied[name].add(_failures_of(cases[other] for other in ever_failing))
     for ways in varied.values():
         if ways.verdicts & FAILING:
             ways.add(unsteady)
-        if Verdict.FLAKE in ways.verdicts:  # which is excused only if it passes again
-            is_flake = ways.verdicts <= {Verdict.FLAKE, Verdict.PASS}
-            ways.verdicts = (
-                {Verdict.FLAKE} if is_flake else {*ways.verdicts, Verdict.PASS} - {Verdict.FLAKE}
-            )
+        _settle_flake(ways)
     return varied
 
 
+def _failures_of(some: Iterable[Ways]) -> Ways:
+    found = Ways()
+    for ways in some:
+        found.add(Ways(ways.verdicts & FAILING, ways.symptoms))
+    return found
+
+
+def _settle_flake(ways: Ways) -> None:
+    """A `Flake` is excused only if it passes again, so it cannot stand beside a lasting failure."""
+    if Verdict.FLAKE in ways.verdicts and ways.verdicts <= {Verdict.FLAKE, Verdict.PASS}:
+        ways.verdicts = {Verdict.FLAKE}
+    elif Verdict.FLAKE in ways.verdicts:
+        ways.verdicts = {*ways.verdicts, Verdict.PASS} - {Verdict.FLAKE}
+
+
 def _where_it_moves(failing: list[set[str]], takes: list[dict[str, Ways]]) -> Iterator[str]:
-    """If one run fails cases that another passes, and the other way round too, the failure goes by
+    """If two runs each fail cases that another passes, and not the same ones, the failure goes by
     the data. It may then strike any case that has the values which it kept to in every run."""
     passing = [{x for x, ways in take.items() if Verdict.PASS in ways.verdicts} for take in takes]
     moved = [own & set().union(*passing) for own in failing]

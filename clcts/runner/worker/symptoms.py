@@ -14,6 +14,7 @@ from clcts.harness.cl.outcomes import BadReturn, Failure, error_name
 from clcts.records import LAUNCHING_CALLS, Symptom, clean
 
 _NOT_THE_TEST = (*(str(Path(x).parent) for x in (harness.__file__, __file__)), contextlib.__file__)
+_FEW_KINDS = 3
 _LAST_WORDS = (
     r"Assertion (?:`|failed: )(.*?)(?:' failed\.)?(?:\n|$)",
     r"panicked at .*\n(.+)",
@@ -38,9 +39,9 @@ def last_words(output: str) -> str:
 
 
 def at_fault(commands: Sequence[str]) -> str:
-    """The latest of a case's commands. None is named if a kernel came after another kind, since the
-    kernel may only have looked at what that did."""
-    if not commands or (commands[-1] in LAUNCHING_CALLS and len({*commands}) > 1):
+    """The latest of a case's commands. None is named if it may only have looked at what another
+    did: if it is a kernel that came after another kind, or one of many kinds."""
+    if not commands or len({*commands}) > (1 if commands[-1] in LAUNCHING_CALLS else _FEW_KINDS):
         return ""
     return commands[-1]
 
