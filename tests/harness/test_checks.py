@@ -19,6 +19,7 @@ from clcts.harness import (
     Handle,
     Numbers,
     Reference,
+    Tolerance,
     packed_bytes,
     uints,
 )
@@ -172,7 +173,7 @@ def test_data_differs_by_position_and_key(key):
 
 def test_a_zero_of_the_wrong_sign_is_called_so():
     x, device = np.array([-0.0], "f4"), SimpleNamespace(has=lambda name: name != "embedded")
-    allowed = Reference(own=np.trunc).allowed([x], CORRECTLY_ROUNDED, device)
+    allowed = Reference(own=np.trunc).allowed([x], Tolerance(CORRECTLY_ROUNDED), device)
     with pytest.raises(Failure) as caught:
         checks()._expect_within(host((-x).view("u1")), allowed, "it", [x], 1, "", "")
     text = " ".join([caught.value.message, *caught.value.details])
