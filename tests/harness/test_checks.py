@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clcts.harness import (
-    CORRECTLY_ROUNDED,
     FLOAT,
     SHORT,
     UCHAR,
@@ -173,7 +172,7 @@ def test_data_differs_by_position_and_key(key):
 
 def test_a_zero_of_the_wrong_sign_is_called_so():
     x, device = np.array([-0.0], "f4"), SimpleNamespace(has=lambda name: name != "embedded")
-    allowed = Reference(own=np.trunc).allowed([x], Tolerance(CORRECTLY_ROUNDED), device)
+    allowed = Reference(own=np.trunc).allowed([x], Tolerance(0, signed_zeros=True), device)
     with pytest.raises(Failure) as caught:
         checks()._expect_within(host((-x).view("u1")), allowed, "it", [x], 1, "", "")
     text = " ".join([caught.value.message, *caught.value.details])

@@ -1,9 +1,14 @@
 """Baselines are short, and learn from several runs which cases vary."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clcts.records import Verdict
+from clcts.runner.expectations import quick_rows
+from clcts.runner.expectations.baseline import from_lines
 from clcts.runner.expectations.rows import expanded, joined_cases, joined_tests
 from tests.support import CATALOG
 
@@ -127,3 +132,27 @@ def test_an_update_keeps_what_people_wrote_and_drops_what_has_vanished(toy):
 def test_a_line_may_have_spaces_and_its_statuses_first(toy):
     baseline = toy.write("b", "pass / FAIL,toy/test_grid/a=1 + 2/b=*")
     toy("run", "grid", "--baseline", baseline, TOY="grid/a=2/b=y:fail")
+
+
+QUICK = [CATALOG[f"commonfns/test_{name}"] for name in ("clamp", "mix")]
+QUICK_IDS = [test.id + label for test in QUICK for label in test.quick]
+WAYS = st.sampled_from([Verdict.PASS, Verdict.SKIP, Verdict.FAIL])
+
+
+@given(st.dictionaries(st.sampled_from(QUICK_IDS), WAYS), WAYS)
+def test_the_lines_for_a_quick_run_stand_for_just_its_results(some, rest):
+    entries = dict.fromkeys(QUICK_IDS, rest) | some
+    lines, taken = quick_rows.rows(entries | {x.id: Verdict.MISSING for x in QUICK}, CATALOG)
+    lines += [f"{name},{entries[name].value}" for name in entries.keys() - taken]
+    read = from_lines("\n".join(lines), Path("b"), CATALOG)
+    assert (read.entries, read.partial) == (entries, {test.id for test in QUICK})
+
+
+def test_a_quick_baseline_is_short_and_still_tells_a_new_skip(toy):
+    toy("run", "grid", "--quick", "--out", "o")
+    toy("baseline", "o", "--out", "b")
+    toy.write("b", toy.read("b").rstrip() + "  # mine\n")
+    toy("baseline", "o", "--out", "b")
+    assert toy.read("b").splitlines()[1:] == ["# mine", "toy/test_grid/quick,Pass"]
+    toy("run", "grid", "--quick", "--baseline", "b")
+    toy("run", "grid", "--quick", "--baseline", "b", code=1, TOY="grid/a=1/*:skip")

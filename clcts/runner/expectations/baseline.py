@@ -18,6 +18,7 @@ from clcts.runner.plan.selection import Selection, spellings
 from clcts.runner.store import journal
 from clcts.runner.store.folder import load_run, parse_results, replaced_run
 
+from . import quick_rows
 from .rows import ANY, OR, expanded
 from .upstream_files import from_upstream
 
@@ -134,6 +135,7 @@ def device_line(line: str) -> str | None:
 def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
     found = ResultSet()
     lines: dict[str, int] = {}
+    quick: dict[str, Verdict] = {}
     has_times = has_passes = False
     for number, line in numbered_lines(text):
         if (device := device_line(line)) is not None:
@@ -143,6 +145,9 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
             found.facts = {VERSION: clcts or "an earlier version"}
             if version not in ("", "2", str(FORMAT_VERSION)):
                 raise bad_line(path, number, f"format {version} needs a newer clcts")
+        if plain := quick_rows.unmarked(line, catalog):
+            quick |= {x: ways[-1] for x, ways in parse_line(plain, path, number, catalog).items()}
+            continue
         if not (named := parse_line(line, path, number, catalog)):
             continue
         symptoms = symptoms_in(line, path, number)
@@ -156,7 +161,8 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
                 found.varies[name] = ways
         has_times = has_times or bool(re.fullmatch(r"\d+\.?\d*", cells(line)[-1]))
         has_passes |= [Verdict.PASS] in named.values() and "unexpected" not in line.lower()
-    found.only_failures = not (has_passes or has_times or found.lists_skips)
+    found.entries = quick_rows.entries_of(quick, catalog) | found.entries
+    found.only_failures = not (has_passes or quick or has_times or found.lists_skips)
     for test, entries in found.by_test().items():
         # A results.csv has cases only for a test that ran in part. A baseline says `test,Missing`.
         rest = entries.pop(test, Verdict.MISSING if has_times else None)

@@ -28,6 +28,7 @@ from clcts.report.compare import ResultSet, results_of
 from clcts.runner.files import cells, numbered_lines, read_text, split_comment
 from clcts.runner.plan.catalog import Catalog
 
+from . import quick_rows
 from .baseline import (
     AND,
     CLCTS_MARK,
@@ -130,7 +131,9 @@ def updated(
     version = f"{VERSION_MARK}{FORMAT_VERSION}" if lists_skips else ""
     device = old.device if only_new and old.device else results.device or old.device
     lines = [f"{DEVICE_LINE}{device}{CLCTS_MARK}{run.request.clcts_version}{version}"]
-    lines += _merged(text, path, catalog, new)
+    plain = {name: None if entry.ways[1:] else entry.ways[0] for name, entry in new.items()}
+    quick, taken = quick_rows.rows(plain, catalog)
+    lines += _merged(text, path, catalog, {x: new[x] for x in new.keys() - taken}) + quick
     return "\n".join(lines) + "\n", warnings
 
 
@@ -199,7 +202,9 @@ def _merged(text: str, path: Path, catalog: Catalog, new: dict[str, Entry]) -> l
     joined only if nothing that a person wrote is on them or between them."""
     blocks: list[list[tuple[str, dict[str, Entry]]]] = [[]]
     for number, line in numbered_lines(text.rstrip("\n")) if text.strip() else ():
-        if device_line(line) is None:
+        if quick_rows.unmarked(line, catalog):
+            blocks += [[(comment, {})], []] if (comment := split_comment(line)[1]) else []
+        elif device_line(line) is None:
             named = parse_line(line, path, number, catalog)
             symptoms = tuple(symptoms_in(line, path, number)) if named else ()
             own = line, {name: Entry(tuple(ways), symptoms) for name, ways in named.items()}
