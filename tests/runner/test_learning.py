@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.records import Verdict
+from clcts.records import Status, Symptom, Verdict
 from clcts.runner.expectations import quick_rows
 from clcts.runner.expectations.baseline import from_lines
 from clcts.runner.expectations.rows import expanded, joined_cases, joined_tests
+from clcts.runner.expectations.variation import varying
+from tests.report.runs import made_up
 from tests.support import CATALOG
 
 FILL = CATALOG["buffers/test_buffer_fill_int"]
@@ -132,6 +134,18 @@ def test_an_update_keeps_what_people_wrote_and_drops_what_has_vanished(toy):
 def test_a_line_may_have_spaces_and_its_statuses_first(toy):
     baseline = toy.write("b", "pass / FAIL,toy/test_grid/a=1 + 2/b=*")
     toy("run", "grid", "--baseline", baseline, TOY="grid/a=2/b=y:fail")
+
+
+def test_a_crash_beside_an_overflow_may_end_as_that_does():
+    wrong = Symptom.of("check", "", "expect_texels", "wrong")
+    crash = Symptom.of("crash", "clFinish", "killed by SIGSEGV")
+    first, second = IDS[:2]
+    runs = [made_up(["buffers"], {first: x, second: crash}.get) for x in (wrong, crash)]
+    for case in (case for run in runs for test in run.tests() for case in test.cases):
+        case.status = Status.CRASH if case.symptom is crash else Status.FAIL
+    ways = varying(runs)[second]
+    assert ways.verdicts == {Verdict.FAIL, Verdict.CRASH}
+    assert ways.symptoms == {wrong.text, crash.text, "check:expect_guards"}
 
 
 QUICK = [CATALOG[f"commonfns/test_{name}"] for name in ("clamp", "mix")]

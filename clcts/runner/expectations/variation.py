@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from clcts.records import FAILING, CaseResult, Cause, Run, Status, TestResult, Verdict, is_output
 from clcts.report.compare import happened
 
+STRAY_BYTES = "check:expect_guards"
+_DATA = STRAY_BYTES, "check:expect_contents", "check:expect_equal", "check:expect_texels"
+
 
 @dataclass
 class Ways:
@@ -68,6 +71,10 @@ def _of_test(tests: Sequence[TestResult]) -> dict[str, Ways]:
     ever_failing = set[str]().union(*failing)
     if any(len(ways.verdicts & FAILING) > 1 for ways in varied.values()):
         varied |= {x: cases[x] for x in ever_failing if unsteady.symptoms & cases[x].symptoms}
+    if any(map(_overwrites_memory, varied.values())):
+        # Where stray bytes land is chance, and so is whether the process survives them.
+        unsteady.symptoms.add(STRAY_BYTES)
+        varied |= {x: cases[x] for x in ever_failing if Verdict.CRASH in cases[x].verdicts}
     for name in _where_it_moves(failing, takes):
         varied[name] = cases[name]
         varied[name].add(Ways({Verdict.PASS} | unsteady.verdicts))
@@ -80,6 +87,11 @@ def _of_test(tests: Sequence[TestResult]) -> dict[str, Ways]:
             ways.add(unsteady)
         _settle_flake(ways)
     return varied
+
+
+def _overwrites_memory(ways: Ways) -> bool:
+    """Whether a case gave wrong data in one run and crashed in another."""
+    return Verdict.CRASH in ways.verdicts and any(x.startswith(_DATA) for x in ways.symptoms)
 
 
 def _failures_of(some: Iterable[Ways]) -> Ways:
