@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import io
 import itertools
+import mmap
 import os
 import re
 import signal
@@ -21,7 +22,8 @@ _CGROUPS = Path("/proc/self/cgroup")
 _MEMORY_LIMITS = ("/sys/fs/cgroup{}/memory.max", "/sys/fs/cgroup/memory{}/memory.limit_in_bytes")
 _MEMORY_INFO = Path("/proc/meminfo")
 _BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_PERTURB = -1, -3, -6
+_PROT_NONE, _FREED_BYTE = 0, 0xA5
 _UNBUFFERED = 2
 _RTLD_DI_LINKMAP = 2
 _SIGACTION_ROOM = 256
@@ -109,6 +111,23 @@ def keep_freed_memory() -> None:
     if mallopt := getattr(_libc(), "mallopt", None):
         mallopt(_M_MMAP_THRESHOLD, 16 << 20)
         mallopt(_M_TRIM_THRESHOLD, 64 << 20)
+
+
+def poison_freed_memory() -> None:
+    """A use after free is unseen while the memory still holds what it did. New memory gets junk
+    too. glibc spares the small blocks that a thread keeps for reuse."""
+    if mallopt := getattr(_libc(), "mallopt", None):
+        mallopt(_M_PERTURB, _FREED_BYTE)
+
+
+def pages_between_holes(size: int) -> memoryview:
+    """Whole pages for so many bytes. The page on either side can be neither read nor written."""
+    page = mmap.PAGESIZE
+    room = -(-size // page) * page
+    pages = mmap.mmap(-1, room + 2 * page, mmap.MAP_PRIVATE)
+    for at in 0, page + room:
+        _libc().mprotect(ctypes.byref(ctypes.c_char.from_buffer(pages, at)), page, _PROT_NONE)
+    return memoryview(pages)[page : page + room]
 
 
 def library_path(library: str) -> str:

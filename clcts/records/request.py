@@ -41,7 +41,7 @@ class Expectations:
     a file that also says so of tests that skipped themselves. Of the tests in `complete`, every
     case without an entry passed. `own_bugs` are those of --known-bugs-file. `symptoms` has
     those of the entries that have any, and `options` the arguments that named the files. An id that
-    `varies` may end in any of those ways."""
+    `varies` may end in any of those ways. `seed` is that of the baseline's run, if it says."""
 
     entries: dict[str, Verdict] = field(default_factory=dict)
     maybe_unrun: list[str] = field(default_factory=list)
@@ -54,6 +54,7 @@ class Expectations:
     symptoms: dict[str, list[str]] = field(default_factory=dict)
     options: list[str] = field(default_factory=list)
     varies: dict[str, list[Verdict]] = field(default_factory=dict)
+    seed: int | None = None
 
 
 @dataclass

@@ -27,7 +27,7 @@ Verdicts = Mapping[str, Verdict]
 WORSE = ("regression", "vanished", "newly skipped")
 UNLISTED = "no longer listed, so passing, expected or not run"
 KINDS = (*WORSE, "fix", UNLISTED, "changed", "new")
-VERSION, SELECTION, SHARD = "clcts", "selection", "shard"
+VERSION, SELECTION, SHARD, SEED = "clcts", "selection", "shard", "seed"
 
 _FINE = (Verdict.PASS, Verdict.SKIP)
 
@@ -109,7 +109,7 @@ def _facts(run: Run) -> dict[str, str]:
         "device": device and device.name,
         "driver": device and f"{device.platform} {device.driver_version}",
         "library": device and device.library_sha256[:12],
-        "seed": str(request.seed),
+        SEED: str(request.seed),
         "depth": ", ".join([f"{request.elements} elements", *deeper]),
         SHARD: "{} of {}".format(*request.shard) if request.shard else "none",
         SELECTION: request.selection,

@@ -29,6 +29,10 @@ _COMPARISON = re.compile(r'expect_equal\((".*"), (\w+), (data\d+), \d+\);')
 _WORTHWHILE = 8
 
 
+def with_plain_heap(draft: Draft, said: str) -> Draft:
+    return replace(draft, poisons_heap=False)
+
+
 def with_plain_queues(draft: Draft, said: str) -> Draft:
     """The call that every version of OpenCL has."""
     body, needs = [], list(draft.needs)
@@ -151,6 +155,7 @@ def _pruned(source: str, used: list[str]) -> str:
 
 # Each is given the line that the program printed as it failed.
 CUTS: list[Callable[[Draft, str], Draft]] = [
+    with_plain_heap,
     with_plain_queues,
     without_queries,
     without_waits,

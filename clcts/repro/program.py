@@ -32,6 +32,7 @@ _OPENING = {
     "#define CL_USE_DEPRECATED_OPENCL_2_2_APIS": "clSetProgramReleaseCallback",
     "#include <CL/cl.h>": "",
     "#include <dlfcn.h> /* before glibc 2.34, link with -ldl */": "dlsym",
+    "#include <malloc.h>": "mallopt",
     "#include <pthread.h> /* before glibc 2.34, link with -pthread */": "pthread_",
     **{
         f"#include <{name}.h>": ""
@@ -104,6 +105,8 @@ def assemble(subject: Subject, draft: Draft) -> str:
 def _main(subject: Subject, draft: Draft) -> str:
     variables = (map(literals.string, pair) for pair in subject.variables.items())
     body = [*(f"setenv({name}, {value}, 0);" for name, value in variables), "start(argv[1]);"]
+    if draft.poisons_heap:
+        body.insert(0, "mallopt(M_PERTURB, 0xa5); /* junk in new and freed memory */")
     body += requirements(draft.needs, "\n".join([*draft.top, *draft.body]), subject.features)
     body += draft.body
     if subject.case.status is Status.CRASH:

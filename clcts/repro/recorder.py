@@ -16,7 +16,7 @@ from clcts.harness.cl.constants import c_name
 from clcts.harness.cl.enums import Error
 from clcts.harness.cl.signatures import plain_type, signature
 from clcts.harness.cl.trace import Call, Trace
-from clcts.harness.objects.host import HostMemory
+from clcts.harness.objects.host import HostBlock, HostMemory
 from clcts.harness.values.data import Bytes
 
 from . import literals
@@ -162,7 +162,7 @@ class Recorder(Trace):
 
     def _name(self, thing: object, stem: str = "") -> str:
         if id(thing) not in self._names:
-            kind = type(thing).__name__.replace("HostBlock", "Host").strip("_")
+            kind = "Host" if isinstance(thing, HostBlock) else type(thing).__name__.strip("_")
             stem = stem or re.sub(r"(?<!^)(?=[A-Z])", "_", kind).lower()
             self._names[id(thing)] = thing, self._fresh(stem)
         name = self._names[id(thing)][1]

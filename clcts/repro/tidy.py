@@ -29,11 +29,12 @@ NAME = re.compile(r"\b[a-z_]+\d+\b")
 @dataclass(frozen=True)
 class Draft:
     """A program: what stands before `main`, its statements, and each feature as often as a call
-    needed it."""
+    needed it. It `poisons_heap` as a worker does."""
 
     top: list[str]
     body: list[str]
     needs: list[str]
+    poisons_heap: bool = True
 
     @property
     def length(self) -> int:

@@ -45,7 +45,7 @@ class Job:
 class Running:
     """A test under way. `result` is not judged as a whole yet, `settings` have its seed and the
     piece that its sweep has got to, and `label` is its latest case. `bugs` has its cases' known
-    bugs, by label.
+    bugs, by label. `other_seeds` has, by id, the seed of each case that ran with another.
 
     `suspects` are the cases that may have damaged the worker which it has now. `confirmed` has the
     ways of the unexpected failures that came in a sound worker. It `is_wary` once one case has
@@ -63,6 +63,7 @@ class Running:
     suspects: list[str] = field(default_factory=list)
     is_wary: bool = False
     confirmed: set[str] = field(default_factory=set)
+    other_seeds: dict[str, int] = field(default_factory=dict)
 
 
 def whole_skip(test: Test, request: Request, device: Device) -> CaseResult | None:

@@ -74,6 +74,7 @@ class Supervisor:
                 {x for one in labels for x in test.avoided(one, settings.avoid)}
             )
         self._run_cases(running, labels)
+        self._try_baselines_seed(running)
         self._sweep(running, labels, pieces_of(test, self._request, job.part))
         if self._request.isolate:
             self._close_worker(running)
@@ -84,8 +85,25 @@ class Supervisor:
     def _judged(self, running: Running) -> TestResult:
         result = self._judge.test(running.result)
         for case in *result.cases, *result.exits:
-            case.seed = running.settings.seed
+            case.seed = running.other_seeds.get(case.id, running.settings.seed)
         return result
+
+    def _try_baselines_seed(self, running: Running) -> None:
+        """A listed failure may have passed only for its new data. It is fixed if it also passes
+        with the baseline's seed; otherwise that result counts."""
+        result, seed = running.result, self._request.expectations.seed
+        if seed is None or seed == running.settings.seed or self._request.in_process:
+            return
+        for name in list(filter(self._judge.must_fail, result.passed_ids())):
+            label = name.removeprefix(result.id)
+            again = self.attempts.alone(running.test, label, replace(running.settings, seed=seed))
+            if not (case := again.cases.get(0)) or case.status not in FAILURES:
+                return  # the test is red now, whatever its other cases do
+            case.id, case.avoided = name, running.test.avoided(label, running.settings.avoid)
+            case.message += f" (with the baseline's seed; it passes with {running.settings.seed})"
+            result.cases.append(self._judge.case(case, again.output))
+            result.passed -= 1
+            running.other_seeds[name] = seed
 
     def _sweep(self, running: Running, labels: list[str], pieces: Iterable[int]) -> None:
         """Runs the cases that have passed so far on each piece. They all have one piece before any

@@ -11,6 +11,7 @@ from clcts.runner.expectations import quick_rows
 from clcts.runner.expectations.baseline import from_lines
 from clcts.runner.expectations.rows import expanded, joined_cases, joined_tests
 from clcts.runner.expectations.variation import varying
+from clcts.runner.store.folder import load_run
 from tests.report.runs import made_up
 from tests.support import CATALOG
 
@@ -134,6 +135,18 @@ def test_an_update_keeps_what_people_wrote_and_drops_what_has_vanished(toy):
 def test_a_line_may_have_spaces_and_its_statuses_first(toy):
     baseline = toy.write("b", "pass / FAIL,toy/test_grid/a=1 + 2/b=*")
     toy("run", "grid", "--baseline", baseline, TOY="grid/a=2/b=y:fail")
+
+
+@pytest.mark.parametrize("baseline", ["b", "o"])
+def test_a_failure_that_goes_by_the_data_is_fixed_only_if_its_own_seed_passes(toy, baseline):
+    rule = "one:wrong_with_seed_5"
+    toy("run", "one", "--seed", 5, "--out", "o", code=1, TOY=rule)
+    toy("baseline", "o", "--out", "b")
+    words = "run", "one", "--seed", 6, "--baseline", baseline
+    assert "failed as expected" in toy(*words, "--out", "later", TOY=rule)
+    (test,) = load_run(toy.folder / "later").tests()
+    assert (test.passed, [case.seed for case in test.cases]) == (0, [5])
+    assert "the baseline says Fail" in toy(*words, code=1)
 
 
 def test_a_crash_beside_an_overflow_may_end_as_that_does():

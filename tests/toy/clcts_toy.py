@@ -101,6 +101,7 @@ def _act(t, name):
         raise Failure(HOSTILE, [HOSTILE])
     if action != "check_nothing":
         fails = action.startswith("fail") or (action == "flake" and is_first)
+        fails |= action == f"wrong_with_seed_{t._settings.seed}"
         fails |= action == "quiet_victim" and "TOY_DAMAGED" in os.environ
         t.expect_that(not fails, "told to fail")
 

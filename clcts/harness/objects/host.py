@@ -6,6 +6,7 @@ import ctypes
 
 import numpy as np
 
+from clcts import system
 from clcts.harness.cl.arguments import POINTER_SIZE, SIZE_MAX, Handle
 from clcts.harness.cl.outcomes import Failure, named
 from clcts.harness.cl.trace import Trace
@@ -101,6 +102,21 @@ class HostBlock(Handle):
 
     def release(self) -> None:
         self.expect_guards()
+
+
+class EdgeBlock(HostBlock):
+    """An allocation that starts, or else ends, at a page which cannot be touched. It has no guard
+    bytes."""
+
+    def __init__(self, trace: Trace, size: int, at_start: bool) -> None:
+        self._whole = np.frombuffer(system.pages_between_holes(size), np.uint8)
+        self._start = 0 if at_start else len(self._whole) - size
+        Handle.__init__(self, self._whole.ctypes.data + self._start)
+        self._size, self._trace = size, trace
+        trace.step("edge_alloc", size, at_start, result=self)
+
+    def release(self) -> None:
+        """A stray write has crashed already."""
 
 
 def memory_at(trace: Trace, root: Handle, size: int) -> HostMemory:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from clcts.errors import UsageProblem
 from clcts.records import EXIT_ID, KINDS, Expectations, Planned, Verdict, clean, suite_of, test_of
-from clcts.report.compare import VERSION, ResultSet, is_about_the_run, results_of
+from clcts.report.compare import SEED, VERSION, ResultSet, is_about_the_run, results_of
 from clcts.runner.files import bad_line, cells, numbered_lines, parse_json, read_text
 from clcts.runner.plan.catalog import Catalog
 from clcts.runner.plan.lists import is_heading
@@ -28,6 +28,7 @@ FORMAT_VERSION = 3
 DEVICE_LINE = "# device: "
 VERSION_MARK = "; baseline format "
 CLCTS_MARK = "; clcts "
+SEED_MARK = "; seed "
 
 # Between the symptoms in a line's third cell.
 AND = "+"
@@ -140,9 +141,11 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
     for number, line in numbered_lines(text):
         if (device := device_line(line)) is not None:
             device, _, version = device.partition(VERSION_MARK)
+            device, _, seed = device.partition(SEED_MARK)
             device, _, clcts = device.partition(CLCTS_MARK)
             found.device, found.lists_skips = clean(device), bool(version)
             found.facts = {VERSION: clcts or "an earlier version"}
+            found.facts |= {SEED: seed} if re.fullmatch("[0-9]{1,20}", seed) else {}
             if version not in ("", "2", str(FORMAT_VERSION)):
                 raise bad_line(path, number, f"format {version} needs a newer clcts")
         if plain := quick_rows.unmarked(line, catalog):
@@ -219,6 +222,8 @@ def apply_baselines(
         expectations.symptoms = symptoms | {k: x for k, x in baseline.symptoms.items() if k in ours}
         varies = {name: x for name, x in expectations.varies.items() if name not in ours}
         expectations.varies = varies | {k: x for k, x in baseline.varies.items() if k in ours}
+        if SEED in baseline.facts:
+            expectations.seed = int(baseline.facts[SEED])
         expectations.devices += filter(None, [baseline.device])
         expectations.maybe_unrun += maybe_unrun(baseline, catalog)
         complete -= ours.keys()

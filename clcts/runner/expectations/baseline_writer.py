@@ -24,7 +24,7 @@ from clcts.records import (
     suite_of,
     test_of,
 )
-from clcts.report.compare import ResultSet, results_of
+from clcts.report.compare import SEED, ResultSet, results_of
 from clcts.runner.files import cells, numbered_lines, read_text, split_comment
 from clcts.runner.plan.catalog import Catalog
 
@@ -35,6 +35,7 @@ from .baseline import (
     DEVICE_LINE,
     EITHER,
     FORMAT_VERSION,
+    SEED_MARK,
     VERSION_MARK,
     device_line,
     from_lines,
@@ -130,7 +131,9 @@ def updated(
         )
     version = f"{VERSION_MARK}{FORMAT_VERSION}" if lists_skips else ""
     device = old.device if only_new and old.device else results.device or old.device
-    lines = [f"{DEVICE_LINE}{device}{CLCTS_MARK}{run.request.clcts_version}{version}"]
+    seed = old.facts.get(SEED, run.request.seed) if only_new else run.request.seed
+    made_by = f"{CLCTS_MARK}{run.request.clcts_version}{SEED_MARK}{seed}"
+    lines = [f"{DEVICE_LINE}{device}{made_by}{version}"]
     plain = {name: None if entry.ways[1:] else entry.ways[0] for name, entry in new.items()}
     quick, taken = quick_rows.rows(plain, catalog)
     lines += _merged(text, path, catalog, {x: new[x] for x in new.keys() - taken}) + quick

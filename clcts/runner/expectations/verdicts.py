@@ -78,6 +78,11 @@ class Judge:
         """Whether the baseline would excuse it, if it passed again."""
         return self._entry(case.id)[0] is Verdict.FLAKE
 
+    def must_fail(self, case_id: str) -> bool:
+        """Whether the baseline would call its pass unexpected."""
+        is_free = self._may_end(case_id, Verdict.PASS) or self._flakes.match(case_id)
+        return self._entries.get(case_id) in FAILING and not is_free
+
     def _own_entry(self, case_id: str) -> Verdict | None:
         """The case's entry, unless that is also its test's."""
         return self._entries.get(case_id) if case_id != test_of(case_id) else None

@@ -33,6 +33,7 @@ class Executor:
 
     def __init__(self, send: Callable[[Message], None], watchdog: Watchdog) -> None:
         system.keep_freed_memory()
+        system.poison_freed_memory()
         self._send = send
         self._watchdog = watchdog
         self._session: Session | None = None

@@ -143,6 +143,9 @@ def test_kernel_private_memory_size(t: Fixture) -> None:
     t.expect_info(kernel, name, t.query(kernel, name, argument=t.device_id))
 
 
+SUGGEST = "clGetKernelSuggestedLocalWorkSizeKHR"
+
+
 def requiring(t: Fixture, group: tuple[int, ...]) -> Kernel:
     t.need_group(group)
     return t.kernel(*REQUIRING[group])
@@ -167,7 +170,7 @@ def test_kernel_required_group_size(t: Fixture, group: tuple[int, ...]) -> None:
 
 @suite.test(Tag.KHRONOS, cases=axes(group=GROUPS, dimensions=(1, 2, 3)))
 def test_null_required_work_group_size(t: Fixture, group: tuple[int, ...], dimensions: int) -> None:
-    """Without a local size, a kernel runs in its required work-group."""
+    """Without a local size, a kernel runs in its required work-group, and is suggested that."""
     if math.prod(group[dimensions:]) > 1:
         t.skip("the work-group has more dimensions than the range")
     kernel, out = requiring(t, group), t.buffer(unlike=uints(group))
@@ -179,6 +182,14 @@ def test_null_required_work_group_size(t: Fixture, group: tuple[int, ...], dimen
     if answers[-1]:
         t.skip("before OpenCL 3.0 a driver may ask for the local size")
     t.expect_numbers(t.read(out, uints(group)), group, "the local sizes")
+    if t.device.has("cl_khr_suggested_local_work_size"):
+        items, said = (
+            sizes(*(8 * x for x in group[:dimensions])),
+            t.output(dimensions * POINTER_SIZE),
+        )
+        t.call(SUGGEST, t.queue, kernel, dimensions, None, items, said)
+        for axis, suggested in enumerate(t.numbers(said)):
+            t.expect_number(f"the suggested local size along axis {axis}", suggested, group[axis])
 
 
 RANGES = {
@@ -213,7 +224,7 @@ def _suggest(t: Fixture, call: str, items: tuple[int, ...], offset: int, name: s
 )
 def _suggested(t: Fixture, count: int, size: tuple[int, ...], offset: int, kernel: str) -> None:
     """The local size that the driver suggests is the one that it then chooses."""
-    _suggest(t, "clGetKernelSuggestedLocalWorkSizeKHR", size[:count], offset, kernel)
+    _suggest(t, SUGGEST, size[:count], offset, kernel)
 
 
 @suite.test(cases=axes(dimensions=(1, 2, 3), size=RANGES), needs=["opencl_3_1"])

@@ -18,6 +18,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void described(global cons
 """,
     "-cl-kernel-arg-info",
 )
+PLAIN = Source("kernel void plain(global uint *numbers) {}")
 
 
 def _queue(t: Fixture) -> Handle:
@@ -82,6 +83,51 @@ def test_object_query_forms(t: Fixture, query: Query) -> None:
     """An answer has its size, and is the same without that, and with room to spare."""
     subject, second = _subjects(t, query)
     t.expect_any_form(subject, query.name, argument=second)
+
+
+def _old_queue(t: Fixture) -> Handle:
+    queue: Handle = t.call("clCreateCommandQueue", t.context, t.device_id, 0)
+    return queue
+
+
+def _bare_queue(t: Fixture) -> Handle:
+    t.need("opencl_2_0")
+    queue: Handle = t.call("clCreateCommandQueueWithProperties", t.context, t.device_id, None)
+    return queue
+
+
+def _bare_sampler(t: Fixture) -> Handle:
+    t.need("opencl_2_0", "images")
+    sampler: Handle = t.call("clCreateSamplerWithProperties", t.context, None)
+    return sampler
+
+
+# Objects that were given no properties, or have no text of some kind. Each has such a query.
+UNADORNED: dict[str, tuple[Callable[[Fixture], Handle], Info]] = {
+    "context": (lambda t: t.context, Info.CONTEXT_PROPERTIES),
+    "old_queue": (_old_queue, Info.QUEUE_PROPERTIES_ARRAY),
+    "queue": (_bare_queue, Info.QUEUE_PROPERTIES_ARRAY),
+    "queue_mode": (_bare_queue, Info.QUEUE_PROPERTIES),
+    "old_sampler": (KINDS["sampler"].make, Info.SAMPLER_PROPERTIES),
+    "sampler": (_bare_sampler, Info.SAMPLER_PROPERTIES),
+    "sub_buffer": (lambda t: t.buffer(size=64).sub_buffer(slice(0, 9)), Info.MEM_PROPERTIES),
+    "image": (lambda t: image_of(t, MemType.IMAGE2D)[0], Info.MEM_PROPERTIES),
+    "pipe": (_pipe, Info.MEM_PROPERTIES),
+    "kernel": (lambda t: t.kernel(PLAIN, "plain"), Info.KERNEL_ATTRIBUTES),
+    "il_of_source": (lambda t: t.context.program(PLAIN.text), Info.PROGRAM_IL),
+    "log_before_build": (lambda t: t.context.program(PLAIN.text), Info.PROGRAM_BUILD_LOG),
+    "options_before_build": (lambda t: t.context.program(PLAIN.text), Info.PROGRAM_BUILD_OPTIONS),
+    "user_event_queue": (lambda t: t.context.user_event(), Info.EVENT_COMMAND_QUEUE),
+}
+
+
+@suite.test(cases=axes(of=UNADORNED))
+def test_empty_answer_forms(t: Fixture, of: tuple[Callable[[Fixture], Handle], Info]) -> None:
+    """An answer that is empty or a default is the same in each form of the call too."""
+    make, name = of
+    if name is Info.PROGRAM_IL:
+        t.need("spirv")
+    t.expect_any_form(make(t), name, argument=t.device_id)
 
 
 @suite.test(Tag.VALIDATION, cases=axes(query=QUERIES))

@@ -32,7 +32,7 @@ def random_layout(t: Fixture, region: Triple, pitches: str) -> tuple[Layout, int
         if pitches == "padded":
             y = t.rng.randint(1, 3)
             layer = row * (height + y + t.rng.randint(0, 2))
-    layout = Layout((x, y, t.rng.randint(1, 2)), row, layer)
+    layout = Layout((x, y, t.rng.randint(0, 2)), row, layer)
     return layout, (layout.origin[2] + depth) * layout.pitches(region)[1] + t.rng.choice((0, 67))
 
 

@@ -62,6 +62,16 @@ def _held_by_one_of_two(gate: str, by_marker: bool = False) -> list[str]:
     ]
 
 
+def _in_groups_of(query: str) -> list[str]:
+    """Two work-groups of the size that a query on the block gives. The last item makes the step."""
+    return [
+        "void (^block)(void) = ^{ if (get_global_id(0) + 1 == get_global_size(0)) "
+        "*cell = slowly(*cell, slow) + x + 1; };",
+        f"uint size = min({query}(block), get_kernel_work_group_size(block));",
+        "s |= !size || enqueue_kernel(QUEUE, flags, ndrange_1D(2 * size, size), block);",
+    ]
+
+
 # The statements, how many steps they make, and how many events of `e` they leave to release.
 PLANS: dict[str, tuple[Sequence[str], int, int]] = {
     "simple": ([_child("STEP(1)")], 1, 0),
@@ -74,6 +84,8 @@ PLANS: dict[str, tuple[Sequence[str], int, int]] = {
         2,
         1,
     ),
+    "largest_group": (_in_groups_of("get_kernel_work_group_size"), 1, 0),
+    "preferred_group": (_in_groups_of("get_kernel_preferred_work_group_size_multiple"), 1, 0),
     "chain": (
         [
             _child("STEP(1)", event="e"),

@@ -25,9 +25,34 @@ def resolution(t: Fixture, timer: str) -> int:
     return int(t.query(t.platform, Info.PLATFORM_HOST_TIMER_RESOLUTION))
 
 
-@suite.test(Tag.KHRONOS, cases=axes(timer=TIMERS), effort=100)
+def _compare_bases(t: Fixture) -> None:
+    """The two calls give the host's time from one base, and the device's keeps step with it."""
+    slack = 2 * (resolution(t, "device") + resolution(t, "host")) + int(DRIFT * MILLISECONDS * 1e6)
+    # The pair is sampled within one call, so a reading of the host's time on each side bounds it.
+    takes = []
+    for pause in MILLISECONDS, 0:
+        before, device, paired = read_timer(t, "host"), t.output(8), t.output(8)
+        t.call("clGetDeviceAndHostTimer", t.device_id, device, paired)
+        after = read_timer(t, "host")
+        t.expect_in_order(
+            "the host's time before, in and after the pair", before, t.number(paired), after
+        )
+        takes.append((before, t.number(device), after))
+        t.pause(pause)
+    (earliest, first, latest), (before, second, after) = takes
+    t.expect_in_order(
+        "the least that has passed on the host's timer, on the device's, and the most (ns)",
+        before - latest,
+        second - first + slack,
+        after - earliest + 2 * slack,
+    )
+
+
+@suite.test(Tag.KHRONOS, cases=axes(timer=(*TIMERS, "both")), effort=100)
 def test_device_and_host_timers(t: Fixture, timer: str) -> None:
     """Across a pause a timer advances by as much as our clock, read before and after each call."""
+    if timer == "both":
+        return _compare_bases(t)
     slack = 2 * resolution(t, timer) + int(DRIFT * MILLISECONDS * 1e6)
     earliest, first, latest = t.clock(), read_timer(t, timer), t.clock()
     t.pause(MILLISECONDS)

@@ -1,9 +1,12 @@
 """User events."""
 
+from contextlib import suppress
+
 from clcts.harness import (
     ALL_SAMPLES,
     BUFFER_SAMPLES,
     Command,
+    DriverError,
     Execution,
     Fixture,
     Info,
@@ -147,3 +150,39 @@ def test_user_event_holds_many_queues(t: Fixture, queues: int, then: str) -> Non
     wait_for(events)
     for trial in trials.values():
         trial.verify()
+
+
+FAILED_AMONG = {"only": [True], "first": [True, False], "last": [False, True]}
+WATCH_MILLISECONDS = 50
+
+
+@suite.test(
+    cases=axes(command=("fill", "kernel", "copy", "write", "read"), failed=FAILED_AMONG),
+    throwaway=True,
+)
+def test_user_event_failed_before(t: Fixture, command: str, failed: list[bool]) -> None:
+    """A command does not run if a user event in its wait list has failed already."""
+    trial = BUFFER_SAMPLES[command].prepare(t)
+    trial.feed(t.queue).wait()
+    untouched = t.random(len(trial.expected))
+    if command == "read":
+        trial.host.store(untouched)
+    else:
+        t.queue.write(trial.buffers[1], t.host(untouched), event=True).wait()
+    gates, witness = [t.context.user_event() for _ in failed], t.context.new_queue()
+    for gate, has_failed in zip(gates, failed, strict=True):
+        gate.fail(-1) if has_failed else gate.set()
+
+    # From here on the context may refuse anything, but it may not run the command.
+    with suppress(DriverError):
+        trial.run(t.queue, gates)
+        t.queue.flush()
+    t.pause(WATCH_MILLISECONDS)
+
+    what = f"the destination of a {command} that must not run"
+    if command == "read":
+        return t.expect_equal(trial.host, untouched, what)
+    try:
+        t.expect_contents(trial.target, untouched, what, queue=witness)
+    except DriverError:
+        t.skip("the context is no longer usable, as the specification allows")

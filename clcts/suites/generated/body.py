@@ -27,6 +27,7 @@ from .datatypes import (
 from .expressions import Expression, Place
 from .families import Family
 from .operands import Operands, wrapping
+from .reals import Run
 from .statements import (
     Assign,
     Barrier,
@@ -40,6 +41,7 @@ from .statements import (
     Switch,
     Together,
 )
+from .tallies import tally, unchanged
 
 DEEPEST = 3
 _NESTING = ("branch", "switch", "loop", "label", "call")
@@ -86,6 +88,9 @@ class Author(Protocol):
 
     family: Family
     statements_left: int
+    # The kernel's floating-point variables, by type; and a pointer to the words of each tally.
+    reals: list[list[Place]]
+    tallies: dict[str, Place]
 
     def name(self, prefix: str) -> str: ...
 
@@ -133,6 +138,9 @@ class Body:
             "barrier": self._barrier,
             "exchange": self._exchange,
             "unreached": self._unreached,
+            "reals": self._reals,
+            "tally": lambda site: tally(site.operands, self._author.tallies, by_sub_group=False),
+            "collective": self._collective,
         }
         weights = dict(self._family.statements)
         if site.depth >= DEEPEST or self._author.statements_left <= 0:
@@ -145,6 +153,8 @@ class Body:
             weights["exit"] = 0
         if not site.takes_barriers:
             weights |= {"barrier": 0, "exchange": 0}
+        if not site.together and "collective" in weights:
+            weights["collective"] = 0
         if not site.exits or (not site.depth and self._rng.random() < 0.8):
             weights["exit"] = 0
         self._author.statements_left -= 1
@@ -162,8 +172,9 @@ class Body:
 
     def _inside(self, site: Site, kind: str) -> Site:
         takes_barriers = site.takes_barriers and kind in self._family.barriers_in
+        is_wanted = takes_barriers or "collective" in self._family.statements
         inside = replace(site, takes_barriers=takes_barriers, depth=site.depth + 1)
-        return inside if self._rng.random() < (0.8 if takes_barriers else 0.2) else inside.apart()
+        return inside if self._rng.random() < (0.8 if is_wanted else 0.2) else inside.apart()
 
     # Data
 
@@ -183,6 +194,15 @@ class Body:
         if is_scalar(kind) and rng.random() < 0.4:
             return stirred(place, value)
         return Assign(place, e.convert(wrapping(rng.choice("+-^"), place, value), kind))
+
+    def _reals(self, site: Site) -> Statement:
+        run = Run(site.operands, self._rng.choice(self._author.reals))
+        return run.draw(self._barrier(site) if site.takes_barriers else None)
+
+    def _collective(self, site: Site) -> Statement:
+        if self._rng.random() < 0.5:
+            return tally(site.operands, self._author.tallies, by_sub_group=True)
+        return stirred(site.operands.place(is_scalar), unchanged(site.operands))
 
     # Control flow
 

@@ -16,11 +16,15 @@ CONSTRUCTS = (
     "nested_loops",
     "chosen_pointers",
     "run_time_indices",
+    "floats_across_barriers",
     "min_and_max",
     "shorts",
     "structure_arguments",
     "structure_copies",
     "structure_parameters",
+    "sub_group_functions",
+    "untaken_returns",
+    "full_switches",
     "vectors_in_loops",
 )
 _BARRIERS_IN = {
@@ -50,9 +54,12 @@ class Family:
     barriers_in: tuple[str, ...] = ()
     expression_depth: int = 2
     about: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
     avoided: frozenset[str] = frozenset()
 
     def without(self, avoided: frozenset[str]) -> "Family":
+        if "floats_across_barriers" in avoided and "reals" in self.statements:
+            avoided |= {"barriers"}
         return replace(
             self,
             statements={
@@ -72,6 +79,7 @@ class Family:
 _PLAIN = {"assign": 8, "branch": 2, "loop": 2}
 _JUMPS = {"exit": 4, "label": 1}
 _BARRIERS = {"barrier": 3, "exchange": 3}
+_REALS = {"assign": 2, "branch": 2, "loop": 2, "reals": 8, "barrier": 1}
 _DATA = ("arrays", "structures", "vectors", "pointers")
 _NESTS = ("branch", "switch", "loop", "label", "call")
 
@@ -116,6 +124,17 @@ FAMILIES = (
         "unreached_barriers",
         _PLAIN | {"loop": 5, "unreached": 4, "exit": 1, "call": 1},
         about=("unreached_barriers",),
+    ),
+    Family("idioms", _PLAIN | {"assign": 16}, ("idioms",)),
+    Family("floats", _REALS, ("floats",), ("loop",)),
+    Family("doubles", _REALS, ("doubles",), ("loop",), needs=("fp64",)),
+    Family("atomics", _PLAIN | _JUMPS | {"tally": 8, "switch": 1}, ("tallies",)),
+    Family(
+        "sub_groups",
+        _PLAIN | {"collective": 8},
+        ("tallies",),
+        about=("sub_group_functions",),
+        needs=("subgroups",),
     ),
     Family("everything", _PLAIN | _BARRIERS | _JUMPS | {"switch": 1, "call": 2}, _DATA, _NESTS),
 )

@@ -28,9 +28,12 @@ from .expressions import Expression, Place
 from .families import Family
 from .operands import Operands
 from .program import LARGEST_GROUP, Program
+from .reals import MODULUS, Real, from_integer, whole
 from .statements import Assign, Barrier, Call, Declare, Function, Jump, Statement, Together
+from .tallies import OPERATIONS
 
 STATEMENTS = 36
+_REAL_BITS = {"floats": 32, "doubles": 64}
 # The host has to know the layout of a kernel's argument, so this one needs no padding.
 _ARGUMENT = Structure("Given", (UINT.vector(2), INT, SHORT, ArrayOf(UCHAR, 2)))
 
@@ -75,10 +78,14 @@ class _Author:
     def __init__(self, rng: random.Random, family: Family, has_long: bool) -> None:
         self.family = family
         self.statements_left = STATEMENTS
+        self.reals: list[list[Place]] = []
+        self.tallies: dict[str, Place] = {}
         self._rng = rng
         self._numbers = itertools.count(1)
         self._callees: list[_Callee] = []
         self._scalars = INTEGERS if has_long and rng.random() < 0.7 else INTEGERS[:-2]
+        if "tallies" in family.data:  # they are words of `out`
+            self._scalars = INTEGERS[:-2]
         if "shorts" in family.avoided:
             self._scalars = tuple(kind for kind in self._scalars if kind.bits != 16)
         self._word = self._scalars[-1]
@@ -175,6 +182,30 @@ class _Author:
             own.declarations.append(Declare(array, sources[array], filling))
         return tuple(arrays)
 
+    def _add_reals(self, bits: int) -> list[Expression]:
+        """Four scalars and four vectors. Returns each of their lanes as an `int`."""
+        scalar, known = Real(bits, True), (1 - MODULUS, MODULUS - 1)
+
+        def small() -> Expression:
+            low = e.binary("&", e.convert(self._input(self._item), UINT), e.constant(15))
+            return from_integer(e.binary("-", e.convert(low, INT), e.constant(8)), scalar)
+
+        def variable(kind: Real) -> Place:
+            parts = [small() for _ in range(kind.cells)]
+            source = e.compose(kind, parts) if kind.cells > 1 else parts[0]
+            return self._own.add(self.name("r"), source, known)
+
+        kinds = scalar, Real(bits, True, self._rng.choice((2, 3, 4)))
+        self.reals = [[variable(kind) for _ in range(4)] for kind in kinds]
+        lanes = (x for some in self.reals for one in some for x in e.scalars_of(one))
+        return [whole(replace(lane, known=known)) for lane in lanes]
+
+    def _add_tallies(self) -> None:
+        """They take the first rows of `out`."""
+        for name in OPERATIONS:
+            start = e.address_of(self._output(e.constant(0)))
+            self.tallies[name] = self._own.add(f"{name}_cells", start)
+
     def _pointer_type(self, operands: Operands) -> Pointer:
         def can_be_pointed_at(kind: Type) -> bool:
             return is_scalar(kind) or (isinstance(kind, Structure) and kind.name == name)
@@ -193,7 +224,7 @@ class _Author:
         operands = Operands(
             rng, self._scalars, tuple(varying), tuple(uniform), (own.me, *ids),
             (rng.choice((own.group, e.work_item("get_group_id", 0))),), shared, own.size,
-            self.family.avoided,
+            self.family.avoided, "idioms" in self.family.data,
         )  # fmt: skip
         for _ in range(2 if "pointers" in self.family.data else 0):
             pointer = own.add(self.name("p"), operands.value(self._pointer_type(operands), 0))
@@ -281,8 +312,13 @@ class _Author:
             if "structure_arguments" in self.family.avoided:
                 kinds[-1] = rng.choice(self._scalars)
             by_value = [e.variable(kind, self.name("given")) for kind in rng.sample(kinds, 3)]
+        if "tallies" in self.family.data:
+            self._add_tallies()
+        sizes = [bits for name, bits in _REAL_BITS.items() if name in self.family.data]
+        reals = [lane for bits in sizes for lane in self._add_reals(bits)]
         shared = self._shared_arrays() if self.family.has_barriers else ()
         operands = self._operands(own, [*varying, *by_value], uniform, shared)
+        operands = replace(operands, varying_fixed=(*operands.varying_fixed, *reals))
 
         last = next(variable for variable in reversed(varying) if variable.type == UINT)
         leave = Exit("return", Together((self._report(last), Jump("return;", "generated"))), False)
@@ -291,6 +327,7 @@ class _Author:
         while self.statements_left > 0:
             statements.append(body.statement(site))
         statements += map(self._report, (*varying, *by_value))
+        statements += (Assign(self._output(item), e.convert(x, self._word)) for x in reals)
         statements += body.tail(site, "return")
         statements += map(self._report, (*uniform, last))
 
@@ -299,7 +336,8 @@ class _Author:
         kernel = Function("generated", parameters, declarations, (*statements,), is_kernel=True)
         functions = (*(callee.function for callee in self._callees), kernel)
         structures = (_ARGUMENT, *self._structures)
-        return Program(structures, functions, self._word, self._input_rows, self._output_rows)
+        rows = self._input_rows, self._output_rows, len(self.tallies)
+        return Program(structures, functions, self._word, *rows)
 
 
 def generate(rng: random.Random, family: Family, has_long: bool = True) -> Program:

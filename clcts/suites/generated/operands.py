@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from . import expressions as e
 from .datatypes import INT, UINT, ArrayOf, Integer, Pointer, Structure, Type, common, is_scalar
 from .expressions import Expression, Place
+from .idioms import idiom
 
 Wanted = Callable[[Type], bool]
 
@@ -51,6 +52,7 @@ class Operands:
     shared: tuple[Place, ...]
     size: Place
     avoided: frozenset[str]
+    has_idioms: bool = False
 
     def only_uniform(self) -> Operands:
         """Whatever it draws is uniform."""
@@ -103,6 +105,8 @@ class Operands:
         """Of any integer type. The operators that lose no bits are the likeliest."""
         if depth <= 0 or self.rng.random() < 0.1:
             return self._leaf(self.rng.random() < 0.7)
+        if self.has_idioms and self.rng.random() < 0.5:
+            return idiom(self.rng, self.scalar(depth - 2), self._leaf(0))
         rng, left = self.rng, self.scalar(depth - 1)
         right = self.number() if rng.random() < 0.3 else self.scalar(depth - 1)
         form = self._form("+++--^^^**&|/%<>>cc?m=")

@@ -22,6 +22,7 @@ class Program:
     """The kernel takes `in`, `out`, local memory for `LARGEST_GROUP` words, and `by_value`.
 
     Both buffers are rows of words, with a column for each item. Row 0 of `in` holds zeroes.
+    The first `tally_rows` of `out` get atomic updates, and start as row 1 of `in`.
     A structure or function comes after those that it uses, so the kernel is last.
     """
 
@@ -30,6 +31,7 @@ class Program:
     word: Integer
     input_rows: int
     output_rows: int
+    tally_rows: int = 0
 
     @property
     def kernel(self) -> Function:
@@ -64,6 +66,7 @@ class Program:
         m.memory[READ_ONLY].cells = inputs.astype(np.int64).ravel()
         out = m.shared[GLOBAL]
         out.allocate(self.output_rows * grid.items)
+        out.cells[: self.tally_rows * grid.items] = np.tile(inputs[1], self.tally_rows)
         start = np.zeros((grid.items, 1), np.int64)
         arguments = [start, start, m.home("the local argument", LOCAL, LARGEST_GROUP)]
         arguments += [np.tile(cells, (grid.items, 1)) for cells in values]

@@ -69,11 +69,12 @@ def _takes_long(t: Fixture) -> bool:
     return t.device.has("int64") and room >= 2 * 8 * LARGEST_GROUP
 
 
-def _check(t: Fixture, program: Program, kernel: Kernel, launch: Launch) -> None:
+def check_launch(t: Fixture, program: Program, kernel: Kernel, launch: Launch) -> None:
     grid = replace(launch.grid, local=t.grid(kernel, launch.grid.local, launch.grid.groups).local)
     inputs = np.ascontiguousarray(launch.inputs[:, : grid.items])
     expected, written = program.interpret(grid, inputs, launch.values)
     before = ~expected
+    before[: program.tally_rows], written[: program.tally_rows] = inputs[1], True
     out = t.buffer(holding=before)
     room = Local(LARGEST_GROUP * program.word.dtype.itemsize)
     values = map(as_argument, program.by_value, launch.values)
@@ -103,6 +104,7 @@ def _shown(source: Source) -> list[str]:
 )
 def test_family(t: Fixture, family: Family, build: str, kernel: int) -> None:
     """A random kernel writes what the interpreter works out, in one, two and three dimensions."""
+    t.need(*family.needs)
     if gone := t.avoided.intersection(family.about):
         t.skip(f"it is about {min(gone)}, which a known bug or --avoid leaves out")
     rng = t.rng_across("build")
@@ -116,11 +118,13 @@ def test_family(t: Fixture, family: Family, build: str, kernel: int) -> None:
         + [Step(f"launch {launch.grid}", partial(launches.append, launch)) for launch in drawn]
     )
     program = program.keeping(set(statements))
-    source = Source(program.source(), build) if newest else Source(program.source(), build, None)
+    source = Source(program.source(), build, needs=family.needs)
+    if not newest and "subgroups" not in family.needs:
+        source = replace(source, language=None)
     try:
         built = t.kernel(source, program.kernel.name)
         for launch in launches or drawn[:1]:
-            _check(t, program, built, launch)
+            check_launch(t, program, built, launch)
     except Failure as failure:
         failure.details += _shown(source)
         raise

@@ -29,11 +29,16 @@ class Reduced:
     parameters: tuple[str, ...] = ()
     local: int = 4
     axis: int = 0
+    needs: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
         head = _HEAD.format(parameters="".join(f", {x}" for x in self.parameters), axis=self.axis)
         return f"{self.before}\n{head}{self.body.strip(chr(10))}\n    out[item] = x;\n}}\n"
+
+
+def _group(x: Array) -> Array:
+    return np.arange(len(x))[:, None]
 
 
 def _shifted_sum(x: Array, me: Array) -> Array:
@@ -44,7 +49,14 @@ def _shifted_sum(x: Array, me: Array) -> Array:
 def _largest_of_three(x: Array, me: Array) -> Array:
     negated = -(np.where(x & 1, x >> 7, 5) + (x << 13 | x >> 19) + (1 - (x >> 7)))
     largest = np.maximum(negated.astype(np.int32), (x << 5).astype(np.int32))
-    return np.asarray(np.maximum(largest, np.arange(len(x))[:, None]))
+    return np.asarray(np.maximum(largest, _group(x)))
+
+
+def _butterflies(x: Array, me: Array) -> Array:
+    a, b, c = x & 15, x >> 4 & 15, x >> 8 & 7
+    for _ in range(2):
+        a, b = a + c * b, a - c * b
+    return np.asarray(a * 4096 + b)
 
 
 def _kept_index(x: Array, me: Array) -> Array:
@@ -78,7 +90,7 @@ KERNELS = (
     Reduced(
         "group_id_in_call",
         "    x = plus_group(x);",
-        lambda x, me: x + np.arange(len(x))[:, None],
+        lambda x, me: x + _group(x),
         before="uint plus_group(uint x) { return x + get_group_id(0); }",
     ),
     Reduced(
@@ -167,7 +179,7 @@ KERNELS = (
     for (uchar k = 0; k < x % 5; k++) both[x >> 9 & 1].m = both[x >> 9 & 1].m * 5 + x;
     for (uint k = 0; k < get_group_id(2) % 4; k++) x *= 3;
     x += copy.m;""",
-        lambda x, me: 3 ** (np.arange(len(x))[:, None] % 4) * x + (x & 0xFFFF),
+        lambda x, me: 3 ** (_group(x) % 4) * x + (x & 0xFFFF),
         before="typedef struct { ushort m; } Small;",
         local=6,
         axis=2,
@@ -225,7 +237,7 @@ KERNELS = (
     }
     if (zero == 0) barrier(CLK_LOCAL_MEM_FENCE);
     x = y;""",
-        lambda x, me: x * 5 + me + np.where(np.arange(len(x))[:, None] & x >> 3 & 1, x >> 3, 0),
+        lambda x, me: x * 5 + me + np.where(_group(x) & x >> 3 & 1, x >> 3, 0),
         local=33,
     ),
     Reduced(
@@ -281,13 +293,99 @@ KERNELS = (
     x = max(max(negated, as_int(z)), group);""",
         _largest_of_three,
     ),
+    Reduced(
+        "full_switch_in_loop_with_barrier",
+        """
+    for (uint k = 0; k < 2 + zero; k++) {
+        switch (me & 3) {
+        case 0: x += 1; break;
+        case 1: x *= 3; break;
+        case 2: x ^= 5; break;
+        case 3: x -= 7; break;
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }""",
+        lambda x, me: np.choose(me & 3, [x + 2, 9 * x, x, x - 14]),
+        local=8,
+    ),
+    Reduced(
+        "store_after_untaken_return",
+        """
+    local uint tile[8];
+    tile[me] = x;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me < 3) {
+        if (in[item] == ~x + zero) return;
+        if (me == 3 + zero) tile[3] = ~x;
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    x = tile[me];""",
+        lambda x, me: x,
+        local=8,
+    ),
+    Reduced(
+        "butterflies_across_barrier",
+        """
+    double a = x & 15, b = x >> 4 & 15, c = x >> 8 & 7, old;
+    old = a; a = fma(c, b, old); b = fma(-c, b, old);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    old = a; a = fma(c, b, old); b = fma(-c, b, old);
+    x = (int)a * 4096 + (int)b;""",
+        _butterflies,
+        local=32,
+        needs=("fp64",),
+    ),
+    Reduced(
+        "counted_loops_in_two_branches",
+        """
+    out[item] = x;
+    if (zero == 1) {
+        uint r = 0;
+        for (int k = 0; k < 32; k++) r |= (in[item] >> k & 1) << (31 - k);
+        out[item] = r;
+    }
+    if (zero == 2) {
+        uint n = 0;
+        for (uint r = in[item]; r; r &= r - 1) n++;
+        out[item] = n;
+    }
+    return;""",
+        lambda x, me: x,
+        local=32,
+    ),
+    Reduced(
+        "sub_group_function_in_branch",
+        """
+    uint group = get_group_id(0);
+    if (group & 1) x += sub_group_broadcast(get_sub_group_local_id() ? x : group, 0);
+    x += sub_group_reduce_min(group + 1);""",
+        lambda x, me: x + (_group(x) & 1) * _group(x) + _group(x) + 1,
+        local=19,
+        needs=("subgroups",),
+    ),
+    Reduced(
+        "sub_group_sum_in_loop",
+        """
+    uint group = get_group_id(0), k = 0;
+    out[item] = 0;
+    do {
+        if (group % 3 == 1) {
+            uint all = sub_group_reduce_add(x);
+            if (get_sub_group_local_id() == 0) atomic_add(out + item, all);
+        }
+    } while (++k <= group % 5);
+    x = out[item];""",
+        lambda x, me: x * (_group(x) % 3 == 1) * (_group(x) % 5 + 1),
+        local=1,
+        needs=("subgroups",),
+    ),
 )
 
 
 @suite.test(each=KERNELS, name="test_reduced_{}", cases=axes(build=BUILDS))
 def test_reduced(t: Fixture, reduced: Reduced, build: str) -> None:
     """A kernel of a few statements, which some driver has compiled wrongly."""
-    kernel = t.kernel(Source(reduced.text, build), "reduced")
+    kernel = t.kernel(Source(reduced.text, build, needs=reduced.needs), "reduced")
     flat = (1,) * reduced.axis
     grid = t.grid(kernel, (*flat, reduced.local), (*flat, 16))
     x = t.array(UINT, (16, grid.local[-1]))

@@ -4,9 +4,12 @@ import numpy as np
 
 from clcts.harness import (
     UINT,
+    Array,
     Error,
     Fixture,
     Formula,
+    Grid,
+    HostMemory,
     Info,
     Kernel,
     Local,
@@ -87,13 +90,29 @@ def test_generic_ptr_to_host_mem(t: Fixture, flags: MemFlags) -> None:
     _call(t, t.kernel(WHOLE, "caller"), flags)
 
 
+# Each kind of SVM, by its feature. Without flags it is the host's own memory.
+GRAINS = {
+    "svm": MemFlags.READ_WRITE,
+    "svm_fine_buffers": MemFlags.SVM_FINE_GRAIN_BUFFER,
+    "svm_atomics": MemFlags.SVM_FINE_GRAIN_BUFFER | MemFlags.SVM_ATOMICS,
+    "svm_fine_system": None,
+}
+
+
 @suite.test(Tag.KHRONOS, needs=["svm"])
 def test_generic_ptr_to_host_mem_svm(t: Fixture) -> None:
-    """A generic pointer reaches shared virtual memory."""
+    """A generic pointer reaches each kind of shared virtual memory that the device has."""
     kernel = t.kernel(WHOLE, "caller")
     grid = t.grid(kernel, (13,), (5,))
-    x = t.array(UINT, (len(grid), 1))
-    cells, got = t.context.svm(MemFlags.READ_WRITE, x.nbytes).memory, t.poisoned(3 * x + 1)
+    for feature, flags in GRAINS.items():
+        if t.device.has(feature):
+            x = t.array(UINT, (len(grid), 1))
+            cells = t.host(x) if flags is None else t.context.svm(flags, x.nbytes).memory
+            _call_on_shared(t, kernel, grid, x, cells)
+
+
+def _call_on_shared(t: Fixture, kernel: Kernel, grid: Grid, x: Array, cells: HostMemory) -> None:
+    got = t.poisoned(3 * x + 1)
     t.call("clEnqueueSVMMemcpy", t.queue, True, cells, t.host(x), x.nbytes, 0, None, None)
     t.compute(kernel, [cells, Local(52)], 3 * x + np.arange(1, 4, dtype=np.uint32), grid)
     t.call("clEnqueueSVMMemcpy", t.queue, True, got, cells, x.nbytes, 0, None, None)

@@ -1,5 +1,7 @@
 """clEnqueueReadImage and clEnqueueWriteImage."""
 
+from functools import partial
+
 from clcts.harness import (
     FORMATS,
     IMAGE_TYPES,
@@ -12,6 +14,8 @@ from clcts.harness import (
     MemFlags,
     MemType,
     Run,
+    Shape,
+    Step,
     Twin,
     any_box,
     axes,
@@ -156,3 +160,33 @@ def test_every_code(t: Fixture, values: str, format: Format) -> None:
     t.queue.write_image(twin.image, t.host(twin.model.data))
     twin.map(twin.whole, MapFlags.READ).unmap()
     twin.expect()
+
+
+# Any two of these are often equal, and one is often the product of two others.
+FEW = (1, 2, 4, 8)
+COINCIDING_KINDS = (MemType.IMAGE2D, MemType.IMAGE3D, MemType.IMAGE2D_ARRAY)
+
+
+def _coinciding(t: Fixture, way: str, shape: Shape, box: Box, pitches: tuple[int, int]) -> None:
+    with t.scope():
+        twin = Twin.of(t, t.texels(shape, shape.pixel))
+        getattr(twin, way)(box, pitches)
+        twin.expect(f"after a {way} of {box[1]} at {box[0]} with pitches {pitches}, the image")
+
+
+@suite.test(cases=axes(way=WAYS, kind=COINCIDING_KINDS), effort=40)
+def test_coinciding_sizes(t: Fixture, way: str, kind: MemType) -> None:
+    """A region moves rightly whichever of its sides, its pitches and the image's are equal."""
+    steps = []
+    for _ in range(40):
+        pixel = listed_format(t, kind, t.rng.choice([UINT_BYTES, FOUR_UINTS]))
+        width, height, depth = t.rng.choices(FEW[1:], k=3)
+        shape = Shape.of(kind, (width, height, depth), pixel)
+        x, y, z = (t.rng.choice([side for side in FEW if side <= most]) for most in shape.region)
+        at = t.rng.choice([(0, 0, 0), (shape.width - x, shape.height - y, shape.depth - z)])
+        row = t.rng.choice([width, *(side for side in FEW if side >= x)]) * pixel.size
+        rows = t.rng.choice([0, height, *(side for side in FEW if side >= y)])
+        box, pitches = (at, (x, y, z)), (row, row * rows if shape.has_slices else 0)
+        move = partial(_coinciding, t, way, shape, box, pitches)
+        steps.append(Step(f"{way} {box[1]} at {at} of {shape.text} with pitches {pitches}", move))
+    t.steps(steps)
