@@ -14,6 +14,7 @@ from tests import layer
 from tests.support import CATALOG
 
 SUPPLIES = [quirk.name for quirk in layer.quirks("SUPPLY")]
+LEGAL = {quirk.name for quirk in layer.quirks("LEGAL")}
 TIMEOUT_SECONDS = 15
 
 
@@ -41,6 +42,8 @@ class Driver:
         request = Request([], __version__, elements=self._elements, timeout=TIMEOUT_SECONDS)
         request.device, request.icd, request.quick = self.spec, library, self._quick
         request.environment = layer.environment(*SUPPLIES, *quirks)
+        if LEGAL.intersection(quirks):  # it may change a random kernel to one that a bug strikes
+            request.avoid = sorted({name for bug in self.bugs.bugs for name in bug.avoid})
         self._request = request
         device, (supervisor,) = local_supervisors(CATALOG, request, Halt(math.inf), print)
         return device, supervisor.attempts

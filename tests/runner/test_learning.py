@@ -157,6 +157,7 @@ def test_a_crash_beside_an_overflow_may_end_as_that_does():
     for case in (case for run in runs for test in run.tests() for case in test.cases):
         case.status = Status.CRASH if case.symptom is crash else Status.FAIL
     ways = varying(runs)[second]
+    assert varying(runs)["driver/exit"].verdicts == {Verdict.PASS, Verdict.CRASH}
     assert ways.verdicts == {Verdict.FAIL, Verdict.CRASH}
     assert ways.symptoms == {wrong.text, crash.text, "check:expect_guards"}
 

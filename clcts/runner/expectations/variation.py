@@ -5,7 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from clcts.records import FAILING, CaseResult, Cause, Run, Status, TestResult, Verdict, is_output
+from clcts.records import (
+    EXIT_ID,
+    FAILING,
+    CaseResult,
+    Cause,
+    Run,
+    Status,
+    TestResult,
+    Verdict,
+    is_output,
+)
 from clcts.report.compare import happened
 
 STRAY_BYTES = "check:expect_guards"
@@ -39,6 +49,8 @@ def varying(runs: Sequence[Run]) -> dict[str, Ways]:
             found[name] = Ways({Verdict.SKIP, Verdict.PASS})
         if len(skips) > 1 or (len(tests) > 1 and any(test.cases for test in tests)):
             found |= _of_test(tests)
+    if any(map(_overwrites_memory, found.values())):  # a worker may die of that only as it exits
+        found.setdefault(EXIT_ID, Ways()).add(Ways({Verdict.PASS, Verdict.CRASH}, {"crash:exit"}))
     return found
 
 

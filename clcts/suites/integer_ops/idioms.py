@@ -209,7 +209,7 @@ KINDS = {
 
 def _register(kind: str) -> None:
     scalars, idioms = KINDS[kind]
-    cases = Operations(_operation, apart=["idiom"], scalar=scalars, idiom=idioms)
+    cases = Operations(_operation, apart=["scalar", "idiom"], scalar=scalars, idiom=idioms)
 
     @suite.test(name=f"test_{kind}_idiom", cases=cases.axes, effort=20)
     def _idiom(t: Fixture, scalar: Element, idiom: Idiom) -> None:
