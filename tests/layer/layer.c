@@ -54,6 +54,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_language(&table);
     install_memory(&table);
     install_transfers(&table);
+    install_fast_paths(&table);
     install_maps(&table);
     install_pipes(&table);
     install_programs(&table);

@@ -86,6 +86,7 @@ void install_callbacks(cl_icd_dispatch *table);
 void install_language(cl_icd_dispatch *table);
 void install_memory(cl_icd_dispatch *table);
 void install_transfers(cl_icd_dispatch *table);
+void install_fast_paths(cl_icd_dispatch *table);
 void install_maps(cl_icd_dispatch *table);
 void install_pipes(cl_icd_dispatch *table);
 void install_programs(cl_icd_dispatch *table);
