@@ -66,6 +66,8 @@ CASES = {
     "many_items_print_in_first_group": "many_items/name=once/grid=many_groups",
     "ballot_le_mask_is_lt": "subgroup_functions_ballot/function=le_mask/group=101",
     "enqueue_profiling_captures_nothing": "enqueue_profiling/capture=after",
+    "fill_loads_pattern_as_vector": "input_beside_a_hole/given=pattern/page=after",
+    "queue_release_reads_freed_record": "api/test_get_command_queue_info/mode=plain",
     "timer_of_device_runs_fast": "device_and_host_timers/timer=device",
 }
 COMPILE = ("cc", "-Wall", "-Werror", "-Wno-unused", "bug.c", "-lOpenCL")

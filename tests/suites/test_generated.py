@@ -1,5 +1,6 @@
 """The generator of kernels: its programs are defined, and a failing one is shrunk."""
 
+import itertools
 import random
 import re
 
@@ -10,10 +11,11 @@ from hypothesis import strategies as st
 from clcts.suites.generated.families import CONSTRUCTS, FAMILIES
 from clcts.suites.generated.generator import generate
 from clcts.suites.generated.random_kernels import draw_grids, draw_launch
+from clcts.suites.generated.shapes import BARRIERS, EXITS, GRID, LEVELS, shape
 from tests.repro.test_programs import expect_shows
 from tests.support import OCLGRIND, lacking
 
-BARRIERS = "generated/test_values_across_barriers/build=opt_disable/kernel=0"
+CASE = "generated/test_values_across_barriers/build=opt_disable/kernel=0"
 SEEDS = st.integers(0, 2**32)
 AVOIDED = st.just(frozenset()) | st.frozensets(st.sampled_from(CONSTRUCTS))
 
@@ -38,6 +40,19 @@ def test_any_choice_of_statements_has_a_defined_result(seed, family, takes_long,
     assert takes_long or "long" not in part.source()
 
 
+@pytest.mark.parametrize("outer", LEVELS, ids=lambda level: level.label)
+def test_every_shape_has_a_defined_result_and_reaches_its_work(outer):
+    rng = random.Random(1)
+    for inner, way, barriers in itertools.product(LEVELS, EXITS, BARRIERS):
+        program, constructs = shape(outer, inner, way, barriers)
+        launch = draw_launch(rng, program, GRID)
+        _, written = program.interpret(GRID, launch.inputs, [])
+        # Only the store that is for an item which never comes may be left out.
+        assert (~written.any(axis=1)).sum() <= (way == "untaken_return") and written[0].any()
+        assert ("barrier(" in program.source()) == ("barriers" in constructs)
+        assert constructs <= set(CONSTRUCTS)
+
+
 @pytest.mark.parametrize(
     ("avoided", "sign"),
     [
@@ -58,7 +73,7 @@ def test_an_avoided_construct_is_in_no_kernel(avoided, sign):
 
 
 def test_what_is_avoided_is_in_the_log_and_in_the_rerun_line(clcts, quirks):
-    words = "run", BARRIERS, "--avoid", "Shorts,calls/build=optimised", "--avoid", "nested_loops"
+    words = "run", CASE, "--avoid", "Shorts,calls/build=optimised", "--avoid", "nested_loops"
     output = clcts(*words, code=1, **quirks("launch_does_nothing"))
     assert "Random kernels left out: nested_loops, shorts." in output
     assert re.search("rerun: .*--avoid nested_loops,shorts ", output)
@@ -66,12 +81,12 @@ def test_what_is_avoided_is_in_the_log_and_in_the_rerun_line(clcts, quirks):
 
 def test_a_family_skips_without_the_construct_that_it_is_about(clcts):
     assert "it is about barriers" in clcts(
-        "run", BARRIERS, "integers/*/kernel=0", "--avoid", "barriers"
+        "run", CASE, "integers/*/kernel=0", "--avoid", "barriers"
     )
 
 
 def test_an_unknown_construct_is_refused(bare):
-    assert "no kernel can avoid 'loop'" in bare("run", BARRIERS, "--avoid", "loop", code=2)
+    assert "no kernel can avoid 'loop'" in bare("run", CASE, "--avoid", "loop", code=2)
 
 
 @pytest.mark.slow
@@ -82,17 +97,18 @@ def test_oclgrind_agrees_and_finds_no_race_or_invalid_access(bare, quirks, tmp_p
     watching = {"OCLGRIND_DATA_RACES": "1", "OCLGRIND_LOG": str(log)}
     words = ("--icd", OCLGRIND, "-j", 1)
     output = bare("run", "generated/*/build=opt_disable/kernel=0", *words, **watching)
-    assert f"PASSED {len(FAMILIES)} of {len(FAMILIES)} tests." in output
+    count = sum("subgroups" not in family.needs for family in FAMILIES)
+    assert f"PASSED {count} of {count} tests." in output
     assert log.read_text() == ""
     racing = watching | quirks("global_barrier_dropped")
-    bare("run", BARRIERS, *words, "--in-process", code=1, **racing)
+    bare("run", CASE, *words, "--in-process", code=1, **racing)
     assert "data race" in log.read_text()
 
 
 @pytest.mark.slow
 def test_a_failing_kernel_is_shrunk_and_written_as_c(clcts, quirks, intel):
     variables = quirks("global_barrier_dropped")
-    output = clcts("run", BARRIERS, code=1, **variables)
+    output = clcts("run", CASE, code=1, **variables)
     assert "barrier(CLK_GLOBAL_MEM_FENCE)" in output.partition("the kernel:")[2]
-    assert "ends here" in clcts("repro", BARRIERS, "--out", "bug.c", **variables)
+    assert "ends here" in clcts("repro", CASE, "--out", "bug.c", **variables)
     expect_shows(clcts, variables)

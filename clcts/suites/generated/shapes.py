@@ -32,7 +32,8 @@ from .statements import (
 )
 
 NAME = "$name"
-GRID = Grid((19,), (5,))
+# A group for each outcome of the three uniform decisions.
+GRID = Grid((19,), (64,))
 EXITS = ("none", "leave_inner", "leave_outer", "return", "untaken_return")
 BARRIERS = ("none", "around", "within")
 
@@ -84,10 +85,9 @@ class _Writer:
 
     def decider(self, is_uniform: bool, depth: int) -> Expression:
         """From 0 to 3. At the outer level it is an id, of which a compiler knows most."""
-        if is_uniform:
-            return e.binary("&", e.binary("+", self.group, _number(depth)), _number(3))
-        source = e.shift(">>", self.own, _number(2 * depth)) if depth else self.me
-        return e.binary("&", source, _number(3))
+        varying = self.own if depth else self.me
+        source = self.group if is_uniform else varying
+        return e.binary("&", e.shift(">>", source, _number(2 * depth)), _number(3))
 
     def around(self, level: Level, depth: int, inside: Block) -> Statement:
         decider = self.decider(level.is_uniform, depth)
@@ -123,7 +123,7 @@ class _Writer:
 
 
 @cache
-def _shape(outer: Level, inner: Level, exit: str, barriers: str) -> tuple[Program, set[str]]:
+def shape(outer: Level, inner: Level, exit: str, barriers: str) -> tuple[Program, set[str]]:
     """With the constructs that it has. A barrier stands only where all of a group or none of it
     comes, so an exit before one is uniform if it can be."""
     w, constructs = _Writer(), set[str]()
@@ -169,7 +169,7 @@ def _shape(outer: Level, inner: Level, exit: str, barriers: str) -> tuple[Progra
 
 def _register(outer: Level) -> None:
     kernels = KernelSet(
-        lambda **case: _shape(outer, **case)[0].source(),
+        lambda **case: shape(outer, **case)[0].source(),
         options=BUILDS["optimised"],
         per_build=len(EXITS) * len(BARRIERS),
         inner=LEVELS,
@@ -182,7 +182,7 @@ def _register(outer: Level) -> None:
     )
     def _nest(t: Fixture, inner: Level, exit: str, barriers: str) -> None:
         """Two nested statements do what the interpreter works out, and store nothing else."""
-        program, constructs = _shape(outer, inner, exit, barriers)
+        program, constructs = shape(outer, inner, exit, barriers)
         if gone := t.avoided & constructs:
             t.skip(f"it has {min(gone)}, which a known bug or --avoid leaves out")
         kernel = t.kernel(*kernels[inner, exit, barriers])
