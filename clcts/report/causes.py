@@ -22,6 +22,8 @@ _WRONG = ("data", "command", "function")
 
 Cases: TypeAlias = list[CaseResult]
 Key: TypeAlias = tuple[str, ...]
+# By the identity of a case, since the exits of workers share one id.
+Signatures: TypeAlias = dict[int, Signature]
 
 
 @dataclass
@@ -132,36 +134,34 @@ def _join_deaths(by_key: dict[Key, Cases]) -> None:
         by_key[key] += cases
 
 
-def _join_unnamed(wrong: dict[Key, Cases], signatures: dict[str, Signature]) -> None:
+def _join_unnamed(wrong: dict[Key, Cases], signatures: Signatures) -> None:
     """Wrong data for which no command stands out goes with the rest of its test's."""
     owners: dict[str, Counter[Key]] = defaultdict(Counter)
     for key, cases in wrong.items():
         for case in cases if key[0] != "data" else ():
             owners[test_of(case.id)][key] += 1
     for key, cases in list(wrong.items()):
-        if owners[key[1]] and all(signatures[x.id].title == WRONG_DATA for x in cases):
+        if owners[key[1]] and all(signatures[id(x)].title == WRONG_DATA for x in cases):
             wrong[owners[key[1]].most_common(1)[0][0]] += wrong.pop(key)
 
 
-def _confined_faults(wrong: dict[Key, Cases], signatures: dict[str, Signature]) -> list[Cases]:
+def _confined_faults(wrong: dict[Key, Cases], signatures: Signatures) -> list[Cases]:
     """Takes out the cases of each test in which several things go wrong, and only there. The fault
     then lies in what that test does with them, such as a build option."""
+    named = [(x, signatures[id(x)]) for cases in wrong.values() for x in cases]
+    named = [(case, own) for case, own in named if own.key[0] in ("command", "function")]
     tests_of: dict[str, set[str]] = defaultdict(set)
+    for case, own in named:
+        tests_of[own.subject].add(test_of(case.id))
+    confined: dict[str, Cases] = defaultdict(list)
+    for case, own in named:
+        if len(tests_of[own.subject]) == 1:
+            confined[test_of(case.id)].append(case)
+    found = [x for x in confined.values() if len({signatures[id(y)].key for y in x}) >= CONFINED]
+    taken = {id(case) for cases in found for case in cases}
     for key, cases in wrong.items():
-        for case in cases if key[0] != "data" else ():
-            tests_of[signatures[case.id].subject].add(test_of(case.id))
-    confined = {subject: min(tests) for subject, tests in tests_of.items() if len(tests) == 1}
-    keys: dict[str, set[Key]] = defaultdict(set)
-    for key, cases in wrong.items():
-        for subject in {signatures[case.id].subject for case in cases} & confined.keys():
-            keys[confined[subject]].add(key)
-    found: dict[str, Cases] = defaultdict(list)
-    for key, cases in wrong.items():
-        wrong[key] = []
-        for case in cases:
-            test = confined.get(signatures[case.id].subject, "")
-            (found[test] if len(keys[test]) >= CONFINED else wrong[key]).append(case)
-    return list(found.values())
+        wrong[key] = [case for case in cases if id(case) not in taken]
+    return found
 
 
 def _cause(signatures: list[Signature]) -> str:
@@ -194,11 +194,11 @@ def groups_of(tests: Sequence[TestResult]) -> list[Group]:
         if red := [x for x in test.cases if x.unexpected and x.status is not Status.MISSING]:
             ran[test.id] = _ran(test)
             for case in red:
-                signatures[case.id] = signature_of(case)
-                by_key[signatures[case.id].key].append(case)
+                signatures[id(case)] = signature_of(case)
+                by_key[signatures[id(case)].key].append(case)
 
     def group(cases: Cases, cause: Callable[[list[Signature]], str]) -> Group:
-        return Group(cause([signatures[case.id] for case in cases]), cases, _traits(cases, ran))
+        return Group(cause([signatures[id(case)] for case in cases]), cases, _traits(cases, ran))
 
     _join_deaths(by_key)
     wrong = {key: by_key.pop(key) for key in list(by_key) if key[0] in _WRONG}

@@ -92,7 +92,9 @@ def without_bystanders(draft: Draft, said: str) -> Draft:
     # A later language has variables in its programs, through which launches affect each other.
     has_hidden_state = re.search(r"CL[23]\.", text) and text.count("clEnqueueNDRange") > 1
     has_aliases = re.search(r"SubBuffer|\.(buffer|mem_object) =|clEnqueueMap", text)
-    if not _goes_in_turn(draft) or has_hidden_state or has_aliases or "&event" in text:
+    # What a query answers, or a call refuses, may depend on what no data reaches.
+    is_about_calls = re.search(r"clGet|EXPECT\(|REFUSE\(|&event|clEnqueueTask", text)
+    if not _goes_in_turn(draft) or has_hidden_state or has_aliases or is_about_calls:
         return draft
     arguments = _arguments_of_launches(body)
     live, kept = set[str](), {len(body) - 1}

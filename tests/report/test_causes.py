@@ -200,6 +200,14 @@ def test_functions_that_are_wrong_in_only_one_test_are_one_group():
     assert group.cause == "erf, pow, log go wrong"
 
 
+def test_unnamed_wrong_data_joins_only_its_own_test():
+    unnamed = Symptom.of("check", "", "expect_contents", "wrong")
+    tests = made_up(["geometrics"], having(symptom=unnamed)).tests()
+    red = [test for test in tests if len(test.cases) > 1][:4]
+    red[0].cases[0].symptom = replace(unnamed, command="clEnqueueFillBuffer")
+    assert len(groups_of(red)) == len(red) == 4
+
+
 def test_aborts_with_different_assertions_are_different_groups():
     def abort(name):
         said = last_words(f"python: a.h:5: f(): Assertion `{name.split('/')[1]}' failed.\n")

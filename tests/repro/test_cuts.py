@@ -48,6 +48,12 @@ def test_a_launch_on_other_buffers_goes():
     assert after(cuts.without_bystanders, [QUEUE, *other, *own]) == [QUEUE, *own]
 
 
+def test_arguments_stay_for_a_query_that_depends_on_them():
+    query = "CALL(clGetKernelWorkGroupInfo(kernel1, device, CL_X, 8, host9, NULL));"
+    body = [QUEUE, *made(1), argument(0, 1), query, CHECK]
+    assert after(cuts.without_bystanders, body) == body
+
+
 def test_only_the_waits_before_the_last_command_go():
     assert after(cuts.without_waits, [LAUNCH, FINISH, LAUNCH, FINISH]) == [LAUNCH, LAUNCH, FINISH]
 

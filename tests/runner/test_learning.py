@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clcts.errors import UsageProblem
 from clcts.records import Status, Symptom, Verdict
 from clcts.runner.expectations import quick_rows
 from clcts.runner.expectations.baseline import from_lines
@@ -147,6 +148,8 @@ def test_a_failure_that_goes_by_the_data_is_fixed_only_if_its_own_seed_passes(to
     (test,) = load_run(toy.folder / "later").tests()
     assert (test.passed, [case.seed for case in test.cases]) == (0, [5])
     assert "the baseline says Fail" in toy(*words, code=1)
+    toy("baseline", "later", "--out", "b")
+    assert "; seed 5;" in toy.read("b")
 
 
 def test_a_crash_beside_an_overflow_may_end_as_that_does():
@@ -160,6 +163,20 @@ def test_a_crash_beside_an_overflow_may_end_as_that_does():
     assert varying(runs)["driver/exit"].verdicts == {Verdict.PASS, Verdict.CRASH}
     assert ways.verdicts == {Verdict.FAIL, Verdict.CRASH}
     assert ways.symptoms == {wrong.text, crash.text, "check:expect_guards"}
+
+
+def test_runs_that_agree_excuse_no_exit():
+    wrong = Symptom.of("check", "", "expect_contents", "wrong")
+    runs = [made_up(["buffers"], dict.fromkeys(IDS[:3], wrong).get) for _ in range(2)]
+    for _, crashed, unrun in (x.cases for run in runs for x in run.results.values() if x.cases):
+        crashed.status, unrun.status = Status.CRASH, Status.MISSING
+        crashed.symptom, unrun.symptom = Symptom.of("crash", "clFinish", "SIGSEGV"), None
+    assert list(varying(runs)) == [IDS[2]]
+
+
+def test_a_line_for_quick_cases_lists_no_failure():
+    with pytest.raises(UsageProblem, match="only say Pass or Skip"):
+        from_lines("commonfns/test_mix/quick,Fail", Path("b"), CATALOG)
 
 
 QUICK = [CATALOG[f"commonfns/test_{name}"] for name in ("clamp", "mix")]

@@ -63,6 +63,7 @@ class Api:
         self.asks_error_codes = True
         self.features: Sequence[str] = ()
         self.commands: list[str] = []
+        self.may_refuse = False
         self.seconds = 0.0
         self.build_seconds = 0.0
         self._bound: dict[str, _Bound] = {}
@@ -97,6 +98,8 @@ class Api:
                 raise OverflowError(f"{arguments[place]} does not fit argument {place} of {name}")
         if self.watch and self.watch.call == name and not self.watch.answers:
             self.trace.expect_error(self.watch.code, self.watch.also)
+        if self.may_refuse:
+            self.trace.ignore_error()
         self.trace.call(name, arguments, result)
         if name.startswith("clEnqueue") and not name.startswith(_MOVE_NO_DATA):
             self.commands.append(name)

@@ -149,7 +149,10 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
             if version not in ("", "2", str(FORMAT_VERSION)):
                 raise bad_line(path, number, f"format {version} needs a newer clcts")
         if plain := quick_rows.unmarked(line, catalog):
-            quick |= {x: ways[-1] for x, ways in parse_line(plain, path, number, catalog).items()}
+            for name, ways in parse_line(plain, path, number, catalog).items():
+                if ways not in ([Verdict.PASS], [Verdict.SKIP]):
+                    raise bad_line(path, number, "a line with /quick can only say Pass or Skip")
+                quick[name] = ways[0]
             continue
         if not (named := parse_line(line, path, number, catalog)):
             continue

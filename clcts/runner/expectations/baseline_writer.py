@@ -131,13 +131,21 @@ def updated(
         )
     version = f"{VERSION_MARK}{FORMAT_VERSION}" if lists_skips else ""
     device = old.device if only_new and old.device else results.device or old.device
-    seed = old.facts.get(SEED, run.request.seed) if only_new else run.request.seed
+    seed = _seed(old, runs[-1], reached)
     made_by = f"{CLCTS_MARK}{run.request.clcts_version}{SEED_MARK}{seed}"
     lines = [f"{DEVICE_LINE}{device}{made_by}{version}"]
     plain = {name: None if entry.ways[1:] else entry.ways[0] for name, entry in new.items()}
     quick, taken = quick_rows.rows(plain, catalog)
     lines += _merged(text, path, catalog, {x: new[x] for x in new.keys() - taken}) + quick
     return "\n".join(lines) + "\n", warnings
+
+
+def _seed(old: ResultSet, run: Run, reached: set[str]) -> str:
+    """One with which the listed failures come. The old one stays while any of them rests on it."""
+    failing = {test_of(name) for name, verdict in old.entries.items() if verdict in FAILING}
+    seeds = {str(case.seed) for test in run.tests() for case in test.cases}
+    was = old.facts.get(SEED, "")
+    return was if was and (failing - reached or was in seeds) else str(run.request.seed)
 
 
 def _symptoms(results: ResultSet, found: Entries) -> dict[str, list[str]]:
@@ -206,7 +214,8 @@ def _merged(text: str, path: Path, catalog: Catalog, new: dict[str, Entry]) -> l
     blocks: list[list[tuple[str, dict[str, Entry]]]] = [[]]
     for number, line in numbered_lines(text.rstrip("\n")) if text.strip() else ():
         if quick_rows.unmarked(line, catalog):
-            blocks += [[(comment, {})], []] if (comment := split_comment(line)[1]) else []
+            remarks = [*(f"# {cell}" for cell in cells(line)[2:]), split_comment(line)[1]]
+            blocks += [[(remark, {}) for remark in remarks if remark], []] if any(remarks) else []
         elif device_line(line) is None:
             named = parse_line(line, path, number, catalog)
             symptoms = tuple(symptoms_in(line, path, number)) if named else ()

@@ -68,7 +68,9 @@ def rows(plain: Mapping[str, Verdict | None], catalog: Catalog) -> tuple[list[st
     taken = set()
     for name in sorted(name for name, verdict in plain.items() if verdict is Verdict.MISSING):
         test = catalog.test(name)
-        if not test or any(name + label not in plain for label in test.quick):
+        if not (test and test.matrix.axes) or any(
+            name + label not in plain for label in test.quick
+        ):
             continue
         skipped = [label for label in test.quick if plain[name + label] is Verdict.SKIP]
         if len(skipped) == len(test.quick):

@@ -49,8 +49,11 @@ def varying(runs: Sequence[Run]) -> dict[str, Ways]:
             found[name] = Ways({Verdict.SKIP, Verdict.PASS})
         if len(skips) > 1 or (len(tests) > 1 and any(test.cases for test in tests)):
             found |= _of_test(tests)
-    if any(map(_overwrites_memory, found.values())):  # a worker may die of that only as it exits
-        found.setdefault(EXIT_ID, Ways()).add(Ways({Verdict.PASS, Verdict.CRASH}, {"crash:exit"}))
+    if any(STRAY_BYTES in ways.symptoms for ways in found.values()):
+        # A worker may die of stray bytes only as it exits.
+        found[EXIT_ID] = Ways({Verdict.PASS, Verdict.CRASH}, {"crash:exit"})
+        for case in (case for test in takes.get(EXIT_ID, ()) for case in test.cases):
+            found[EXIT_ID].add(_ways(case))
     return found
 
 

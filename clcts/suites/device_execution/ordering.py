@@ -68,6 +68,7 @@ def _in_groups_of(query: str) -> list[str]:
         "void (^block)(void) = ^{ if (get_global_id(0) + 1 == get_global_size(0)) "
         "*cell = slowly(*cell, slow) + x + 1; };",
         f"uint size = min({query}(block), get_kernel_work_group_size(block));",
+        "size = min(size, widest);",
         "s |= !size || enqueue_kernel(QUEUE, flags, ndrange_1D(2 * size, size), block);",
     ]
 
@@ -196,8 +197,8 @@ def _parent(plan: str) -> str:
     statements, _, events = PLANS[plan]
     body = "\n    ".join([*statements, *(f"release_event(e[{n}]);" for n in range(events))])
     return f"""
-kernel void $name(global const uint *in, uint slow, uint flag, global int *status,
-                  global uint *cells)
+kernel void $name(global const uint *in, uint slow, uint flag, uint widest,
+                  global int *status, global uint *cells)
 {{
     kernel_enqueue_flags_t flags = flag == 0 ? NO_WAIT
         : flag == 1 ? CLK_ENQUEUE_FLAGS_WAIT_KERNEL : CLK_ENQUEUE_FLAGS_WAIT_WORK_GROUP;
@@ -228,7 +229,14 @@ def test_enqueue_block(t: Fixture, plan: str, flag: int) -> None:
     for parents in 1, 9:
         cells, x = t.array(UINT, (2, parents))
         model = stepped(cells, x, PLANS[plan][1])
-        run(t, t.kernel(*PARENTS[plan]), [x, SLOW, flag], cells, model, parents)
+        run(
+            t,
+            t.kernel(*PARENTS[plan]),
+            [x, SLOW, flag, t.device.max_group_size],
+            cells,
+            model,
+            parents,
+        )
 
 
 FORMS = {

@@ -1,12 +1,9 @@
 """User events."""
 
-from contextlib import suppress
-
 from clcts.harness import (
     ALL_SAMPLES,
     BUFFER_SAMPLES,
     Command,
-    DriverError,
     Execution,
     Fixture,
     Info,
@@ -174,7 +171,7 @@ def test_user_event_failed_before(t: Fixture, command: str, failed: list[bool]) 
         gate.fail(-1) if has_failed else gate.set()
 
     # From here on the context may refuse anything, but it may not run the command.
-    with suppress(DriverError):
+    with t.may_refuse():
         trial.run(t.queue, gates)
         t.queue.flush()
     t.pause(WATCH_MILLISECONDS)
@@ -182,7 +179,10 @@ def test_user_event_failed_before(t: Fixture, command: str, failed: list[bool]) 
     what = f"the destination of a {command} that must not run"
     if command == "read":
         return t.expect_equal(trial.host, untouched, what)
-    try:
-        t.expect_contents(trial.target, untouched, what, queue=witness)
-    except DriverError:
+    seen, is_read = t.host(untouched), False  # a C program goes on after a refusal
+    with t.may_refuse():
+        witness.read(trial.buffers[1], seen)
+        is_read = True
+    if not is_read:
         t.skip("the context is no longer usable, as the specification allows")
+    t.expect_equal(seen, untouched, what)
