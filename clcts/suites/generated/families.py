@@ -23,6 +23,7 @@ CONSTRUCTS = (
     "structure_copies",
     "structure_parameters",
     "sub_group_functions",
+    "sub_group_size",
     "untaken_returns",
     "full_switches",
     "vectors_in_loops",

@@ -67,6 +67,8 @@ def tally(operands: Operands, rows: dict[str, Place], by_sub_group: bool) -> Sta
         bit = e.shift("<<", bit, e.constant(rng.randrange(26)))
         source = bit if operation == "or" else e.binary("^", bit, e.constant(2**32 - 1, UINT))
     collective = rng.choice(("reduce", "scan_inclusive")) if by_sub_group else ""
+    if collective and "sub_group_size" in operands.avoided:
+        collective = "reduce"
     return Tally(operation, cell, source, collective)
 
 
