@@ -58,7 +58,10 @@ def test_a_query_that_fails_costs_only_the_tests_that_need_it(clcts, quirks):
 
 @pytest.mark.parametrize(
     ("case", "text"),
-    [("pipe_max_active_reservations", "uint, 131071)"), ("event_wait_for_array", f"0, {64 << 20},")],
+    [
+        ("pipe_max_active_reservations", "uint, 131071)"),
+        ("event_wait_for_array", f"0, {64 << 20},"),
+    ],
 )
 def test_a_limit_is_reached(bare, intel, case, text):
     bare("repro", case, "--icd", intel, "--out", "bug.c")
