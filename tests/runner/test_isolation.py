@@ -1,5 +1,7 @@
 """What a failure costs: which workers are kept, and which cases run again."""
 
+import json
+
 import pytest
 
 from clcts.records import Bug, CaseResult, Status, Symptom
@@ -85,3 +87,13 @@ def test_a_queue_that_fails_every_command_after_an_error_is_lost(toy):
     actions = "grid/a=1/b=x:refused_and_spoil_queue *:write"
     toy("run", "grid", "one", "two", "-j", 1, "--out", "o", code=1, TOY=actions)
     assert toy.rows("o/failures.csv") == {"toy/test_grid/a=1/b=x": "Fail"}
+
+
+def test_a_worker_is_replaced_after_a_case_that_may_yet_crash(toy):
+    bug = {"title": "late", "cases": ["toy/test_one"], "ends": ["pass", "crash"]}
+    drivers = [
+        {"platform": x, "bugs": [bug]} for x in ("Portable Computing Language", "Intel(R) OpenCL")
+    ]
+    toy.write("bugs.json", json.dumps({"format_version": 1, "drivers": drivers}))
+    toy("run", "one", "two", "-j", 1, "--known-bugs-file", "bugs.json")
+    assert len({line.split()[1] for line in toy.read("toy.log").splitlines()}) == 2

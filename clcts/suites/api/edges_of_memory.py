@@ -107,6 +107,7 @@ def _range(t: Fixture, lend: Lend) -> None:
 
 def _source(t: Fixture, lend: Lend) -> None:
     """A string that has its length needs no terminator."""
+    t.need("compiler")
     text = lend(_text("kernel void put(global uint *out) { *out = 5; }"))
     strings = t.host(_sizes(0))
     strings.add_address(text, POINTER_SIZE)
