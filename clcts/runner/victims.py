@@ -44,6 +44,11 @@ class Victims:
         one's damage. It runs again in a fresh process, and that result counts.
         """
         test, is_lost = running.test, False
+        # A case that passed with a bug which may crash has perhaps only not crashed yet.
+        for index, label in enumerate(ran):
+            ends = (end for bug in running.bugs.get(label, ()) for end in bug.ends)
+            if index not in outcome.cases and Status.CRASH in ends:
+                running.suspects.append(test.id + label)
         for index, case in sorted(outcome.cases.items()):
             if case.status is Status.SKIP:
                 continue
@@ -71,9 +76,4 @@ class Victims:
                 running.confirmed |= ways_of(test, label, case)
             if health is Health.SUSPECT:
                 running.suspects.append(name)
-        # A case that passed with a bug which may crash has perhaps only not crashed yet.
-        for index, label in enumerate(ran):
-            ends = (end for bug in running.bugs.get(label, ()) for end in bug.ends)
-            if index not in outcome.cases and Status.CRASH in ends:
-                running.suspects.append(test.id + label)
         return is_lost

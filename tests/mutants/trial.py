@@ -15,6 +15,8 @@ from tests.support import CATALOG
 
 SUPPLIES = [quirk.name for quirk in layer.quirks("SUPPLY")]
 LEGAL = {quirk.name for quirk in layer.quirks("LEGAL")}
+# PoCL's late crash may land in any of these, but seldom does. Without them the suite has no case.
+SELDOM_STRUCK = ["device_partition/*"]
 TIMEOUT_SECONDS = 15
 
 
@@ -35,7 +37,8 @@ class Driver:
         self._sound = {}
         self.device, attempts = self._start([], None)
         attempts.retire()
-        self.bugs = BugIndex(bugs_of(self.device.record()))
+        bugs = bugs_of(self.device.record())
+        self.bugs = BugIndex([bug for bug in bugs if bug.cases != SELDOM_STRUCK])
 
     def _start(self, quirks, library):
         """The device is found anew, since a quirk may change what it offers."""
