@@ -44,16 +44,16 @@ class Victims:
         one's damage. It runs again in a fresh process, and that result counts.
         """
         test, is_lost = running.test, False
-        # A case that passed with a bug which may crash has perhaps only not crashed yet.
         for index, label in enumerate(ran):
-            ends = (end for bug in running.bugs.get(label, ()) for end in bug.ends)
-            if index not in outcome.cases and Status.CRASH in ends:
-                running.suspects.append(test.id + label)
-        for index, case in sorted(outcome.cases.items()):
+            name, bugs = test.id + label, running.bugs.get(label, ())
+            if (case := outcome.cases.get(index)) is None:
+                # With a bug that may crash, it has perhaps only not crashed yet.
+                if any(Status.CRASH in bug.ends for bug in bugs):
+                    running.suspects.append(name)
+                continue
             if case.status is Status.SKIP:
                 continue
-            label, name = ran[index], test.id + ran[index]
-            health = health_after(test, case, running.bugs.get(label, ()))
+            health = health_after(test, case, bugs)
             is_lost |= health is Health.LOST
             is_unexpected = self._judge.case(replace(case, id=name), outcome.output).unexpected
             is_new = case.status is not Status.FAIL or not running.confirmed >= ways_of(

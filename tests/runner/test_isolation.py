@@ -89,11 +89,20 @@ def test_a_queue_that_fails_every_command_after_an_error_is_lost(toy):
     assert toy.rows("o/failures.csv") == {"toy/test_grid/a=1/b=x": "Fail"}
 
 
-def test_a_worker_is_replaced_after_a_case_that_may_yet_crash(toy):
-    bug = {"title": "late", "cases": ["toy/test_one"], "ends": ["pass", "crash"]}
+def may_crash(toy, case):
+    bug = {"title": "late", "cases": [case], "ends": ["pass", "crash"]}
     drivers = [
         {"platform": x, "bugs": [bug]} for x in ("Portable Computing Language", "Intel(R) OpenCL")
     ]
-    toy.write("bugs.json", json.dumps({"format_version": 1, "drivers": drivers}))
-    toy("run", "one", "two", "-j", 1, "--known-bugs-file", "bugs.json")
-    assert len({line.split()[1] for line in toy.read("toy.log").splitlines()}) == 2
+    return toy.write("bugs.json", json.dumps({"format_version": 1, "drivers": drivers}))
+
+
+def test_a_worker_is_replaced_after_a_case_that_may_yet_crash(toy):
+    toy("run", "one", "two", "-j", 1, "--known-bugs-file", may_crash(toy, "toy/test_one"))
+    assert processes(toy) == 2
+
+
+def test_a_flake_is_no_victim_of_a_later_case(toy):
+    bugs = may_crash(toy, "wide/test_row_a/n=9")
+    toy("run", "row_a", "--known-bugs-file", bugs, "--out", "o", code=1, TOY="row_a/n=2:flake")
+    assert toy.rows("o/failures.csv") == {"wide/test_row_a/n=2": "Flake"}
