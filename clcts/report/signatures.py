@@ -34,8 +34,8 @@ _DAMAGES = {
 }
 # A function or a command that does this has another bug than one that gives wrong values.
 _TELLING = ("unwritten", "nan")
-_DATA_CHECKS = ("expect_contents", "expect_equal", "expect_texels", "expect_guards")
-# What the checks of events and callbacks find.
+DATA_CHECKS = ("expect_contents", "expect_equal", "expect_texels", "expect_guards")
+# What the checks of events, callbacks and printing find.
 _EVENTS = {
     "expect_held": "a command does not wait for its events",
     "expect_complete": "a command is not complete when it must be",
@@ -43,8 +43,10 @@ _EVENTS = {
     "expect_called": "a callback comes wrongly, or not at all",
     "expect_not_called": "a callback comes too soon",
     "expect_called_before": "callbacks come in the wrong order",
+    "expect_lines": "printf prints the wrong text",
+    "expect_printed": "printf prints the wrong text",
+    "expect_intermixed": "printf prints the wrong text",
 }
-_PRINTING_CHECKS = ("expect_lines", "expect_printed", "expect_intermixed")
 # What tells apart the forms of one built-in function.
 _FORMS = re.compile(
     r"^(half|native)_|(?<=[a-z])(2|3|4|8|16)(?=_(sat|rt))|_rt[eznp]$|_r$|_(in|ex)clusive"
@@ -123,8 +125,6 @@ def _of_check(case: CaseResult, check: str, parts: list[str], command: str) -> S
     own = "data", test_of(case.id), ""
     if check in _EVENTS:
         return Signature(("data", test_of(case.id), check), _EVENTS[check])
-    if check in _PRINTING_CHECKS:
-        return Signature(("data", test_of(case.id), check), "printf prints the wrong text")
     if query := re.match(r"CL_\w+", parts[0]) or re.match(r"CL_\w+(?= is )", case.message):
         return Signature(("query", query[0]), f"{query[0]} is answered wrongly")
     damage = next((_DAMAGES[part] for part in parts if part in _DAMAGES), "")
@@ -135,7 +135,7 @@ def _of_check(case: CaseResult, check: str, parts: list[str], command: str) -> S
         return Signature(("function", _family(function), way), title)
     if command in LAUNCHING_CALLS or check in ("expect_within", "expect_reads"):
         return Signature(own, f"a kernel {damage or 'gives wrong results'}")
-    if check not in _DATA_CHECKS:
+    if check not in DATA_CHECKS:
         return Signature(own, re.split(r": |, expected", case.message)[0][:100])
     if command:
         return Signature(("command", command, way), f"{command} {damage or 'gives wrong data'}")

@@ -94,7 +94,7 @@ class Supervisor:
         result, seed = running.result, self._request.expectations.seed
         if seed is None or seed == running.settings.seed or self._request.in_process:
             return
-        for name in list(filter(self._judge.must_fail, result.passed_ids())):
+        for name in self._judge.listed_passes(result):
             label = name.removeprefix(result.id)
             again = self.attempts.alone(running.test, label, replace(running.settings, seed=seed))
             if not (case := again.cases.get(0)) or case.status not in FAILURES:

@@ -17,9 +17,10 @@ from clcts.records import (
     is_output,
 )
 from clcts.report.compare import happened
+from clcts.report.signatures import DATA_CHECKS
 
 STRAY_BYTES = "check:expect_guards"
-_DATA = STRAY_BYTES, "check:expect_contents", "check:expect_equal", "check:expect_texels"
+_DATA = tuple(f"check:{name}" for name in DATA_CHECKS)
 
 
 @dataclass

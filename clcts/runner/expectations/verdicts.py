@@ -78,10 +78,11 @@ class Judge:
         """Whether the baseline would excuse it, if it passed again."""
         return self._entry(case.id)[0] is Verdict.FLAKE
 
-    def must_fail(self, case_id: str) -> bool:
-        """Whether the baseline would call its pass unexpected."""
-        is_free = self._may_end(case_id, Verdict.PASS) or self._flakes.match(case_id)
-        return self._entries.get(case_id) in FAILING and not is_free
+    def listed_passes(self, result: TestResult) -> list[str]:
+        """The ids of its passes that the baseline would call unexpected."""
+        names = result.passed_ids() if result.id in self._failing else ()
+        listed = (name for name in names if self._entries.get(name) in FAILING)
+        return [x for x in listed if not (self._may_end(x, Verdict.PASS) or self._flakes.match(x))]
 
     def _own_entry(self, case_id: str) -> Verdict | None:
         """The case's entry, unless that is also its test's."""
