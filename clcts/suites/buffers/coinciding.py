@@ -8,7 +8,7 @@ from clcts.harness import Bytes, Fixture, Layout, MemFlags, Step, Triple, axes
 
 from . import suite
 from .edges import PUTS, TAKES
-from .placement import PLACES, Place
+from .placement import PLACES, RARER_PLACES, Place
 from .rects import MEANS
 
 # Any two of these are often equal, and one is often the product of two others.
@@ -86,7 +86,7 @@ def _spans(t: Fixture) -> list[tuple[int, slice]]:
     return [(n * unit, slice(at * unit, (at + k) * unit)) for n, at, k in counts if at + k <= n]
 
 
-@suite.test(cases=axes(by=TAKES, place=PLACES), effort=10)
+@suite.test(cases=axes(by=TAKES, place=PLACES + RARER_PLACES), effort=10)
 def test_buffer_coinciding_from(t: Fixture, by: Callable[..., None], place: Place) -> None:
     """Bytes leave a buffer rightly when an offset, the count and the buffer's size are equal."""
     for size, span in _spans(t):
@@ -94,7 +94,7 @@ def test_buffer_coinciding_from(t: Fixture, by: Callable[..., None], place: Plac
             by(t, place.make(t, size), span)
 
 
-@suite.test(cases=axes(by=PUTS, place=PLACES), effort=10)
+@suite.test(cases=axes(by=PUTS, place=PLACES + RARER_PLACES), effort=10)
 def test_buffer_coinciding_into(t: Fixture, by: Callable[..., Bytes], place: Place) -> None:
     """So do they enter it."""
     for size, span in _spans(t):

@@ -1,12 +1,12 @@
 """Offsets and sizes that do not fit in 31 or 32 bits."""
 
-from clcts.harness import Fixture, MapFlags, axes, repeated
+from clcts.harness import Fixture, Layout, MapFlags, axes, repeated
 
 from . import suite
 
 BOUNDARIES = {"2gib": 2**31, "4gib": 2**32}
 WINDOW = 65_536
-MEANS = ("write", "read", "fill", "map", "copy_in", "copy_out")
+MEANS = ("write", "read", "fill", "map", "copy_in", "copy_out", "write_rect")
 
 
 @suite.test(cases=axes(boundary=BOUNDARIES, by=MEANS, at=("across", "beyond")), large=True)
@@ -31,6 +31,9 @@ def test_buffer_large_offset(t: Fixture, boundary: int, by: str, at: str) -> Non
         t.expect_contents(other, data := old, "the copy")
     elif by == "write":
         t.queue.write(buffer, t.host(data), span.start)
+    elif by == "write_rect":
+        layout = Layout((span.start % WINDOW, span.start // WINDOW, 0), WINDOW)
+        t.queue.write_rect(buffer, layout, t.host(data), Layout(), (len(data), 1, 1))
     elif by == "copy_in":
         t.queue.copy(t.buffer(holding=data), buffer, to=span.start)
     elif by == "fill":

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from clcts.harness import HOST_FLAGS, Fixture, MemFlags, axes
+from clcts.harness import HOST_FLAGS, ON_OBJECT, Fixture, Info, MemFlags, axes, keep_busy
 
 from . import suite
 from .kernels import move_bytes
@@ -91,3 +91,22 @@ def test_buffer_destructor_follows_use(t: Fixture, count: int, flags: MemFlags) 
         t.expect_called(callback, source)
     for older, newer in pairwise(callbacks):
         t.expect_called_before(newer, older, "destructor callbacks")
+
+
+@suite.test(cases=axes(by=("copy", "kernel")))
+def test_destructor_reuses_host_memory(t: Fixture, by: str) -> None:
+    """By the time of the callback, no command needs the array that the buffer used."""
+    data = t.random(4099)
+    source, target = t.buffer(MemFlags.USE_HOST_PTR, holding=data), t.buffer(unlike=data)
+    with t.deferred() as inside:  # any call that writes to the array will do
+        t.call("clGetPlatformInfo", t.platform, Info.PLATFORM_PROFILE, 64, source.host, None)
+    t.call("clSetMemObjectDestructorCallback", source, ON_OBJECT, callback := t.callback(inside))
+    keep_busy(t, t.queue)
+    if by == "copy":
+        t.queue.copy(source, target)
+    else:
+        move_bytes(t, t.queue, source, target, slice(0, len(data)), 0)
+    source.release()
+    t.expect_contents(target, data, "the copy")
+    t.queue.finish()
+    t.expect_called(callback, source)

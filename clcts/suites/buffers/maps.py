@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 
-from clcts.harness import Fixture, MapFlags, axes
+from clcts.harness import HOST_FLAGS, Fixture, MapFlags, MemFlags, axes
 
 from . import suite
 from .kernels import xor_bytes
@@ -124,3 +124,18 @@ def test_buffer_many_maps(t: Fixture, map: MapFlags, place: Place) -> None:
         mapped.unmap(queue=other, event=True).wait()
 
     placed.expect_unchanged()
+
+
+@suite.test(cases=axes(flags=HOST_FLAGS))
+def test_buffer_maps_pending(t: Fixture, flags: MemFlags) -> None:
+    """A range may be mapped again while an earlier map and its unmap have not run yet."""
+    data, change = t.random(1000), t.random(1000)
+    buffer = t.buffer(flags, unlike=data)
+    t.queue.write(buffer, t.host(data), blocking=False)
+    for _ in range(2):
+        t.queue.map(buffer, MapFlags.READ, slice(0, 100), blocking=False).unmap()
+    mapped = t.queue.map(buffer, MapFlags.READ | MapFlags.WRITE)
+    t.expect_equal(mapped.memory, data, "the last map")
+    mapped.memory.store(change)
+    mapped.unmap()
+    t.expect_contents(buffer, change)

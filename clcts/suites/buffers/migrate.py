@@ -113,7 +113,11 @@ def _migrate(t: Fixture, kind: str, flags: MigrationFlags) -> None:
     queues = t.context.queues
     for part, own in enumerate(queues):
         inputs = [t.random(SHAPE.size), t.random(SHAPE.size)]
-        objects = [*(make(INPUT, data) for data in inputs), make(OUTPUT, t.random(SHAPE.size))]
+        objects = [make(INPUT, data) for data in inputs]
+        # A migration is the output's first use.
+        objects.append(
+            t.context.image(OUTPUT, SHAPE) if kind == "image" else t.buffer(OUTPUT, size=SHAPE.size)
+        )
         t.queue.finish()
         for salt in range(1, 28):
             ways = [WAYS[salt // 3**index % 3] for index in range(3)]

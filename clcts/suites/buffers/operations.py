@@ -99,7 +99,11 @@ class Operations:
         self._current = queue
 
     def _span(self, part: Part) -> slice:
-        return self._t.random_span(len(part.model))
+        """Often the whole part, whose old contents a driver may then drop, or one end of it."""
+        size = len(part.model)
+        some = self._t.random_span(size)
+        ends = slice(0, size), slice(0, some.stop), slice(some.start, size), slice(size - 1, size)
+        return self._t.rng.choice([*ends, *[some] * 4])
 
     def read(self, part: Part) -> tuple[str, Work]:
         span = self._span(part)
@@ -132,6 +136,9 @@ class Operations:
     def change_mapped(self, part: Part) -> tuple[str, Work]:
         return self._map(part, MapFlags.READ | MapFlags.WRITE, "change through a map")
 
+    def write_mapped(self, part: Part) -> tuple[str, Work]:
+        return self._map(part, MapFlags.WRITE, "write through a map")
+
     def replace_mapped(self, part: Part) -> tuple[str, Work]:
         return self._map(part, MapFlags.WRITE_INVALIDATE_REGION, "replace through a map")
 
@@ -140,17 +147,20 @@ class Operations:
 
     def _map(self, part: Part, flags: MapFlags, verb: str) -> tuple[str, Work]:
         span, salt = self._span(part), self._t.rng.randint(1, 255)
+        blocking = self._t.rng.random() < 0.5
 
         def work(queue: Queue) -> None:
-            mapped = queue.map(part.buffer, flags, span)
-            if MapFlags.READ in flags:
+            mapped = queue.map(part.buffer, flags, span, blocking=blocking)
+            if not blocking:
+                mapped.event.wait()
+            if flags != MapFlags.WRITE_INVALIDATE_REGION:
                 self._t.expect_equal(mapped.memory, part.model[span], _range(part, span))
             if flags != MapFlags.READ:
                 part.model[span] ^= salt
                 mapped.memory.store(part.model[span])
             mapped.unmap()
 
-        return f"{verb} {_range(part, span)}", work
+        return f"{verb} {_range(part, span)}{'' if blocking else ' without blocking'}", work
 
     def copy(self, target: Part) -> tuple[str, Work]:
         rng = self._t.rng
@@ -167,6 +177,19 @@ class Operations:
             target.model[changed] = source.model[span]
 
         return f"copy {_range(source, span)} to {_range(target, changed)}", work
+
+    def copy_within(self, part: Part) -> tuple[str, Work]:
+        half = len(part.model) // 2
+        if not half:
+            return self.kernel(part)
+        first = self._t.random_span(half)
+        span, changed = self._t.rng.sample([first, slice(first.start + half, first.stop + half)], 2)
+
+        def work(queue: Queue) -> None:
+            queue.copy(part.buffer, part.buffer, span, changed.start)
+            part.model[changed] = part.model[span]
+
+        return f"copy {_range(part, span)} to {_range(part, changed)}", work
 
     def kernel(self, part: Part) -> tuple[str, Work]:
         span, salt = self._span(part), self._t.rng.randint(1, 255)

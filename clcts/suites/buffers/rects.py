@@ -1,6 +1,6 @@
 """Rectangular reads, writes and copies."""
 
-from clcts.harness import DriverError, Error, Fixture, Layout, MemFlags, Triple, axes
+from clcts.harness import HOST_FLAGS, DriverError, Error, Fixture, Layout, MemFlags, Triple, axes
 
 from . import suite
 from .placement import SUB_BUFFER_PLACES, WHOLE_PLACES, Place
@@ -48,7 +48,7 @@ def _read(t: Fixture, region: Triple, inside: Layout, size: int, target: str, pl
     outside, host_size = random_layout(t, region, target)
     placed, before = place.make(t, size), t.random(host_size)
     outside.view(before, region)[:] = ~inside.view(placed.model, region)
-    host = t.host(before)
+    host = t.host(before, skew=t.rng.randrange(4))
 
     t.queue.read_rect(placed.buffer, inside, host, outside, region)
 
@@ -71,7 +71,7 @@ def _put(
     outside.view(data, region)[:] = ~inside.view(placed.model, region)
 
     if by == "write":
-        t.queue.write_rect(placed.buffer, inside, t.host(data), outside, region)
+        t.queue.write_rect(placed.buffer, inside, t.host(data, size % 4), outside, region)
     else:
         other = t.buffer(MemFlags.COPY_HOST_PTR, holding=data)
         t.queue.copy_rect(other, outside, placed.buffer, inside, region)
@@ -94,6 +94,40 @@ def test_sub_buffer_rect(t: Fixture, by: str, place: Place) -> None:
     """A rectangle in a sub-buffer is placed from the sub-buffer's origin, whatever the pitches."""
     for pitches in PITCHES:
         _transfer(t, by, *random_layout(t, BOX, pitches), pitches, place)
+
+
+@suite.test(cases=axes(target=("buffer", "sibling"), pitches=PITCHES))
+def test_rect_copy_from_sub_buffer(t: Fixture, target: str, pitches: str) -> None:
+    """The source may be a sub-buffer, and the target another part of its parent."""
+    to, target_size = random_layout(t, BOX, pitches)
+    start, size = Layout((1, 1, 1), 256, 256 * 9), 256 * 9 * 6
+    origin = -(-target_size // t.device.alignment) * t.device.alignment
+    data, expected = t.random(origin + size), t.random(origin + size)
+    parent = t.buffer(holding=data)
+    source = parent.sub_buffer(slice(origin, origin + size))
+    if target == "sibling":
+        whole, expected = parent, data.copy()
+        into = parent.sub_buffer(slice(0, target_size))
+    else:
+        whole = into = t.buffer(holding=expected)
+
+    t.queue.copy_rect(source, start, into, to, BOX)
+
+    to.view(expected, BOX)[:] = start.view(data[origin:], BOX)
+    t.expect_contents(whole, expected)
+
+
+BIG = {"wide": (70_001, 9, 3), "tall": (7, 70_001, 2), "deep": (5, 3, 70_001)}
+
+
+@suite.test(cases=axes(by=MEANS, region=BIG), effort=20)
+def test_buffer_rect_of_megabytes(t: Fixture, by: str, region: Triple) -> None:
+    """A rectangle is whole though it is staged in pieces, or has a side beyond 16 bits."""
+    inside, size = random_layout(t, region, "padded_rows")
+    if by == "read":
+        _read(t, region, inside, size, "default", WHOLE_PLACES[0])
+    else:
+        _put(t, by, region, inside, size, "default", WHOLE_PLACES[0])
 
 
 @suite.test(cases=axes(by=MEANS, padding=PADDED))
@@ -137,13 +171,24 @@ def test_buffer_rect_default_pitch(t: Fixture, by: str, side: str, default: Layo
     t.expect_contents(buffer, stored)
 
 
-@suite.test(cases=axes(to={"beside": (20, 0, 0), "below": (0, 6, 0), "behind": (0, 0, 3)}))
-def test_buffer_rect_copy_within(t: Fixture, to: Triple) -> None:
+# The origins of the source and of the target.
+WITHIN = {
+    "beside": ((0, 0, 0), (20, 0, 0)),
+    "below": ((0, 0, 0), (0, 6, 0)),
+    "behind": ((0, 0, 0), (0, 0, 3)),
+    "left": ((21, 1, 1), (2, 1, 1)),
+    "above": ((3, 7, 2), (4, 2, 1)),
+    "in_front": ((1, 2, 3), (2, 1, 0)),
+}
+
+
+@suite.test(cases=axes(to=WITHIN))
+def test_buffer_rect_copy_within(t: Fixture, to: tuple[Triple, Triple]) -> None:
     """A rectangular copy inside one buffer works when the regions interleave without overlap."""
     region, row, layer = (19, 5, 3), 41, 41 * 12
-    source, target = Layout((0, 0, 0), row, layer), Layout(to, row, layer)
+    source, target = (Layout(origin, row, layer) for origin in to)
     before = t.random(6 * layer)
-    buffer = t.buffer(holding=before)
+    buffer = t.buffer(t.rng.choice([*HOST_FLAGS.values()]), holding=before)
 
     t.queue.copy_rect(buffer, source, buffer, target, region)
 

@@ -14,7 +14,9 @@ KINDS = (
     Operations.rewrite,
     Operations.read_mapped,
     Operations.change_mapped,
+    Operations.write_mapped,
     Operations.replace_mapped,
+    Operations.copy_within,
     Operations.rect,
     Operations.kernel,
     *[Operations.copy, Operations.fill] * 2,
@@ -45,7 +47,7 @@ def test_buffer_sequence(
         buffer = t.buffer(t.rng.choice(list(HOST_FLAGS.values())), holding=model)
         parents.append(Part(name, buffer, model, buffer))
         for number in range(sub_buffers):
-            start = step * t.rng.randint(1, 7)
+            start = step * t.rng.randint(0, 7)
             span = slice(start, t.rng.randint(start + 1, len(model)))
             parts.append(parents[-1].cut(f"{name}{number}@{start}", span))
 

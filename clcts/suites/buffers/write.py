@@ -6,6 +6,7 @@ from clcts.harness import (
     HALF,
     HOST_FLAGS,
     SCALARS,
+    TAKES_HOST,
     WIDTHS,
     Buffer,
     Bytes,
@@ -34,6 +35,13 @@ def _write_async(t: Fixture, buffer: Buffer, data: Bytes, offset: int) -> None:
     t.queue.write(buffer, t.host(data), offset, blocking=False).wait()
 
 
+def _write_in_place(t: Fixture, buffer: Buffer, data: Bytes, offset: int) -> None:
+    """From the very array that the buffer uses."""
+    assert buffer.host
+    (part := buffer.host[offset : offset + len(data)]).store(data)
+    t.queue.write(buffer, part, offset, blocking=False).wait()
+
+
 def _write_mapped(t: Fixture, buffer: Buffer, data: Bytes, offset: int) -> None:
     mapped = t.queue.map(buffer, MapFlags.WRITE, slice(offset, offset + len(data)))
     mapped.memory.store(data)
@@ -45,8 +53,10 @@ def _round_trip(
 ) -> None:
     """Loads the whole buffer, then part of it again with the opposite bits."""
     data = t.random(t.elements, element)
-    loaded = t.buffer(source, unlike=data)
-    load(t, loaded, data, 0)
+    is_first_use = load is _write_mapped and not source & TAKES_HOST
+    loaded = t.buffer(source, size=len(data)) if is_first_use else t.buffer(source, unlike=data)
+    is_in_place = load is _write_async and source & MemFlags.USE_HOST_PTR
+    (_write_in_place if is_in_place else load)(t, loaded, data, 0)
 
     span = t.random_span(len(data) // 2 or 1)
     shift = t.rng.randint(0, len(data) - span.stop)

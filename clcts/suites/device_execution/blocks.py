@@ -28,6 +28,7 @@ typedef struct { uchar tag; uint words[2]; } Box;
 constant uint table[] = {5, 6, 7};
 global uint outer = 11;
 uint (^const tripled)(uint) = ^(uint n) { return 3 * n; };
+uint (^constant doubled)(uint) = ^(uint n) { return 2 * n; };
 Unary plus_outer = ^(uint n) { return n + outer + table[n % 3]; };
 uint in_function(uint x, uint y) { Unary f = ^(uint n) { return n * y; }; return f(x) + f(1); }
 """
@@ -36,6 +37,7 @@ _F = "Unary f = ^(uint n) { return n + b; };"
 USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "program_scope": ("tripled(a)", lambda v: 3 * v.a),
     "program_data": ("plus_outer(a)", lambda v: v.a + 16 + v.a % 3),
+    "constant": ("doubled(a)", lambda v: 2 * v.a),
     "kernel_scope": (f"{_F} f(a)", lambda v: v.a + v.b),
     "function_scope": ("in_function(a, b)", lambda v: (v.a + 1) * v.b),
     "static": (
@@ -103,6 +105,31 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         "^(global const uint *g, constant uint *c, uint *p) { return *p = g[i] + *c; }; "
         "uint x; f((global const uint *)in, table + b % 3, &x); x",
         lambda v: v.a + 5 + v.b % 3,
+    ),
+    "union_enum_and_array": (
+        "typedef union { uint word; float real; } Either; enum Sign { MINUS = -1, PLUS = 1 }; "
+        "uint (^f)(Either, enum Sign, uint[2]) = "
+        "^(Either e, enum Sign s, uint pair[2]) { return e.word + s * pair[1]; }; "
+        "Either e = {a}; uint pair[] = {a, b}; f(e, MINUS, pair)",
+        lambda v: v.a - v.b,
+    ),
+    "many_arguments": (
+        f"uint (^f)({', '.join(['uint'] * 17)}) = ^({', '.join(f'uint n{k}' for k in range(17))}) "
+        f"{{ return {' + '.join(f'n{k} * {k + 1}' for k in range(17))}; }}; f({'a, ' * 16}b)",
+        lambda v: 136 * v.a + 17 * v.b,
+    ),
+    "pointer_result": (
+        "uint pair[] = {a, b}, *p = pair; uint *(^f)(uint) = ^(uint n) { return p + n % 2; }; "
+        "*f(a) += 1; pair[0] ^ pair[1]",
+        lambda v: np.where(v.a & 1, v.a ^ (v.b + 1), (v.a + 1) ^ v.b),
+    ),
+    "float_result": (
+        "float (^f)(uint) = ^(uint n) { return n % 99 + 0.5f; }; (uint)(2 * f(a))",
+        lambda v: 2 * (v.a % 99) + 1,
+    ),
+    "goto_inside": (
+        "Unary f = ^(uint n) { if (n & 1) goto done; n += b; done: return n; }; f(a)",
+        lambda v: np.where(v.a & 1, v.a, v.a + v.b),
     ),
     "local_typedef": (
         "typedef uint (^Binary)(uint, uint); Binary f = ^(uint m, uint n) { return m - n; "

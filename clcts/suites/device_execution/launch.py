@@ -8,6 +8,7 @@ from clcts.harness import (
     Argument,
     Array,
     Buffer,
+    Event,
     Fixture,
     Info,
     Kernel,
@@ -32,9 +33,9 @@ SLOW = 20000
 SLOW_FACTOR = np.uint32(pow(3, SLOW, 2**32))
 
 
-def device_queue(t: Fixture, mode: QueueFlags = DEFAULT) -> Queue:
-    """Of the largest size."""
-    size = t.query(t.device_id, Info.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE)
+def device_queue(t: Fixture, mode: QueueFlags = DEFAULT, size: int = 0) -> Queue:
+    """By default of the largest size. A context has one default queue, however often it asks."""
+    size = size or t.query(t.device_id, Info.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE)
     listed = Numbers("cl_ulong", Value.QUEUE_PROPERTIES, mode, Info.QUEUE_SIZE, size, 0)
     queue: Queue = t.call("clCreateCommandQueueWithProperties", t.context, t.device_id, listed)
     return queue
@@ -59,11 +60,18 @@ def run(
     expected: Array,
     items: int,
     local: int | None = None,
-) -> None:
-    """The kernel's last arguments are `status`, with a word for each work-item, and `cells`."""
+    queue: Queue | None = None,
+) -> Event:
+    """The kernel's last arguments are `status`, with a word for each work-item, and `cells`. On a
+    `queue` of its own, the launch has an event."""
     device_queue(t)
     given = [t.buffer(holding=x) if isinstance(x, np.ndarray) else x for x in inputs]
     status, cells = statuses(t, items), t.buffer(holding=before)
-    t.queue.launch(kernel, [*given, status, cells], items, local=local)
+    done = (queue or t.queue).launch(
+        kernel, [*given, status, cells], items, local=local, event=bool(queue)
+    )
+    if queue:
+        queue.finish()
     expect_accepted(t, status)
     t.expect_contents(cells, expected, "what the children wrote")
+    return done

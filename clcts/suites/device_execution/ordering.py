@@ -244,6 +244,7 @@ FORMS = {
     "event": "0, NULL, &e, ^{ COPY; }",
     "local": "^(local void *p) { COPY; }, 8",
     "event_local": "0, NULL, &e, ^(local void *p) { COPY; }, 8",
+    "nested_local": "^(local void *p) { COPY; }, 8",
 }
 # Which work-items enqueue, and the cells that their child copies.
 FLAGS = {
@@ -252,10 +253,20 @@ FLAGS = {
 }
 
 
+# The flag is used by the kernel that the host enqueued, or by a child with that kernel's range.
+_DIRECT = "work_$name(in, slow, status, cells);"
+_NESTED = f"""void (^block)(void) = ^{{ {_DIRECT} }};
+    ndrange_t range = ndrange_1D(get_global_size(0), get_local_size(0));
+    if (get_kernel_work_group_size(block) < get_local_size(0))
+        block();
+    else if (get_global_id(0) == 0)
+        enqueue_kernel(QUEUE, NO_WAIT, range, block);"""
+
+
 def _flagged(flag: str, form: str) -> str:
     who, first, count = FLAGS[flag]
     return f"""
-kernel void $name(global const uint *in, uint slow, global int *status, global uint *cells)
+void work_$name(global const uint *in, uint slow, global int *status, global uint *cells)
 {{
     size_t i = get_global_id(0), first = {first}, items = get_global_size(0);
     clk_event_t e;
@@ -266,6 +277,10 @@ kernel void $name(global const uint *in, uint slow, global int *status, global u
         {"release_event(e);" if "event" in form else ""}
     }}
     cells[i] = slowly(in[i], slow);
+}}
+kernel void $name(global const uint *in, uint slow, global int *status, global uint *cells)
+{{
+    {_NESTED if form.startswith("nested") else _DIRECT}
 }}"""
 
 

@@ -1,5 +1,7 @@
 """On-device queues, several of them, the host's queues beside them, and profiling."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from clcts.harness import UINT, Argument, Array, Fixture, Info, Queue, QueueFlags, Source, Tag, axes
@@ -18,6 +20,7 @@ from .launch import (
 )
 
 MOST_QUEUES = 4
+MOST_LIVE_QUEUES = 1000
 KERNELS = Source(
     PRELUDE
     + """
@@ -26,12 +29,14 @@ kernel void relay(queue_t a, queue_t b, queue_t c, queue_t d, uint slow, global 
 {
     global uint *cell = cells + get_global_id(0);
     clk_event_t e[3];
+    queue_t all[] = {a, b, c, d}, *last = all + 2 + (slow > 0);
     status[get_global_id(0)] =
         enqueue_kernel(a, NO_WAIT, ONE, 0, NULL, &e[0], ^{ *cell = slowly(*cell, slow) + 1; });
     int s = enqueue_kernel(b, NO_WAIT, ONE, 1, e, e + 1, ^{ *cell = 3 * *cell + 2; });
     s |= enqueue_marker(c, 1, e + 1, e + 2);
-    s |= enqueue_kernel(c, NO_WAIT, ONE, 1, e + 2, NULL, ^{
-        enqueue_kernel(d, NO_WAIT, ONE, ^{ *cell = 3 * *cell + 3; });
+    queue_t chosen = *last;
+    s |= enqueue_kernel(c, NO_WAIT, ONE, 3, e, NULL, ^{
+        enqueue_kernel(chosen, NO_WAIT, ONE, ^{ *cell = 3 * *cell + 3; });
     });
     for (int k = 0; k < 3; k++) release_event(e[k]);
     status[get_global_id(0)] |= s;
@@ -99,40 +104,46 @@ def test_device_info(t: Fixture) -> None:
     )
 
 
-def _queues(t: Fixture) -> list[Queue]:
+def _queues(t: Fixture, default: QueueFlags = DEFAULT) -> list[Queue]:
     """The default and as many others as there may be; then those again, up to `MOST_QUEUES`."""
     count = min(t.query(t.device_id, Info.DEVICE_MAX_ON_DEVICE_QUEUES), MOST_QUEUES)
-    queues = [device_queue(t), *(device_queue(t, ON_DEVICE) for _ in range(count - 1))]
+    queues = [device_queue(t, default), *(device_queue(t, ON_DEVICE) for _ in range(count - 1))]
     return [queues[n % count] for n in range(MOST_QUEUES)]
 
 
 @suite.test(Tag.KHRONOS, cases=axes(mode={"default": DEFAULT, "plain": ON_DEVICE}))
 def test_device_queue(t: Fixture, mode: QueueFlags) -> None:
-    """An on-device queue has the properties, size, device and context that it was made with."""
+    """As many on-device queues as the device says have the properties that they were made with."""
     t.context = t.new_context()
-    queue = device_queue(t, mode)
-    t.expect_info(queue, Info.QUEUE_PROPERTIES, mode)
-    t.expect_info(
-        queue, Info.QUEUE_SIZE, t.query(t.device_id, Info.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE)
-    )
-    t.expect_info(queue, Info.QUEUE_DEVICE, t.device_id)
-    t.expect_info(queue, Info.QUEUE_CONTEXT, t.context)
+    largest = t.query(t.device_id, Info.DEVICE_QUEUE_ON_DEVICE_MAX_SIZE)
+    preferred = t.query(t.device_id, Info.DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE)
+    most = min(t.query(t.device_id, Info.DEVICE_MAX_ON_DEVICE_QUEUES), MOST_LIVE_QUEUES)
+    for number in range(most):
+        size = preferred - 1024 if number else largest
+        own_mode = ON_DEVICE if number else mode
+        with (queue := device_queue(t, own_mode, size)).retained():
+            t.expect_info(queue, Info.QUEUE_PROPERTIES, own_mode)
+        t.expect_info(queue, Info.QUEUE_SIZE, size)
+        t.expect_info(queue, Info.QUEUE_DEVICE, t.device_id)
+        t.expect_info(queue, Info.QUEUE_CONTEXT, t.context)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(parents=(1, 9)), effort=20)
 def test_enqueue_multi_queue(t: Fixture, parents: int) -> None:
     """Queues may be arguments and be captured, and an event of one holds a child in another."""
-    cells = t.array(UINT, parents)
-    run(t, t.kernel(KERNELS, "relay"), [*_queues(t), SLOW], cells, _relayed(cells), parents)
+    t.context = t.new_context()  # for a default queue that does not profile
+    cells, queues = t.array(UINT, parents), _queues(t, DEFAULT ^ QueueFlags.PROFILING_ENABLE)
+    run(t, t.kernel(KERNELS, "relay"), [*queues, SLOW], cells, _relayed(cells), parents)
 
 
 @suite.test(Tag.KHRONOS, effort=20)
 def test_host_multi_queue(t: Fixture) -> None:
     """Parents in several of the host's queues are pending together, each with its children."""
-    kernel, queues, jobs = t.kernel(KERNELS, "relay"), _queues(t), []
+    programs = KERNELS, replace(KERNELS, options="-D ANOTHER_PROGRAM")
+    kernels, queues, jobs = [t.kernel(source, "relay") for source in programs * 2], _queues(t), []
     for cells in t.array(UINT, (MOST_QUEUES, 3)):
         jobs.append((t.context.new_queue(), statuses(t, 3), t.buffer(holding=cells), cells))
-    for (host, status, buffer, _), queue in zip(jobs, queues, strict=True):
+    for (host, status, buffer, _), kernel, queue in zip(jobs, kernels, queues, strict=True):
         host.launch(kernel, [*[queue] * MOST_QUEUES, SLOW, status, buffer], 3)
         host.flush()
     for host, status, buffer, cells in jobs:
@@ -174,9 +185,12 @@ def test_enqueue_profiling(t: Fixture, capture: tuple[str, int]) -> None:
     kernel, times = t.kernel(KERNELS, f"timed_{when}"), t.buffer(holding=unset)
     model = cell * np.uint32(pow(int(SLOW_FACTOR), depth + 1, 2**32))
     start = t.clock()
-    run(t, kernel, [times, depth, SLOW], cell, model, 1)
+    host = t.context.new_queue(profiling=True)
+    parent = run(t, kernel, [times, depth, SLOW], cell, model, 1, queue=host)
     longest, got = t.clock() - start + 10**9, t.read(times, unset)
-    inner = 0
+    ends = [t.query(parent, Info[f"PROFILING_COMMAND_{x}"]) for x in ("END", "COMPLETE")]
+    t.expect_in_order("the parent's end and its completion", *ends)
+    inner, is_fine = 0, t.query(t.device_id, Info.DEVICE_PROFILING_TIMER_RESOLUTION) <= 1000
     for at in range(0, len(got), 16):
         end, complete = t.number(got[at : at + 8]), t.number(got[at + 8 : at + 16])
         t.expect_in_order(
@@ -186,8 +200,10 @@ def test_enqueue_profiling(t: Fixture, capture: tuple[str, int]) -> None:
             longest,
         )
         t.expect_in_order("the times to completion of a child and of its parent", inner, complete)
+        if is_fine:
+            t.expect_in_order("1 ns and the time that a slow child took", 1, end)
         inner = complete
-    if depth and t.query(t.device_id, Info.DEVICE_PROFILING_TIMER_RESOLUTION) <= 1000:
+    if depth and is_fine:
         t.expect_in_order("1 ns and the time that eight slow descendants took", 1, complete - end)
 
 

@@ -36,7 +36,7 @@ void record(global uint8 *rows, uint8 mask)
     for (uint d = 0; d < 3; d++) rows[3 * ITEM + d] = mask & (uint8)({_ANSWERS});
 }}
 
-kernel void parent(global const uint *orders, global int *status, global uint8 *rows)
+void enqueue_child(global const uint *orders, global int *status, global uint8 *rows)
 {{
     global const uint *order = orders + 11 * get_global_id(0);
     size_t start[3], whole[3], part[3];
@@ -51,6 +51,16 @@ kernel void parent(global const uint *orders, global int *status, global uint8 *
         *order ? enqueue_kernel(QUEUE, NO_WAIT, range, ^{{ record(own, mask); }}) : 0;
 }}
 
+kernel void parent(global const uint *orders, global int *status, global uint8 *rows)
+{{
+    enqueue_child(orders, status, rows);
+}}
+kernel void grandparent(global const uint *orders, global int *status, global uint8 *rows)
+{{
+    if (get_global_id(0) == 0)
+        enqueue_kernel(QUEUE, NO_WAIT, ndrange_1D(get_global_size(0)),
+                       ^{{ enqueue_child(orders, status, rows); }});
+}}
 kernel void widest(global uint *size, global uint8 *own)
 {{
     uint8 mask = *size;
@@ -91,17 +101,19 @@ def _need_block_group(t: Fixture, items: int) -> None:
         t.skip(f"the block has no work-groups of {items} items")
 
 
-def _check(t: Fixture, children: list[Child | None]) -> None:
+def _check(t: Fixture, children: list[Child | None], kernel: str = "parent") -> None:
     _need_block_group(t, max(math.prod(child.grid.local) for child in children if child))
     orders, rows = [], list[Array]()
     for child in children:
         orders.append(child.order(sum(map(len, rows))) if child else [0] * 11)
         rows += [child.answers()] if child else []
     model = np.concatenate(rows)
-    run(t, t.kernel(RANGES, "parent"), [np.array(orders, np.uint32)], ~model, model, len(children))
+    run(t, t.kernel(RANGES, kernel), [np.array(orders, np.uint32)], ~model, model, len(children))
 
 
 def _draw(t: Fixture, local: tuple[int, ...], form: str = "local", rest: int = 0) -> Child:
+    """Up to `rest` items follow the whole groups on each axis, if the device allows that."""
+    rest = rest if t.device.has("non_uniform") else 0
     local = tuple(map(min, local, t.query(t.device_id, Info.DEVICE_MAX_WORK_ITEM_SIZES)))
     t.need_group(local)
     items = tuple(side * t.rng.randint(1, 3) + min(rest, side - 1) for side in local)
@@ -112,7 +124,7 @@ def _draw(t: Fixture, local: tuple[int, ...], form: str = "local", rest: int = 0
 @suite.test(Tag.KHRONOS, cases=axes(dimensions=list(LOCALS), form=list(FORMS)), effort=10)
 def test_enqueue_ndrange(t: Fixture, dimensions: int, form: str) -> None:
     """A child has the sizes, offset and ids of the range that it was given."""
-    _check(t, [_draw(t, LOCALS[dimensions], form) for _ in range(4)])
+    _check(t, [_draw(t, LOCALS[dimensions], form, rest) for rest in (0, 0, 1, 11)])
 
 
 @suite.test(cases=axes(dimensions=list(LOCALS)), needs=["non_uniform"], effort=10)
@@ -132,16 +144,19 @@ PATTERNS = {
 
 
 @suite.test(
-    Tag.KHRONOS, cases=axes(dimensions=("1", "2", "3", "mixed"), pattern=PATTERNS), effort=10
+    Tag.KHRONOS,
+    cases=axes(dimensions=("1", "2", "3", "mixed", "nested"), pattern=PATTERNS),
+    effort=10,
 )
 def test_enqueue_wg_size(t: Fixture, dimensions: str, pattern: tuple[int, bool]) -> None:
     """The children of neighbouring work-items each keep their own local size."""
     (every, differs), children = pattern, list[Child | None]()
     for parent in range(24):
-        local = LOCALS[parent // every % 3 + 1 if dimensions == "mixed" else int(dimensions)]
+        local = LOCALS[int(dimensions) if dimensions.isdigit() else parent // every % 3 + 1]
         local = tuple(t.rng.randint(1, side) if differs else side for side in local)
-        children.append(_draw(t, local) if parent % every == 0 else None)
-    _check(t, children)
+        rest = t.rng.randrange(3) if differs else 0
+        children.append(_draw(t, local, rest=rest) if parent % every == 0 else None)
+    _check(t, children, "grandparent" if dimensions == "nested" else "parent")
 
 
 # A node has its first child's number and their count. Each child is one work-item of one launch.

@@ -5,6 +5,7 @@ those from the operands `a`, `b` and `c`. The number `s` says which is meant: 0,
 """
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,14 @@ from clcts.harness import UINT, Array, Element, Fixture, Formula, Formulas, Part
 
 ITEMS = 11
 # How `s` is known: as a constant, or only at run time, and then differing by work-item or not.
+# With `variable` the global cell is a variable of the program, and not in a buffer.
 SPACES = {
     "global": "0",
     "local": "1",
     "private": "2",
     "uniform": "*(global const uint *)in",
     "varying": "k",
+    "variable": "k",
 }
 _PRELUDE = """
 #define CELLS(T) global T *g = (global T *)spare + i; \\
@@ -30,7 +33,13 @@ _PRELUDE = """
 
 def formulas(make: Callable[..., Part], prelude: str = "", **more: Any) -> Formulas:
     """The last axis must be `space`, unless the space always varies."""
-    return Formulas(make, items=ITEMS, spare=512 * ITEMS, prelude=_PRELUDE + prelude, **more)
+
+    def with_needs(**case: object) -> Part:
+        made = make(**case)
+        extra = ("program_variables",) if case.get("space") == "variable" else ()
+        return replace(made, needs=made.needs + extra)
+
+    return Formulas(with_needs, items=ITEMS, spare=512 * ITEMS, prelude=_PRELUDE + prelude, **more)
 
 
 def part(
@@ -46,7 +55,8 @@ def part(
 
 
 def setup(space: str = "varying", cell: Element = UINT) -> str:
-    return f"CELLS({cell.c_name}); uint s = {SPACES[space]};"
+    moved = f" static global uint kept[{ITEMS}]; g = kept + i; *g = a;"
+    return f"CELLS({cell.c_name}); uint s = {SPACES[space]};{moved if space == 'variable' else ''}"
 
 
 def chosen(v: Any) -> Array:

@@ -47,6 +47,8 @@ def test_multiple_calls_same_function(t: Fixture, inlining: str) -> None:
     check(t, CALLS, inlining)
 
 
+# No flag of a fence has the highest bit.
+_GROW_APART = _GROW.replace("+ by;", "+ by + (get_fence(p) >> 31);")
 _CALLER = """uint grow(uint *p, uint by);
 kernel void caller(global uint *cells, local uint *room, global uint *out)
 {
@@ -73,7 +75,7 @@ def _call(t: Fixture, kernel: Kernel, flags: MemFlags = MemFlags.NONE) -> None:
 def test_library_function(t: Fixture, unit: str) -> None:
     """A function that was compiled apart serves each address space."""
     t.need("linker")
-    caller, callee = programs = [t.context.program(text) for text in (_CALLER, _GROW)]
+    caller, callee = programs = [t.context.program(text) for text in (_CALLER, _GROW_APART)]
     for program in programs:
         program.compile(t.context.devices, f"-cl-std={t.device.language}")
     if unit == "library":

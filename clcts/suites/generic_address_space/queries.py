@@ -1,13 +1,27 @@
 """to_global, to_local, to_private, get_fence, and comparisons of pointers."""
 
+from typing import Any
+
 import numpy as np
 
-from clcts.harness import ALL_SCALARS, ALL_WIDTHS, UINT, Element, Fixture, Formula, Part, Tag, axes
+from clcts.harness import (
+    ALL_SCALARS,
+    ALL_WIDTHS,
+    UINT,
+    Array,
+    Element,
+    Fixture,
+    Formula,
+    Part,
+    Tag,
+    axes,
+)
 
 from . import suite
 from .cells import SPACES, after_store, check, chosen, formulas, part, setup
 
 NAMES = {"global": "g", "local": "l", "private": "q"}
+OTHER_TYPES = "bool", "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"
 _FENCES = "(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE)"
 _FUNCTIONS = (
     "".join(
@@ -30,7 +44,13 @@ def _conversions(place: str, space: str) -> Part:
     """Only the conversion to the pointer's own space."""
     call = "as_@_cell(p)" if place == "function" else "to_@(p)"
     text = f"{setup(space)} uint *p = PICK(uint); x + ({_named(call + ' == $')})"
-    return part([Formula(text, UINT, lambda v: v.x + 1)])
+    texts = [text]
+    if place == "variable":  # a named pointer is converted to a generic one for the call
+        texts.append(f"{setup(space)} x + ({_named('to_@($) == $')})")
+    if space == "variable":
+        fixed = "static const global uint fixed = 1; const uint *p = &fixed;"
+        texts.append(f"{fixed} x + *{call.replace('@', 'global')}")
+    return part(Formula(text, UINT, lambda v: v.x + 1) for text in texts)
 
 
 def _nulls(space: str) -> Part:
@@ -44,9 +64,11 @@ def _nulls(space: str) -> Part:
 
 def _fence(place: str, space: str) -> Part:
     """Any flags will do, so bits of `x` show that the result was stored."""
-    call = "fence_of(p)" if place == "function" else "get_fence(p)"
-    text = f"{setup(space)} uint *p = PICK(uint); x ^ ({call} & ~{_FENCES})"
-    return part([Formula(text, UINT, lambda v: v.x)])
+    calls = (
+        ["fence_of(p)"] if place == "function" else ["get_fence(p)", f"({_named('get_fence($)')})"]
+    )
+    texts = (f"{setup(space)} uint *p = PICK(uint); x ^ ({call} & ~{_FENCES})" for call in calls)
+    return part(Formula(text, UINT, lambda v: v.x) for text in texts)
 
 
 PLACES = "function", "variable"
@@ -106,6 +128,17 @@ def test_compare_pointers(t: Fixture, relation: str, space: str) -> None:
     check(t, COMPARED, relation, space)
 
 
+def _negated(name: str) -> Formula:
+    """For a type that has no `Element`: the cell's value, and what its negation leaves there."""
+
+    def model(v: Any) -> Array:
+        old = chosen(v)
+        return np.hstack([old != 0 if name == "bool" else old, old == 0])
+
+    start = f"CELLS({name}); uint s = k; {name} *p = PICK({name}), old = *p; *p = !old;"
+    return Formula(f"{start} (uint2)(old, s == 0 ? *g : s == 1 ? *l : *q)", UINT.vector(2), model)
+
+
 def _typed(scalar: Element, width: int) -> Part:
     cell = scalar.vector(width)
     start, name = setup(cell=cell), cell.c_name
@@ -122,6 +155,7 @@ def _typed(scalar: Element, width: int) -> Part:
             Formula(f"{start} {call}; *l", cell, stored),
             Formula(f"{start} {call}; s == 0 ? *g : s == 1 ? *l : *q", cell, lambda v: v.x),
             Formula(f"{start} {own}", UINT, 1),
+            *map(_negated, OTHER_TYPES if cell == UINT else ()),
         ],
         cell,
         f"{scalar.c_name}16",

@@ -114,7 +114,7 @@ KERNEL(copy) global const uint *x, local uint *near, global uint *out BEGIN
 UNEVEN = {name: RANGES[name[-2:]][name[:-3]] for name in ("rest_x_1d", "rest_xy_2d", "primes_3d")}
 
 
-@suite.test(cases=axes(range=UNEVEN), needs=["collectives"])
+@suite.test(cases=axes(range=UNEVEN), needs=["non_uniform", "collectives"])
 def test_collectives_in_partial_groups(t: Fixture, range: Range) -> None:
     """A reduction and a scan take in the work-items that a smaller group has."""
     launch = Launch(t, COLLECTIVES, "collect", range)
@@ -124,7 +124,7 @@ def test_collectives_in_partial_groups(t: Fixture, range: Range) -> None:
     t.expect_contents(out, model)
 
 
-@suite.test(cases=axes(range=UNEVEN))
+@suite.test(cases=axes(range=UNEVEN), needs=["non_uniform"])
 def test_async_copy_in_partial_groups(t: Fixture, range: Range) -> None:
     """A smaller group still copies every element."""
     launch, x = Launch(t, COPIES, "copy", range), t.array(UINT, 67)

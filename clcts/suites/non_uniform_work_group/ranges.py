@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from clcts.harness import GRID_MACROS, Argument, Fixture, Grid, Kernel, Source
+from clcts.harness import GRID_MACROS, Argument, Fixture, Grid, Info, Kernel, Source
 
 LARGEST = 2**16
 
@@ -22,7 +22,6 @@ class Range:
     offset: tuple[int, ...] = ()
     is_chosen: bool = False
     is_required: bool = False
-    needs = ("non_uniform",)
 
 
 def _ranges(dimensions: int) -> dict[str, Range]:
@@ -39,6 +38,7 @@ def _ranges(dimensions: int) -> dict[str, Range]:
     primes = ((10007,), (101, 67), (23, 19, 17))[dimensions - 1]
     return corners | {
         "past_largest": Range((LARGEST,) * dimensions, ones, ones),
+        "wide": Range(((1000,), (32, 32), (8, 8, 16))[dimensions - 1], ones, (999, 7, 5)),
         "primes": Range(((61,), (7, 11), (3, 5, 7))[dimensions - 1], (3, 2, 2), (17, 3, 2)),
         "below_local": Range(local, (0,) * dimensions, (3, 2, 2)),
         "chosen": Range(ones, primes, (), is_chosen=True),
@@ -76,7 +76,11 @@ class Launch:
         self.t, self.shape = t, shape
         source = Source(f"#define ATTRIBUTE {attribute}\n{GRID_MACROS}{_PRELUDE}{text}")
         self.kernel: Kernel = t.kernel(source, name)
-        self.grid = t.grid(self.kernel, shape.local, shape.groups, shape.rest)
+        if t.device.has("non_uniform"):
+            self.grid = t.grid(self.kernel, shape.local, shape.groups, shape.rest)
+        else:  # the range is rounded up to whole groups
+            rests = zip(shape.groups, (*shape.rest, 0, 0, 0), strict=False)
+            self.grid = t.grid(self.kernel, shape.local, [n + bool(rest) for n, rest in rests])
 
     def run(self, arguments: Sequence[Argument]) -> Grid:
         t, shape, grid = self.t, self.shape, self.grid
@@ -90,11 +94,8 @@ class Launch:
             t.expect_contents(chosen, told, "the enqueued local size")
             return grid
         sides = t.numbers(t.read(chosen, told), 4)
-        for side in sides:
-            t.expect_in_order(
-                "1, a chosen local size and the limit",
-                1,
-                side,
-                self.kernel.max_group_size(t.device_id),
-            )
+        most = self.kernel.max_group_size(t.device_id)
+        limits = t.query(t.device_id, Info.DEVICE_MAX_WORK_ITEM_SIZES)
+        for side, limit in zip(sides, limits, strict=False):
+            t.expect_in_order("1, a chosen local size and the limit", 1, side, min(most, limit))
         return Grid(grid.items, tuple(map(int, sides[: len(grid.items)])))

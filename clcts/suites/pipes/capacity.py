@@ -36,6 +36,11 @@ def test_pipe_readwrite_errors(t: Fixture) -> None:
 @suite.test(Tag.KHRONOS, needs=PIPES, throwaway=True)
 def test_pipe_query_functions(t: Fixture) -> None:
     """Both ends report the count and the capacity as a pipe is filled, drained and refilled."""
+    for way in "plain", "batch":
+        _count_along(t, way)
+
+
+def _count_along(t: Fixture, way: str) -> None:
     capacity, half = t.elements, t.elements // 2
     pipe = Serial(t, t.pipe(UINT.size, capacity))
     data = t.random(capacity + half, UINT)
@@ -43,10 +48,10 @@ def test_pipe_query_functions(t: Fixture) -> None:
     pipe.expect_counts(0, capacity)
     for change in (1, capacity - 1, -half, half, -capacity):
         if change > 0:
-            pipe.write(data[4 * written : 4 * (written + change)])
+            pipe.write(data[4 * written : 4 * (written + change)], way)
             written += change
         elif change < 0:
-            pipe.read(data[4 * read : 4 * (read - change)])
+            pipe.read(data[4 * read : 4 * (read - change)], way)
             read -= change
         pipe.expect_counts(written - read, capacity)
 

@@ -33,7 +33,7 @@ _KERNEL = """
 kernel void {end}_{form}(
 {pipes}    global void *packets, global uint *status, uint which)
 {{
-    size_t i = get_global_id(0);
+{declarations}    size_t i = get_global_id(0);
     if (!WAITING(status[i]))
         return;
     uint outcome = REFUSED;
@@ -48,13 +48,19 @@ _PLAIN = """\
 """
 _RESERVING = """\
     if (which == {n}) {{
-        reserve_id_t id = {prefix}reserve_{end}_pipe(p{n}, {count});
+        reserve_id_t id = {prefix}reserve_{end}_pipe(p{n}, {count});{share}
         if (is_valid_reserve_id(id)) {{
             outcome = INDEXED_STATUS({end}_pipe(p{n}, id, {index}, (global {type} *)packets + i));
             {prefix}commit_{end}_pipe(p{n}, id);
         }}
     }}
 """
+# A work-group's id goes by way of local memory.
+_SHARE = """
+        if (get_local_id(0) == 0)
+            shared = id;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        id = shared;"""
 
 
 @dataclass(frozen=True)
@@ -72,10 +78,13 @@ class Form:
     def _kernel(self, end: str, packets: Sequence[Element]) -> str:
         move = _PLAIN if self.label == "plain" else _RESERVING
         fields = {"end": end, "prefix": self.prefix, "count": self.count, "index": self.index}
+        is_shared = self.label == "work_group"
+        fields["share"] = _SHARE if is_shared else ""
         types = list(enumerate(packet.c_name for packet in packets))
         return _KERNEL.format(
             end=end,
             form=self.label,
+            declarations="    local reserve_id_t shared;\n" if is_shared else "",
             pipes="".join(f"    {end}_only pipe {name} p{n},\n" for n, name in types),
             moves="".join(move.format(n=n, type=name, **fields) for n, name in types),
         )

@@ -87,12 +87,10 @@ kernel void {end}_all({end}_only pipe uint p, global uint *data, global uint *st
         id = reserve_{end}_pipe(p, 1);
         bool valid = is_valid_reserve_id(id);
         status[i] = valid ? INDEXED_STATUS({end}_pipe(p, id, 0, &data[i])) : REFUSED;
-        for (uint k = 0; k < sizeof id; k++)
-            ids[i * sizeof id + k] = ((private uchar *)&id)[k];
+        ((global reserve_id_t *)ids)[i] = id;
     }}
     for (uint i = 0; i < count; i++) {{
-        for (uint k = 0; k < sizeof id; k++)
-            ((private uchar *)&id)[k] = ids[i * sizeof id + k];
+        id = ((global reserve_id_t *)ids)[i];
         if (status[i] != REFUSED)
             commit_{end}_pipe(p, id);
     }}

@@ -49,9 +49,10 @@ PATTERNS = (1, 2, 4, 8, 16, 32, 64, 128)
 def _migrate(
     queue: Queue, ranges: list[HostMemory], flags: MigrationFlags, sized: str, after: Waits = ()
 ) -> Event:
-    lengths = (
-        None if sized == "null" else sizes(*(0 if sized == "zero" else len(x) for x in ranges))
-    )
+    """A size of 0 stands for the whole allocation. If they are `mixed`, every other is 0."""
+    is_whole = {"zero": (True, True), "mixed": (False, True)}.get(sized, (False, False))
+    listed = sizes(*(0 if is_whole[n % 2] else len(part) for n, part in enumerate(ranges)))
+    lengths = None if sized == "null" else listed
     arguments = len(ranges), Handles(ranges, "const void *"), lengths, flags
     return queue.enqueue("clEnqueueSVMMigrateMem", arguments, after, True)
 
@@ -84,16 +85,38 @@ def _fill(t: Fixture, grain: Grain, unit: int, span: slice | None = None) -> Non
     t.expect_info(event, Info.EVENT_COMMAND_TYPE, Command.SVM_MEMFILL)
 
 
-@suite.test(Tag.KHRONOS, cases=axes(source=(HOST, COARSE), target=(HOST, COARSE), pattern=PATTERNS))
-def test_svm_enqueue_api(t: Fixture, source: Grain, target: Grain, pattern: int) -> None:
-    """Parts are copied between host and shared memory, and filled; then memory is freed."""
-    _copy(t, source, target, 1021 * pattern, blocking=t.rng.random() < 0.5)
-    _fill(t, COARSE, pattern)
-    parts, callback = [Shared(t, COARSE, t.random(64)) for _ in range(2)], t.callback()
-    pointers = [part.memory for part in parts]
+def _map_after_copy(t: Fixture) -> None:
+    data, other = t.random(777), t.context.new_queue()
+    shared, gate = Shared(t, COARSE, ~data), t.context.user_event()
+    copied = svm_copy(other, t.host(data), shared.memory, blocking=False, after=[gate])
+    mapped = svm_map(t.queue, shared.memory, MapFlags.READ, blocking=False, after=[copied])
+    gate.set()
+    other.flush()
+    mapped.wait()
+    t.expect_equal(shared.memory, data, "the mapped memory")
+    t.expect_info(mapped, Info.EVENT_COMMAND_TYPE, Command.SVM_MAP)
+    t.expect_info(svm_unmap(t.queue, shared.memory), Info.EVENT_COMMAND_TYPE, Command.SVM_UNMAP)
+
+
+def _free_in_callback(t: Fixture) -> None:
+    parts, device = [t.context.svm(MemFlags.READ_WRITE, 64) for _ in range(2)], t.output(8)
+    with t.deferred() as inside:
+        t.call("clGetCommandQueueInfo", t.queue, Info.QUEUE_DEVICE, 8, device, None)
+        for part in parts:
+            part.release()
+    pointers, callback = [part.memory for part in parts], t.callback(inside)
     arguments = len(pointers), Handles(pointers, "void *"), ON_SVM_FREE, callback
     t.queue.enqueue("clEnqueueSVMFree", arguments, event=True).wait()
     t.expect_freed(callback, t.queue, pointers)
+
+
+@suite.test(Tag.KHRONOS, cases=axes(source=(HOST, COARSE), target=(HOST, COARSE), pattern=PATTERNS))
+def test_svm_enqueue_api(t: Fixture, source: Grain, target: Grain, pattern: int) -> None:
+    """Parts are copied between host and shared memory, filled and mapped; then memory is freed."""
+    _copy(t, source, target, 1021 * pattern, blocking=t.rng.random() < 0.5)
+    _fill(t, COARSE, pattern)
+    _map_after_copy(t)
+    _free_in_callback(t)
     spare = t.context.svm(MemFlags.READ_WRITE, 64)
     by_driver = 1, Handles([spare.memory], "void *"), None, None
     freed, spare.released = t.queue.enqueue("clEnqueueSVMFree", by_driver, event=True), True
@@ -185,7 +208,7 @@ def test_svm_map(t: Fixture, grain: Grain, flags: MapFlags, parts: int, blocking
 
 
 MIGRATIONS = axes(
-    sized=("null", "zero", "part"),
+    sized=("null", "zero", "part", "mixed"),
     flags=(MigrationFlags.NONE, MigrationFlags.HOST, MigrationFlags.CONTENT_UNDEFINED),
     devices=("one", "two"),
 )
@@ -198,16 +221,25 @@ def test_svm_migrate(t: Fixture, sized: str, flags: MigrationFlags, devices: str
     t.need("svm", "opencl_2_1")
     models = [t.random(size) for size in (4096, 70001, 513)]
     parts, span = [Shared(t, COARSE, model) for model in models], slice(129, 400)
-    for key, queue in enumerate(t.context.queues * 2):
-        _migrate(queue, [part.memory[span] for part in parts], flags, sized)
+    ranges = [part.memory[span] for part in parts]
+    # With mixed sizes, the first two allocations come again, and only the last keeps its size.
+    ranges += ranges[:2] if sized == "mixed" else []
+    in_part = {"part": (0, 1, 2), "mixed": (2,)}.get(sized, ())
+    queues, after = (t.context.queue, t.context.new_queue(-1)), list[Event]()
+    for key, queue in enumerate(queues * 2):
+        moved = _migrate(queue, ranges, flags, sized, after)
+        if t.device.has("opencl_3_0"):
+            t.expect_info(moved, Info.EVENT_COMMAND_TYPE, Command.SVM_MIGRATE_MEM)
         for n, part in enumerate(parts):
             if flags is MigrationFlags.CONTENT_UNDEFINED:
-                lost = span if sized == "part" else slice(None)
+                lost = span if n in in_part else slice(None)
                 models[n][lost] = t.random(len(models[n][lost]))
                 svm_copy(queue, t.host(models[n][lost]), part.memory[lost])
-            queue.launch(t.kernel(BYTES, "step_on"), [part.memory, key], len(part.memory))
+            kernel = t.kernel(BYTES, "step_on")
+            after = [queue.launch(kernel, [part.memory, key], len(part.memory), event=True)]
             models[n] = models[n] * 3 + key
-        queue.finish()
+        queue.flush()
+    queues[-1].finish()
     for part, model in zip(parts, models, strict=True):
         part.expect(model)
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from clcts.harness import UINT, Fixture, Source, Tag, axes
+from clcts.harness import UINT, Fixture, MemFlags, Source, Tag, axes
 
 from . import suite
-from .sharing import ATOMIC, FINE, SYSTEM, Grain, Shared
+from .sharing import ATOMIC, BYTES, FINE, SYSTEM, Grain, Shared
 
 ROUNDS = 2000
 OWN_BYTES = Source(
@@ -34,20 +34,27 @@ kernel void send(global const uint *from, global uint *numbers, global atomic_ui
 }
 """
 )
+RELAXED = Source(
+    """
+kernel void send(global const uint *from, global atomic_uint *flags)
+{
+    size_t i = get_global_id(0);
+    atomic_store_explicit(flags + i, from[i], memory_order_relaxed, memory_scope_all_svm_devices);
+}
+"""
+)
 SYSTEM_ATOMIC = Grain("system", None, (*SYSTEM.needs, "svm_atomics"))
 
 
 def _need_atomics(t: Fixture, grain: Grain) -> None:
-    t.need(*grain.needs)
-    if t.device.has("opencl_3_0"):
-        t.need("__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_all_devices")
+    t.need(*grain.needs, "order_seq_cst", "scope_all_devices")
 
 
 @suite.test(Tag.KHRONOS, cases=axes(devices=("one", "two")), effort=20)
 def test_svm_byte_granularity(t: Fixture, devices: str) -> None:
     """The host and each device change neighbouring bytes at once, and none is lost."""
     t.context = t.two_devices() if devices == "two" else t.context
-    t.need(*ATOMIC.needs)
+    t.need(*FINE.needs)
     queues = t.context.queues
     parties, written = len(queues) + 1, t.random(256)
     model = t.random(256 * parties)
@@ -62,6 +69,10 @@ def test_svm_byte_granularity(t: Fixture, devices: str) -> None:
     model += ROUNDS % 256
     model[parties - 1 :: parties] = written
     shared.expect(model)
+    for queue in queues:
+        seen = t.buffer(MemFlags.COPY_HOST_PTR, unlike=model)
+        queue.launch(t.kernel(BYTES, "move"), [shared.memory, seen], len(model))
+        t.expect_contents(seen, model, "the bytes as a device sees them", queue=queue)
 
 
 def _take_tickets(t: Fixture, grain: Grain, bins: int) -> None:
@@ -99,7 +110,16 @@ def test_svm_fine_grain_memory_consistency(t: Fixture, bins: int) -> None:
 @suite.test(Tag.KHRONOS, effort=20)
 def test_svm_fine_grain_sync_buffers(t: Fixture) -> None:
     """What a work-item wrote before it set a flag is there when the host sees the flag."""
-    _send(t, ATOMIC)
+    t.need(*ATOMIC.needs, "scope_all_devices")
+    # With the relaxed order alone, the flag itself must carry the number.
+    data = t.array(UINT, t.elements) | 1
+    flags, seen = Shared(t, ATOMIC, np.zeros_like(data)), t.poisoned(data)
+    t.queue.launch(t.kernel(RELAXED, "send"), [t.buffer(holding=data), flags.memory], t.elements)
+    t.queue.flush()
+    t.receive(flags.memory, flags.memory, seen)
+    t.expect_equal(seen, data, "the flags, as each was first seen")
+    if t.device.has("order_seq_cst"):
+        _send(t, ATOMIC)
 
 
 @suite.test(cases=axes(use=("tickets", "flags")), effort=20)

@@ -18,6 +18,7 @@ from clcts.harness import (
     Source,
     Tag,
     axes,
+    uints,
 )
 from clcts.harness.support import sections
 
@@ -35,20 +36,22 @@ LISTS = Source(
     f"""
 typedef struct node {{ global struct node *next; uintptr_t value; }} node;
 
-kernel void tie(global node *left, global node *right, uint skip, global const uint *next)
+kernel void tie(global node *left, global node *right, uint skip,
+                __attribute__((nosvm)) global const uint *next)
 {{
     size_t i = get_global_id(0);
     left[i].next = right + skip + next[i];
     right[skip + i].next = left + next[get_global_size(0) + i];
 }}
 
-kernel void walk(global node *left, global node *right, global uint *sums)
+kernel void walk(global node *left, global node *right, global uint *count, global uint *sums)
 {{
     global node *at = left + get_global_id(0);
     uint sum = 0;
     for (int hop = 0; hop < {HOPS}; hop++, at = at->next)
         sum = sum * 31 + (uint)at->value;
     sums[get_global_id(0)] = sum;
+    atomic_inc(count);
 }}
 """
 )
@@ -69,6 +72,8 @@ class Lists:
         loose[..., 0] = 0
         parts = list(loose) if layout == "allocations" else [loose]
         self.shared = [Shared(t, grain, part) for part in parts]
+        for buffer in filter(None, (part.buffer for part in self.shared)):
+            t.expect_info(buffer, Info.MEM_USES_SVM_POINTER, True)
         spans = [slice(0, count * NODE), slice(-count * NODE, None)]
         first, last = self.shared[0], self.shared[-1]
         self.sides: list[HostMemory] = [first.memory[spans[0]], last.memory[spans[1]]]
@@ -109,8 +114,12 @@ class Lists:
             sums = sums * 31 + self.model[hop % 2, at, 1].astype(np.uint32)
             at = self.next[hop % 2, at]
         out = t.buffer(MemFlags.COPY_HOST_PTR, unlike=sums)
-        queue.launch(t.fresh_kernel(LISTS, "walk"), [*self.arguments, out], self.count)
+        walks = Shared(t, self.shared[0].grain, uints([5]))
+        arguments = [*self.arguments, walks.argument, out]
+        queue.launch(t.fresh_kernel(LISTS, "walk"), arguments, self.count)
         t.expect_contents(out, sums, "the sums along the lists", queue=queue)
+        t.expect_info(out, Info.MEM_USES_SVM_POINTER, False)
+        walks.expect(uints([5 + self.count]), "the count that the kernel's atomics kept")
 
 
 WAYS = {
@@ -157,8 +166,9 @@ def _pass_pointers(t: Fixture, grain: Grain, kernel: str, offsets: range) -> Non
 
 @suite.test(Tag.KHRONOS)
 def test_svm_pointer_passing(t: Fixture) -> None:
-    """A kernel may be given a pointer to any byte of an allocation."""
-    _pass_pointers(t, COARSE, "move", range(256))
+    """A kernel may be given a pointer to any byte of an allocation, even if that is a buffer's."""
+    for grain in COARSE, AS_BUFFER:
+        _pass_pointers(t, grain, "move", range(256))
 
 
 @suite.test(cases=axes(grain=GRAINS, space={"global": "move", "constant": "move_constant"}))
@@ -197,6 +207,7 @@ def _step_through(t: Fixture, grain: Grain, count: int, listed: str) -> None:
     if listed == "replaced":
         declare([Shared(t, grain, t.random(64)).memory])
     elif listed == "after_none":
+        declare([Shared(t, grain, t.random(64)).memory])
         # The texts up to 3.0.16 refuse a null value.
         also = [] if t.device.has("opencl_3_1") else [Error.INVALID_VALUE]
         with t.expect_error(
