@@ -4,7 +4,7 @@ from .cases.effects import Effect
 from .cases.matrix import HOST_FLAGS, TAKES_HOST, Matrix, axes
 from .cases.suite import Suite, Tag
 from .cl.arguments import POINTER_SIZE, SIZE_MAX, Handle, Handles, Local, Numbers, Text, sizes
-from .cl.callbacks import NATIVE_COPY, ON_EVENT, ON_OBJECT, ON_SVM_FREE, Callback
+from .cl.callbacks import NATIVE_COPY, ON_ERROR, ON_EVENT, ON_OBJECT, ON_SVM_FREE, Callback
 from .cl.describe import ALL_DEVICES
 from .cl.device import DeviceInfo
 from .cl.enums import (
@@ -121,6 +121,7 @@ __all__ = [
     "INTEGERS",
     "LONG",
     "NATIVE_COPY",
+    "ON_ERROR",
     "ON_EVENT",
     "ON_OBJECT",
     "ON_SVM_FREE",

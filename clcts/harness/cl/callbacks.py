@@ -94,6 +94,8 @@ _on_svm_free = ctypes.CFUNCTYPE(None, _POINTER, ctypes.c_uint32, _POINTER, _POIN
 _native_copy = ctypes.CFUNCTYPE(None, _POINTER)(_copy)
 _MemoryCallback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _on_event = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int32, ctypes.c_void_p)(_note)
+_ContextCallback = ctypes.CFUNCTYPE(None, _POINTER, _POINTER, ctypes.c_size_t, _POINTER)
+_on_error = _ContextCallback(lambda text, details, size, number: None)
 _on_destroy = _MemoryCallback(lambda memory, number: _note(memory, 0, number))
 _on_returned = _MemoryCallback(lambda memory, number: _lent.pop(number, None) and None)
 
@@ -101,6 +103,8 @@ ON_EVENT = _symbol("on_event", _on_event)
 # For whatever is given an object and `user_data`: destructors, and the end of a build.
 ON_OBJECT = _symbol("(void *)on_object", _on_destroy)
 ON_SVM_FREE = _symbol("on_svm_free", _on_svm_free)
+# A context's `pfn_notify`. It does nothing, as a driver need never call it.
+ON_ERROR = _symbol("on_error", _on_error)
 # A native kernel. Its arguments are two pointers and a size.
 NATIVE_COPY = _symbol("native_copy", _native_copy)
 

@@ -47,6 +47,9 @@ static void expect_freed(struct calls *calls, size_t count, void **pointers)
         fail("the callback was given other pointers than were to be freed");
 }
 
+/* helper: on_error */
+static void CL_CALLBACK on_error(const char *text, const void *details, size_t size, void *data) {}
+
 /* helper: native_copy */
 static void CL_CALLBACK native_copy(void *data)
 {
