@@ -1,5 +1,7 @@
 """Every platform and device query has an answer of the right form."""
 
+import re
+
 from clcts.harness import IMAGE_TYPES, Fixture, Handle, Info, MemFlags, MemType, Tag, axes
 from clcts.harness.support import Query, queries_of, sections
 
@@ -20,22 +22,64 @@ ACCESS = (
 LISTS = {
     f"formats_{kind.label}_{flags.label}": (kind, flags) for kind in IMAGE_TYPES for flags in ACCESS
 }
+VERSION = r"OpenCL [1-9]\.\d .*"
+TEXTS = {
+    Info.PLATFORM_VERSION: VERSION,
+    Info.DEVICE_VERSION: VERSION,
+    Info.PLATFORM_EXTENSIONS: r"[\w ]*",
+    Info.DEVICE_EXTENSIONS: r"[\w ]*",
+    Info.DEVICE_IL_VERSION: r" *(\S+_\d+\.\d+( +|$))*",
+    Info.DEVICE_BUILT_IN_KERNELS: r"([^;\s]+(;|$))*",
+}
+
+
+class _OfImagesInBuffers(Query):
+    """One that a device before OpenCL 2.0 has by an extension."""
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return ("cl_khr_image2d_from_buffer",)
+
+
+ALIGNMENTS = {
+    f"{name.label}_khr": _OfImagesInBuffers(name, "clGetDeviceInfo", "cl_uint", None)
+    for name in (Info.DEVICE_IMAGE_PITCH_ALIGNMENT, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT)
+}
 
 
 def subject_of(t: Fixture, query: Query) -> Handle:
     return t.platform if query.call == "clGetPlatformInfo" else t.device_id
 
 
-@suite.test(Tag.KHRONOS, cases=axes(query={query.label: query for query in CORE} | LISTS))
+def _expect_text(t: Fixture, query: Query) -> None:
+    text = t.query(subject_of(t, query), query.name)
+    holds = re.fullmatch(TEXTS[query.name], text, re.DOTALL)
+    t.expect_answers(holds, f"CL_{query.name.name} has the wrong form: {text!r:.200}")
+
+
+@suite.test(Tag.KHRONOS, cases=axes(query={q.label: q for q in CORE} | LISTS | ALIGNMENTS))
 def test_computeinfo(t: Fixture, query: Query | tuple[MemType, MemFlags]) -> None:
     """Each query of the device's version has the specified size, and formats can be counted."""
     if isinstance(query, Query):
         t.expect_info(subject_of(t, query), query.name)
+        if not query.size:
+            t.expect_any_form(subject_of(t, query), query.name)
+        if query.name is Info.DEVICE_VERSION:
+            _expect_text(t, query)
         return
     kind, flags = query
-    t.need("images", *(["opencl_2_0"] if flags is MemFlags.KERNEL_READ_AND_WRITE else []))
-    t.call("clGetSupportedImageFormats", t.context, flags, kind, 0, None, count := t.output(4))
-    t.expect_in_order("the count of formats and 65535", t.number(count), 0xFFFF)
+    if flags is MemFlags.KERNEL_READ_AND_WRITE:
+        t.need("opencl_2_0")
+    for entries in 0, 1000:  # without a list, they are of no account
+        count = t.output(4)
+        t.call("clGetSupportedImageFormats", t.context, flags, kind, entries, None, count)
+        t.expect_in_order("the count of formats and 65535", t.number(count), 0xFFFF)
+
+
+@suite.test(cases=axes(query=[query for query in EVERY if query.name in TEXTS]))
+def test_query_texts(t: Fixture, query: Query) -> None:
+    """A version or a list of names has the specified form."""
+    _expect_text(t, query)
 
 
 @suite.test(cases=axes(query=[query for query in EVERY if query.name not in UNSTEADY]))

@@ -22,15 +22,6 @@ CHOICES: dict[Info, tuple[int | str | None, ...]] = {
 }
 # Before 3.0.16 a device could have several types, the default among them, unless it was custom.
 EARLIER_TYPES = (*range(1, DeviceType.CUSTOM), DeviceType.CUSTOM | DeviceType.DEFAULT)
-VERSION = r"OpenCL [1-9]\.\d .*"
-TEXTS = {
-    Info.PLATFORM_VERSION: VERSION,
-    Info.DEVICE_VERSION: VERSION,
-    Info.PLATFORM_EXTENSIONS: r"[\w ]*",
-    Info.DEVICE_EXTENSIONS: r"[\w ]*",
-    Info.DEVICE_IL_VERSION: r" *(\S+_\d+\.\d+( +|$))*",
-    Info.DEVICE_BUILT_IN_KERNELS: r"([^;\s]+(;|$))*",
-}
 
 
 @suite.test(cases=axes(query=[q for q in EVERY if q.c_type == "cl_bool" or q.name in CHOICES]))
@@ -40,14 +31,6 @@ def test_query_choices(t: Fixture, query: Query) -> None:
     if query.name is Info.DEVICE_TYPE and not t.device.has("opencl_3_1"):
         allowed += EARLIER_TYPES
     t.expect_info(subject_of(t, query), query.name, *allowed)
-
-
-@suite.test(cases=axes(query=[query for query in EVERY if query.name in TEXTS]))
-def test_query_texts(t: Fixture, query: Query) -> None:
-    """A version or a list of names has the specified form."""
-    text = t.query(subject_of(t, query), query.name)
-    holds = re.fullmatch(TEXTS[query.name], text, re.DOTALL)
-    t.expect_answers(holds, f"CL_{query.name.name} has the wrong form: {text!r:.200}")
 
 
 @suite.test(Tag.KHRONOS, needs=["opencl_3_0"])
@@ -74,3 +57,4 @@ def test_pci_bus_info(t: Fixture) -> None:
     """The device's place on the bus is four numbers that do not change."""
     name = Info.DEVICE_PCI_BUS_INFO_KHR
     t.expect_info(t.device_id, name, t.query(t.device_id, name))
+    t.expect_any_form(t.device_id, name)

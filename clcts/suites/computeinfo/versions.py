@@ -9,6 +9,7 @@ from clcts.harness import Fixture, Info, Tag, axes
 from . import suite
 
 Named = list[tuple[str, int]]
+WITH_ILS = ("opencl_2_1", "cl_khr_il_program")
 
 
 def _dotted(version: int) -> str:
@@ -54,9 +55,12 @@ def test_extended_versioning(t: Fixture, pair: Pair) -> None:
     words, numbered, read = pair
     if numbered.name.endswith("_KHR") or not t.device.has("opencl_3_0"):
         t.device.need(["cl_khr_extended_versioning"])
-    if words is Info.DEVICE_IL_VERSION and not t.device.has("opencl_2_1"):
-        t.device.need(["cl_khr_il_program"])
+    if words is Info.DEVICE_IL_VERSION and not any(map(t.device.has, WITH_ILS)):
+        t.expect_answers(not t.query(t.device_id, numbered), f"CL_{numbered.name} is not empty")
+        return
     subject = t.platform if words.name.startswith("PLATFORM") else t.device_id
     said, listed = read(t.query(subject, words), t.query(subject, numbered))
     odd = [name for name in {*said, *listed} if said.count(name) != listed.count(name)]
     t.expect_answers(not odd, f"CL_{words.name} and CL_{numbered.name} differ in {sorted(odd)}")
+    for name in words, numbered:
+        t.expect_any_form(subject, name)
