@@ -19,6 +19,7 @@ from clcts.harness import (
     Value,
     axes,
 )
+from clcts.harness.support import queries_of
 
 from . import suite
 
@@ -99,6 +100,18 @@ def _image(kind: str, access: str) -> Signature:
     return Signature(f"image{kind}_{access or 'default'}", (parameter,), tuple(needs))
 
 
+def _unsigned(label: str, names: dict[str, str], needs: tuple[str, ...] = ()) -> Signature:
+    """`names` has the short name for each spelling."""
+    values = [Parameter(spelled, name) for spelled, name in names.items()]
+    pointers = [_pointer("global", name, Qualifiers.NONE, text) for text, name in names.items()]
+    return Signature(label, (*pointers, *values), needs)
+
+
+_SAMPLER = Signature("sampler", (Parameter("sampler_t", "sampler_t"),), ("images",))
+_VOID = Signature(
+    "void", tuple(_pointer(space, "void", Qualifiers.NONE) for space in ("global", "local"))
+)
+_PRIVATE = Signature("private", (Parameter("private int", "int"),))
 _IMAGES = ("1d", "1d_buffer", "1d_array", "2d", "2d_array", "3d")
 UPSTREAMS = [
     *(one for scalar in (*SCALARS, HALF, DOUBLE) for one in _numbers(scalar)),
@@ -106,6 +119,15 @@ UPSTREAMS = [
         _of_type(f"unsigned_{name}", f"u{name}", (), f"unsigned {name}")
         for name in ("char", "short", "int")
     ),
+    _unsigned(
+        "unsigned_last",
+        {f"{name} unsigned": f"u{name}" for name in ("char", "short", "int")}
+        | {"unsigned": "uint"},
+    ),
+    _unsigned("unsigned_long", {"unsigned long": "ulong", "long unsigned": "ulong"}, ("int64",)),
+    _SAMPLER,
+    _VOID,
+    _PRIVATE,
     *(
         _image(*pair)
         for pair in itertools.product(_IMAGES, ("read_only", "write_only", "read_write"))
@@ -121,15 +143,13 @@ UPSTREAMS = [
 ]
 OTHERS = [
     *(_image(kind, "") for kind in _IMAGES),
-    Signature("sampler", (Parameter("sampler_t", "sampler_t"),), ("images",)),
-    Signature(
-        "void", tuple(_pointer(space, "void", Qualifiers.NONE) for space in ("global", "local"))
-    ),
+    _SAMPLER,
+    _VOID,
     Signature("const_pointer", (Parameter("global int *const", "int*", "global"),)),
     Signature("volatile_pointer", (Parameter("global int *volatile", "int*", "global"),)),
     Signature("const_after", (Parameter("global int const *", "int*", "global", CONST),)),
     Signature("underscores", (Parameter("__global\n  float4  *  ", "float4*", "global"),)),
-    Signature("private", (Parameter("private int", "int"),)),
+    _PRIVATE,
     _of_type("typedef", "own_type"),
     _of_type("typedef_of_struct", "own_record"),
     *(_of_type(kind, f"{kind} own_{kind}") for kind in ("struct", "union", "enum")),
@@ -171,7 +191,10 @@ def test_get_kernel_arg_info(t: Fixture, arguments: Signature) -> None:
     # There are two values, and the first may be padded.
     if pointers + 3 * arguments.value_size > t.query(t.device_id, Info.DEVICE_MAX_PARAMETER_SIZE):
         t.skip("the device has too little room for these arguments")
-    expect_arguments(t, t.kernel(*UPSTREAM_SET[arguments]), arguments)
+    expect_arguments(t, kernel := t.kernel(*UPSTREAM_SET[arguments]), arguments)
+    for query in queries_of("clGetKernelArgInfo", core=True):
+        t.expect_any_form(kernel, query.name, argument=0)
+        t.call(query.call, kernel, 0, query.name, 0, None, None)
 
 
 @suite.test(cases=OTHER_SET.axes, effort=10)

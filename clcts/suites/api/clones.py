@@ -10,6 +10,7 @@ from clcts.harness import (
     Argument,
     Array,
     Buffer,
+    Error,
     Filter,
     Fixture,
     Handles,
@@ -24,6 +25,7 @@ from clcts.harness import (
     Tag,
     axes,
 )
+from clcts.harness.support import sections
 
 from . import suite
 from .samplers import SAMPLE
@@ -117,9 +119,23 @@ def test_clone_stands_alone(t: Fixture, source: str) -> None:
     t.expect_at_least(made, Info.KERNEL_LOCAL_MEM_SIZE, 64, argument=t.device_id)
 
 
-@suite.test(Tag.KHRONOS, needs=[*NEEDS, "images"])
+def _complete_a_clone(t: Fixture) -> None:
+    kernel, (arguments, out, expected) = t.fresh_kernel(KERNELS, "gather"), _gathering(t)
+    kernel.set_arguments(arguments[:-1])
+    made = clone(t, kernel)
+    with t.expect_error(Error.INVALID_KERNEL_ARGS, "clEnqueueNDRangeKernel", sections.EXECUTING):
+        t.queue.launch(made, [], 1)
+    made.set_argument(len(arguments) - 1, arguments[-1])
+    t.queue.launch(made, [], 1)
+    t.expect_contents(out, expected)
+
+
+@suite.test(Tag.KHRONOS, needs=NEEDS)
 def test_clone_kernel_with_buf_image_kernels(t: Fixture) -> None:
-    """A clone keeps an image and a sampler."""
+    """A clone needs the argument that its source lacked, and keeps an image and a sampler."""
+    _complete_a_clone(t)
+    if not t.device.has("images"):
+        return
     kernel, kept = t.fresh_kernel(SAMPLE, "sample"), []
     for normalized, place in (False, 1), (True, 7):
         pixels = t.array(UINT.vector(4), 8)
@@ -138,22 +154,32 @@ def _shared(t: Fixture, source: HostMemory) -> HostMemory:
     return memory
 
 
+def _aim(t: Fixture, kernel: Kernel, is_indirect: bool) -> tuple[HostMemory, Array]:
+    """Sets the kernel to put a new number in new shared memory, and returns both."""
+    number = t.array(UINT, 1)
+    target = argument = _shared(t, t.poisoned(number))
+    if is_indirect:
+        (table := t.host(np.zeros(1, np.uintp))).add_address(target)
+        argument, name = _shared(t, table), Info.KERNEL_EXEC_INFO_SVM_PTRS
+        t.call("clSetKernelExecInfo", kernel, name, POINTER_SIZE, Handles([target], "void *"))
+    kernel.set_arguments([argument, number])
+    return target, number
+
+
 @suite.test(Tag.KHRONOS, each={"svm_ptrs": False, "exec_info": True}, needs=[*NEEDS, "svm"])
 def test_clone_kernel_with(t: Fixture, is_indirect: bool) -> None:
-    """A clone keeps pointers to shared memory, as arguments and as declared."""
+    """Each of a line of clones keeps its own shared memory, as arguments and as declared."""
     kernel = (
         t.fresh_kernel(INDIRECT, "put_through") if is_indirect else t.fresh_kernel(KERNELS, "put")
     )
+    _aim(t, kernel, is_indirect)
+    t.queue.task(kernel, [])
     kept = []
-    for number in t.array(UINT, (3, 1)):
-        target = argument = _shared(t, t.poisoned(number))
-        if is_indirect:
-            (table := t.host(np.zeros(1, np.uintp))).add_address(target)
-            argument, name = _shared(t, table), Info.KERNEL_EXEC_INFO_SVM_PTRS
-            t.call("clSetKernelExecInfo", kernel, name, POINTER_SIZE, Handles([target], "void *"))
-        kernel.set_arguments([argument, number])
-        kept.append((clone(t, kernel), target, number))
-    for made, target, number in kept:
+    for _ in range(3):
+        aim, made = _aim(t, kernel, is_indirect), clone(t, kernel)
+        kept += [(made, aim), (kernel, _aim(t, kernel, is_indirect))]
+        kernel = clone(t, made)
+    for made, (target, number) in kept:
         t.queue.task(made, [])
         t.queue.enqueue("clEnqueueSVMMemcpy", (True, got := t.poisoned(number), target, 4))
         t.expect_equal(got, number)

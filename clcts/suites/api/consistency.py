@@ -31,7 +31,7 @@ from clcts.harness.support import sections
 from . import suite
 from .image_limits import listed_formats
 from .launches import COUNTING
-from .minimums import ATOMICS, FLOORS, IEEE, expect_bits, expect_doubles
+from .minimums import ATOMICS, FLOORS, IEEE, expect_bits, expect_doubles, expect_hierarchies
 from .programs import BOTH, FIRST
 
 NEEDS = ["opencl_3_0"]
@@ -92,10 +92,12 @@ def test_consistency_svm(t: Fixture) -> None:
 
 @suite.test(Tag.KHRONOS, needs=NEEDS)
 def test_consistency_memory_model(t: Fixture) -> None:
-    """Atomics and fences have the least orders and scope."""
+    """Atomics and fences have the least orders and scope, and all that lie below their best."""
     least = AtomicFlags.ORDER_RELAXED | AtomicFlags.SCOPE_WORK_GROUP
     expect_bits(t, ATOMICS[0], least)
     expect_bits(t, ATOMICS[1], least | AtomicFlags.ORDER_ACQ_REL)
+    for query in ATOMICS:
+        expect_hierarchies(t, query)
 
 
 @suite.test(Tag.KHRONOS, needs=NEEDS)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from clcts.harness import (
     ALL_DEVICES,
+    ON_ERROR,
     Addressing,
     Context,
     DeviceType,
@@ -14,7 +15,6 @@ from clcts.harness import (
     Handles,
     Info,
     MemFlags,
-    Numbers,
     Relay,
     Resource,
     Tag,
@@ -23,16 +23,15 @@ from clcts.harness import (
 )
 
 from . import suite
+from .platforms import KINDS, expect_one_default, on_platform, properties, some_partition
 
 DESTRUCTOR = "clSetContextDestructorCallback"
 
 
-def properties(*listed: int | Handle) -> Numbers:
-    return Numbers("cl_context_properties", *listed)
-
-
-def on_platform(t: Fixture) -> Numbers:
-    return properties(Value.CONTEXT_PLATFORM, t.platform, 0)
+def with_callback(t: Fixture) -> Context:
+    """A context that has a function to tell of its errors."""
+    arguments = None, 1, Handles([t.device_id]), ON_ERROR, None
+    return t.new_context(made_by=("clCreateContext", arguments))
 
 
 def _expect_devices(t: Fixture, context: Handle, devices: Sequence[Handle]) -> None:
@@ -41,7 +40,7 @@ def _expect_devices(t: Fixture, context: Handle, devices: Sequence[Handle]) -> N
 
 
 def _from_type(t: Fixture, kind: int) -> None:
-    arguments = on_platform(t), kind, None, None
+    arguments = on_platform(t), kind, ON_ERROR, None
     made = t.call("clCreateContextFromType", *arguments)
     # It may have only some of the devices that the platform lists for the type.
     found = t.query(made, Info.CONTEXT_DEVICES)
@@ -62,21 +61,30 @@ def test_create_context_from_type(t: Fixture) -> None:
 def test_create_context_from_type_device_type(t: Fixture, kind: int) -> None:
     """A context for all types, or for the default, has devices of that type, and works."""
     _from_type(t, kind)
+    if kind == DeviceType.DEFAULT:
+        expect_one_default(t)
+    if t.device.has("opencl_3_1"):  # before 3.0.16 a device could have several types
+        t.expect_info(t.device_id, Info.DEVICE_TYPE, *KINDS)
 
 
 @suite.test(Tag.KHRONOS)
 def test_get_context_info(t: Fixture) -> None:
     """A context knows its device, and has no properties if it was given none."""
-    context = t.new_context()
+    context = with_callback(t)
     _expect_devices(t, context, [t.device_id])
     t.expect_info(context, Info.CONTEXT_PROPERTIES, [], [0])
 
 
 @suite.test(Tag.KHRONOS)
 def test_get_context_info_mult_devices(t: Fixture) -> None:
-    """A context of two devices lists both."""
-    context = t.two_devices()
-    _expect_devices(t, context, context.devices)
+    """A context lists all its devices, whether they are parts of one or the platform's own."""
+    if scheme := some_partition(t):
+        parts = t.sub_devices(t.device_id, scheme)
+        made = t.call("clCreateContext", None, len(parts), Handles(parts), None, None)
+        _expect_devices(t, made, parts)
+    if not scheme or len(t.devices(ALL_DEVICES)) > 1:
+        context = t.two_devices()
+        _expect_devices(t, context, context.devices)
 
 
 @suite.test(

@@ -29,6 +29,7 @@ from .limits import most_arguments, with_each
 from .minimums import FLOORS
 
 BYTES = Format(ChannelOrder.RGBA, ChannelType.UNSIGNED_INT8)
+ONE_BYTE = Format(ChannelOrder.R, ChannelType.UNSIGNED_INT8)
 DOT = Shape(MemType.IMAGE2D, 1, 1)
 PIXEL = UINT.vector(4)
 OUT = "global uint4 *out"
@@ -82,18 +83,26 @@ def test_min_max_image(t: Fixture, limit: str) -> None:
 
 @suite.test(Tag.KHRONOS)
 def test_min_max_image_buffer_size(t: Fixture) -> None:
-    """A kernel reads the last pixel of the longest image that a buffer can hold."""
-    width = min(_limit(t, "image_buffer_size"), t.device.max_allocation // 4, t.room() // 8, 2**31)
+    """An image in a buffer may be as long as the limit, and a kernel reads to its end."""
+    limit, kind = _limit(t, "image_buffer_size"), MemType.IMAGE1D_BUFFER
+    width = min(limit, t.device.max_allocation // 4, t.room() // 8, 2**31)
 
     def use(width: int) -> None:
         buffer, pixel = t.buffer(MemFlags.READ_ONLY, size=4 * width), t.random(4)
         t.queue.write(buffer, t.host(pixel), 4 * width - 4)
-        shape = Shape(MemType.IMAGE1D_BUFFER, width, pixel=BYTES)
+        shape = Shape(kind, width, pixel=BYTES)
         _expect_last(t, t.context.image(MemFlags.READ_ONLY, shape, buffer=buffer), pixel)
 
-    t.kernel(*READERS[_TYPES[MemType.IMAGE1D_BUFFER]])
+    def make_the_longest() -> None:
+        buffer = t.buffer(MemFlags.READ_ONLY, size=limit)
+        t.context.image(MemFlags.READ_ONLY, Shape(kind, limit, pixel=ONE_BYTE), buffer=buffer)
+
+    t.kernel(*READERS[_TYPES[kind]])
     if not t.fits(lambda: use(width)):
-        use(width // 4)
+        use(width := width // 4)
+    is_untried = width < limit <= min(t.device.max_allocation, t.room())
+    if is_untried and t.context.has_format(MemFlags.READ_ONLY, kind, ONE_BYTE):
+        t.fits(make_the_longest)
 
 
 @suite.test(Tag.KHRONOS, effort=100)
@@ -182,7 +191,7 @@ def test_min_image_formats(t: Fixture, kind: MemType, access: MemFlags) -> None:
     if kind is MemType.IMAGE3D:
         t.need("images_3d", *(["cl_khr_3d_image_writes"] if is_written else []))
     elif kind is MemType.IMAGE2D_ARRAY and is_written and t.device.has("embedded"):
-        t.need("opencl_2_0")
+        t.need("opencl_2_0" if t.device.has("opencl_2_0") else "cles_khr_2d_image_array_writes")
     lacking = required_formats(t, kind, access) - set(listed_formats(t, access, kind))
     names = [f"{ChannelOrder(o).name}/{ChannelType(c).name}" for o, c in sorted(lacking)]
     t.expect_answers(not lacking, f"required formats are not listed: {' '.join(names):.200}")

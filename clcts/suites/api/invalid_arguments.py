@@ -145,7 +145,11 @@ SAMPLER = Control(CALL, sections.KERNEL_ARGUMENTS, _sampler)
 SAMPLER.test(
     suite,
     "test_negative_invalid_arg_sampler",
-    {"null": Rule(Error.INVALID_SAMPLER, {"arg_value": None}, also=(Error.INVALID_ARG_VALUE,))},
+    {
+        "null": Rule(
+            Error.INVALID_SAMPLER, {"arg_value": None}, also_before_3_1=(Error.INVALID_ARG_VALUE,)
+        )
+    },
     Tag.KHRONOS,
     needs=["images"],
 )
@@ -178,7 +182,15 @@ QUEUE = Control(CALL, sections.KERNEL_ARGUMENTS, _device_queue)
 QUEUE.test(
     suite,
     "test_negative_invalid_arg_queue",
-    {"points_to_null": _giving(Error.INVALID_DEVICE_QUEUE, lambda t: None)},
+    {
+        "points_to_null": _giving(Error.INVALID_DEVICE_QUEUE, lambda t: None),
+        # What a handle points to can be read, and is no queue.
+        "handle_for_its_address": Rule(
+            Error.INVALID_DEVICE_QUEUE,
+            lambda t, _: {"arg_value": t.queue},
+            also_before_3_1=(Error.INVALID_ARG_VALUE,),
+        ),
+    },
     Tag.KHRONOS,
     needs=["device_queues"],
 )

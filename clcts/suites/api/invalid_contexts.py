@@ -8,7 +8,6 @@ from clcts.harness import (
     ALL_DEVICES,
     ENQUEUE_RULES,
     ON_OBJECT,
-    QUERY_RULES,
     Arguments,
     Control,
     Error,
@@ -27,8 +26,9 @@ from clcts.harness import (
 from clcts.harness.support import sections
 
 from . import suite
-from .contexts import DESTRUCTOR, on_platform, properties
-from .invalid_devices import NULL_DEVICE, absent_type, invalid_type
+from .contexts import DESTRUCTOR, with_callback
+from .invalid_devices import INFO_RULES, NULL_DEVICE, absent_type, invalid_type
+from .platforms import on_platform, properties
 from .queues import MODES, ON_DEVICE, UNORDERED, WITH_PROPERTIES, changeable_queue, with_mode
 
 NULL_CONTEXT = {"null_context": Rule(Error.INVALID_CONTEXT, {"context": None})}
@@ -118,8 +118,13 @@ FROM_TYPE.test(
 Control(
     "clGetContextInfo",
     sections.CONTEXTS,
-    lambda t: asking(t, Info.CONTEXT_REFERENCE_COUNT, context=t.context),
-).test(suite, "test_negative_get_context_info", NULL_CONTEXT | QUERY_RULES, Tag.KHRONOS)
+    lambda t: asking(t, Info.CONTEXT_REFERENCE_COUNT, context=with_callback(t)),
+).test(
+    suite,
+    "test_negative_get_context_info",
+    NULL_CONTEXT | INFO_RULES | {"a_byte_short": invalid(param_value_size=3)},
+    Tag.KHRONOS,
+)
 Control(
     DESTRUCTOR,
     sections.CONTEXTS,
@@ -257,7 +262,7 @@ Control(
     suite,
     "test_negative_get_command_queue_info",
     NULL_QUEUE
-    | QUERY_RULES
+    | INFO_RULES
     | {
         "size_on_the_host": Rule(
             Error.INVALID_COMMAND_QUEUE, {"param_name": Info.QUEUE_SIZE}, ("device_queues",)
@@ -286,23 +291,37 @@ def _default_queue(t: Fixture) -> Arguments:
 
 
 SET_DEFAULT = Control("clSetDefaultDeviceCommandQueue", sections.QUEUES, _default_queue)
-SET_DEFAULT.test(
-    suite,
-    "test_negative_set_default_device_command_queue",
-    {
-        name: replace(rule, also=(Error.INVALID_OPERATION,))
-        for name, rule in (PLACE_RULES | NULL_QUEUE).items()
-    }
-    | {
-        # The queue is not one of that device either.
-        "foreign_device": replace(
-            PLACE_RULES["foreign_device"],
-            also=(Error.INVALID_OPERATION, Error.INVALID_COMMAND_QUEUE),
-        )
-    },
-    Tag.KHRONOS,
-    needs=["opencl_2_1", "default_queue"],
-)
+IRREPLACEABLE = Rule(Error.INVALID_OPERATION, {}, ("device_queues",))
+DEFAULT_RULES = {
+    name: replace(rule, also=(Error.INVALID_OPERATION,))
+    for name, rule in (PLACE_RULES | NULL_QUEUE).items()
+} | {
+    # The queue is not one of that device either.
+    "foreign_device": replace(
+        PLACE_RULES["foreign_device"], also=(Error.INVALID_OPERATION, Error.INVALID_COMMAND_QUEUE)
+    ),
+    "irreplaceable": IRREPLACEABLE,
+}
+
+
+@suite.test(Tag.KHRONOS, cases=axes(rule=DEFAULT_RULES), needs=["opencl_2_1"])
+def test_negative_set_default_device_command_queue(t: Fixture, rule: Rule) -> None:
+    """These arguments are refused, and so are any if the default queue cannot be replaced."""
+    if t.device.has("default_queue"):
+        if rule is IRREPLACEABLE:
+            t.skip("the device's default on-device queue can be replaced")
+        SET_DEFAULT.expect_refusal(t, rule)
+        return
+    if t.device.has("device_queues"):
+        given, also = _default_queue(t), rule.also
+    else:
+        given = _place(t) | {"command_queue": t.queue}
+        also = (*rule.also, Error.INVALID_COMMAND_QUEUE)
+    given |= rule.change(t, given) if callable(rule.change) else rule.change
+    with t.expect_error(rule.code, SET_DEFAULT.call, SET_DEFAULT.section, also=also):
+        t.call(SET_DEFAULT.call, *SET_DEFAULT.arguments(given))
+
+
 SET_DEFAULT.test(
     suite,
     "test_default_queue_errors",

@@ -22,11 +22,12 @@ from clcts.harness import (
 from clcts.harness.support import sections
 
 from . import suite
-from .platforms import KINDS
+from .platforms import BY_COUNTS, BY_DOMAIN, EQUALLY, KINDS, offered_schemes, some_partition
 
 NULL_DEVICE = {"null_device": Rule(Error.INVALID_DEVICE, {"device": None})}
-EQUALLY, BY_COUNTS = Value.DEVICE_PARTITION_EQUALLY, Value.DEVICE_PARTITION_BY_COUNTS
-BY_DOMAIN = Value.DEVICE_PARTITION_BY_AFFINITY_DOMAIN
+INFO_RULES = QUERY_RULES | {
+    "unknown_name_alone": invalid(param_name=0x7FFF, param_value_size=0, param_value=None)
+}
 
 
 def absent_type(t: Fixture, valid: Arguments) -> Arguments:
@@ -55,12 +56,12 @@ Control(
     "clGetPlatformInfo",
     sections.PLATFORM_QUERIES,
     lambda t: asking(t, Info.PLATFORM_VERSION, platform=t.platform),
-).test(suite, "test_negative_get_platform_info", QUERY_RULES, Tag.KHRONOS)
+).test(suite, "test_negative_get_platform_info", INFO_RULES, Tag.KHRONOS)
 Control(
     "clGetDeviceInfo",
     sections.DEVICE_QUERIES,
     lambda t: asking(t, Info.DEVICE_TYPE, device=t.device_id),
-).test(suite, "test_negative_get_device_info", QUERY_RULES | NULL_DEVICE, Tag.KHRONOS)
+).test(suite, "test_negative_get_device_info", INFO_RULES | NULL_DEVICE, Tag.KHRONOS)
 
 LIST_DEVICES = Control(
     "clGetDeviceIDs",
@@ -126,20 +127,10 @@ def _scheme(*listed: int) -> Arguments:
     return {"properties": Numbers("cl_device_partition_property", *listed)}
 
 
-def _offered(t: Fixture) -> list[int]:
-    offered: list[int] = t.query(t.device_id, Info.DEVICE_PARTITION_PROPERTIES)
-    return offered
-
-
 def _partition(t: Fixture) -> Arguments:
     """It only counts the parts, so none is left to release."""
-    if t.device.max_sub_devices < 2 or not {EQUALLY, BY_COUNTS} & set(_offered(t)):
-        t.skip("the device cannot be partitioned equally or by counts")
-    listed = (
-        (EQUALLY, t.device.compute_units // 2, 0)
-        if EQUALLY in _offered(t)
-        else (BY_COUNTS, 1, 1, 0, 0)
-    )
+    if not (listed := some_partition(t)):
+        t.skip("the device cannot be partitioned")
     return {"in_device": t.device_id, **_scheme(*listed), "num_devices_ret": t.output(4)}
 
 
@@ -153,7 +144,7 @@ def _with_room(t: Fixture, count: int | None = None) -> Arguments:
 
 def _by(how: Value, code: Error, values: Callable[[DeviceInfo], list[int]], *also: Error) -> Rule:
     def change(t: Fixture, valid: Arguments) -> Arguments:
-        if how not in _offered(t):
+        if how not in offered_schemes(t):
             t.skip("the device cannot be partitioned in this way")
         return _scheme(how, *values(t.device), 0, 0) | _with_room(t)
 
@@ -166,7 +157,7 @@ def _bad_counts(counts: Callable[[DeviceInfo], list[int]]) -> Rule:
 
 
 def _unoffered(t: Fixture, valid: Arguments) -> Arguments:
-    lacking = [how for how in (EQUALLY, BY_COUNTS, BY_DOMAIN) if how not in _offered(t)]
+    lacking = [how for how in (EQUALLY, BY_COUNTS, BY_DOMAIN) if how not in offered_schemes(t)]
     return (
         _scheme(lacking[0], 1, 0, 0) | _with_room(t)
         if lacking

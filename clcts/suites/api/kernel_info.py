@@ -4,8 +4,18 @@ import math
 import re
 
 from clcts.harness import (
+    CHAR,
+    DOUBLE,
+    FLOAT,
+    HALF,
+    INT,
     POINTER_SIZE,
+    SHORT,
+    UCHAR,
     UINT,
+    ULONG,
+    USHORT,
+    Element,
     Error,
     Fixture,
     Info,
@@ -18,7 +28,7 @@ from clcts.harness import (
     sizes,
     uints,
 )
-from clcts.harness.support import sections
+from clcts.harness.support import queries_of, sections
 
 from . import suite
 
@@ -57,36 +67,61 @@ kernel void both(global uint *data, local uint *first)
 )
 LOCALS = {"declared": (256, []), "given": (0, [256, 300]), "both": (256, [260])}
 
-_TYPES = ("char", "uchar2", "short4", "uint8", "float", "float16", "int3")
+_TYPES = (
+    *(CHAR, UCHAR.vector(2), SHORT.vector(4), UINT.vector(8), FLOAT, FLOAT.vector(16)),
+    *(INT.vector(3), USHORT.vector(3), ULONG.vector(2), HALF.vector(8), DOUBLE.vector(4)),
+)
+_REQUIRED = "__attribute__((reqd_work_group_size(1,1,1)))"
+
+
+def _attributes(hint: Element | None, size: str) -> str:
+    return size.format(f"__attribute__((vec_type_hint({hint.c_name})))" if hint else "")
+
+
 ATTRIBUTES = KernelSet(
-    "kernel $hint $size void $name(global uint *out) { *out = 1; }",
-    hint={"none": "", **{name: f"__attribute__((vec_type_hint({name})))" for name in _TYPES}},
+    lambda hint, size: f"kernel {_attributes(hint, size)} void $name(global uint *p) {{ *p = 1; }}",
+    hint={"none": None, **{one.c_name: one for one in _TYPES}},
+    # The hint of a type goes in the braces.
     size={
-        "hinted": "__attribute__((work_group_size_hint(2,1,1)))",
-        "required": "__attribute__((reqd_work_group_size(1,1,1)))",
-        "both": "__attribute__((reqd_work_group_size(1,1,1), work_group_size_hint(1,1,1)))",
-        "none": "",
+        "hinted": "{} __attribute__((work_group_size_hint(2,1,1)))",
+        "required": "{} " + _REQUIRED,
+        "both": "{} __attribute__((reqd_work_group_size(1,1,1), work_group_size_hint(1,1,1)))",
+        "none": "{}",
+        "around": "__attribute__((work_group_size_hint(1,1,1))) {} " + _REQUIRED,
     },
 )
 
+# A work-group that need not be uniform may be cut short by the range.
+_CHOSEN = """
+#if __OPENCL_C_VERSION__ >= 200
+#define chosen_size get_enqueued_local_size
+#else
+#define chosen_size get_local_size
+#endif
+"""
 _SHAPE = """
 {
     if (get_global_id(0) + get_global_id(1) + get_global_id(2) == first)
         for (uint d = 0; d < 3; d++)
-            out[d] = get_local_size(d);
+            out[d] = chosen_size(d);
 }"""
 GROUPS = {"2x1x1": (2, 1, 1), "2x3x1": (2, 3, 1), "2x3x4": (2, 3, 4), "1x1x1": (1, 1, 1)}
 REQUIRING = KernelSet(
     "kernel __attribute__((reqd_work_group_size$group)) void $name(global uint *out, uint first)"
     + _SHAPE,
-    language=None,
+    prelude=_CHOSEN,
     group=GROUPS,
 )
+_STORE = "\n    spare[0] = first;\n    barrier(CLK_LOCAL_MEM_FENCE);"
 FREE = Source(
-    f"kernel void plain(global uint *out, uint first){_SHAPE}\n"
+    f"{_CHOSEN}kernel void plain(global uint *out, uint first){_SHAPE}\n"
     "kernel void with_local(global uint *out, uint first, local uint *spare)"
-    + _SHAPE.replace("{", "{\n    spare[0] = first;\n    barrier(CLK_LOCAL_MEM_FENCE);", 1),
-    language=None,
+    + _SHAPE.replace("{", "{" + _STORE, 1)
+)
+ARRAY_BYTES = 16384
+WITH_ARRAY = Source(
+    f"{_CHOSEN}kernel void with_array(global uint *out, uint first)"
+    + _SHAPE.replace("{", f"{{\n    volatile local uint spare[{ARRAY_BYTES // 4}];{_STORE}", 1)
 )
 
 
@@ -99,23 +134,27 @@ def test_get_kernel_info(t: Fixture, kernel: tuple[str, int]) -> None:
     t.expect_info(made, Info.KERNEL_REFERENCE_COUNT, 1)
     t.expect_info(made, Info.KERNEL_PROGRAM, made.program)
     t.expect_info(made, Info.KERNEL_CONTEXT, t.context)
+    for query in queries_of("clGetKernelInfo", core=True):
+        t.expect_any_form(made, query.name)
 
 
 @suite.test(Tag.KHRONOS, cases=ATTRIBUTES.axes)
-def test_kernel_attributes(t: Fixture, hint: str, size: str) -> None:
+def test_kernel_attributes(t: Fixture, hint: Element | None, size: str) -> None:
     """A kernel gives back each attribute that it was declared with."""
-    found = t.query(t.kernel(*ATTRIBUTES[hint, size]), Info.KERNEL_ATTRIBUTES)
-    wanted = re.findall(r"\w+\([\w,]+\)", hint + size)
+    found = t.query(kernel := t.kernel(*ATTRIBUTES[hint, size]), Info.KERNEL_ATTRIBUTES)
+    wanted = re.findall(r"\w+\([\w,]+\)", _attributes(hint, size))
     told = re.findall(
         r"(?:vec_type|\w*work_group_size)\w*\([\w,]+\)", found.replace(" ", "").replace(")", ") ")
     )
     t.expect_answers(sorted(told) == sorted(wanted), f"CL_KERNEL_ATTRIBUTES is {found!r:.200}")
+    t.expect_any_form(kernel, Info.KERNEL_ATTRIBUTES)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(memory=[*LOCALS]))
 def test_kernel_local_memory_size(t: Fixture, memory: str) -> None:
     """A kernel's local memory is at least what it declares and what it has been given."""
     kernel, (own, given) = t.fresh_kernel(KERNELS, memory), LOCALS[memory]
+    t.expect_at_least(kernel, Info.KERNEL_LOCAL_MEM_SIZE, own, argument=t.device_id)
     data = t.array(UINT, group := t.group_size(kernel, dividing=64))
     buffer = t.buffer(holding=data)
     t.queue.launch(kernel, [buffer, *map(Local, given)], group, local=group)
@@ -160,12 +199,12 @@ def test_kernel_required_group_size(t: Fixture, group: tuple[int, ...]) -> None:
     out, items = t.buffer(unlike=uints(group)), [2 * side for side in group]
     t.queue.launch(kernel, [out, 0], items, local=group)
     t.expect_numbers(t.read(out, uints(group)), group, "the local sizes")
-    other = group[0] % 2 + 1, *group[1:]
-    t.need_group(other)
-    with t.expect_error(
-        Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", sections.EXECUTING
-    ):
-        t.queue.launch(kernel, [], items, local=other)
+    for axis, side in enumerate(group):
+        t.need_group(other := (*group[:axis], side % 2 + 1, *group[axis + 1 :]))
+        with t.expect_error(
+            Error.INVALID_WORK_GROUP_SIZE, "clEnqueueNDRangeKernel", sections.EXECUTING
+        ):
+            t.queue.launch(kernel, [], items, local=other)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(group=GROUPS, dimensions=(1, 2, 3)))
@@ -199,18 +238,23 @@ RANGES = {
     "prime": (1009, 7, 3),
     "large": (4096, 16, 8),
 }
-SUGGESTIONS = axes(size=RANGES, offset=(0, 10), kernel=("plain", "with_local"))
+SUGGESTIONS = axes(size=RANGES, offset=(0, 10), kernel=("plain", "with_local", "with_array"))
 
 
 def _suggest(t: Fixture, call: str, items: tuple[int, ...], offset: int, name: str) -> None:
-    kernel, count = t.kernel(FREE, name), len(items)
+    if name == "with_array":
+        t.need_local_memory(2 * ARRAY_BYTES)
+    kernel, count = t.kernel(WITH_ARRAY if name == "with_array" else FREE, name), len(items)
     out = t.buffer(holding=uints([0, 0, 0]))
-    kernel.set_arguments([out, offset * count, *([Local(512)] if name != "plain" else [])])
+    kernel.set_arguments([out, offset * count, *([Local(512)] if name == "with_local" else [])])
     start, said = (offset,) * count, t.output(count * POINTER_SIZE)
     t.call(call, t.queue, kernel, count, sizes(*start) if offset else None, sizes(*items), said)
+    local = t.numbers(said)
+    most = t.query(kernel, Info.KERNEL_WORK_GROUP_SIZE, argument=t.device_id)
+    t.expect_answers(math.prod(local) <= most, f"{local} is suggested, above the limit of {most}")
     t.queue.launch(kernel, [], items, offset=start if offset else 0)
     used = t.numbers(t.read(out, uints([1, 1, 1])), 4)
-    for axis, suggested in enumerate(t.numbers(said)):
+    for axis, suggested in enumerate(local):
         t.expect_number(f"the local size that was used along axis {axis}", used[axis], suggested)
 
 

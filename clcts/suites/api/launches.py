@@ -82,11 +82,18 @@ def _launch_nothing(
     needs=["opencl_2_1"],
 )
 def test_zero_sized_enqueue(t: Fixture, size: tuple[int, ...] | int, queue: bool) -> None:
-    """An empty range runs nothing, and has the event of a kernel."""
-    event, out = _launch_nothing(t, t.context.new_queue(out_of_order=queue), size, ())
-    event.wait()
-    t.expect_info(event, Info.EVENT_COMMAND_TYPE, Command.NDRANGE_KERNEL)
-    t.expect_contents(out, uints([0, 0]))
+    """An empty range waits for its list, runs nothing, and has the event of a kernel."""
+    own = t.context.new_queue(out_of_order=queue)
+    free = _launch_nothing(t, own, size, ())
+    held = _launch_nothing(t, own, size, [gate := t.context.user_event()])
+    own.flush()
+    t.expect_held(held[0])
+    gate.set()
+    for event, out in free, held:
+        event.wait()
+        t.expect_complete(event)
+        t.expect_info(event, Info.EVENT_COMMAND_TYPE, Command.NDRANGE_KERNEL)
+        t.expect_contents(out, uints([0, 0]))
 
 
 @suite.test(cases=axes(size={"null": 1, "zero": (3, 0)}), needs=["opencl_2_1"])

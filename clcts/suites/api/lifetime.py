@@ -22,6 +22,7 @@ from clcts.harness import (
 )
 
 from . import suite
+from .contexts import with_callback
 from .memory import image_of
 from .programs import BOTH, FIRST, expect_runs
 from .samplers import SAMPLE
@@ -160,7 +161,7 @@ def test_repeated_setup_cleanup(t: Fixture) -> None:
     binary: Binary | None = None
     for n in range(12):
         with t.scope():
-            context = t.new_context()
+            context = with_callback(t)
             from_binary = binary and n % 6 and context.program_from_binary(binary)
             (program := from_binary or context.program(Relay.SOURCE.text)).build([], None)
             binary = binary or program.binary()

@@ -145,8 +145,8 @@ def test_min_max_local_mem_size(t: Fixture) -> None:
 @suite.test(Tag.KHRONOS)
 def test_min_max_constant_buffer_size(t: Fixture) -> None:
     """A kernel reads all of the largest constant buffer, up to 16 MiB."""
-    size = min(FLOORS["constant_buffer_size"].expect(t), t.device.max_allocation, 16 * MIB)
-    kernel = t.kernel(KERNELS, "from_constant")
+    limit = min(FLOORS["constant_buffer_size"].expect(t), t.device.max_allocation)
+    size, kernel = min(limit, 16 * MIB), t.kernel(KERNELS, "from_constant")
 
     def read(size: int) -> None:
         data = t.array(UINT, size // 4)
@@ -154,11 +154,12 @@ def test_min_max_constant_buffer_size(t: Fixture) -> None:
         t.queue.launch(kernel, buffers, len(data))
         t.expect_contents(buffers[1], data)
 
-    # Every device has room for 64 KiB.
-    while size > 2**16 and not t.fits(partial(read, size)):
+    # Every device has room for 64 KiB, and for an eighth of a limit that suits its memory.
+    least = max(min(limit, t.device.global_memory // 4) // 8, 2**16)
+    while size > least and not t.fits(partial(read, size)):
         t.note(f"the driver has no memory for {size} bytes")
-        size = max(size // 2, 2**16)
-    if size <= 2**16:
+        size = max(size // 2, least)
+    if size <= least:
         read(size)
 
 
@@ -175,8 +176,10 @@ def test_min_max_constant_args(t: Fixture) -> None:
 
 @suite.test(Tag.KHRONOS, effort=100)
 def test_min_max_parameter_size(t: Fixture) -> None:
-    """Each of the most numbers reaches its own argument."""
+    """Each of the most numbers reaches its own argument, and a structure may take more room."""
     _pass_the_most(t, ULONG if t.device.has("int64") else UINT)
+    if FLOORS["parameter_size"].expect(t) > 256 * ULONG.size:
+        _pass_the_largest(t)
 
 
 @suite.test(cases=axes(scalar=(UCHAR, USHORT, UINT, UINT.vector(4))), effort=100)
@@ -196,9 +199,7 @@ def _pass_the_most(t: Fixture, scalar: Element) -> None:
     t.expect_contents(out, data)
 
 
-@suite.test(effort=100)
-def test_largest_argument(t: Fixture) -> None:
-    """One structure may take all the room for arguments, up to 64 KiB."""
+def _pass_the_largest(t: Fixture) -> None:
     count = (min(FLOORS["parameter_size"].expect(t), 2**16) - POINTER_SIZE) // 4
     source = Source(f"""
 typedef struct {{ uint words[{count}]; }} block;
@@ -212,6 +213,12 @@ kernel void spill(global uint *out, block in)
     data = t.array(UINT, count)
     t.queue.task(t.kernel(source, "spill"), [out := t.buffer(unlike=data), data])
     t.expect_contents(out, data)
+
+
+@suite.test(effort=100)
+def test_largest_argument(t: Fixture) -> None:
+    """One structure may take all the room for arguments, up to 64 KiB."""
+    _pass_the_largest(t)
 
 
 def _use_the_ends(t: Fixture, size: int) -> None:

@@ -1,5 +1,7 @@
 """What buffers, images and pipes say of themselves."""
 
+import itertools
+
 from clcts.harness import (
     HOST_FLAGS,
     IMAGE_TYPES,
@@ -22,16 +24,9 @@ from clcts.harness.support import Query, queries_of
 
 from . import suite
 
-FLAGS = axes(
-    access=(MemFlags.READ_WRITE, MemFlags.READ_ONLY, MemFlags.WRITE_ONLY),
-    storage=HOST_FLAGS,
-    host=(
-        MemFlags.NONE,
-        MemFlags.HOST_READ_ONLY,
-        MemFlags.HOST_WRITE_ONLY,
-        MemFlags.HOST_NO_ACCESS,
-    ),
-)
+ACCESS = (MemFlags.READ_WRITE, MemFlags.READ_ONLY, MemFlags.WRITE_ONLY)
+HOST_LIMITS = (MemFlags.HOST_READ_ONLY, MemFlags.HOST_WRITE_ONLY, MemFlags.HOST_NO_ACCESS)
+FLAGS = axes(access=ACCESS, storage=HOST_FLAGS, host=(MemFlags.NONE, *HOST_LIMITS))
 SHAPES = {
     "1d": Shape(MemType.IMAGE1D, 19),
     "1d_array": Shape(MemType.IMAGE1D_ARRAY, 19, 5),
@@ -59,7 +54,7 @@ def _expect_memory(
 
 @suite.test(Tag.KHRONOS, cases=FLAGS)
 def test_get_buffer_info(t: Fixture, access: MemFlags, storage: MemFlags, host: MemFlags) -> None:
-    """A buffer and a sub-buffer of it tell how they were made."""
+    """A buffer and its sub-buffers tell how they were made, and what they inherit."""
     flags, start = access | storage | host, t.device.alignment
     memory = _host(t, flags, 4 * start)
     buffer = t.context.buffer(flags, 4 * start, memory)
@@ -69,6 +64,12 @@ def test_get_buffer_info(t: Fixture, access: MemFlags, storage: MemFlags, host: 
         t.expect_info(one, Info.MEM_SIZE, one.size)
         t.expect_info(one, Info.MEM_ASSOCIATED_MEMOBJECT, parent)
         t.expect_info(one, Info.MEM_OFFSET, offset)
+    for own_access, own_host in itertools.product(
+        [MemFlags.NONE, *(ACCESS if access is MemFlags.READ_WRITE else [access])],
+        [MemFlags.NONE, *([host, MemFlags.HOST_NO_ACCESS] if host else HOST_LIMITS)],
+    ):
+        part = buffer.sub_buffer(slice(start, 3 * start), own_access | own_host)
+        t.expect_info(part, Info.MEM_FLAGS, (own_access or access) | storage | (own_host or host))
 
 
 @suite.test(Tag.KHRONOS, each=SHAPES, name="test_get_image{}_info", cases=FLAGS, needs=["images"])
@@ -86,6 +87,7 @@ def _image_info(
     _expect_memory(t, image, shape.kind, flags, memory)
     t.expect_info(image, Info.MEM_ASSOCIATED_MEMOBJECT, None)
     t.expect_info(image, Info.MEM_OFFSET, 0)
+    t.expect_info(image, Info.MEM_SIZE)
 
 
 def image_of(t: Fixture, kind: MemType) -> tuple[Image, Buffer | None]:
@@ -123,29 +125,37 @@ def _listed(given: str) -> Numbers | None:
 
 @suite.test(Tag.KHRONOS, cases=axes(given=[*PROPERTIES]), needs=["opencl_3_0"])
 def test_buffer_properties_queries(t: Fixture, given: str) -> None:
-    """A buffer gives back its list of properties, and a sub-buffer has none."""
-    rest = MemFlags.READ_WRITE, 2 * t.device.alignment, None
+    """A buffer has its data and gives back its list of properties, and a sub-buffer has none."""
+    data = t.random(2 * t.device.alignment)
+    rest = MemFlags.READ_WRITE | MemFlags.COPY_HOST_PTR, len(data), t.host(data)
     if given == "old_call":
         buffer = t.context.buffer(*rest)
     else:
         buffer = t.call("clCreateBufferWithProperties", t.context, _listed(given), *rest)
     t.expect_info(buffer, Info.MEM_PROPERTIES, PROPERTIES[given] or [])
     t.expect_info(buffer.sub_buffer(slice(0, 64)), Info.MEM_PROPERTIES, [])
+    t.expect_any_form(buffer, Info.MEM_PROPERTIES)
+    t.expect_contents(buffer, data)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(given=[*PROPERTIES]), needs=["opencl_3_0", "images"])
 def test_image_properties_queries(t: Fixture, given: str) -> None:
-    """An image gives back its list of properties."""
-    shape = SHAPES["2d"]
+    """An image has its data, and gives back its list of properties."""
+    shape, flags = SHAPES["2d"], MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR
+    host = t.host(data := t.random(shape.size))
     if given == "old_call":
-        image = t.context.image(MemFlags.READ_ONLY, shape)
+        extents = shape.width, shape.height, 0
+        image = t.context.image_by("clCreateImage2D", shape, flags, shape.format(), *extents, host)
     else:
-        rest = MemFlags.READ_ONLY, shape.format(), shape.descriptor(), None
-        image = t.call("clCreateImageWithProperties", t.context, _listed(given), *rest)
+        rest = flags, shape.format(), shape.descriptor(), host
+        image = t.context.image_by("clCreateImageWithProperties", shape, _listed(given), *rest)
     t.expect_info(image, Info.MEM_PROPERTIES, PROPERTIES[given] or [])
+    t.expect_any_form(image, Info.MEM_PROPERTIES)
+    t.expect_contents(image, data, "the image")
 
 
 @suite.test(Tag.KHRONOS, needs=["opencl_3_0", "pipes"])
 def test_pipe_properties_queries(t: Fixture) -> None:
     """A pipe that was given no properties has none."""
-    t.expect_info(t.pipe(4, 16), Info.PIPE_PROPERTIES, [])
+    t.expect_info(pipe := t.pipe(4, 16), Info.PIPE_PROPERTIES, [])
+    t.expect_any_form(pipe, Info.PIPE_PROPERTIES)

@@ -186,7 +186,7 @@ def test_min_max_queue_properties(t: Fixture) -> None:
 def test_min_max_device_version(t: Fixture) -> None:
     """The device lists the extensions that its version requires."""
     names = SINCE_1_1.split()
-    if t.device.level[0] == 2 and t.device.has("images"):
+    if t.device.level[0] == 2:
         names += ["3d_image_writes", "depth_images", "image2d_from_buffer"]
     expect_listed(t, Info.DEVICE_EXTENSIONS, [f"cl_khr_{name}" for name in names])
 
@@ -205,13 +205,17 @@ _SCOPES = AtomicFlags.SCOPE_WORK_GROUP, AtomicFlags.SCOPE_DEVICE, AtomicFlags.SC
 ATOMICS = (Info.DEVICE_ATOMIC_MEMORY_CAPABILITIES, Info.DEVICE_ATOMIC_FENCE_CAPABILITIES)
 
 
-@suite.test(cases=axes(query=ATOMICS), needs=["opencl_3_0"])
-def test_atomic_hierarchies(t: Fixture, query: Info) -> None:
-    """A memory order comes with the weaker ones, and a scope with the narrower ones."""
+def expect_hierarchies(t: Fixture, query: Info) -> None:
     found = t.query(t.device_id, query)
     for ladder in _ORDERS, _SCOPES:
         steps = [bool(found & bit) for bit in ladder]
         t.expect_answers(steps == sorted(steps, reverse=True), f"CL_{query.name} is {found:#x}")
+
+
+@suite.test(cases=axes(query=ATOMICS), needs=["opencl_3_0"])
+def test_atomic_hierarchies(t: Fixture, query: Info) -> None:
+    """A memory order comes with the weaker ones, and a scope with the narrower ones."""
+    expect_hierarchies(t, query)
 
 
 @suite.test()

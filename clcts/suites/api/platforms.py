@@ -2,12 +2,28 @@
 
 import re
 
-from clcts.harness import ALL_DEVICES, POINTER_SIZE, DeviceType, Error, Fixture, Info, Tag, axes
+from clcts.harness import (
+    ALL_DEVICES,
+    POINTER_SIZE,
+    Affinity,
+    DeviceType,
+    Error,
+    Fixture,
+    Handle,
+    Handles,
+    Info,
+    Numbers,
+    Tag,
+    Value,
+    axes,
+)
 from clcts.harness.support import sections
 
 from . import suite
 
 KINDS = (DeviceType.CPU, DeviceType.GPU, DeviceType.ACCELERATOR, DeviceType.CUSTOM)
+EQUALLY, BY_COUNTS = Value.DEVICE_PARTITION_EQUALLY, Value.DEVICE_PARTITION_BY_COUNTS
+BY_DOMAIN = Value.DEVICE_PARTITION_BY_AFFINITY_DOMAIN
 SINCE_3_1 = """
     device_uuid extended_bit_ops integer_dot_product spirv_queries subgroup_extended_types
     subgroup_rotate subgroup_shuffle subgroup_shuffle_relative suggested_local_work_size
@@ -19,6 +35,42 @@ def version_in(text: str) -> list[int]:
     return [int(found[1]), int(found[2])] if found else []
 
 
+def properties(*listed: int | Handle) -> Numbers:
+    return Numbers("cl_context_properties", *listed)
+
+
+def on_platform(t: Fixture) -> Numbers:
+    return properties(Value.CONTEXT_PLATFORM, t.platform, 0)
+
+
+def offered_schemes(t: Fixture) -> list[int]:
+    offered: list[int] = t.query(t.device_id, Info.DEVICE_PARTITION_PROPERTIES)
+    return offered
+
+
+def some_partition(t: Fixture) -> list[int]:
+    """Properties that split the device in two or more; empty if there are none."""
+    offered = offered_schemes(t) if t.device.max_sub_devices > 1 else []
+    if EQUALLY in offered:
+        return [EQUALLY, t.device.compute_units // 2, 0]
+    if BY_COUNTS in offered:
+        return [BY_COUNTS, 1, 1, 0, 0]
+    if not t.device.affinity_domains & Affinity.NEXT_PARTITIONABLE:
+        return []
+    call, count = "clCreateSubDevices", t.output(4)
+    listed: list[int] = [BY_DOMAIN, Affinity.NEXT_PARTITIONABLE, 0]
+    also = [Error.DEVICE_PARTITION_FAILED]
+    with t.expect_error(Error.SUCCESS, call, sections.PARTITIONING, also=also) as answers:
+        t.call(call, t.device_id, Numbers("cl_device_partition_property", *listed), 0, None, count)
+    return [] if answers[-1] or t.number(count) < 2 else listed
+
+
+def expect_one_default(t: Fixture) -> None:
+    t.expect_number("the default device", t.devices(DeviceType.DEFAULT)[0], *t.devices(ALL_DEVICES))
+    t.call("clGetDeviceIDs", t.platform, DeviceType.DEFAULT, 0, None, count := t.output(4))
+    t.expect_number("the count of default devices", t.number(count), 1)
+
+
 def expect_listed(t: Fixture, name: Info, wanted: list[str]) -> None:
     lacking = set(wanted) - set(t.query(t.device_id, name).split())
     t.expect_answers(not lacking, f"CL_{name.name} lacks {' '.join(sorted(lacking))}")
@@ -26,7 +78,7 @@ def expect_listed(t: Fixture, name: Info, wanted: list[str]) -> None:
 
 @suite.test(Tag.KHRONOS)
 def test_get_platform_ids(t: Fixture) -> None:
-    """The platform is listed, and each of its devices knows it."""
+    """The platform is listed and has one default device. Its devices and their contexts know it."""
     listed, count = t.output(64 * POINTER_SIZE), t.output(4)
     t.call("clGetPlatformIDs", 64, listed, count)
     t.expect_in_order("1, the count of platforms, and 64", 1, t.number(count), 64)
@@ -35,6 +87,10 @@ def test_get_platform_ids(t: Fixture) -> None:
     t.expect_number("the platform", t.platform, *found)
     for device in t.devices(ALL_DEVICES):
         t.expect_info(device, Info.DEVICE_PLATFORM, t.platform)
+        if t.query(device, Info.DEVICE_AVAILABLE):
+            context = t.call("clCreateContext", on_platform(t), 1, Handles([device]), None, None)
+            t.expect_info(context, Info.CONTEXT_PROPERTIES, on_platform(t).values)
+    expect_one_default(t)
 
 
 @suite.test(Tag.KHRONOS)
@@ -43,6 +99,8 @@ def test_get_platform_info(t: Fixture) -> None:
     t.expect_info(t.platform, Info.PLATFORM_PROFILE, "FULL_PROFILE", "EMBEDDED_PROFILE")
     text = t.query(t.platform, Info.PLATFORM_VERSION)
     t.expect_answers(version_in(text) >= t.device.level, f"CL_PLATFORM_VERSION is {text!r:.100}")
+    for name in Info.PLATFORM_PROFILE, Info.PLATFORM_VERSION:
+        t.expect_any_form(t.platform, name)
 
 
 @suite.test(Tag.KHRONOS)
@@ -96,9 +154,7 @@ def test_devices_by_type(t: Fixture, kind: DeviceType) -> None:
     """Asking for a type gives the devices that have it, and there is one default device."""
     every = t.devices(ALL_DEVICES)
     if kind is DeviceType.DEFAULT:
-        default, *more = t.devices(kind)
-        t.expect_number("the default device", default, *every)
-        t.expect_answers(not more, f"there are {1 + len(more)} default devices")
+        expect_one_default(t)
     elif wanted := [device for device in every if t.query(device, Info.DEVICE_TYPE) & kind]:
         found = t.devices(kind)
         for device in wanted:

@@ -41,14 +41,19 @@ def expect_runs(t: Fixture, kernel: Kernel, name: str) -> None:
     t.expect_contents(buffer, data + 1 if name == "first" else data * 3)
 
 
-def _expect_all(t: Fixture, program: Program, names: Sequence[str]) -> None:
+def _expect_all(t: Fixture, program: Program, names: Sequence[str]) -> list[Kernel]:
     t.call("clCreateKernelsInProgram", program, 0, None, count := t.output(4))
     t.expect_number("the count of kernels", t.number(count), len(names))
-    kernels = {t.query(k, Info.KERNEL_FUNCTION_NAME): k for k in program.kernels(len(names))}
+    made = program.kernels(len(names), count := t.output(4))
+    t.expect_number("the count that comes with the kernels", t.number(count), len(names))
+    kernels = {t.query(kernel, Info.KERNEL_FUNCTION_NAME): kernel for kernel in made}
     t.expect_answers(sorted(kernels) == list(names), f"the kernels are {sorted(kernels)}")
     for name, kernel in kernels.items():
         t.expect_info(kernel, Info.KERNEL_PROGRAM, program)
+        t.expect_info(kernel, Info.KERNEL_CONTEXT, t.context)
+        t.expect_info(kernel, Info.KERNEL_NUM_ARGS, 1)
         expect_runs(t, kernel, name)
+    return made
 
 
 LOADS = {
@@ -62,7 +67,8 @@ LOADS = {
 @suite.test(Tag.KHRONOS, each=LOADS, name="test_{}", effort=100)
 def _load(t: Fixture, load: tuple[list[str], list[str]]) -> None:
     """One call makes a kernel for each kernel function and no other, and each runs."""
-    _expect_all(t, _built(t, *load[0]), load[1])
+    for kernel in _expect_all(t, _built(t, *load[0]), load[1]):
+        t.expect_any_form(kernel, Info.KERNEL_FUNCTION_NAME)
 
 
 @suite.test(Tag.KHRONOS)
@@ -78,6 +84,7 @@ def test_get_program_info_kernel_names(t: Fixture) -> None:
     program = t.kernel(BOTH, "first").program
     t.expect_info(program, Info.PROGRAM_NUM_KERNELS, 2)
     t.expect_info(program, Info.PROGRAM_KERNEL_NAMES, "first;second", "second;first")
+    t.expect_any_form(program, Info.PROGRAM_KERNEL_NAMES)
 
 
 @suite.test()
@@ -99,9 +106,11 @@ def test_binary_get(t: Fixture) -> None:
 
 @suite.test(Tag.KHRONOS, cases=axes(status={"asked": True, "null": False}), effort=100)
 def test_binary_create(t: Fixture, status: bool) -> None:
-    """A program from that binary has the same kernels."""
+    """A program from that binary has the same kernels, and so has one from its binary in turn."""
     binary = t.kernel(BOTH, "first").program.binary()
-    (program := t.context.program_from_binary(binary, with_status=status)).build([], None)
+    for _ in range(2):
+        (program := t.context.program_from_binary(binary, with_status=status)).build([], None)
+        binary = program.binary()
     _expect_all(t, program, ["first", "second"])
 
 

@@ -6,9 +6,9 @@ from clcts.harness import Fixture, Handle, Handles, Info, MemType, Source, Tag, 
 from clcts.harness.support import Query, queries_of, sections
 
 from . import suite
-from .contexts import on_platform
 from .lifetime import KINDS
 from .memory import image_of
+from .platforms import on_platform
 from .queues import ON_DEVICE, PROFILING, with_mode
 from .samplers import NORMALIZED, with_properties
 

@@ -30,6 +30,7 @@ MODES = HOST_MODES | {
     "on_device": ON_DEVICE,
     "on_device_profiling": ON_DEVICE | PROFILING,
     "on_device_default": ON_DEVICE | QueueFlags.ON_DEVICE_DEFAULT,
+    "on_device_default_profiling": ON_DEVICE | QueueFlags.ON_DEVICE_DEFAULT | PROFILING,
 }
 HINTS = {
     f"{kind}_{level}": (
@@ -104,7 +105,8 @@ def test_queue_hint(t: Fixture, hint: tuple[str, str, str]) -> None:
     _expect_queue(t, make(t, [Value[hint[1]], Value[hint[2]], 0]), QueueFlags.NONE)
 
 
-_SIZE = Info.QUEUE_SIZE, 16384
+# A size that a driver may round up, though not in the list that it gives back.
+_SIZE = Info.QUEUE_SIZE, 124
 LISTS: dict[str, Sequence[int] | None] = {
     "null": None,
     "empty": [0],
@@ -120,6 +122,7 @@ def test_queue_properties_queries(t: Fixture, given: str) -> None:
     _need(t, ON_DEVICE if given.startswith("size") else MODES.get(given, QueueFlags.NONE))
     queue = old_queue(t, PROFILING) if given == "old_call" else make(t, LISTS[given])
     t.expect_info(queue, Info.QUEUE_PROPERTIES_ARRAY, LISTS.get(given) or [])
+    t.expect_any_form(queue, Info.QUEUE_PROPERTIES_ARRAY)
 
 
 @suite.test(cases=axes(size=("default", "least", "largest")), needs=["device_queues"])

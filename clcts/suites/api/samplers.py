@@ -72,6 +72,7 @@ def test_get_sampler(
     _expect_settings(t, sampler, settings)
     if t.device.has("opencl_3_0"):
         t.expect_info(sampler, Info.SAMPLER_PROPERTIES, _flat(settings) if is_listed else [])
+        t.expect_any_form(sampler, Info.SAMPLER_PROPERTIES)
     if filter is Filter.LINEAR or (normalized and addressing is Addressing.NONE):
         return
     pixels = t.array(UINT.vector(4), 8)

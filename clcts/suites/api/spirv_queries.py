@@ -44,6 +44,20 @@ REQUIRED = {
     "cl_khr_work_group_uniform_arithmetic": (
         "SPV_KHR_uniform_group_instructions GroupUniformArithmeticKHR"
     ),
+    "cl_intel_bfloat16_conversions": "SPV_INTEL_bfloat16_conversion BFloat16ConversionINTEL",
+    "cl_intel_spirv_device_side_avc_motion_estimation": """
+        SPV_INTEL_device_side_avc_motion_estimation SubgroupAvcMotionEstimationINTEL
+        SubgroupAvcMotionEstimationIntraINTEL SubgroupAvcMotionEstimationChromaINTEL
+    """,
+    "cl_intel_spirv_media_block_io": "SPV_INTEL_media_block_io SubgroupImageMediaBlockIOINTEL",
+    "cl_intel_spirv_subgroups": """
+        SPV_INTEL_subgroups SubgroupShuffleINTEL SubgroupBufferBlockIOINTEL
+        SubgroupImageBlockIOINTEL
+    """,
+    "cl_intel_split_work_group_barrier": "SPV_INTEL_split_barrier SplitBarrierEXT",
+    "cl_intel_subgroup_buffer_prefetch": (
+        "SPV_INTEL_subgroup_buffer_prefetch SubgroupBufferPrefetchINTEL"
+    ),
 }
 # For cl_ext_float_atomics: each type's query and bits, then the bits of each operation.
 FLOAT_ATOMICS = {"SINGLE": 32, "DOUBLE": 64, "HALF": 16}

@@ -46,6 +46,14 @@ def _expect_as_told(t: Fixture, kernel: Kernel, group: tuple[int, ...]) -> int:
     return count
 
 
+def _has_whole(t: Fixture, kernel: Kernel, count: int, each: int) -> bool:
+    """Whether the driver says that some work-group has just so many sub-groups of this size."""
+    group = [count * each]
+    if count * each > _widest(t, kernel):
+        return False
+    return [*ask(t, kernel, COUNT, group), *ask(t, kernel, LARGEST, group)] == [count, each]
+
+
 @suite.test(Tag.KHRONOS, cases=axes(dimensions=(1, 2, 3)), needs=["sub_group_queries"])
 def test_sub_group_dispatch(t: Fixture, dimensions: int) -> None:
     """The local size for a count of sub-groups gives that count, or is 0 if there is none."""
@@ -54,7 +62,7 @@ def test_sub_group_dispatch(t: Fixture, dimensions: int) -> None:
     (each,) = ask(t, kernel, LARGEST, [_widest(t, kernel)])
     for wanted in sorted({1, min(2, most), max(most // 2, 1), int(most)}):
         local = list(map(int, ask(t, kernel, name, [wanted], dimensions)))
-        if wanted == most and most * each == _widest(t, kernel):
+        if _has_whole(t, kernel, wanted, int(each)):
             t.expect_answers(any(local), f"no local size is given for {wanted} whole sub-groups")
         if any(local):
             t.expect_answers(local[0] == math.prod(local), f"{local} has more than one dimension")
