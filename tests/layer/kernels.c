@@ -9,6 +9,7 @@ static cl_kernel create(cl_program program, const char *name, cl_int *error) {
 }
 
 static cl_int create_all(cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count) {
+    if (ON(load_two_kernels_count_unwritten) && kernels) count = NULL;
     cl_int status = next.clCreateKernelsInProgram(program, room, kernels, count);
     if (ON(kernels_in_program_repeat_first) && !status && kernels && room > 1) {
         next.clReleaseKernel(kernels[1]);
@@ -23,11 +24,21 @@ static cl_kernel clone(cl_kernel kernel, cl_int *error) {
     return kernel;
 }
 
+static bool is_named(cl_kernel kernel, const char *wanted) {
+    char name[64] = "";
+    next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    return !strcmp(name, wanted);
+}
+
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
     unsigned char copy[4096];
     if (ON(argument_null_buffer_refused) && size == sizeof(cl_mem) && value && !*(cl_mem *)value)
         return CL_INVALID_MEM_OBJECT;
     if (ON(argument_large_local_refused) && !value && size > 16384) return CL_OUT_OF_RESOURCES;
+    if (ON(min_max_parameter_size_overstated) && value && size > 2048) return CL_OUT_OF_RESOURCES;
+    if (ON(min_max_constant_buffer_size_overstated) && is_named(kernel, "from_constant") && !index &&
+        size_of(*(cl_mem *)value) > 128 << 10)
+        return CL_OUT_OF_RESOURCES;
     if (!value || !size || size > sizeof copy) return next.clSetKernelArg(kernel, index, size, value);
     memcpy(copy, value, size);
     if (ON(argument_struct_loses_tail) && size % 16 && size > 16) copy[size - 1] ^= 1;
@@ -63,6 +74,11 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, con
         if (group[0] * group[1] * group[2] == most) return CL_OUT_OF_RESOURCES;
     }
     if (ON(launch_of_nothing_refused) && !(items[0] && items[1] && items[2])) return CL_INVALID_GLOBAL_WORK_SIZE;
+    if (ON(zero_sized_enqueue_does_not_wait) && !(items[0] && items[1] && items[2])) waits = 0, wait_list = NULL;
+    if (ON(kernel_required_group_size_ignores_depth) && local) {
+        next.clGetKernelWorkGroupInfo(kernel, device_of(queue), CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL);
+        if (required[0] == group[0] && required[1] == group[1]) local = required;
+    }
     if (ON(launch_on_second_device_dropped) && !is_on_first_device(queue)) return do_nothing(queue, SYNC);
     if (ON(launch_depth_cut_to_16_bits) && items[2] > 0xffff) items[2] = (items[2] & 0xffff) + 1;
     if (ON(launch_offset_z_dropped)) start[2] = 0;
@@ -90,6 +106,15 @@ static cl_int native(cl_command_queue queue, void(CL_CALLBACK *function)(void *)
     return next.clEnqueueNativeKernel(queue, function, block, size, count, mems, places, SYNC);
 }
 
+static cl_int sub_group_query(cl_kernel kernel, cl_device_id device, cl_kernel_sub_group_info name, size_t input_size,
+                              const void *input, ANSWER_PARAMS) {
+    cl_int status = next.clGetKernelSubGroupInfo(kernel, device, name, input_size, input, ANSWER);
+    if (ON(sub_group_dispatch_none_for_two) && !status && value && name == CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT &&
+        *(const size_t *)input == 2)
+        memset(value, 0, room);
+    return status;
+}
+
 void install_kernels(cl_icd_dispatch *table) {
     next = *table;
     table->clCreateKernel = create;
@@ -97,6 +122,7 @@ void install_kernels(cl_icd_dispatch *table) {
     table->clCloneKernel = clone;
     table->clSetKernelArg = set_argument;
     table->clEnqueueNDRangeKernel = launch;
+    table->clGetKernelSubGroupInfo = sub_group_query;
     table->clEnqueueTask = task;
     table->clEnqueueNativeKernel = native;
 }

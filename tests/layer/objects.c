@@ -4,6 +4,7 @@
 #define LARGE (64 << 20)
 
 static cl_icd_dispatch next;
+static cl_mem inheriting; /* the latest sub-buffer, if it was given no flags */
 
 static cl_int partition(cl_device_id device, const cl_device_partition_property *scheme, cl_uint room,
                         cl_device_id *parts, cl_uint *count) {
@@ -23,6 +24,12 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     return next.clCreateContext(properties, count, devices, notify, data, error);
 }
 
+static cl_context context_from_type(const cl_context_properties *properties, cl_device_type type, CONTEXT_CALLBACK,
+                                    cl_int *error) {
+    if (ON(create_context_from_type_refuses_callback) && f) return refuse(CL_INVALID_VALUE, error);
+    return next.clCreateContextFromType(properties, type, f, u, error);
+}
+
 static cl_int add_destructor(cl_context context, void(CL_CALLBACK *function)(cl_context, void *), void *data) {
     if (!ON(context_destructor_runs_at_once) || !function) return next.clSetContextDestructorCallback(context, function, data);
     function(context, data);
@@ -39,6 +46,27 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
                            const cl_image_desc *shape, void *ptr, cl_int *error) {
     if (ON(image_of_2048_layers_refused) && shape && shape->image_array_size >= 2048) return refuse(CL_INVALID_IMAGE_SIZE, error);
     return next.clCreateImage(context, flags, format, shape, ptr, error);
+}
+
+static cl_mem image_with_properties(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags,
+                                    const cl_image_format *format, const cl_image_desc *shape, void *ptr,
+                                    cl_int *error) {
+    if (ON(image_properties_queries_data_dropped) && flags & CL_MEM_COPY_HOST_PTR) flags ^= CL_MEM_COPY_HOST_PTR, ptr = NULL;
+    return next.clCreateImageWithProperties(context, properties, flags, format, shape, ptr, error);
+}
+
+static cl_mem create_sub_buffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type, const void *region,
+                                cl_int *error) {
+    cl_mem mem = next.clCreateSubBuffer(parent, flags, type, region, error);
+    if (ON(get_buffer_info_access_not_inherited)) inheriting = flags ? NULL : mem;
+    return mem;
+}
+
+static cl_int memory_query(cl_mem mem, cl_mem_info name, ANSWER_PARAMS) {
+    cl_int status = next.clGetMemObjectInfo(mem, name, ANSWER);
+    if (!status && value && name == CL_MEM_FLAGS && mem == inheriting && *(cl_mem_flags *)value & CL_MEM_READ_ONLY)
+        *(cl_mem_flags *)value ^= CL_MEM_READ_ONLY | CL_MEM_READ_WRITE;
+    return status;
 }
 
 static cl_int write_image(cl_command_queue queue, cl_mem image, cl_bool block, const size_t *at, const size_t *region,
@@ -67,6 +95,7 @@ static cl_int list_devices(cl_platform_id platform, cl_device_type type, cl_uint
                            cl_uint *count) {
     cl_int status = next.clGetDeviceIDs(platform, type, room, devices, count);
     if (ON(device_count_is_the_room) && !status && devices && count) *count = room;
+    if (ON(get_platform_ids_two_defaults) && !status && type == CL_DEVICE_TYPE_DEFAULT && count) *count = 2;
     return status;
 }
 
@@ -89,6 +118,10 @@ void install_objects(cl_icd_dispatch *table) {
     table->clGetSupportedImageFormats = list_formats;
     table->clCreateSubDevices = partition;
     table->clCreateContext = create_context;
+    table->clCreateContextFromType = context_from_type;
+    table->clCreateImageWithProperties = image_with_properties;
+    table->clCreateSubBuffer = create_sub_buffer;
+    table->clGetMemObjectInfo = memory_query;
     table->clSetContextDestructorCallback = add_destructor;
     table->clCreateSamplerWithProperties = create_sampler;
     table->clCreateImage = create_image;

@@ -4,11 +4,12 @@
 
 static cl_icd_dispatch next;
 
-enum change { NONE, SET, ADD, CLEAR, SWAP, RESIZE, REFUSE, TRUNCATE, REWRITE, CUT };
+enum change { NONE, SET, ADD, CLEAR, SWAP, RESIZE, REFUSE, TRUNCATE, REWRITE, CUT, RESIZE_ALONE, NEED_SPARE };
 
 /* SET, ADD, CLEAR (bits) and SWAP (`number` for `other`) change the number at byte `place`. RESIZE
  * gives the answer `number` bytes, and CUT at most that many letters. TRUNCATE accepts a destination
- * that is too small. REWRITE turns the first `old` into `new`. */
+ * that is too small. REWRITE turns the first `old` into `new`. RESIZE_ALONE adds `number` to a size
+ * that is asked for alone. NEED_SPARE refuses a destination that just fits. */
 static const struct {
     cl_uint name;
     enum change change;
@@ -63,6 +64,10 @@ static const struct {
     [QUIRK_device_versioned_extensions_short] = {CL_DEVICE_EXTENSIONS_WITH_VERSION, RESIZE, 3 * sizeof(cl_name_version)},
     [QUIRK_device_conformance_version_misspelt] = {CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED, TEXT("-", ".")},
     [QUIRK_device_uuid_short] = {0x106A /* CL_DEVICE_UUID_KHR */, RESIZE, 8},
+    [QUIRK_computeinfo_size_alone_lacks_terminator] = {CL_DEVICE_BUILT_IN_KERNELS, RESIZE_ALONE, -1},
+    [QUIRK_get_kernel_arg_info_exact_room_refused] = {CL_KERNEL_ARG_NAME, NEED_SPARE},
+    [QUIRK_consistency_memory_model_skips_device_scope] = {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, CLEAR, CL_DEVICE_ATOMIC_SCOPE_DEVICE},
+    [QUIRK_min_max_constant_buffer_size_overstated] = {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, SET, 8 << 20},
 };
 
 static int fault_of(cl_uint name) {
@@ -84,6 +89,8 @@ static cl_int retell(int quirk, char *data, size_t size, ANSWER_PARAMS) {
     case CLEAR: number &= ~fault.number; break;
     case SWAP: number = number == fault.number ? fault.other : number; break;
     case RESIZE: return answer(data, fault.number, ANSWER);
+    case RESIZE_ALONE: return answer(data, value ? size : size + fault.number, ANSWER);
+    case NEED_SPARE: return value && room == size ? CL_INVALID_VALUE : answer(data, size, ANSWER);
     case REFUSE: return CL_INVALID_VALUE;
     case TRUNCATE: return answer(data, value && room < size ? room : size, ANSWER);
     case CUT: data[size > fault.number ? fault.number : size] = 0; return answer(data, strlen(data) + 1, ANSWER);
@@ -97,7 +104,8 @@ static cl_int retell(int quirk, char *data, size_t size, ANSWER_PARAMS) {
     return answer(data, size, ANSWER);
 }
 
-static cl_int missized(cl_int status, size_t *size_ret) {
+static cl_int missized(cl_int status, cl_uint name, size_t *size_ret) {
+    if (ON(binary_get_size_alone_is_zero) && name == CL_PROGRAM_BINARIES && size_ret) *size_ret = 0;
     if (ON(query_sizes_one_more) && !status && size_ret) ++*size_ret;
     return status;
 }
@@ -124,7 +132,7 @@ static cl_int missized(cl_int status, size_t *size_ret) {
         int quirk = fault_of(name); \
         size_t size = 0; \
         if (quirk < 0 || next.clGet##call(LIST args, 0, NULL, &size)) \
-            return missized(next.clGet##call(LIST args, ANSWER), size_ret); \
+            return missized(next.clGet##call(LIST args, ANSWER), name, size_ret); \
         char *data = calloc(1, size + 256); \
         cl_int status = next.clGet##call(LIST args, size, data, NULL); \
         status = status ? status : retell(quirk, data, size, ANSWER); \
