@@ -11,10 +11,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clcts.harness import DOUBLE, FLOAT, FLOATS, INTEGERS, Draws, Operations
+from clcts.harness import DOUBLE, FLOAT, FLOATS, HALF, INTEGERS, Draws, Info, Operations
 from clcts.harness.support.operations.work import worked_out
 from clcts.suites.contractions.fusing import FORMS
 from clcts.suites.conversions import models as conversions
+from clcts.suites.conversions.converting import CONVERSIONS
 from clcts.suites.integer_ops.functions import FUNCTIONS
 from clcts.suites.math_brute_force.accuracy import RELAXED
 from clcts.suites.math_brute_force.functions import BY_NAME
@@ -189,10 +190,123 @@ def test_a_truncating_device_truncates_conversions_and_products():
         assert FORMS[0].unfused(False, device, *terms).low[0, 0] == value
 
 
-def holds(name, build, inputs, result):
-    """As the check finds it, with its second opinion."""
-    allowed = BY_NAME[name].model(build, 1, False, FULL, *(np.array([x], "f4") for x in inputs))[0]
-    return allowed.wider(np.array([0])).holds(np.array([result], allowed.dtype))[0]
+def accepts(allowed, result):
+    """As the check finds it, with its second opinions."""
+    opinions = [allowed, allowed.wider and allowed.wider(np.array([0]))]
+    opinions.append(allowed.exactly and allowed.exactly(0))
+    return any(x.holds(np.array([result], allowed.dtype))[0] for x in opinions if x)
+
+
+def holds(name, build, inputs, result, device=FULL, edges=False):
+    function = BY_NAME[name]
+    kinds = (function.element(kind, build.scalar, 1) for kind in function.operands)
+    columns = [np.array([x], kind.dtype) for x, kind in zip(inputs, kinds, strict=True)]
+    return accepts(function.model(build, 1, edges, device, *columns)[0], result)
+
+
+MOST, MOST_HALF = float(np.finfo("f4").max), 65504
+TRUNCATING_HALVES = SimpleNamespace(has=lambda name: name not in ("embedded", "fp16_nearest"))
+TRUNCATING_BOTH = SimpleNamespace(has=lambda name: not name.endswith("nearest"))
+
+
+@pytest.mark.parametrize(
+    ("name", "inputs", "truncated", "nearest"),
+    [
+        ("fma", [1.5, 1 + 2**-23, 0], 1.5 + 2**-23, 1.5 + 2**-22),
+        ("fma", [-1, 1, 2**-100], -1 + 2**-24, -1),
+        ("fma", [MOST, 2, 0], MOST, math.inf),
+        ("fdim", [1, 2**-30], 1 - 2**-24, 1),
+        ("fdim", [MOST, -MOST], MOST, math.inf),
+        ("fract", [-0.25 - 2**-25], 0.75 - 2**-24, 0.75),
+    ],
+)
+def test_fma_fdim_and_fract_round_as_the_device_does(name, inputs, truncated, nearest):
+    for device, right, wrong in (TRUNCATING, truncated, nearest), (FULL, nearest, truncated):
+        for edges in False, True:
+            assert holds(name, PLAIN[1], inputs, right, device, edges)
+            assert not holds(name, PLAIN[1], inputs, wrong, device, edges)
+
+
+def test_the_roundings_that_a_truncating_device_may_choose():
+    def verdicts(name, build, inputs, results, device):
+        return [holds(name, build, inputs, x, device) for x in results]
+
+    halves, tiny = [1 - 2**-11, 1], [2**-149, 2**-148]
+    assert verdicts("fma", PLAIN[0], [1, 1, -(2**-14)], halves, TRUNCATING_HALVES) == [1, 0]
+    assert verdicts("fdim", PLAIN[0], [1, 2**-14], halves, TRUNCATING_HALVES) == [1, 1]
+    assert verdicts("fdim", PLAIN[0], [1, 2**-14], halves, TRUNCATING_BOTH) == [1, 0]
+    assert verdicts("ldexp", PLAIN[1], [1.75, -149], tiny, TRUNCATING) == [1, 1]
+    assert verdicts("divide", PLAIN[1], [MOST, 0.25], [MOST, math.inf], TRUNCATING) == [1, 1]
+
+
+def test_a_truncating_device_has_the_embedded_limit_and_no_more():
+    steps = range(-6, 7)
+    results = [1.5 + n * 2**-23 for n in steps]
+    verdicts = [holds("sqrt", PLAIN[1], [2.25], x, TRUNCATING) for x in results]
+    assert verdicts == [abs(n) <= 4 for n in steps]
+
+
+POLES = [
+    *((name, [0], -1) for name in ("log", "log2", "log10", "logb")),
+    *((name, [0], 1) for name in ("rsqrt", "tgamma", "lgamma", "reciprocal")),
+    *((name, [0, -1], 1) for name in ("pow", "pown", "powr", "rootn")),
+    ("log1p", [-1], -1),
+    ("atanh", [1], 1),
+    ("tanpi", [0.5], 1),
+]
+# The larger operands overflow a double too.
+OVERFLOWS = [
+    *((name, [x], 1) for name in ("exp", "exp2", "exp10", "expm1", "cosh") for x in (130, 2000)),
+    *((name, [9, y], 1) for name in ("pow", "pown", "powr") for y in (50, 2000)),
+    *(("tgamma", [x], 1) for x in (40, 2000)),
+    *(("sinh", [-x], -1) for x in (130, 2000)),
+]
+
+
+@pytest.mark.parametrize(("name", "inputs", "sign"), POLES + OVERFLOWS)
+def test_a_truncating_device_owes_infinities(name, inputs, sign):
+    """Only a half that overflows may be the largest number."""
+    for each in {name, f"half_{name}"} & BY_NAME.keys():
+        assert holds(each, PLAIN[1], inputs, sign * math.inf, TRUNCATING)
+        assert not holds(each, PLAIN[1], inputs, sign * MOST, TRUNCATING)
+    overflows = (name, inputs, sign) in OVERFLOWS
+    assert holds(name, PLAIN[0], inputs, sign * math.inf, TRUNCATING_HALVES)
+    assert holds(name, PLAIN[0], inputs, sign * MOST_HALF, TRUNCATING_HALVES) == overflows
+
+
+@pytest.mark.parametrize(
+    ("form", "inputs", "exact", "other_too"),
+    [
+        (0, [1, 1, -1], 0.0, False),
+        (0, [-1, 0, -0.0], -0.0, True),
+        (1, [-1, 0, -0.0], 0.0, False),
+        (3, [-1, 0, -0.0], 0.0, True),  # the product may be +0, and -0 less that is -0
+        (4, [1, 1, -1], -0.0, True),
+        (4, [-1, 0, -0.0], 0.0, True),  # the sum may be +0
+    ],
+)
+def test_only_an_embedded_float_operation_may_lose_the_sign_of_a_zero(
+    form, inputs, exact, other_too
+):
+    for device, scalar in (TRUNCATING, FLOAT), (TRUNCATING, DOUBLE), (FULL, FLOAT):
+        allowed = FORMS[form].exact(device, *(np.array([x], scalar.dtype) for x in inputs))
+        is_waived = other_too and device is TRUNCATING and scalar is FLOAT
+        assert accepts(allowed, exact)
+        assert accepts(allowed, -exact) == is_waived
+
+
+def test_an_embedded_product_may_be_plus_zero_only_in_float():
+    for build in PLAIN:
+        assert holds("multiply", build, [-1, 0], 0.0, TRUNCATING, True) == (build.scalar is FLOAT)
+        assert not holds("multiply", build, [1, 0], -0.0, TRUNCATING, True)
+
+
+def test_a_conversion_to_the_same_type_does_not_flush():
+    for scalar in HALF, FLOAT:
+        least = np.finfo(scalar.dtype).smallest_subnormal
+        operation = CONVERSIONS._make(scalar, conversions.Target(scalar), "rte", 1)
+        (allowed,) = operation.model(ODD, np.array([least]))
+        assert accepts(allowed, least) and not accepts(allowed, 0)
 
 
 def test_only_a_relaxed_build_may_ignore_the_sign_of_a_zero():
@@ -232,5 +346,6 @@ def test_every_model_judges_lanes_and_agrees_with_its_second_opinions(suite, mon
         labels = list(test.matrix.labels())
         for device, label in (FULL, labels[len(labels) // 2]), (ODD, labels[0]):
             t = SimpleNamespace(device=device, name=test.id + label)
-            t.need = t.skip = lambda *texts: None
+            t.need = t.skip = t.expect_answers = t.device_id = lambda *texts: None
+            t.query = lambda _, name: [] if name is Info.DEVICE_EXTENSIONS_WITH_VERSION else 3
             test.function(t, *test.fixed, **test.matrix.arguments(label))

@@ -35,6 +35,11 @@ OFF, ON = (f"#pragma OPENCL FP_CONTRACT {state}\n" for state in ("OFF", "ON"))
 _SUM = Reference(sticky_sum, own=np.add)
 
 
+def _or_plus_zero(allowed: Allowed) -> Allowed:
+    zero = np.zeros(1, allowed.dtype)
+    return allowed.or_where((allowed.low == 0).any(axis=0), Allowed.between(zero, zero))
+
+
 @dataclass(frozen=True)
 class Form:
     """The signs of the product, of the addend, and of the whole."""
@@ -66,13 +71,20 @@ class Form:
     def unfused(self, signed_zeros: bool, device: DeviceInfo, *inputs: Array) -> Allowed:
         dtype, rounding = inputs[0].dtype, default_rounding(device, inputs[0].dtype)
         rule = Tolerance(CORRECTLY_ROUNDED, operator=True, signed_zeros=signed_zeros)
+        may_lose_sign = dtype.itemsize == 4 and device.has("embedded")
+
+        def total(product: Array, z: Array) -> Allowed:
+            return _SUM.allowed([self.product * product, self.addend * z], rule, device)
 
         def bounds(x: Array, y: Array, z: Array) -> Allowed:
             exact = x.astype(np.float64) * y
             product = x * y if dtype.itemsize == 8 else converted(exact, dtype, rounding).low[0]
-            allowed = _SUM.allowed([self.product * product, self.addend * z], rule, device)
+            allowed = total(product, z)
+            if may_lose_sign:
+                allowed = _or_plus_zero(allowed.or_where(product == 0, total(abs(product), z)))
             if self.whole < 0:
                 allowed = Allowed(-allowed.high, -allowed.low, allowed.nan)
+                allowed = _or_plus_zero(allowed) if may_lose_sign else allowed
             # A product that is flushed, or overflows without infinities, is left open.
             is_tiny = (exact != 0) & (abs(exact) < np.finfo(dtype).smallest_normal)
             is_open = (is_tiny | is_subnormal(product)) & may_flush(device, dtype)
@@ -83,8 +95,9 @@ class Form:
         return for_device(bounds, inputs, device)
 
     def exact(self, device: DeviceInfo, *inputs: Array) -> Allowed:
-        """A zero has the sign that the two operations give it, except on the embedded profile."""
-        return self.unfused(not device.has("embedded"), device, *inputs)
+        """A zero has the sign that the operations give it. On the embedded profile, each operation
+        on floats may give +0 for -0."""
+        return self.unfused(True, device, *inputs)
 
     def either(self, device: DeviceInfo, *inputs: Array) -> Allowed:
         """Fused or not. Arithmetic on halves may also be done in float."""
@@ -138,8 +151,6 @@ _register(DOUBLE)
 @suite.test(cases=axes(scalar=(FLOAT, DOUBLE), form=FORMS, width=(1, 4)), effort=15)
 def test_sign_of_zero(t: Fixture, scalar: Element, form: Form, width: int) -> None:
     """A zero has the sign that the two operations give it."""
-    if t.device.has("embedded"):
-        t.skip("the embedded profile leaves the sign of a zero open")
     UNFUSED.check(t, scalar, form, width, inputs=partial(form.zeros, scalar.dtype))
 
 

@@ -46,10 +46,11 @@ def _conversion(source: Element, target: Target, rounding: str, width: int) -> O
         texts += [f"({target.scalar.c_name})x", "x"]
     # Between integers a rounding changes nothing, so a small sample will do for each.
     is_idle = rounding != "default" and "f" not in source.dtype.kind + target.scalar.dtype.kind
+    model = models.unchanged if source is target.scalar else partial(models.model, target, rounding)
     return Operation(
         [source.vector(width)],
         dict.fromkeys(texts, target.scalar.vector(width)),
-        lambda device, x: [models.model(target, rounding, device, x)] * len(texts),
+        lambda device, x: [model(device, x)] * len(texts),
         partial(models.inputs, source, target.scalar),
         own_model=len(texts) > 1,
         scale=1 / 8 if is_idle else 1,

@@ -108,3 +108,9 @@ def model(target: Target, rounding: str, device: DeviceInfo, x: Array) -> Allowe
     if x.dtype == np.float16 and not device.has("fp16_infinities"):
         return allowed.or_anything(~np.isfinite(x))
     return allowed
+
+
+def unchanged(device: DeviceInfo, x: Array) -> Allowed:
+    """A conversion to the operand's own type has no effect, even on a device that flushes."""
+    has_none = x.dtype == np.float16 and not device.has("fp16_infinities")
+    return Allowed.between(x, x).or_anything(has_none & ~np.isfinite(x))

@@ -66,7 +66,7 @@ def _store(is_aligned: bool, rounding: str, scalar: Element, space: str, width: 
     ]
 
     def model(device: DeviceInfo, x: Array) -> list[Allowed]:
-        roundings = {rounding} if rounding else {"rte", default_rounding(device, FLOAT.dtype)}
+        roundings = {rounding} if rounding else {"rte", default_rounding(device, scalar.dtype)}
         return [stored(roundings, device, x), exactly(np.full(len(x), _FILL, np.uint16))]
 
     return Operation(

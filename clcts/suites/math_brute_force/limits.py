@@ -35,7 +35,10 @@ _LIMITS = {name: row for names, row in _ROWS.items() for name in names.split()}
 
 def standard(name: str, scalar: Element, device: DeviceInfo) -> Tolerance:
     column = 2 if scalar is DOUBLE else (0 if scalar is FLOAT else 3) + device.has("embedded")
-    return Tolerance(_LIMITS[name][column] if name in _LIMITS else 0, operator=name in OPERATORS)
+    # The embedded profile binds fdim and fract to the mode only where float is truncated.
+    is_bound = name == "fma" or (name in ("fdim", "fract") and not device.has("fp32_nearest"))
+    ulps = _LIMITS[name][column] if name in _LIMITS else 0
+    return Tolerance(ulps, operator=name in OPERATORS, default_mode=is_bound)
 
 
 def reduced(name: str) -> Tolerance:

@@ -22,13 +22,15 @@ from clcts.harness import (
     exactly,
     for_device,
 )
-from clcts.harness.support import is_subnormal, may_flush
+from clcts.harness.support import default_rounding, is_subnormal, may_flush
 
 from . import limits
 from .prescribed import HAS_ROWS, prescribed
 from .references import REFERENCES, divided, is_pole
 
 _INT = np.iinfo(np.int32)
+# Those that can overflow a double for operands that are halves. None has a pole but at x = 0.
+_STEEP = "cosh", "exp", "exp2", "exp10", "expm1", "pow", "pown", "powr", "sinh", "tgamma"
 
 
 @dataclass(frozen=True)
@@ -130,16 +132,31 @@ def value(name: str, limit: Tolerance | None = None) -> Model:
         if not setting.edges:
             if name in HAS_ROWS and rule.ulps == inf and not (build.relaxed or limit):
                 return setting.discrete(partial(_unlimited, name, setting, rule), *inputs)
-            return REFERENCES[name].allowed(inputs, rule, device)
+            allowed = REFERENCES[name].allowed(inputs, rule, device)
+            truncates = build.scalar is HALF and default_rounding(device, HALF.dtype) == "rtz"
+            return _or_largest(allowed, *inputs) if truncates and name in _STEEP else allowed
         if name in HAS_ROWS and rule.ulps != CORRECTLY_ROUNDED:
             return _table(name, setting, rule, *inputs)
-        # The embedded profile's operators may always give +0.
-        rule = replace(rule, signed_zeros=not (rule.operator and device.has("embedded")))
+        rule = replace(rule, signed_zeros=True)
         if name in ("fmax", "fmin", "maxmag", "minmag"):
             rule = replace(rule, domain=lambda x, y: ~_is_mixed_zero(x, y))
-        return replace(REFERENCES[name].allowed(inputs, rule, device), accuracy=None)
+        allowed = replace(REFERENCES[name].allowed(inputs, rule, device), accuracy=None)
+        if rule.operator and build.scalar is FLOAT and device.has("embedded"):
+            zero = np.zeros(1, FLOAT.dtype)  # that profile's operators may always give +0
+            return allowed.or_where(allowed.low[0] == 0, Allowed.between(zero, zero))
+        return allowed
 
     return model
+
+
+def _or_largest(allowed: Allowed, *inputs: Array) -> Allowed:
+    """Truncation turns an overflow into the largest number, however far beyond that it is."""
+    assert allowed.accuracy
+    nearest = allowed.accuracy.exact.nearest
+    is_finite = np.all([np.isfinite(x) for x in inputs], axis=0)
+    most = np.copysign(np.finfo(nearest.dtype).max, nearest)
+    overflows = np.isinf(nearest) & is_finite & (inputs[0] != 0)
+    return allowed.or_where(overflows, Allowed.between(most, most))
 
 
 def _unlimited(name: str, setting: Setting, rule: Tolerance, *inputs: Array) -> Allowed:
@@ -227,7 +244,16 @@ def _has_no_quotient(x: Array, y: Array) -> Array:
     return np.asarray(~np.isfinite(x) | np.isnan(y) | (y == 0))
 
 
-exponent = _whole(lambda x: np.frexp(x)[1], lambda x: ~np.isfinite(x), lambda x: False)
+def exponent(setting: Setting, x: Array) -> Allowed:
+    """That of an infinity or a NaN is 0, in the accuracy check too."""
+
+    def bounds(x: Array) -> Allowed:
+        is_finite = np.isfinite(x)
+        return exactly(np.where(is_finite, np.frexp(x)[1], 0), is_finite & setting.edges)
+
+    return setting.discrete(bounds, x)
+
+
 gamma_sign = _whole(
     lambda x: np.where((x < 0) & (np.floor(x) % 2 == 1), -1, 1), is_pole, lambda x: ~np.isfinite(x)
 )

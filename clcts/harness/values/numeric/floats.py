@@ -128,6 +128,8 @@ class Tolerance:
     unsigned_zeros: an operand that is a zero may count as the other zero.
     operator: it rounds in the device's mode, and needs the device to have infinities.
     signed_zeros: a zero of an exact or correctly rounded result has the reference's sign.
+    default_mode: a correctly rounded result is rounded in the device's mode. Without this or
+        `operator`, a device that truncates may also round it to nearest.
     """
 
     ulps: float | Callable[..., Array]
@@ -139,6 +141,7 @@ class Tolerance:
     unsigned_zeros: bool = False
     operator: bool = False
     signed_zeros: bool = False
+    default_mode: bool = False
 
 
 @dataclass(frozen=True)
@@ -210,16 +213,14 @@ def _within(exact: Exact, inputs: Sequence[Array], rule: Tolerance, device: Devi
     if np.all(np.isinf(limit)):
         allowed = _written(exact.nearest, inputs)
     elif np.all(reach <= CORRECTLY_ROUNDED):
-        values, reach = exact.rounded(rounding) if rule.operator else exact.nearest, 0
+        values, reach = exact.rounded(rounding if rule.operator or rule.default_mode else "rte"), 0
         allowed = Allowed.between(values, values) if rule.signed_zeros else _closed(values, values)
     else:
         allowed = _closed(*exact.within(reach))
-    if rounding != "rte":
+    # Beside a limit in ULP this adds only the largest number, for a result that overflows.
+    may_truncate = rule.operator or dtype.itemsize == 2 or np.all(limit == CORRECTLY_ROUNDED)
+    if rounding != "rte" and may_truncate:
         allowed = allowed.or_where(exact.rest != 0, Allowed.between(*[exact.rounded(rounding)] * 2))
-        if not (rule.operator or rule.signed_zeros):  # the reference itself may have overflowed
-            most = np.copysign(np.finfo(dtype).max, exact.nearest)
-            is_beyond = np.isinf(exact.nearest) & np.all([np.isfinite(x) for x in inputs], axis=0)
-            allowed = allowed.or_where(is_beyond, Allowed.between(most, most))
     if rule.flushes or may_flush(device, dtype):
         is_zero = (exact.nearest == 0) & (exact.rest == 0)
         is_tiny = exact.may_be_subnormal(np.where(np.isinf(reach), 0, reach)) & ~is_zero
