@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from clcts.harness import (
+    DOUBLE,
     FLOAT,
     FLOATS,
     Allowed,
@@ -18,6 +19,7 @@ from clcts.harness import (
     Operation,
     Operations,
     Tag,
+    axes,
 )
 
 from . import models, suite
@@ -50,9 +52,44 @@ def _extreme(d: Draws, dtype: np.dtype[Any], width: int) -> Array:
     return np.vstack([_vectors(d, dtype, width, *ends) for ends in ranges])
 
 
-def _special(d: Draws, dtype: np.dtype[Any], width: int) -> Array:
-    choices = [0, 0, 0, 0, np.inf, np.inf, np.nan, 1, 3]
-    return np.stack([d.among(choices) * d.signs() for _ in range(width)], axis=1).astype(dtype)
+def _among(sizes: Sequence[float], d: Draws, dtype: np.dtype[Any], width: int) -> Array:
+    return np.stack([d.among(sizes) * d.signs() for _ in range(width)], axis=1).astype(dtype)
+
+
+_special = partial(_among, [0, 0, 0, 0, np.inf, np.inf, np.nan, 1, 3])
+_infinite = partial(_among, [0, 0, 0, np.inf, 1, 3])
+_zeros = partial(_among, [0.0])
+# By the ends of their labels.
+_KINDS: dict[str, Callable[..., Array]] = {
+    "": _ordinary,
+    "extremes": _extreme,
+    "infinities": _infinite,
+    "zeros": _zeros,
+}
+
+
+def _with_wild_fourth(d: Draws, x: Array) -> Array:
+    """In half the rows, lane 3 spoils any product that it takes part in. A device may have no
+    infinite halves."""
+    sizes = [float(np.finfo(x.dtype).max), *([np.inf, np.nan] if x.itemsize > 2 else [])]
+    wild, is_kept = (np.resize(v, len(x)) for v in (d.among(sizes) * d.signs(), d.below(2)))
+    return np.column_stack([x[:, :3], np.where(is_kept, x[:, 3], wild)]).astype(x.dtype)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A type, and one of the `_KINDS` of vector."""
+
+    scalar: Element
+    kind: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.scalar.label}_{self.kind}" if self.kind else self.scalar.label
+
+    @property
+    def needs(self) -> tuple[str, ...]:
+        return self.scalar.needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +112,12 @@ class Function:
         digits = 3 if kind is _ordinary and scalar.size == 2 else np.finfo(x.dtype).nmant
         nudged = x * (1 + np.resize(d.binades(-digits, -2), x.shape))
         turned = x[:, ::-1] * np.resize([1, -1], width)
-        return [
-            x,
-            np.select([ways == 0, ways == 1, ways == 2], [nudged, -nudged, turned], y).astype(
-                x.dtype
-            ),
-        ]
+        y = np.select([ways == 0, ways == 1, ways == 2], [nudged, -nudged, turned], y)
+        if kind is _infinite:  # no difference is a NaN
+            y = np.where(np.isinf(x), 0, y)
+        pair = [x, y.astype(x.dtype)]
+        is_padded = self.label == "cross" and width == 4
+        return [_with_wild_fourth(d, v) for v in pair] if is_padded else pair
 
     def operation(self, scalar: Element, width: int) -> Operation:
         vector = scalar.vector(width)
@@ -98,7 +135,8 @@ class Function:
         )
 
 
-def _register(function: Function, has_range: bool) -> None:
+def _register(function: Function, has_range: bool, kinds: Sequence[str] = ()) -> None:
+    """For float and double, the `khronos` test has cases for these `kinds` of vector too."""
     scalars = [FLOAT] if function.label.startswith("fast") else FLOATS
     calls = Operations(function.operation, scalar=scalars, width=function.widths)
     name, test = f"test_geom_{function.label}", partial(suite.test, cases=calls.axes, effort=30)
@@ -110,10 +148,14 @@ def _register(function: Function, has_range: bool) -> None:
             t, scalar, width, inputs=partial(function.inputs, kind, scalar, width), **changes
         )
 
-    @test(Tag.KHRONOS, name=name, sweeps=True)
-    def ordinary(t: Fixture, scalar: Element, width: int) -> None:
+    samples = [Sample(x) for x in scalars]
+    samples += [Sample(x, kind) for x in scalars if x in (FLOAT, DOUBLE) for kind in kinds]
+
+    @test(Tag.KHRONOS, name=name, cases=axes(scalar=samples, width=function.widths), sweeps=True)
+    def accuracy(t: Fixture, scalar: Sample, width: int) -> None:
         """The result is within the limit for this width."""
-        calls.check(t, scalar, width)
+        lighter = {"scale": 0.5, "measures": False} if scalar.kind else {}
+        check(t, _KINDS[scalar.kind], scalar.scalar, width, **lighter)
 
     if not has_range:
         return
@@ -138,7 +180,9 @@ def _register(function: Function, has_range: bool) -> None:
 
 _register(Function("cross", models.cross, 2, True, (3, 4)), False)
 _register(Function("dot", models.dot, 2), False)
-for prefix in "", "fast_":
-    _register(Function(f"{prefix}length", models.length), True)
-    _register(Function(f"{prefix}distance", models.distance, 2), True)
-    _register(Function(f"{prefix}normalize", models.normalize, gives_vector=True), True)
+_register(Function("length", models.length), True, ["extremes", "infinities"])
+_register(Function("distance", models.distance, 2), True, ["extremes", "infinities"])
+_register(Function("normalize", models.normalize, gives_vector=True), True, ["extremes", "zeros"])
+_register(Function("fast_length", models.length), True)
+_register(Function("fast_distance", models.distance, 2), True)
+_register(Function("fast_normalize", models.normalize, gives_vector=True), True, ["zeros"])

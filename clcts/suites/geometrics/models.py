@@ -129,7 +129,7 @@ def _minor(a: Any, b: Any, c: Any, d: Any, largest: Any) -> Any:
 def cross(name: str, device: DeviceInfo, x: Array, y: Array) -> Allowed:
     """The fourth lane is a zero, whatever the operands have there."""
     is_fourth = np.arange(x.size) % x.shape[1] == 3
-    largest = abs(np.hstack([x, y])).max(axis=1).repeat(x.shape[1])
+    largest = abs(np.hstack([x[:, :3], y[:, :3]])).max(axis=1).repeat(x.shape[1])
     after, before = [1, 2, 0, 0][: x.shape[1]], [2, 0, 1, 0][: x.shape[1]]
     factors = [x[:, after], y[:, before], x[:, before], y[:, after], largest]
     lanes = [np.where(is_fourth, 0, v.ravel()) for v in factors]
