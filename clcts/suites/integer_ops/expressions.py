@@ -1,5 +1,6 @@
 """The operators on two values of one type, beside a scalar, and beside a constant."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from clcts.harness import (
     ALL_WIDTHS,
+    CHAR,
     INTEGERS,
     Allowed,
     Array,
@@ -22,14 +24,22 @@ from clcts.harness import (
 
 from . import suite
 from .numbers import bits, operands, promoted
-from .operators import ARITHMETIC, BITWISE, COMPARISONS, DIVISIONS, GROUPS, SHIFTS, Operator
+from .operators import (
+    ARITHMETIC,
+    BITWISE,
+    CHOICE,
+    COMPARISONS,
+    DIVISIONS,
+    GROUPS,
+    SCALAR_CHOICE,
+    SHIFTS,
+    Operator,
+)
 
 
 def _register(scalar: Element, group: str) -> None:
     def make(operator: Operator, width: int) -> Operation:
-        whole = operator.operation(scalar, width)
-        is_mixed = operator.label.endswith("by_scalar")
-        return replace(whole, operands=[whole.operands[0], scalar]) if is_mixed else whole
+        return operator.operation(scalar, width)
 
     calls = Operations(make, operator=GROUPS[group], width=ALL_WIDTHS)
     name, family = f"{scalar.label}_{group}", f"operators {scalar.label}"
@@ -75,37 +85,60 @@ class Mixture:
         orders = (x, y.astype(x.dtype)), (y.astype(x.dtype), x)
         return [self.operator.model(self.lane, width, device, *pair) for pair in orders]
 
+    def operation(self, width: int) -> Operation:
+        text, result = self.operator.text, self.operator.result(self.lane, width).vector(width)
+        return Operation(
+            [self.lane.vector(width), self.scalar],
+            {text: result, f"y{text[1:-1]}x": result},
+            partial(self.model, width),
+            self.inputs,
+            scale=1 / 4,
+        )
 
-def _mixed(mixture: Mixture, width: int) -> Operation:
-    text, result = mixture.operator.text, mixture.operator.result(mixture.lane, width).vector(width)
-    return Operation(
-        [mixture.lane.vector(width), mixture.scalar],
-        {text: result, f"y{text[1:-1]}x": result},
-        partial(mixture.model, width),
-        mixture.inputs,
-        scale=1 / 4,
-    )
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """`z ? x : y`, in which the operands that `scalars` names are scalars of the lanes' type."""
+
+    lane: Element
+    scalars: str
+
+    @property
+    def label(self) -> str:
+        shapes = ("scalar" if name in self.scalars else "vector" for name in "zxy")
+        return "_".join([self.lane.label, "choice", *shapes])
+
+    def operation(self, width: int) -> Operation:
+        operator = SCALAR_CHOICE if "z" in self.scalars else CHOICE
+        kinds = [self.lane.vector(1 if name in self.scalars else width) for name in "xyz"]
+        return replace(operator.operation(self.lane, width, 1 / 4), operands=kinds)
 
 
-_MIXTURES = {
-    lane: Operations(
-        _mixed,
-        mixture=[
+# Each row shares a kernel.
+_ROWS: list[Sequence[Mixture | Choice]] = [
+    *(
+        [
             *(Mixture(x, lane, lane) for x in (*ARITHMETIC, *DIVISIONS, *BITWISE, COMPARISONS[0])),
             # In OpenCL C an unsigned type outranks the signed one of its size.
             *(Mixture(ARITHMETIC[1], lane, lower) for lower in INTEGERS[:rank]),
-        ],
-        width=ALL_WIDTHS[1:],
-    )
-    for rank, lane in enumerate(INTEGERS)
-}
-_EVERY_MIXTURE = [x for calls in _MIXTURES.values() for x in calls.axes.axes["mixture"].values()]
+        ]
+        for rank, lane in enumerate(INTEGERS)
+    ),
+    # One type will do for these: the narrowest, whose scalars a compiler must not promote.
+    [Mixture(x, CHAR, CHAR) for x in COMPARISONS[1:]],
+    [Choice(CHAR, scalars) for scalars in ("x", "y", "xy", "zx", "zy")],
+]
+_KERNELS = [
+    Operations(lambda mixture, width: mixture.operation(width), mixture=row, width=ALL_WIDTHS[1:])
+    for row in _ROWS
+]
+_MIXTURES = {x: calls for row, calls in zip(_ROWS, _KERNELS, strict=True) for x in row}
 
 
-@suite.test(Tag.KHRONOS, cases=axes(mixture=_EVERY_MIXTURE, width=ALL_WIDTHS[1:]), effort=10)
-def test_vector_scalar(t: Fixture, mixture: Mixture, width: int) -> None:
+@suite.test(Tag.KHRONOS, cases=axes(mixture=list(_MIXTURES), width=ALL_WIDTHS[1:]), effort=10)
+def test_vector_scalar(t: Fixture, mixture: Mixture | Choice, width: int) -> None:
     """A scalar on either side is converted to the lanes' type, and counts for each lane."""
-    _MIXTURES[mixture.lane].check(t, mixture, width)
+    _MIXTURES[mixture].check(t, mixture, width)
 
 
 def _constants(scalar: Element, operator: Operator) -> list[int]:

@@ -28,6 +28,11 @@ class Operator:
     def count(self) -> int:
         return sum(name in self.text for name in "xyz")
 
+    @property
+    def by_scalar(self) -> bool:
+        """Its last operand is a scalar at every width."""
+        return self.label.endswith("by_scalar")
+
     def result(self, scalar: Element, width: int) -> Element:
         if self.kind == "truth":
             return INT if width == 1 else integer(scalar.size, True)
@@ -50,7 +55,8 @@ class Operator:
             return self.exact(*inputs).astype(np.int64) * (1 if width == 1 else -1), nowhere
         if self.kind == "choice":
             signed = inputs[2].view(f"i{scalar.size}")
-            return np.where(signed != 0 if width == 1 else signed < 0, *inputs[:2]), nowhere
+            is_first = signed != 0 if width == 1 or self.by_scalar else signed < 0
+            return np.where(is_first, *inputs[:2]), nowhere
         if self.kind == "shift":
             counts = (inputs[1].astype(np.uint64) % np.uint64(bits(working))).astype(working.dtype)
             return self.exact(inputs[0].astype(working.dtype), counts), nowhere
@@ -68,8 +74,9 @@ class Operator:
 
     def operation(self, scalar: Element, width: int, scale: float = 1) -> Operation:
         is_alike = scalar.size >= 4 and self.kind not in ("truth", "choice")
+        vector = scalar.vector(width)
         return Operation(
-            [scalar.vector(width)] * self.count,
+            [*[vector] * (self.count - 1), scalar if self.by_scalar else vector],
             {self.text: self.result(scalar, width).vector(width)},
             partial(self.model, scalar, width),
             partial(self.inputs, scalar),
@@ -105,6 +112,8 @@ COMPARISONS = _binary(
     logical_or=("||", np.logical_or),
 )
 SIGNS = [Operator("minus", "-x", python.neg), Operator("plus", "+x", python.pos)]
+CHOICE = Operator("choice", "z ? x : y", np.where, "choice")
+SCALAR_CHOICE = replace(CHOICE, label="choice_by_scalar")
 
 # As upstream groups them.
 GROUPS: dict[str, Sequence[Operator]] = {
@@ -114,6 +123,7 @@ GROUPS: dict[str, Sequence[Operator]] = {
     "compare": [
         *COMPARISONS,
         Operator("logical_not", "!x", np.logical_not, "truth"),
-        Operator("choice", "z ? x : y", np.where, "choice"),
+        CHOICE,
+        SCALAR_CHOICE,
     ],
 }
