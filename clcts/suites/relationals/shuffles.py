@@ -69,8 +69,10 @@ def _cast(
 def _call(
     scalar: Element, source: int, target: int, name: str, to: list[int], of: list[int]
 ) -> str:
+    """The swizzle is of one call's result, and is another's argument."""
     moved = scalar.vector(len(to) if source > 1 else 1).c_name
-    return f"{_swizzle(name, target, to)} = same_{moved}({_swizzle('x', source, of)});"
+    lanes = _swizzle(f"same_{scalar.vector(source).c_name}(x)", source, of)
+    return f"{_swizzle(name, target, to)} = same_{moved}({lanes});"
 
 
 def _moved(move: Move, scalar: Element, source: int, width: int) -> Operation:
