@@ -46,10 +46,17 @@ def _usual_type(conversion: Conversion) -> Element:
 
 class Call:
     """The format gets a newline at its end. Each of `given` is an argument's scalar type, or the
-    string for a `%s`. Where it is None or left out, the type is the one that the format names."""
+    string for a `%s`. Where it is None or left out, the type is the one that the format names.
+    `surplus` has strings that no conversion uses.
 
-    def __init__(self, format: str, *given: Element | str | None) -> None:
-        self.format = format + "\n"
+    With `constants`, the lanes of each argument are written in the call, and are not loaded.
+    """
+
+    def __init__(
+        self, format: str, *given: Element | str | None, surplus: Sequence[str] = ()
+    ) -> None:
+        self.format, self.surplus = format + "\n", surplus
+        self.constants: Sequence[Any] = ()
         self.parts = parsed(self.format)
         conversions = [part for part in self.parts if isinstance(part, Conversion)]
         padded = [*given, *[None] * (len(conversions) - len(given))]
@@ -63,7 +70,7 @@ class Call:
         return {need for one, _ in self.arguments if isinstance(one, Element) for need in one.needs}
 
     def written(self, arguments: Sequence[str]) -> str:
-        return f"printf({', '.join([quoted(self.format), *arguments])})"
+        return f"printf({', '.join([quoted(self.format), *arguments, *map(quoted, self.surplus)])})"
 
     def with_literals(self, values: Sequence[Any]) -> str:
         """`values` has the lanes of each argument, or its string."""

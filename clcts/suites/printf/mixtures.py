@@ -8,6 +8,7 @@ from clcts.harness.support import needs_of
 
 from . import suite
 from .calls import TYPES, Call, Line
+from .literals import and_literals
 from .sheets import Sheet, buffer_size, check_calls, cost, truncated_types
 from .text import PRINTABLE
 from .values import coarse
@@ -43,7 +44,8 @@ def _offered(t: Fixture) -> list[Element]:
 def test_mixed_format_random(t: Fixture, of: Sequence[str]) -> None:
     """Random formats of two to eight conversions, with text between them."""
     formats = [_joined(t, t.rng.choices(of, k=t.rng.randint(2, 8))) for _ in range(64)]
-    check_calls(t, list(map(Call, formats)), lambda t, scalar: coarse(t, scalar)[-8:])
+    calls = and_literals([Call(format) for format in formats], 6)
+    check_calls(t, calls, lambda t, scalar: coarse(t, scalar)[-8:])
 
 
 def _pair(first: Element, second: Element) -> Call:

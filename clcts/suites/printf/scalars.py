@@ -1,5 +1,6 @@
 """Each conversion of a scalar, with each flag, width, precision and length."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -23,6 +24,7 @@ from clcts.harness import (
 
 from . import suite
 from .calls import Call
+from .literals import NOT_FINITE, and_literals
 from .sheets import Sheet, Values
 from .styles import REPEATED_FLAGS, STYLES, calls_of, styles_of
 from .values import (
@@ -53,15 +55,22 @@ LIMIT_STYLES = "plain", "width", "precision", "left", "plus", "space", "alternat
 LENGTHS = {CHAR: "hh", UCHAR: "hh", SHORT: "h", USHORT: "h", LONG: "l", ULONG: "l"}
 
 
+def _styled(style: str, calls: list[Call], numbers: Sequence[float] = ()) -> list[Call]:
+    """The plain style has constants too."""
+    return and_literals(calls, max(len(calls), 4), numbers) if style == "plain" else calls
+
+
 @cache
 def _integers(length: str, letters: str, scalar: Element | None = None) -> Sheet:
     each = 1 if scalar else 2
-    return Sheet(lambda: {s: calls_of(STYLES[s], length, letters, scalar, each) for s in STYLES})
+    return Sheet(
+        lambda: {s: _styled(s, calls_of(STYLES[s], length, letters, scalar, each)) for s in STYLES}
+    )
 
 
 def _int_test(name: str, letters: str) -> None:
     def test(t: Fixture, style: str, values: Values) -> None:
-        _integers("", letters).check(t, style, values)
+        _integers("", letters).check(t, style, values, by_event=style == "width")
 
     test.__doc__ = f"{' and '.join('%' + x for x in letters)}, with each flag, width and precision."
     cases = axes(style=styles_of(letters), values=INTEGER_VALUES)
@@ -94,9 +103,10 @@ def test_ptrdiff_t(t: Fixture, style: str, values: Values) -> None:
     _integers("t", INTEGER_LETTERS, scalar).check(t, style, values)
 
 
+LENGTH_STYLES = "", "9", "-9", "09", ".7", "#"
 LENGTH_SHEET = Sheet(
     lambda: {
-        (scalar, letter): calls_of(("", "9", "-9", "09", ".7", "#"), length, letter, scalar)
+        (scalar, letter): and_literals(calls_of(LENGTH_STYLES, length, letter, scalar), 2)
         for scalar, length in LENGTHS.items()
         for letter in INTEGER_LETTERS
     }
@@ -127,9 +137,16 @@ def _floats(scalar: Element) -> Sheet:
     limits = {s: STYLES[s][::3] for s in LIMIT_STYLES}
     return Sheet(
         lambda: (
-            {(x, s): calls_of(STYLES[s], "", x, scalar, 1) for x in letters for s in STYLES}
+            {
+                (x, s): _styled(s, calls_of(STYLES[s], "", x, scalar, 1))
+                for x in letters
+                for s in STYLES
+            }
             | {x: calls_of(edges, "", x, scalar, 1) for x in letters}
-            | {s: calls_of(some, "", "fEgAFeGa", scalar, 3) for s, some in limits.items()}
+            | {
+                s: _styled(s, calls_of(some, "", "fEgAFeGa", scalar, 3), NOT_FINITE)
+                for s, some in limits.items()
+            }
         )
     )
 
@@ -138,12 +155,15 @@ def _floats(scalar: Element) -> Sheet:
     Tag.KHRONOS,
     each=FLOATS,
     name="test_{}",
-    cases=axes(letters=FLOAT_LETTERS, style=list(STYLES)),
+    cases=axes(letters=FLOAT_LETTERS, style=[*STYLES, "fraction", "extreme"]),
     family="printf_{}",
 )
 def test_floats(t: Fixture, scalar: Element, letters: str, style: str) -> None:
-    """Each floating-point conversion, with each flag, width and precision."""
-    _floats(scalar).check(t, (letters, style), ordinary)
+    """Each floating-point conversion, with each flag, width and precision, and at any size."""
+    if style in STYLES:
+        _floats(scalar).check(t, (letters, style), ordinary)
+    else:
+        _floats(scalar).check(t, letters, FLOAT_EDGES[style])
 
 
 @suite.test(

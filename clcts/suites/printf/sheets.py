@@ -57,6 +57,8 @@ def cost(line: Line) -> int:
 
 
 def _columns(call: Call) -> list[Column | str]:
+    if call.constants:
+        return []
     return [
         one if isinstance(one, str) else (one, lanes, place)
         for place, (one, lanes) in enumerate(call.arguments)
@@ -112,8 +114,9 @@ class Sheet:
             alike[-1].append(calls)
         return [page for alike in pages.values() for page in alike]
 
-    def check(self, t: Fixture, case: object, values: Values) -> None:
-        """Each call of the case prints each of the values that there are for its types."""
+    def check(self, t: Fixture, case: object, values: Values, by_event: bool = False) -> None:
+        """Each call of the case prints each of the values that there are for its types. The text is
+        due once the queue has finished or, `by_event`, once the launch's event is complete."""
         calls = self._cases[case]
         t.need(*_needs(calls))
         operands, lines = _rows(t, calls, values)
@@ -130,8 +133,12 @@ class Sheet:
         buffer = t.buffer(holding=operands)
 
         def launch(kernel: Kernel, span: Sequence[int] = (0, 0, NO_PART)) -> None:
-            t.queue.launch(kernel, [buffer, operands.shape[1], *span], 1)
-            t.queue.finish()
+            arguments = [buffer, operands.shape[1], *span]
+            if by_event:
+                t.queue.launch(kernel, arguments, 1, event=True).wait()
+            else:
+                t.queue.launch(kernel, arguments, 1)
+                t.queue.finish()
 
         kernels = {block: groups.kernel(t.context, block, launch) for _, _, block in spans}
         with t.capture_stdout() as printed:
@@ -151,6 +158,8 @@ def _statement(call: Call, offsets: Mapping[Column, int]) -> str:
             return quoted(column)
         return f"OPERAND({column[0].vector(column[1]).c_name}, {offsets[column]})"
 
+    if call.constants:
+        return call.with_literals(call.constants)
     return call.written([operand(column) for column in _columns(call)])
 
 
@@ -175,7 +184,7 @@ def _rows(t: Fixture, calls: Sequence[Call], values: Values) -> tuple[Array, lis
     ]
     return operands, [
         [
-            Line(call, [column[row] for column in table], truncated)
+            Line(call, call.constants or [column[row] for column in table], truncated)
             for call, table in zip(calls, tables, strict=True)
         ]
         for row in range(count)

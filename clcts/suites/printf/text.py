@@ -8,6 +8,7 @@ from clcts.harness import CHAR, INT, UCHAR, Fixture, Tag, axes
 
 from . import suite
 from .calls import Call
+from .literals import and_literals
 from .sheets import Sheet
 from .styles import calls_of
 from .values import ordinary
@@ -22,7 +23,7 @@ CODES = {
 CHARACTER_STYLES = {"plain": [""], "width": ["1", "4", "17"], "left": ["-", "-1", "-4"]}
 CHARACTERS = Sheet(
     lambda: {
-        name: [call for c in (INT, CHAR, UCHAR) for call in calls_of(styles, "", "c", c)]
+        name: and_literals([x for c in (INT, CHAR, UCHAR) for x in calls_of(styles, "", "c", c)], 1)
         for name, styles in CHARACTER_STYLES.items()
     }
 )
@@ -63,6 +64,7 @@ STRINGS: dict[str, Callable[[], list[Call]]] = {
         Call("%s %d %s %x %s", "same", None, "same", None, "me"),
         Call("%s", "%s\n"),
     ],
+    "surplus": lambda: [Call("nothing follows", surplus=["unused"])],
 }
 FORMATS = {
     "newline": ("",),

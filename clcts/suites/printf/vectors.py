@@ -23,9 +23,10 @@ from clcts.harness import (
 
 from . import suite
 from .calls import TYPES, Call
+from .literals import and_literals
 from .sheets import Sheet
 from .styles import calls_of
-from .values import infinities, nans, ordinary, zeros
+from .values import fractions, infinities, nans, ordinary, zeros
 
 WIDTHS = ALL_WIDTHS[1:]
 VECTORS = axes(scalar=ALL_SCALARS, width=WIDTHS)
@@ -51,14 +52,20 @@ def _styled(scalar: Element, width: int) -> list[Call]:
     return calls_of(styles, specifier(scalar, width), letters, scalar, 1)
 
 
-PLAIN = Sheet(lambda: {(s, w): _plain(s, w) for s in ALL_SCALARS for w in WIDTHS})
+PLAIN = Sheet(lambda: {(s, w): and_literals(_plain(s, w), 1) for s in ALL_SCALARS for w in WIDTHS})
 STYLED = Sheet(lambda: {(s, w): _styled(s, w) for s in ALL_SCALARS for w in WIDTHS})
 
 
-@suite.test(Tag.KHRONOS, cases=VECTORS)
+def _down_to_zero(t: Fixture, scalar: Element) -> Array:
+    small = [fractions(t, scalar)[:8]] if scalar.dtype.kind == "f" else []
+    return np.concatenate([ordinary(t, scalar)[-8:], zeros(t, scalar), *small])
+
+
+@suite.test(Tag.KHRONOS, cases=VECTORS, family="printf_vector")
 def test_vector(t: Fixture, scalar: Element, width: int) -> None:
     """Each conversion prints the lanes of each vector type in order, with commas between them."""
     PLAIN.check(t, (scalar, width), ordinary)
+    STYLED.check(t, (scalar, width), _down_to_zero)
 
 
 @suite.test(cases=axes(scalar=(HALF, FLOAT, DOUBLE), width=WIDTHS))
@@ -69,7 +76,7 @@ def test_vector_limits(t: Fixture, scalar: Element, width: int) -> None:
     PLAIN.check(t, (scalar, width), lambda t, scalar: values)
 
 
-@suite.test(cases=VECTORS)
+@suite.test(cases=VECTORS, family="printf_vector")
 def test_vector_style(t: Fixture, scalar: Element, width: int) -> None:
     """Flags, a width and a precision apply to each lane."""
     STYLED.check(t, (scalar, width), ordinary)
