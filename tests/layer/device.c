@@ -35,6 +35,9 @@ static cl_int extensions(cl_device_id device, ANSWER_PARAMS) {
     char text[16384] = "";
     next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text - 256, text, NULL);
     EACH_SUPPLIED(i) strcat(strcat(text, " "), supplied[i].name);
+    /* The compiler below has these built-ins only from OpenCL C 3.0 on. */
+    char *dot = ON(opencl_1_2) ? strstr(text, "cl_khr_integer_dot_product") : NULL;
+    if (dot) memset(dot, ' ', strcspn(dot, " "));
     return TEXT(text);
 }
 

@@ -92,7 +92,8 @@ static void *extension_function(cl_platform_id platform, const char *name) {
 }
 
 void install_group_limits(cl_icd_dispatch *table) {
-    if (!SIDES_ARE_LIMITED && !ON(kernel_groups_are_small)) return;
+    if (!SIDES_ARE_LIMITED && !ON(kernel_groups_are_small) && !ON(embedded_profile)) return;
+    if (ON(embedded_profile)) sides[0] = 4, sides[1] = sides[2] = 1; /* it chooses no more than it reports */
     if (ON(group_sides_are_one)) sides[0] = sides[1] = sides[2] = 1;
     next = *table;
     table->clGetDeviceInfo = device_query;

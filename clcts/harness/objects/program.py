@@ -181,10 +181,6 @@ class Program(Resource):
             if not size[0]:
                 why = "CL_PROGRAM_BINARY_SIZES is 0 for a program that has a binary"
                 raise BadReturn(call, "no_binary", why)
-            self.api.call(call, self, Info.PROGRAM_BINARIES, 0, None, needed := sizes(0))
-            if needed[0] != POINTER_SIZE:
-                why = f"the size of CL_PROGRAM_BINARIES is {needed[0]}, for one pointer"
-                raise BadReturn(call, "wrong_size", why)
             room = ctypes.create_string_buffer(b"\xc3" * (size[0] + 64), size[0] + 64)
             pointers = Handles([Handle(ctypes.addressof(room))])
             self.api.call(call, self, Info.PROGRAM_BINARIES, POINTER_SIZE, pointers, None)

@@ -7,10 +7,6 @@ static struct binary *save_binary(cl_program program)
     CALL(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size_t), &binary->size, NULL));
     if (!binary->size)
         fail("CL_PROGRAM_BINARY_SIZES is 0 for a program that has a binary");
-    size_t room = 0;
-    CALL(clGetProgramInfo(program, CL_PROGRAM_BINARIES, 0, NULL, &room));
-    if (room != sizeof(void *))
-        fail("the size of CL_PROGRAM_BINARIES is %zu, for one pointer", room);
     binary->bytes = host_alloc(binary->size, 16, 0);
     CALL(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(void *), &binary->bytes, NULL));
     expect_guards(binary->bytes, binary->size);

@@ -102,6 +102,9 @@ def test_binary_get(t: Fixture) -> None:
     program.binary()
     sizes = t.query(program, Info.PROGRAM_BINARY_SIZES)
     t.expect_answers(len(sizes) == 1, f"one device has {len(sizes)} binaries")
+    size = t.output(POINTER_SIZE)
+    t.call("clGetProgramInfo", program, Info.PROGRAM_BINARIES, 0, None, size)
+    t.expect_number("the size of CL_PROGRAM_BINARIES", t.number(size), POINTER_SIZE)
 
 
 @suite.test(Tag.KHRONOS, cases=axes(status={"asked": True, "null": False}), effort=100)
