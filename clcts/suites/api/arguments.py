@@ -16,9 +16,11 @@ from clcts.harness import (
     SHORT,
     UCHAR,
     UINT,
+    Addressing,
     Argument,
     Element,
     Error,
+    Filter,
     Fixture,
     Handles,
     Info,
@@ -76,6 +78,19 @@ kernel void measure(global uint *out, uint place, read_only image2d_t image)
     out[place] = get_image_width(image) * 1000 + get_image_height(image);
 }
 """)
+# A compiler drops the first of each kind, and the others must still find their values.
+PARTLY_USED = Source("""
+kernel void second(float16 no_number, read_only image2d_t no_source, sampler_t no_sampler,
+                   global uint *no_buffer, write_only image2d_t no_target, local uint *no_room,
+                   uint number, read_only image2d_t source, sampler_t sampler,
+                   write_only image2d_t target, global uint4 *out)
+{
+    const sampler_t own = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+    out[0] = read_imageui(source, sampler, (float2)(0.9f, 0.5f));
+    out[1] = read_imageui(source, own, (float2)(1.5f, 0.5f));
+    write_imageui(target, (int2)(3, 0), (uint4)number);
+}
+""")
 
 
 @dataclass(frozen=True)
@@ -125,14 +140,15 @@ TYPED = KernelSet(
 )
 
 
-def _expect_values(t: Fixture, kernels: KernelSet, values: Values) -> None:
+def _expect_values(t: Fixture, kernels: KernelSet, values: Values, by_clone: bool = False) -> None:
     if 2 * sum(one.size for one in values.types) > t.query(
         t.device_id, Info.DEVICE_MAX_PARAMETER_SIZE
     ):
         t.skip("the device may have too little room for these arguments")
     data = [t.random(1, one) for one in values.types]
     out = t.buffer(unlike=np.concatenate([np.resize(one, SLOT) for one in data]))
-    t.queue.task(t.kernel(*kernels[values]), [out, *data])
+    (kernel := t.kernel(*kernels[values])).set_arguments([out, *data])
+    t.queue.task(t.call("clCloneKernel", kernel) if by_clone else kernel, [])
     for n, (element, model) in enumerate(zip(values.types, data, strict=True)):
         what = f"argument {n + 1}, a {element.c_name},"
         t.expect_contents(out, model, what, offset=n * SLOT, element=element)
@@ -148,6 +164,30 @@ def test_kernel_arg_multi_setup_random(t: Fixture, values: Values) -> None:
 def test_argument_types(t: Fixture, values: Values) -> None:
     """An argument of any type and width, or a structure of any size, arrives whole."""
     _expect_values(t, TYPED, values)
+
+
+@suite.test(cases=TYPED.axes, needs=["opencl_2_1"], effort=10)
+def test_cloned_argument_types(t: Fixture, values: Values) -> None:
+    """So it does in a clone of the kernel."""
+    _expect_values(t, TYPED, values, by_clone=True)
+
+
+@suite.test(needs=["images"], effort=50)
+def test_unused_arguments(t: Fixture) -> None:
+    """An argument of each kind that the kernel never uses comes before one that it does."""
+    texels = t.array(UINT, (4, 8, 4)).copy()
+    no_source, no_target, source, target = (t.image(Shape(MemType.IMAGE2D, 8), x) for x in texels)
+    no_sampler, sampler = (
+        t.context.sampler(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, normalized=is_normalized)
+        for is_normalized in (False, True)
+    )
+    unused = t.array(FLOAT, 16), no_source, no_sampler, t.buffer(size=64), no_target, Local(8)
+    out = t.buffer(unlike=texels[2, [7, 1]])
+    t.queue.task(t.kernel(PARTLY_USED, "second"), [*unused, 9, source, sampler, target, out])
+    t.expect_contents(out, texels[2, [7, 1]], "the texels that were read")
+    texels[3, 3] = 9
+    t.expect_contents(target, texels[3], "the image that was written")
+    t.expect_contents(no_target, texels[1], "the image that was not")
 
 
 @suite.test(Tag.KHRONOS)

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from clcts.harness import (
+    GRID_MACROS,
     HOST_FLAGS,
     NATIVE_COPY,
     POINTER_SIZE,
@@ -13,6 +14,7 @@ from clcts.harness import (
     Command,
     Event,
     Fixture,
+    Grid,
     Handles,
     Info,
     MemFlags,
@@ -34,6 +36,14 @@ kernel void count(global uint *out)
     atomic_add(out, 1);
     atomic_max(out + 1, (uint)(get_work_dim() * 100 + get_global_size(0) * 10 + get_local_size(0)));
 }
+""")
+HINTED = Source(f"""{GRID_MACROS}
+kernel __attribute__((work_group_size_hint(4, 2, 1))) void hinted(global uint4 *out)
+{{
+    for (uint d = 0; d < 3; d++)
+        out[3 * ITEM + d] =
+            (uint4)(get_global_id(d), get_local_id(d), get_local_size(d), get_num_groups(d));
+}}
 """)
 EMPTY: dict[str, tuple[int, ...] | int] = {
     **{f"null_{count}d": count for count in (1, 2, 3)},
@@ -60,6 +70,32 @@ def test_execute_kernel_local_sizes(t: Fixture, local: int) -> None:
     group = t.group_size(relay.kernel, dividing=len(relay.model), most=local)
     t.queue.launch(relay.kernel, [relay.buffer, 5], len(relay.model), local=group)
     t.expect_contents(relay.buffer, relay.model * 3 + 5)
+
+
+def _expect_ids(t: Fixture, grid: Grid, offset: tuple[int, ...]) -> None:
+    names = "global_id", "local_id", "local_size", "num_groups"
+    model = np.stack([grid.answers(name, offset) for name in names], axis=2)
+    with t.scope():
+        out = t.buffer(unlike=model)
+        t.queue.launch(
+            t.kernel(HINTED, "hinted"), [out], grid.items, local=grid.local, offset=offset
+        )
+        t.expect_contents(out, model, f"the ids in groups of {grid.local} from {offset or 0}")
+
+
+@suite.test(effort=100)
+def test_hinted_local_size(t: Fixture) -> None:
+    """A kernel runs in groups of the size that it hints at and of others in turn, at any offset."""
+    for local, offset in itertools.product([(4, 2), (2, 4), (4, 1), (4, 2)], [(), (3, 5)]):
+        _expect_ids(t, t.grid(t.kernel(HINTED, "hinted"), local, (3, 2)), offset)
+
+
+@suite.test(cases=axes(axis=range(3)), effort=50)
+def test_ids_in_many_groups(t: Fixture, axis: int) -> None:
+    """Ids and counts are the whole range's, though a driver may split more than 65535 groups."""
+    local, groups = [1, 1, 1], [1, 1, 1]
+    local[axis], groups[axis] = 2, t.bounded(66_000)
+    _expect_ids(t, t.grid(t.kernel(HINTED, "hinted"), local, groups), (7, 8, 9))
 
 
 def _launch_nothing(
