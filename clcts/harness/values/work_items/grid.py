@@ -31,10 +31,12 @@ def _three(sides: tuple[int, ...]) -> Array:
 @dataclass(frozen=True)
 class Grid:
     """The arrays have a row for each item, by its global linear id, and ids have three columns.
-    Where `local` does not divide `items`, the last work-groups are smaller."""
+    Where `local` does not divide `items`, the last work-groups are smaller. `offset` is the global
+    offset, if there is one."""
 
     items: tuple[int, ...]
     local: tuple[int, ...]
+    offset: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return math.prod(self.items)
@@ -64,8 +66,9 @@ class Grid:
         return Teams(_linear(self.group_ids, counts), _linear(self.local_ids, self.local_sizes))
 
     def answers(self, function: str, offset: tuple[int, ...] = ()) -> Array:
-        """What a work-item function such as `local_size` returns, with a column for each axis."""
-        start = np.array([*offset, 0, 0, 0][:3])
+        """What a work-item function such as `local_size` returns, with a column for each axis.
+        An `offset` replaces the grid's own."""
+        start = np.array([*(offset or self.offset), 0, 0, 0][:3])
         answers = {
             "global_id": self.ids + start,
             "global_offset": start,
