@@ -4,13 +4,16 @@ from clcts.harness import DOUBLE, FLOAT, HALF, INT, LONG, UINT, ULONG
 
 TYPES = (INT, UINT, LONG, ULONG, HALF, FLOAT, DOUBLE)
 
-# The arguments of `t.grid`: a local size, a count of groups, and the items left over.
+# The arguments of `t.grid`: a local size, a count of groups, the items left over, and an offset.
 Shape = tuple[tuple[int, ...], ...]
 SHAPES: dict[str, Shape] = {
     "1": ((1,), (11,)),
-    "37": ((37,), (11,)),
+    "37": ((37,), (11,), (), (1005,)),
     "1024": ((1024,), (5,)),
     "partial": ((48,), (10,), (19,)),
     "16x5": ((16, 5), (3, 4)),
     "3x2x7": ((3, 2, 7), (2, 3, 2)),
+    "lone_1x37": ((1, 37), (1, 1), (), (3, 50)),
+    "partial_6x5": ((6, 5), (2, 2), (5, 2)),
+    "partial_4x3x5": ((4, 3, 5), (2, 1, 1), (1, 2, 3), (7, 2, 11)),
 }

@@ -50,10 +50,11 @@ kernel void $name(global const $scalar *x, global const uint *from, global $scal
 
 BROADCASTS = KernelSet(_broadcast, prelude=GRID_MACROS, dimensions=(1, 2, 3), scalar=TYPES)
 RANGES: dict[str, Shape] = {
-    "even": ((16, 4, 2), (6, 2, 2)),
-    "odd": ((3, 7, 5), (5, 2, 2)),
+    "odd": ((3, 7, 5), (5, 2, 2), (), (10, 3, 6)),
     "partial": ((5, 4, 3), (4, 2, 1), (2, 3, 2)),
 }
+# By the count of dimensions, a local size that spans many sub-groups.
+LARGE = {1: (1024,), 2: (32, 16), 3: (8, 8, 8)}
 
 
 @suite.test(
@@ -66,8 +67,8 @@ RANGES: dict[str, Shape] = {
 )
 def test_broadcast(t: Fixture, dimensions: int, scalar: Element) -> None:
     """Each group gets the value of the work-item that it names: the first, the last or another."""
-    for shape in "even", "odd":
-        _check_broadcast(t, dimensions, scalar, RANGES[shape])
+    for shape in (LARGE[dimensions], (5, 2, 1)), RANGES["odd"]:
+        _check_broadcast(t, dimensions, scalar, shape)
 
 
 @suite.test(cases=axes(dimensions=(1, 2, 3), scalar=(INT, DOUBLE)))
