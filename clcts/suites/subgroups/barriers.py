@@ -57,10 +57,15 @@ def _exchange(t: Fixture, use: str, form: str, group: Shape) -> None:
     layout.expect(t, x, k, exactly(model), "x after the exchange")
 
 
-@suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(form=tuple(FORMS), group=SHAPES))
-def test_barrier_functions(t: Fixture, origin: Origin, form: str, group: Shape) -> None:
+USED_FORMS = {form: ("once", form) for form in FORMS} | {
+    f"{space}_in_branch": ("branch", space) for space in ("local", "global")
+}
+
+
+@suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(form=USED_FORMS, group=SHAPES))
+def test_barrier_functions(t: Fixture, origin: Origin, form: tuple[str, str], group: Shape) -> None:
     """After the barrier an item sees what the others of its sub-group stored before it."""
-    _exchange(t, "once", form, group)
+    _exchange(t, *form, group)
 
 
 @suite.test(cases=axes(use=("loop", "branch"), form=("local", "global"), group=SHAPES))
@@ -69,20 +74,24 @@ def test_barriers_apart(t: Fixture, use: str, form: str, group: Shape) -> None:
     _exchange(t, use, form, group)
 
 
-# `baton` has the turn in its low 16 bits, and above them a sum of the turns before.
+# `baton` has the turn in its low 16 bits, and above them a sum of the turns before. A sub-group
+# passes a barrier while it holds the baton, so that must not wait for the other sub-groups.
 _RELAY = """
             if (get_local_linear_id() == 0)
                 atomic_init(&baton, 0);
             barrier(CLK_LOCAL_MEM_FENCE);
-            for (uint lap = 0; lap < 2 && get_sub_group_local_id() == 0; lap++) {
-                uint seen, turn = lap ? k >> 16 : k & 0xFFFF;
-                do
-                    seen = atomic_load_explicit(&baton, memory_order_relaxed,
-                                                memory_scope_work_group);
-                while ((seen & 0xFFFF) != turn);
+            for (uint lap = 0; lap < 2; lap++) {
+                uint seen = 0, turn = lap ? k >> 16 : k & 0xFFFF;
+                if (get_sub_group_local_id() == 0)
+                    do
+                        seen = atomic_load_explicit(&baton, memory_order_relaxed,
+                                                    memory_scope_work_group);
+                    while ((seen & 0xFFFF) != turn);
                 x += seen;
-                atomic_store_explicit(&baton, seen + (turn << 16) + 1, memory_order_relaxed,
-                                      memory_scope_work_group);
+                sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+                if (get_sub_group_local_id() == 0)
+                    atomic_store_explicit(&baton, seen + (turn << 16) + 1, memory_order_relaxed,
+                                          memory_scope_work_group);
             }"""
 RELAY = statements(lambda: [_RELAY], outer="local atomic_uint baton; ")
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from clcts.harness import ALL_SCALARS, ALL_WIDTHS, INT, Element, Fixture, Tag, axes, exactly
+from clcts.harness import ALL_SCALARS, ALL_WIDTHS, INT, UINT, Element, Fixture, Tag, axes, exactly
 from clcts.harness.support import Groups
 
 from . import ORIGINS, Origin, ballots, suite
@@ -20,6 +20,8 @@ from .layout import MORE_SHAPES, SHAPES, Shape, statements, survey
 SMALL, USUAL = ALL_SCALARS[:4], ALL_SCALARS[4:]
 VECTORS = tuple(scalar.vector(width) for scalar in ALL_SCALARS for width in ALL_WIDTHS[1:])
 OPERATIONS = "add mul min max and or xor logical_and logical_or logical_xor"
+# Upstream gives the other predicates only 0 and 1.
+ANY_TRUTH_UPSTREAM = ("all_nonzero", "any_nonzero", "ballot_nonzero")
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Family:
         every = [Overload(one, kind) for kind, one in pairs if kind in one.types]
         self.with_any_truth = [one for one in every if one.label.endswith("_nonzero")]
         self.overloads = [one for one in every if not one.label.endswith("_nonzero")]
+        self.overloads += [one for one in self.with_any_truth if one.label in ANY_TRUTH_UPSTREAM]
 
     def narrowed(self, element: Element) -> Family:
         """The same kernel for this type, to be built without the others."""
@@ -58,7 +61,7 @@ class Family:
         def make(element: Element, call: str) -> list[str]:
             fitting = (one for one in self._functions if one.call == call and element in one.types)
             function = next(fitting, None)
-            return [f"x = {text};" for text in function.calls.values()] if function else []
+            return function.statements if function else []
 
         calls = dict(enumerate(dict.fromkeys(function.call for function in self._functions)))
         return statements(
@@ -68,7 +71,9 @@ class Family:
     def check(self, t: Fixture, overload: Overload, shape: Shape, some: bool = False) -> None:
         """With `some`, only some of a sub-group's items call the function."""
         function, element = overload.function, overload.element
-        layout = survey(t, shape, self._kernels, element, function.call)
+        # Some drivers crash on these, and then have only a small program to build again.
+        family = self.narrowed(element) if overload in self.with_any_truth else self
+        layout = survey(t, shape, family._kernels, element, function.call)
         layout = layout.diverging(t) if some else layout
         for nth, (size, call) in enumerate(function.calls.items()):
             if size > layout.widest:
@@ -84,6 +89,12 @@ class Family:
 
 def _move(name: str, model: f.Model, types: Sequence[Element] = ALL_SCALARS) -> Function:
     return Function(name, f"sub_group_{name}(x, k)", model, tuple(types))
+
+
+def _shuffles(**models: f.Model) -> list[Function]:
+    tame = [_move(name, model) for name, model in models.items()]
+    strays = (Function(f"{x.name}_outside", x.call, f.straying(x.model), (UINT,)) for x in tame)
+    return [*tame, *strays]
 
 
 def _uniform(scalars: Sequence[Element], vectors: Sequence[Element] = ()) -> list[Function]:
@@ -111,8 +122,8 @@ EXTENSIONS = {
     ],
     "non_uniform_arithmetic": [*combining("non_uniform_", KINDS, OPERATIONS)],
     "clustered_reduce": [*combining("clustered_", KINDS[:1], OPERATIONS, clusters=True)],
-    "shuffle": [_move("shuffle", f.shuffle), _move("shuffle_xor", f.shuffle_xor)],
-    "shuffle_relative": [_move("shuffle_up", f.shuffle_up), _move("shuffle_down", f.shuffle_down)],
+    "shuffle": _shuffles(shuffle=f.shuffle, shuffle_xor=f.shuffle_xor),
+    "shuffle_relative": _shuffles(shuffle_up=f.shuffle_up, shuffle_down=f.shuffle_down),
     "rotate": [
         Function("rotate", "sub_group_rotate(x, (int)k)", f.rotate),
         Function(
@@ -182,4 +193,4 @@ def test_any_number_is_true(t: Fixture, function: tuple[str, Family, Overload]) 
     """A predicate is true if it is not 0, whichever of its bits are set."""
     extension, family, overload = function
     need_extension(t, extension)
-    family.narrowed(overload.element).check(t, overload, SHAPES["101"])
+    family.check(t, overload, SHAPES["101"])

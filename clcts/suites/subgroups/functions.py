@@ -1,7 +1,7 @@
 """The collective functions of sub-groups, each with its operands and its model."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -42,6 +42,12 @@ class Function:
     @property
     def calls(self) -> dict[int, str]:
         return {size: self.call.format(size) for size in (CLUSTERS if self.clusters else (0,))}
+
+    @property
+    def statements(self) -> list[str]:
+        """With `clusters`, `x` stays as it is if the call resolves to a wider overload."""
+        text = "if (sizeof({0}) == sizeof x) x = {0};" if self.clusters else "x = {0};"
+        return [text.format(call) for call in self.calls.values()]
 
 
 # Reductions, scans and votes
@@ -122,6 +128,20 @@ def moving(lanes: Callable[..., tuple[Array, Array]]) -> Model:
         return Modelled(x, x[source], k, undefined=source < 0)
 
     return model
+
+
+def straying(model: Model) -> Model:
+    """A quarter of the items get a `k` that leads outside, which spoils their own results alone."""
+
+    def strays(t: Fixture, element: Element, layout: Layout) -> Modelled:
+        tame, (coins, far) = model(t, element, layout), t.array(UINT, (2, len(layout.teams)))
+        assert tame.k is not None
+        outside = np.where(coins & 4, layout.widest + far % layout.widest, 2**32 - 1)
+        is_stray = coins % 4 == 0
+        k = np.where(is_stray, outside, tame.k)
+        return replace(tame, k=k, undefined=tame.undefined | is_stray)
+
+    return strays
 
 
 @moving

@@ -12,6 +12,7 @@ from clcts.harness import (
     UINT,
     USHORT,
     Allowed,
+    Argument,
     Array,
     Buffer,
     Fixture,
@@ -29,11 +30,11 @@ _PRELUDE = f"""\
                + get_group_id(0))
 """
 
-# The arguments of `t.grid`: a local size, a count of groups, and the items left over.
+# The arguments of `t.grid`: a local size, a count of groups, the items left over, and an offset.
 Shape = tuple[tuple[int, ...], ...]
 SHAPES: dict[str, Shape] = {
     "64": ((64,), (23,)),
-    "101": ((101,), (13,)),
+    "101": ((101,), (13,), (), (1005,)),
     "partial": ((48,), (23,), (19,)),
     "12x5": ((12, 5), (4, 5)),
 }
@@ -41,6 +42,9 @@ MORE_SHAPES: dict[str, Shape] = SHAPES | {
     "1": ((1,), (23,)),
     "1024": ((1024,), (5,)),
     "3x2x7": ((3, 2, 7), (2, 3, 3)),
+    "lone_1x37": ((1, 37), (1, 1), (), (3, 50)),
+    "partial_12x5": ((12, 5), (2, 2), (7, 3)),
+    "partial_4x3x5": ((4, 3, 5), (2, 1, 1), (1, 2, 3), (7, 2, 11)),
 }
 _PLACE = UINT.vector(4)
 
@@ -125,7 +129,8 @@ def _ranks(keys: Array) -> Array:
 
 
 def report_places(t: Fixture, kernel: Kernel, grid: Grid, out: Buffer) -> None:
-    t.queue.launch(kernel, [NO_PART, 0, out, None, None, None, None], grid.items, local=grid.local)
+    arguments: list[Argument] = [NO_PART, 0, out, None, None, None, None]
+    t.queue.launch(kernel, arguments, grid.items, local=grid.local, offset=grid.offset)
 
 
 def places_of(t: Fixture, kernel: Kernel, grid: Grid) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clcts.harness import POINTER_SIZE, Argument, Fixture, Info, Tag, axes, exactly, sizes
+from clcts.harness import POINTER_SIZE, Argument, Fixture, Grid, Info, Tag, axes, exactly, sizes
 
 from . import ORIGINS, Origin, suite
 from .layout import MORE_SHAPES, Layout, Shape, places_of, report_places, statements, survey
@@ -23,11 +23,13 @@ def _expect(t: Fixture, layout: Layout, function: str) -> None:
 
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(function=FUNCTIONS, group=MORE_SHAPES))
 def test_work_item_functions(t: Fixture, origin: Origin, function: str, group: Shape) -> None:
-    """Sizes and counts agree with the ids that the items of a work-group have."""
+    """Sizes and counts agree with the ids, which are the same in each whole work-group."""
     layout = survey(t, group, ASK, function)
     _expect(t, layout, function)
     if function == "sub_group_size" and len(layout.grid.local) == 1:
         _expect_equal_sizes(t, layout)
+    if function == "sub_group_local_id":
+        _expect_same_mapping(t, layout, layout.grid)
 
 
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(group=MORE_SHAPES))
@@ -44,6 +46,9 @@ def test_sub_group_info(t: Fixture, origin: Origin, group: Shape) -> None:
         t.expect_number(f"the size of CL_{name.name}", t.number(size), POINTER_SIZE)
         t.expect_number(f"CL_{name.name}", t.number(answer), seen)
     _expect(t, layout, "num_sub_groups")
+    if len(layout.grid.local) == 1:
+        what = f"the count of sub-groups of up to {layout.widest} in {layout.grid.local[0]} items"
+        t.expect_number(what, t.number(answer), -(-layout.grid.local[0] // layout.widest))
 
 
 def _expect_equal_sizes(t: Fixture, layout: Layout) -> None:
@@ -52,6 +57,16 @@ def _expect_equal_sizes(t: Fixture, layout: Layout) -> None:
     model = np.minimum(size, groups.sizes - layout.ids * size).clip(0).astype(np.uint32)
     what = "get_sub_group_size(), which only the last sub-group may have smaller"
     layout.expect(t, ~model, layout.ids, exactly(model), what)
+
+
+def _expect_same_mapping(t: Fixture, layout: Layout, grid: Grid) -> None:
+    """Each whole work-group of `grid` maps its local ids as the layout's first does."""
+    first, places = layout.grid.groups.table[0], places_of(t, layout.kernel, grid)
+    is_whole = grid.groups.sizes == len(first)
+    mapping = np.stack([layout.ids, layout.teams.lane], axis=1)[first]
+    places[is_whole, 1:3] = mapping[grid.groups.lane[is_whole]]
+    report_places(t, layout.kernel, grid, out := t.buffer(unlike=places))
+    t.expect_contents(out, places, "the group, sub-group, lane and largest size of each item")
 
 
 @suite.test(cases=axes(group={k: MORE_SHAPES[k] for k in ("12x5", "3x2x7")}))
@@ -64,13 +79,7 @@ def test_only_the_last_is_smaller(t: Fixture, group: Shape) -> None:
 def test_mapping_is_invariant(t: Fixture, group: Shape) -> None:
     """A local id has one sub-group and lane, in every whole work-group and in another launch."""
     layout = survey(t, (group[0], (1, 1, 1)[: len(group[0])]), ASK, "sub_group_id")
-    grid = t.grid(layout.kernel, *group[:2])
-    places = places_of(t, layout.kernel, grid)
-    model = np.stack([layout.ids, layout.teams.lane], axis=1)[grid.groups.lane].astype(np.uint32)
-    out = t.buffer(unlike=places)
-    report_places(t, layout.kernel, grid, out)
-    places[:, 1:3] = model
-    t.expect_contents(out, places, "the group, sub-group, lane and largest size of each item")
+    _expect_same_mapping(t, layout, t.grid(layout.kernel, *group[:2]))
 
 
 @suite.test()
