@@ -6,9 +6,8 @@ from functools import cache
 from clcts.harness import FLOAT, INT, LONG, UINT, ULONG, Element
 
 SPACES = ("global", "local")
-GROUP = 32
-# Each work-group has this many cells. In global memory an item may use those of any group.
-CELLS = 2 * GROUP
+# More than any device runs in lockstep.
+GROUP = 256
 
 
 @dataclass(frozen=True)
@@ -39,21 +38,21 @@ def overloads(key: str) -> list[Overload]:
 
 
 def kernel_text(overload: Overload, body: str) -> str:
-    """In `body`, `CELL(k)` points to cell k of the buffer, `i` is the item and `n` their count."""
-    scalar, own = overload.scalar.c_name, f"get_group_id(0) * {CELLS}"
-    each = f"for (uint k = get_local_id(0); k < {CELLS}; k += get_local_size(0))"
+    """In `body`, `CELL(k)` points to cell k of the buffer, `i` is the item and `n` their count.
+    A work-group has two cells for each item. In global memory an item may use any group's."""
+    scalar, own = overload.scalar.c_name, "get_group_id(0) * count"
+    each = "for (uint k = get_local_id(0); k < count; k += get_local_size(0))"
     cell, before, after = "(all + (k))", "", ""
     if overload.space == "local":
-        cell, barrier = f"(cells + (k) % {CELLS})", "    barrier(CLK_LOCAL_MEM_FENCE);\n"
-        before = f"    local {scalar} cells[{CELLS}];\n"
-        before += f"    {each}\n        cells[k] = all[{own} + k];\n{barrier}"
+        cell, barrier = "(cells + (k) % count)", "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+        before = f"    {each}\n        cells[k] = all[{own} + k];\n{barrier}"
         after = f"{barrier}    {each}\n        all[{own} + k] = cells[k];\n"
     return f"""
 #undef CELL
 #define CELL(k) {cell}
 kernel void $name(global {scalar} *all, global const uint *which, global const {scalar} *x,
-                  global {scalar} *olds, uint use)
+                  global {scalar} *olds, local {scalar} *cells, uint use)
 {{
     typedef {scalar} T;
-    uint i = get_global_id(0), n = get_global_size(0);
+    uint i = get_global_id(0), n = get_global_size(0), count = 2 * get_local_size(0);
 {before}{body}{after}}}"""

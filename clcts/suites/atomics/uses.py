@@ -52,8 +52,7 @@ kernel void in_struct(global tally *all, global const uint *x, local tally *own)
     if (get_local_id(0) == 0)
         atomic_add(&all[1].count, own[1].count + own[1].before[2] + own[1].after);
 }
-""",
-    language=None,
+"""
 )
 
 
