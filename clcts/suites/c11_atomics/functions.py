@@ -2,20 +2,31 @@
 
 from collections.abc import Callable
 
-from clcts.harness import Element, Fixture, Tag, axes
+from clcts.harness import FLOAT, INT, Element, Fixture, Tag, axes
 
 from . import suite
+from .floats import FLOAT_RESULTS, check_special_floats
 from .kernels import FLAG, GENERIC, GLOBAL, INTEGERS, PLACES, Place, types_of
 from .launches import Launches
+from .locks import LOCKS, Lock, check_lock
 
 FETCHES = ("add", "sub", "and", "or", "xor", "min", "max", "orand", "xor2")
 SHARED = ("svm_fine_buffers", "svm_atomics")
+# Some drivers compile a kernel again for each local size, so only these get a second one.
+CROWDED = [(INT, GLOBAL), *((scalar, PLACES[1]) for scalar in (INT, INTEGERS[2], FLOAT, FLAG))]
 
 
 def _updates(launches: Launches) -> None:
     """The results form one chain from each cell's first value to its last."""
     for sharing in ("alone", "group", *(["all"] if launches.in_buffer else [])):
         launches.check(launches.plan(sharing))
+    if launches.key in FLOAT_RESULTS and launches.scalar.dtype.kind == "f":
+        check_special_floats(launches)
+
+
+def _in_a_crowd(launches: Launches, scalar: Element, place: Place) -> None:
+    if (scalar, place) in CROWDED and launches.has_crowd and not launches.svm:
+        launches.check(launches.plan("crowd"))
 
 
 def _compares(launches: Launches) -> None:
@@ -33,7 +44,9 @@ def _stores(launches: Launches) -> None:
 def _register(key: str, check: Callable[[Launches], None], svm: bool) -> None:
     def test(t: Fixture, scalar: Element, place: Place) -> None:
         for space in place.spaces[: 1 if svm else None]:
-            check(Launches(t, key, scalar, place, space, svm=svm))
+            check(launches := Launches(t, key, scalar, place, space, svm=svm))
+            if check is not _stores and key != "load":
+                _in_a_crowd(launches, scalar, place)
 
     test.__doc__ = check.__doc__
     suite.test(
@@ -74,19 +87,28 @@ def test_expected_in_memory(t: Fixture, strength: str, expected: str, scalar: El
         _compares(Launches(t, key, scalar, place, place.label, expected=expected))
 
 
-def _flag(t: Fixture, place: Place, svm: bool) -> None:
+def _flag(t: Fixture, place: Place | Lock, svm: bool) -> None:
+    if isinstance(place, Lock):
+        check_lock(t, place, svm)
+        return
     for space in place.spaces[: 1 if svm else None]:
-        _updates(Launches(t, "flag_test_and_set", FLAG, place, space, svm=svm))
+        _updates(launches := Launches(t, "flag_test_and_set", FLAG, place, space, svm=svm))
+        _in_a_crowd(launches, FLAG, place)
         _stores(Launches(t, "flag_clear", FLAG, place, space, svm=svm))
 
 
-@suite.test(Tag.KHRONOS, cases=axes(place=PLACES), family="c11_flag", effort=100)
-def test_atomic_flag(t: Fixture, place: Place) -> None:
-    """Exactly one work-item finds a clear flag clear, and a flag can be cleared again."""
+@suite.test(Tag.KHRONOS, cases=axes(place=(*PLACES, *LOCKS)), family="c11_flag", effort=100)
+def test_atomic_flag(t: Fixture, place: Place | Lock) -> None:
+    """Exactly one work-item finds a clear flag clear, so a flag can guard plain data as a lock."""
     _flag(t, place, svm=False)
 
 
-@suite.test(Tag.KHRONOS, cases=axes(place=(GLOBAL, GENERIC)), needs=SHARED, family="c11_flag")
-def test_svm_atomic_flag(t: Fixture, place: Place) -> None:
-    """The same for flags that the host sets too."""
+@suite.test(
+    Tag.KHRONOS,
+    cases=axes(place=(GLOBAL, GENERIC, *(lock for lock in LOCKS if lock.space == "global"))),
+    needs=SHARED,
+    family="c11_flag",
+)
+def test_svm_atomic_flag(t: Fixture, place: Place | Lock) -> None:
+    """The same for flags in memory that the host shares."""
     _flag(t, place, svm=True)

@@ -21,7 +21,12 @@ from clcts.harness import (
 from .forms import NEEDS, Form, forms
 
 GROUP = 16
+# A work-group that is more than any device runs in lockstep. It has too few cells for each item to
+# have its own, so it leaves out the forms of sub-group scope.
+CROWD = 256
 PROGRAM_GROUPS = 3
+# In place of the count of failed compares, if a strong one failed for equal values.
+SPURIOUS = 2**31
 
 
 @dataclass(frozen=True)
@@ -86,7 +91,8 @@ class Offer:
     def has(self, key: str, scalar: Element, place: Place) -> bool:
         if scalar.dtype.kind != "f":
             return True
-        bits = _FLOAT_BITS.get(key, 0) | (scalar == HALF)
+        bits = _FLOAT_BITS.get(key, 0)
+        bits |= scalar == HALF and not (bits and place is GLOBAL)  # the kernel loads or stores
         wanted = sum(bits << 16 if space == "local" else bits for space in place.spaces)
         told = dict(zip(_FLOAT_QUERIES, self.floats, strict=False)).get(scalar.label, 0)
         return told & wanted == wanted
@@ -134,9 +140,21 @@ def _statement(key: str, scalar: Element, form: Form) -> str:
         ]
         call = form.call(function, cell, f"&{seen}", "x[i]")
         loop = f"for (k = 0; k < tries && !{call}; k++);"
+        if key.endswith("strong"):
+            spurious = f"if ({seen} == guess) k = {SPURIOUS - 1};"
+            loop = f"for (k = 0; k < tries && (guess = {seen}, !{call}); k++) {spurious}"
         return f"{seen} = olds[i];\n    {loop}\n    olds[i] = {seen}, misses[i] = k;"
     is_offset = key in ("fetch_add", "fetch_sub") and scalar.label.endswith("intptr_t")
     return f"olds[i] = {form.call(function, cell, ('(ptrdiff_t)' if is_offset else '') + 'x[i]')};"
+
+
+def _block(key: str, scalar: Element, form: Form) -> str:
+    text = "".join(
+        f"    {_statement(each, scalar, form)}\n    i += get_global_size(0);\n"
+        for each in keys_of(key)
+    )
+    is_narrow = form.reach == "sub_group"
+    return f"    if (get_local_size(0) <= {GROUP}) {{\n{text}    }}\n" if is_narrow else text
 
 
 _PARAMETERS = """global const uint *which, global const T *x, global T *olds,
@@ -158,11 +176,8 @@ def _text(key: str, offer: Offer, scalar: Element, place: Place) -> str:
         return ""
     chosen, cells = offer.forms(key, scalar, place), place.cells
     bank, top, setup = len(chosen) * GROUP, "", ""
-    work = "    uint i = get_global_id(0), k;\n    T mine;\n" + "".join(
-        f"    {_statement(each, scalar, form)}\n    i += get_global_size(0);\n"
-        for form in chosen
-        for each in keys_of(key)
-    )
+    work = "    uint i = get_global_id(0), k;\n    T mine, guess;\n"
+    work += "".join(_block(key, scalar, form) for form in chosen)
     if place.pointer is not None:
         top = (
             f"static void ${{name}}_work(volatile {place.pointer} "
@@ -170,7 +185,8 @@ def _text(key: str, offer: Offer, scalar: Element, place: Place) -> str:
         )
         work = f"    ${{name}}_work({cells}, which, x, olds, misses, near, tries);\n"
     if place.label == "program":
-        top = f"global A ${{name}}_cells[{PROGRAM_GROUPS * bank}];\n{top}"
+        start = " = {ATOMIC_FLAG_INIT}" if scalar == FLAG else ""
+        top = f"global A ${{name}}_cells[{PROGRAM_GROUPS * bank}]{start};\n{top}"
     if place.label == "declared":
         setup = f"    local A own[{bank}];\n"
     if place is not GLOBAL:

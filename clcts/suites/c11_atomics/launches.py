@@ -1,5 +1,6 @@
 """Launches of one function's kernel, with its cells shared in different ways."""
 
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -18,11 +19,13 @@ from clcts.harness import (
 )
 
 from .kernels import (
+    CROWD,
     FLAG,
     GENERIC,
     GLOBAL,
     GROUP,
     PROGRAM_GROUPS,
+    SPURIOUS,
     Offer,
     Place,
     kernels,
@@ -30,7 +33,7 @@ from .kernels import (
     sized,
 )
 
-_ATOMIC_SVM = MemFlags.SVM_FINE_GRAIN_BUFFER | MemFlags.SVM_ATOMICS
+ATOMIC_SVM = MemFlags.SVM_FINE_GRAIN_BUFFER | MemFlags.SVM_ATOMICS
 _HOST_OPERATIONS = {"load": "exchange"}
 
 
@@ -40,7 +43,8 @@ def operation_of(key: str) -> str:
 
 class Launches:
     """`space` is where the cells are here, which a generic pointer leaves open. With
-    `svm` they are in memory that the host shares."""
+    `svm` they are in memory that the host shares, and every other launch gets a buffer
+    made on that."""
 
     def __init__(
         self,
@@ -64,20 +68,28 @@ class Launches:
         t.need_local_memory(2 * self.bank * scalar.size)
         self.kernel = t.kernel(*kernels(key, offer)[scalar, place])
         self.group = t.group_size(self.kernel, dividing=GROUP)
+        self.crowd = t.group_size(self.kernel, dividing=CROWD)
+        self.has_crowd = self.crowd > GROUP and any(x.reach != "sub_group" for x in self.forms)
+        self._by_buffer = itertools.cycle([place is GLOBAL, place is not GLOBAL])
         self.is_flag = scalar == FLAG
         self.scalar = sized(t, scalar)
 
     def plan(self, sharing: str) -> Updates:
-        """`sharing` is `alone`, `group` or `all`. No form's cells are shared beyond its scope."""
+        """`sharing` is `alone`, `group`, `crowd` or `all`. No form's cells are shared beyond its
+        scope."""
         t, keys = self.t, keys_of(self.key)
         operation, each = operation_of(keys[0]), len(keys)
         groups = max(t.elements // 256, 4) if sharing == "all" else PROGRAM_GROUPS
-        items = np.arange(groups * self.group)
-        own, lane = items // self.group * self.bank, items % self.group
+        group, forms = self.group, self.forms
+        if sharing == "crowd":
+            group, sharing = self.crowd, "group"
+            forms = [form for form in forms if form.reach != "sub_group"]
+        items = np.arange(groups * group)
+        own, lane = items // group * self.bank, items % group
         ways = {"alone": own + lane, "group": own + lane % 2 * 2, "all": np.zeros_like(own)}
         widest = {"sub_group": "alone", "work_group": "group" if sharing == "all" else sharing}
         cells = np.stack(
-            [ways[widest.get(form.reach, sharing)] + n * GROUP for n, form in enumerate(self.forms)]
+            [ways[widest.get(form.reach, sharing)] + n * GROUP for n, form in enumerate(forms)]
         ).repeat(each, axis=0)
         terms = int(np.bincount(cells.ravel()).max()) * (1 + self.svm) + 1
         initial = t.operands(self.scalar, groups * self.bank, operation, terms)
@@ -87,15 +99,13 @@ class Launches:
             operands[:] = self.key != "flag_clear"
         if each == 2:  # the second undoes the first
             operands[1::2] = ~operands[::2] if operation == "or" else operands[::2]
-        names = [form.call(f"atomic_{key}", "...") for form in self.forms for key in keys]
-        return Updates(
-            initial, names, [*map(operation_of, keys)] * len(self.forms), cells, operands
-        )
+        names = [form.call(f"atomic_{key}", "...") for form in forms for key in keys]
+        return Updates(initial, names, [*map(operation_of, keys)] * len(forms), cells, operands)
 
     def cells(self, initial: Array) -> Buffer | HostMemory:
         if not self.svm:
             return self.t.buffer(MemFlags.COPY_HOST_PTR, holding=initial)
-        memory = self.t.context.svm(_ATOMIC_SVM, initial.nbytes).memory
+        memory = self.t.context.svm(ATOMIC_SVM, initial.nbytes).memory
         memory.store(initial)
         return memory
 
@@ -104,12 +114,15 @@ class Launches:
     ) -> tuple[Buffer, Buffer]:
         """Gives the buffers of results and of failed compares. A compare starts from `olds`."""
         t, size = self.t, self.scalar.size
+        group = plan.cells.shape[1] * self.bank // len(plan.initial)
+        if isinstance(cells, HostMemory) and next(self._by_buffer):
+            cells = t.context.buffer(MemFlags.USE_HOST_PTR, len(cells), cells)
         which = (plan.cells if self.in_buffer else plan.cells % self.bank).astype(np.uint32)
         arrays = which, plan.operands, olds, np.full_like(which, 2**32 - 1)
         buffers = [t.buffer(MemFlags.COPY_HOST_PTR, holding=array) for array in arrays]
         arguments: list[Argument] = [cells, Local(self.bank * size), int(not self.in_buffer)]
         arguments += [*buffers, Local(GROUP * size), tries or 1000 + 4 * which.shape[1]]
-        t.queue.launch(self.kernel, arguments, which.shape[1], local=self.group)
+        t.queue.launch(self.kernel, arguments, which.shape[1], local=group)
         return buffers[2], buffers[3]
 
     def finals(self, cells: Buffer | HostMemory, initial: Array) -> HostMemory:
@@ -122,7 +135,7 @@ class Launches:
         """For a function that returns what it found. In SVM the host makes updates meanwhile."""
         t, cells = self.t, self.cells(plan.initial)
         found = plan.initial[plan.cells]
-        olds, _ = self.launch(cells, plan, np.roll(found, 1) + (2 if self.is_flag else 0))
+        olds, misses = self.launch(cells, plan, np.roll(found, 1) + (2 if self.is_flag else 0))
         wide = [n for n, name in enumerate(plan.names) if "memory_scope_all" in name]
         if isinstance(cells, HostMemory) and wide:
             plan = self._with_host(plan, wide)
@@ -133,6 +146,10 @@ class Launches:
         else:
             seen = t.read(olds, found)
         finals = self.finals(cells, plan.initial)
+        if self.key.endswith("strong"):
+            none = np.zeros(found.shape, np.uint32)
+            what = f"the count of failed compares, or {SPURIOUS} if one failed for equal values"
+            t.expect_within(misses, Allowed.between(none, none + (SPURIOUS - 1)), what)
         if self.is_flag:  # one that is set may hold any number but 0
             model = plan.final()
             t.expect_within(finals, Allowed.between(model, model * (2**32 - 1)), "the flags")

@@ -1,14 +1,9 @@
 """Atomic objects: their sizes and initial values, special floats, and arguments that vary."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from clcts.harness import (
-    FLOAT,
-    HALF,
     UINT,
-    Allowed,
     Element,
     Fixture,
     KernelSet,
@@ -18,6 +13,7 @@ from clcts.harness import (
 )
 
 from . import suite
+from .floats import check_special_floats
 from .kernels import EVERY_TYPE, PLACES, Place, sized
 from .launches import Launches
 from .ordering import why_not
@@ -66,34 +62,14 @@ def test_atomic_initializers(t: Fixture, scalar: Element) -> None:
     t.expect_contents(out, model)
 
 
-_FLOAT_RESULTS = {"add": np.add, "sub": np.subtract, "min": np.fmin, "max": np.fmax}
-
-
 @suite.test(
-    each=tuple(_FLOAT_RESULTS),
+    each=("add", "sub", "min", "max"),
     cases=axes(scalar=[s for s in EVERY_TYPE if s.dtype.kind == "f"], place=PLACES[:2]),
     family="c11_fetch_{}",
 )
 def test_special_floats(t: Fixture, operation: str, scalar: Element, place: Place) -> None:
     """Infinities and zeros follow arithmetic, and min and max pass over a quiet NaN."""
-    t.need(*{HALF.size: ["fp16_infinities"], FLOAT.size: ["fp32_infinities"]}.get(scalar.size, []))
-    launches = Launches(t, f"fetch_{operation}", scalar, place, place.spaces[0])
-    specials = np.array([0.0, -0.0, 1.5, -1.5, np.inf, -np.inf, np.nan], scalar.dtype)
-    plan = launches.plan("alone")
-    pairs = np.arange(plan.cells.size).reshape(plan.cells.shape)
-    plan.initial[plan.cells], plan.operands[:] = specials[pairs % 7], specials[pairs // 7 % 7]
-    low = plan.initial.copy()
-    with np.errstate(invalid="ignore"):
-        low[plan.cells] = _FLOAT_RESULTS[operation](low[plan.cells], plan.operands)
-    high = low.copy()
-    if operation in ("min", "max"):  # either zero may be the lesser
-        both = plan.cells[(plan.initial[plan.cells] == 0) & (plan.operands == 0)]
-        low[both], high[both] = -0.0, 0.0
-    launches.launch(cells := launches.cells(plan.initial), plan, plan.operands)
-    inputs = plan.initial, replace(plan, operations=["exchange"] * len(plan.names)).final()
-    t.expect_within(
-        launches.finals(cells, low), Allowed.between(low, high), "the cells", inputs=inputs
-    )
+    check_special_floats(Launches(t, f"fetch_{operation}", scalar, place, place.spaces[0]))
 
 
 BITWISE = KernelSet(
