@@ -26,7 +26,8 @@ from clcts.harness import (
 
 from . import suite
 
-Shape = tuple[tuple[int, ...], tuple[int, ...]]
+# The arguments of `t.grid`: a local size, a count of groups, the items left over, and an offset.
+Shape = tuple[tuple[int, ...], ...]
 ROWS: Shape = (11,), (5,)
 TYPES = axes(scalar=ALL_SCALARS, width=ALL_WIDTHS)
 STRIDES = {"none": 0, "7": 7}
@@ -81,14 +82,15 @@ def _run(
     """`sizes` counts a group's elements in global and in local memory. The model changes `g` and
     `l`, which have a row of elements for each group."""
     kernel, element = t.kernel(*kernels[kind[0]]), kind[0].vector(kind[1])
-    grid, groups = t.grid(kernel, *shape), int(np.prod(shape[1]))
+    grid = t.grid(kernel, *shape)
+    groups = len(grid.groups.table)
     t.need_local_memory(sizes[1] * element.size)
     outer, inner = (t.array(element, (groups, size)) for size in sizes)
     memory, kept = t.buffer(holding=outer), t.buffer(holding=inner)
     given = t.buffer(holding=np.array(numbers, np.uint32))
     arguments = [memory, outer[0].nbytes, kept, inner[0].nbytes, Local(inner[0].nbytes), given]
 
-    t.queue.launch(kernel, [*arguments, kind[1]], grid.items, local=grid.local)
+    t.queue.launch(kernel, [*arguments, kind[1]], grid.items, local=grid.local, offset=grid.offset)
 
     model({"g": outer, "l": inner})
     compared = None if with_padding else element
@@ -154,6 +156,9 @@ SHAPES: dict[str, Shape] = {
     "large": ((256,), (2,)),
     "2d": ((4, 3), (2, 3)),
     "3d": ((3, 2, 4), (2, 1, 3)),
+    "lone_column": ((1, 7), (1, 1), (), (3, 50)),
+    "partial_2d": ((4, 3), (2, 1), (3, 2)),
+    "partial_3d": ((3, 2, 4), (1, 1, 1), (2, 1, 3), (7, 2, 11)),
 }
 
 
@@ -269,20 +274,25 @@ BOXES = {
 }
 
 
-def _box_test(dimensions: int) -> None:
+# The elements to spare after each line and after each plane.
+Margins = tuple[int, int]
+
+
+def _box_test(dimensions: int, margins: dict[str, Margins]) -> None:
     @suite.test(
         Tag.KHRONOS,
         each=DIRECTIONS,
         name=f"test_async_copy_{{}}{dimensions}d",
         upstream=f"async_copy_{{}}{dimensions}D",
-        cases=axes(size=(*range(1, 9), 13, 16, 32, 47, 64), source=MARGINS, target=MARGINS),
+        cases=axes(size=(*range(1, 9), 13, 16, 32, 47, 64), source=margins, target=margins),
         needs=["cl_khr_extended_async_copies"],
     )
-    def test(t: Fixture, way: tuple[str, str], size: int, source: int, target: int) -> None:
+    def test(t: Fixture, way: tuple[str, str], size: int, source: Margins, target: Margins) -> None:
         """A box of elements of any size moves between two sets of offset, line and plane."""
         width, height, depth = 5, 3, 1 if dimensions == 2 else 2
         sides = [
-            (t.rng.randint(0, 3), width + m, (width + m) * height + m) for m in (source, target)
+            (t.rng.randint(0, 3), width + line, (width + line) * height + plane)
+            for line, plane in (source, target)
         ]
         region = width * size, height, depth
         layouts = [
@@ -307,9 +317,9 @@ def _box_test(dimensions: int) -> None:
         _run(t, BOXES[way, dimensions], (UCHAR, 1), (ends["g"], ends["l"]), numbers, model)
 
 
-MARGINS = {"tight": 0, "padded": 3}
-_box_test(2)
-_box_test(3)
+MARGINS = {"tight": (0, 0), "padded": (3, 3)}
+_box_test(2, MARGINS)
+_box_test(3, MARGINS | {"padded_lines": (3, 0), "padded_planes": (0, 3)})
 
 
 def _prefetched(scalar: Element, width: int) -> Part:

@@ -16,6 +16,7 @@ from clcts.harness import (
     SHORT,
     UCHAR,
     UINT,
+    WIDTHS,
     Allowed,
     Array,
     Element,
@@ -27,21 +28,33 @@ from clcts.harness import (
     axes,
     rounded,
 )
+from clcts.harness.support import may_flush
 
 from . import suite
 
 INTEGER_LIKE = {HALF: SHORT, FLOAT: INT, DOUBLE: LONG}
 BOOL = replace(UCHAR, label="bool")
-SAME_SIZE = {
-    f"{source.label}_as_{target.label}": (source, target)
-    for source in ALL_SCALARS
-    for target in ALL_SCALARS
-    if source.size == target.size
-}
+
+PAIRS = {f"{x.label}_as_{y.label}": (x, y) for x in ALL_SCALARS for y in ALL_SCALARS}
+
+
+def _resized(source: Element, target: Element) -> Part:
+    """With another count of lanes the value is left open, but the kernel must build and run."""
+
+    def formula(width: int, result: Element) -> Formula:
+        anything = Allowed.anything(AS_TYPE.items * result.width, target.dtype)
+        return Formula(f"as_{result.c_name}(a{width})", result, lambda v: anything)
+
+    widths = {x: y for x in WIDTHS for y in WIDTHS if x * source.size == y * target.size}
+    formulas = [formula(width, target.vector(to)) for width, to in widths.items()]
+    after = Formula("k + 1", UINT, lambda v: v.k + 1)
+    return Part([*formulas, after], {f"a{x}": source.vector(x) for x in widths} | {"k": UINT})
 
 
 def _reinterpretations(types: tuple[Element, Element]) -> Part:
     source, target = types
+    if source.size != target.size:
+        return _resized(source, target)
 
     def formula(width: int, to: int) -> Formula:
         result, name = target.vector(to), f"a{width}"
@@ -52,12 +65,15 @@ def _reinterpretations(types: tuple[Element, Element]) -> Part:
     return Part(formulas, {f"a{width}": source.vector(width) for width in ALL_WIDTHS})
 
 
-AS_TYPE = Formulas(_reinterpretations, types=SAME_SIZE)
+AS_TYPE = Formulas(_reinterpretations, types=PAIRS)
 
 
 @suite.test(Tag.KHRONOS, cases=AS_TYPE.axes, effort=5)
 def test_astype(t: Fixture, types: tuple[Element, Element]) -> None:
     """as_type keeps the bits of each lane, and takes the first three lanes of four."""
+    if types[0].size != types[1].size:
+        AS_TYPE.check(t, types)
+        return
     drawn = max(types, key=lambda scalar: scalar.dtype.kind == "f")
     operands = {
         f"a{width}": t.array(drawn, (AS_TYPE.items, width)).view(types[0].dtype)
@@ -83,6 +99,21 @@ def convertible(t: Fixture, source: Element, target: Element, count: int) -> Arr
         return np.where((values >= low) & (values <= high), values, inside)
     sizes = np.exp2(t.array(DOUBLE, count, between=(-3, high.bit_length() - 0.01)))
     return np.where((values < 0) & (low < 0), -sizes, sizes).astype(source.dtype)
+
+
+def _extremes(t: Fixture, source: Element, target: Element) -> Array:
+    """Floats at the ends of either type's range and beyond, as far as the device has those."""
+    values = [0.0, -0.0]
+    if all(x.size == 8 or t.device.has(f"fp{8 * x.size}_infinities") for x in (source, target)):
+        values += [np.inf, -np.inf, np.nan, 65519, 65520, -(2**31), *map(float, _range(source))]
+    if not any(may_flush(t.device, x.dtype) for x in (source, target)):
+        values += [
+            n * float(np.finfo(x.dtype).smallest_subnormal)
+            for x in (source, target)
+            for n in (1, -3)
+        ]
+    with np.errstate(over="ignore"):
+        return np.array(values).astype(source.dtype)
 
 
 def _cast(text: str, target: Element, width: int = 1) -> Formula:
@@ -113,6 +144,9 @@ def test_explicit_s2v(t: Fixture, source: Element, target: Element) -> None:
     values = convertible(t, source, target, WIDENINGS.items)
     if source is BOOL:
         values[::2] = 0
+    elif source.dtype.kind == target.dtype.kind == "f":
+        extremes = _extremes(t, source, target)
+        values[: len(extremes)] = extremes
     WIDENINGS.check(t, source, target, a=values)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from clcts.harness import (
     ALL_SCALARS,
     ALL_WIDTHS,
+    POINTER_SIZE,
     UINT,
     Array,
     Element,
@@ -135,6 +136,9 @@ def test_createkernelsinprogram(t: Fixture, count: int) -> None:
     for kernel in program.kernels(count):
         t.queue.launch(kernel, [buffer], 1)
     t.expect_contents(buffer, np.append(3 * data[:-1], data[-1]))
+    made, number = t.output(count * POINTER_SIZE), t.output(4)
+    t.call("clCreateKernelsInProgram", program, count, made, number)
+    t.expect_numbers(number, [count], "the number of kernels, in the call that makes them")
 
 
 HINTED = KernelSet(

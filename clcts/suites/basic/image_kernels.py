@@ -66,6 +66,12 @@ def _twin(t: Fixture, shape: Shape, pixel: Format, access: str = "read_only") ->
     return Twin.of(t, model, flags | MemFlags.COPY_HOST_PTR)
 
 
+def _offered(t: Fixture, kind: MemType, formats: Sequence[Format], flags: MemFlags) -> list[Format]:
+    """The embedded profile need not have BGRA, which comes after RGBA."""
+    is_full, (first, *rest) = not t.device.has("embedded"), formats
+    return [first, *(x for x in rest if is_full or t.context.has_format(flags, kind, x))]
+
+
 def _expect_read(t: Fixture, twins: Sequence[Twin]) -> None:
     """One kernel reads the images, which have one size, each into a buffer of its own."""
     parameters, statements = [], []
@@ -97,8 +103,7 @@ def _read(t: Fixture, images: tuple[MemType, Sequence[Format]]) -> None:
     """Each item reads its texel."""
     kind, formats = images
     shape = Shape.of(kind, (64, 32, 8) if kind is SOLID else (128, 128, 1))
-    # The embedded profile need not have BGRA.
-    for pixel in formats[: 1 if t.device.has("embedded") else None]:
+    for pixel in _offered(t, kind, formats, MemFlags.READ_ONLY):
         _expect_read(t, [_twin(t, shape, pixel)])
 
 
@@ -128,7 +133,7 @@ def _written(t: Fixture, formats: Sequence[Format], flags: MemFlags) -> None:
     source = _source(
         "write_only image2d_t to, global const float4 *from", "write_imagef(to, at.xy, from[i])"
     )
-    for pixel in formats[: 1 if t.device.has("embedded") else None]:
+    for pixel in _offered(t, FLAT, formats, MemFlags.WRITE_ONLY):
         twin = Twin.of(t, t.texels(shape, listed_format(t, FLAT, pixel, "write_only")), flags)
         colours = t.colours(pixel, shape.count, beyond=False)
         _launch(t, source, shape, [twin.image, t.buffer(holding=colours)])
@@ -183,11 +188,14 @@ def _in_passes(t: Fixture, place: str) -> None:
 
 @image_test({"rw_image_access_qualifier": FOUR_UINTS})
 def _in_place(t: Fixture, pixel: Format) -> None:
-    """Each item reads its texel, and writes it back changed."""
+    """Each item changes its texel twice, with an image fence between."""
     twin = _twin(t, Shape(FLAT, 100, 70), pixel, "read_write")
     source = _source(
-        "read_write image2d_t image", "write_imageui(image, at.xy, ~read_imageui(image, at.xy))"
+        "read_write image2d_t image",
+        """write_imageui(image, at.xy, ~read_imageui(image, at.xy));
+        atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);
+        write_imageui(image, at.xy, read_imageui(image, at.xy) ^ 0x0F0F0F0F)""",
     )
     _launch(t, source, twin.shape, [twin.image])
-    twin.model.data[:] = ~twin.model.data
+    twin.model.data[:] = ~twin.model.data ^ 0x0F
     twin.expect()

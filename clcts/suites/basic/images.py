@@ -23,6 +23,8 @@ from clcts.harness import (
     axes,
 )
 from clcts.harness.support import (
+    FOUR_UINTS,
+    OWN_MEMORY_TYPES,
     any_pitches,
     any_place,
     any_shape,
@@ -120,15 +122,38 @@ def _with_pitch(t: Fixture, way: str) -> None:
     twin.expect()
 
 
-@image_test({"enqueue_map_image": FLAT}, flags=HOST_FLAGS)
-def _mapped(t: Fixture, kind: MemType, flags: MemFlags) -> None:
-    """Each map of a random region shows what earlier maps wrote."""
-    (pixel,) = formats_of("RGBA", "UNSIGNED_INT32")
-    twin = Twin.of(t, t.texels(Shape(kind, 100, 60), pixel), flags)
+def _change_by_map(twin: Twin, box: Box) -> None:
+    twin.map(box, MapFlags.READ | MapFlags.WRITE).unmap()
 
-    def change(box: Box) -> None:
-        twin.map(box, MapFlags.READ | MapFlags.WRITE).unmap()
 
+def _map_often(flags: MemFlags, t: Fixture) -> None:
+    twin = Twin.of(t, t.texels(Shape(FLAT, 100, 60), FOUR_UINTS), flags)
     boxes = some_boxes(t, twin.shape, 32)
-    t.steps([Step(f"map {box[1]} at {box[0]}", partial(change, box)) for box in boxes])
+    t.steps([Step(f"map {x[1]} at {x[0]}", partial(_change_by_map, twin, x)) for x in boxes])
     twin.expect()
+
+
+def _map_each_format(kind: MemType, t: Fixture) -> None:
+    """Each image has any of the flags."""
+
+    def change(format: Format) -> None:
+        with t.scope():
+            (twin,) = PLAIN.twins(t, kind, format)
+            for box in some_boxes(t, twin.shape, 3):
+                _change_by_map(twin, box)
+            twin.expect()
+
+    listed_format(t, kind, FOUR_UINTS)
+    listed = [x for x in FORMATS if t.context.has_format(MemFlags.READ_WRITE, kind, x)]
+    t.steps([Step(f"map {format.label}", partial(change, format)) for format in listed])
+
+
+MAPS = {name: partial(_map_often, flags) for name, flags in HOST_FLAGS.items()} | {
+    f"any_{kind.name.lower()}": partial(_map_each_format, kind) for kind in OWN_MEMORY_TYPES
+}
+
+
+@suite.test(Tag.KHRONOS, cases=axes(flags=MAPS), needs=["images"])
+def test_enqueue_map_image(t: Fixture, flags: Callable[[Fixture], None]) -> None:
+    """Each map of a random region shows what earlier maps wrote, in each type and format."""
+    flags(t)

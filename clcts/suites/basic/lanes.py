@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from clcts.harness import (
     ALL_SCALARS,
     ALL_WIDTHS,
+    UINT,
     Array,
     Element,
     Fixture,
@@ -56,6 +58,15 @@ def _write(scalar: Element, width: int, selector: str, lanes: Sequence[int]) -> 
     return Formula(text, vector, model)
 
 
+def _store(scalar: Element, width: int, selector: str, lanes: Sequence[int]) -> Formula:
+    """The same in global memory. The compiler cannot tell that `zero` is 0, so it has to store."""
+    text = (
+        f"global {scalar.vector(width).c_name} *p = (global void *)spare; p[i + zero] = a; "
+        f"p[i].{selector} = {_first('b', len(lanes))}; p[i + zero]"
+    )
+    return replace(_write(scalar, width, selector, lanes), text=text)
+
+
 def _operands(scalar: Element, width: int) -> dict[str, Element]:
     return {"a": scalar.vector(width), "b": scalar.vector(16)}
 
@@ -84,7 +95,8 @@ def test_hiloeo(t: Fixture, scalar: Element, width: int) -> None:
 
 
 def _swizzles(scalar: Element, width: int, notation: str) -> Part:
-    """Of each length: a permutation that is read and written, and a choice with repeats."""
+    """Of each length: a permutation that is read and written, and a choice with repeats. One more
+    permutation is written in memory."""
     (prefix, letters), formulas = NOTATIONS[notation], []
     rng, reach = random.Random(f"{scalar.label}{width}{notation}"), range(width)[: len(letters)]
 
@@ -99,19 +111,31 @@ def _swizzles(scalar: Element, width: int, notation: str) -> Part:
         formulas += [_write(scalar, width, selector(lanes), lanes)] if lanes else []
     if notation != "numeric":
         formulas.append(_read(scalar, selector(reach[::-1]), reach[::-1]))
+    lanes = rng.sample(reach, rng.choice([count for count in ALL_WIDTHS if count <= len(reach)]))
+    # The case of the prefix need not be that of the digits.
+    formulas.append(_store(scalar, width, selector(lanes).replace("S", "s"), lanes))
+    if notation == "xyzw":
+        vector = scalar.vector(width)
+        formulas.append(Formula(f"{vector.c_name} v; v = a.y; v", vector, lambda v: v.a[:, 1:2]))
     needs = ("opencl_3_0",) if notation == "rgba" else ()
-    return Part(formulas, _operands(scalar, width), needs=needs)
+    return Part(formulas, _operands(scalar, width) | {"zero": UINT}, needs=needs)
 
 
 SWIZZLES = Formulas(
-    _swizzles, apart=["scalar"], scalar=ALL_SCALARS, width=WIDTHS, notation=list(NOTATIONS)
+    _swizzles,
+    apart=["scalar"],
+    items=37,
+    spare=37 * 128,
+    scalar=ALL_SCALARS,
+    width=WIDTHS,
+    notation=list(NOTATIONS),
 )
 
 
 @suite.test(Tag.KHRONOS, cases=SWIZZLES.axes, effort=3)
 def test_vector_swizzle(t: Fixture, scalar: Element, width: int, notation: str) -> None:
     """Components may be permuted and repeated, and an assignment changes only those named."""
-    SWIZZLES.check(t, scalar, width, notation)
+    SWIZZLES.check(t, scalar, width, notation, zero=0)
 
 
 def _compositions(width: int) -> Iterator[tuple[int, ...]]:

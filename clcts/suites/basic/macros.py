@@ -145,7 +145,17 @@ def _special(macro: str, scalar: Element, value: float) -> Part:
         Formula(f"-{macro}", scalar, -value),
         Formula(f"a < {macro}", INT, lambda v: v.a < value),
         Formula(f"a != {macro}", INT, lambda v: v.a != value),
+        Formula(
+            f"(int3)(isinf({macro}), isnan({macro}), isnormal({macro}))",
+            INT.vector(3),
+            np.array([math.isinf(value), math.isnan(value), math.isfinite(value)]),
+        ),
     ]
+    for other, (kind, number) in EXTREMES.items():
+        if kind is FLOAT and (math.isfinite(number) or not math.isfinite(value)):
+            relations = ", ".join(f"{macro} {sign} {other}" for sign in ("<", "==", ">", "!="))
+            truths = value < number, value == number, value > number, value != number
+            formulas.append(Formula(f"(int4)({relations})", INT.vector(4), np.array(truths)))
     needs = ("fp32_infinities",) if scalar is FLOAT and not math.isfinite(value) else ()
     return Part(formulas, {"a": scalar}, needs=needs)
 
@@ -157,7 +167,19 @@ EXTREMES = {
     "NAN": (FLOAT, math.nan),
     "HUGE_VAL": (DOUBLE, math.inf),
 }
+FOLDED = {
+    "INFINITY - INFINITY": math.nan,
+    "INFINITY / INFINITY": math.nan,
+    "INFINITY * 0.0f": math.nan,
+    "0.0f / 0.0f": math.nan,
+    "nextafter(MAXFLOAT, INFINITY)": math.inf,
+    "nextafter(-MAXFLOAT, -INFINITY)": -math.inf,
+}
 SPECIAL = {macro: _special(macro, *extreme) for macro, extreme in EXTREMES.items()} | {
+    "folded": Part([Formula(x, FLOAT, n) for x, n in FOLDED.items()], needs=("fp32_infinities",)),
+    "overflow": Part(
+        [Formula("MAXFLOAT + MAXFLOAT", FLOAT, math.inf)], needs=("fp32_infinities", "fp32_nearest")
+    ),
     "FP_ILOGB0": Part([Formula("FP_ILOGB0", INT, _either(-(2**31), 1 - 2**31))]),
     "FP_ILOGBNAN": Part([Formula("FP_ILOGBNAN", INT, _either(-(2**31), 2**31 - 1))]),
 }
@@ -166,7 +188,7 @@ SPECIALS = Formulas(lambda macro: SPECIAL[macro], items=1, macro=list(SPECIAL))
 
 @suite.test(Tag.KHRONOS, cases=SPECIALS.axes)
 def test_kernel_limit_constants(t: Fixture, macro: str) -> None:
-    """The largest value, infinity and NaN have their values and sizes."""
+    """The largest value, infinity and NaN have their values and sizes, and fold rightly."""
     SPECIALS.check(t, macro)
 
 

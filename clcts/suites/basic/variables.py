@@ -1,7 +1,7 @@
 """Variables that outlast a kernel: globals at program scope, and static ones."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from clcts.harness import (
     FLOAT,
     INT,
     LONG,
+    UCHAR,
     UINT,
     ULONG,
     Array,
@@ -40,62 +41,71 @@ class Kind:
     limit: int = 0
     needs: tuple[str, ...] = ()
 
+    def on(self, t: Fixture) -> "Kind":
+        """One that is as wide as an address gets 31 bits, unless the device has 64 for it."""
+        is_wide = t.device.address_bits == 64 and t.device.has("int64")
+        if self.label.removeprefix("atomic_") in _WORDS and not is_wide:
+            return replace(self, stored=(UINT,), limit=2**31)
+        return self
+
     def draw(self, t: Fixture, element: Element) -> Array:
         return t.array(element, len(PLACES), (0, self.limit) if self.limit else None)
 
 
-_WORDS = "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"
+_WORDS = {"size_t": ULONG, "ptrdiff_t": LONG, "intptr_t": LONG, "uintptr_t": ULONG}
 KINDS = [
     *(Kind(s.label, tuple(map(s.vector, ALL_WIDTHS)), needs=s.needs) for s in ALL_SCALARS),
     Kind("bool", (UINT,), "bool", 2),
-    *(Kind(name, (UINT,), name, 2**31) for name in _WORDS),
+    *(Kind(name, (s,), name) for name, s in _WORDS.items()),
     *(Kind(f"atomic_{s.label}", (s,), f"atomic_{s.label}") for s in (INT, UINT, FLOAT)),
     *(
         Kind(f"atomic_{s.label}", (s,), f"atomic_{s.label}", needs=("atomics_64", *s.needs))
         for s in (LONG, ULONG, DOUBLE)
     ),
     *(
-        Kind(f"atomic_{name}", (UINT,), f"atomic_{name}", 2**31, ("address_atomics",))
-        for name in _WORDS
+        Kind(f"atomic_{name}", (s,), f"atomic_{name}", needs=("address_atomics",))
+        for name, s in _WORDS.items()
     ),
 ]
-PLACES = "plain{n}", "qualified{n}", "array{n}[0]", "*pointer{n}", "*inner{n}()"
+_POINTED_AT = "*(pointer{n} ? pointer{n} : array{n} + 1)"
+PLACES = "plain{n}", "qualified{n}", "array{n}[0]", _POINTED_AT, "*inner{n}()"
 _VARIABLES = """
 {type} plain{n}{0};
 static global {type} qualified{n}{1};
 {type} array{n}[2]{2};
-volatile global {type} *global pointer{n} = &array{n}[1];
-global {type} *inner{n}(void) {{ static global {type} kept{3}; return &kept; }}
+volatile global {type} *global pointer{n}{3};
+global {type} *inner{n}(void) {{ static global {type} kept{4}; return &kept; }}
 """
 _RELAXED = "memory_order_relaxed, memory_scope_work_group"
 
 
 def _program(kind: Kind, initial: list[Array] | None) -> str:
-    """`get` and `put` have a buffer for each of the kind's types."""
+    """`get` and `put` have a buffer for each of the kind's types. `get` also tells which pointers
+    are null, and `put` first aims them at an element of the arrays."""
     is_atomic = kind.label.startswith("atomic")
     load = f"atomic_load_explicit(&{{}}, {_RELAXED})" if is_atomic else "{}"
     store = f"atomic_store_explicit(&{{}}, {{}}, {_RELAXED})" if is_atomic else "{} = {}"
     text = pragmas(kind.needs)
     gets = puts = ""
     for n, element in enumerate(kind.stored):
-        starts = [""] * 4
+        starts = [""] * 5
         if initial:
             rows = initial[n].reshape(len(PLACES), -1)[:, : element.width].tolist()
             a, b, c, d, e = (
                 ("ATOMIC_VAR_INIT({})" if is_atomic else "{}").format(element.literal(*row))
                 for row in rows
             )
-            starts = [f" = {value}" for value in (a, b, f"{{{c}, {d}}}", e)]
+            starts = [f" = {value}" for value in (a, b, f"{{{c}, {d}}}", f"&array{n}[1]", e)]
             starts[-1] = "" if is_atomic else starts[-1]
         text += _VARIABLES.format(*starts, type=kind.c_name or element.c_name, n=n)
+        gets += f"    nulls[{n}] = !pointer{n};\n"
+        puts += f"    pointer{n} = array{n} + aim;\n"
         for k, place in enumerate(PLACES):
             gets += f"    data{n}[{k}] = {load.format(place.format(n=n))};\n"
             puts += f"    {store.format(place.format(n=n), f'data{n}[{k}]')};\n"
     buffers = ", ".join(f"global {x.c_name} *data{n}" for n, x in enumerate(kind.stored))
-    bodies = {"get": gets, "put": puts}
-    return text + "".join(
-        f"kernel void {name}({buffers})\n{{\n{x}}}\n" for name, x in bodies.items()
-    )
+    bodies = {f"get({buffers}, global uint *nulls)": gets, f"put({buffers}, uint aim)": puts}
+    return text + "".join(f"kernel void {head}\n{{\n{x}}}\n" for head, x in bodies.items())
 
 
 def _built(t: Fixture, text: str) -> Program:
@@ -103,6 +113,11 @@ def _built(t: Fixture, text: str) -> Program:
     program = t.context.program(text)
     t.context.build(program)
     return program
+
+
+def _expect_storage(t: Fixture, program: Program, least: int) -> None:
+    name = Info.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE
+    t.expect_at_least(program, name, least, argument=t.device_id)
 
 
 @suite.test(
@@ -115,23 +130,30 @@ def _built(t: Fixture, text: str) -> Program:
 )
 def test_progvar_prog_scope(t: Fixture, start: str, kind: Kind) -> None:
     """A global variable starts with its initialiser or zero, and keeps what a kernel stores."""
-    first, second = ([kind.draw(t, element) for element in kind.stored] for _ in range(2))
+    kind = kind.on(t)
+    first, second, third = ([kind.draw(t, element) for element in kind.stored] for _ in range(3))
     if kind.label.startswith("atomic"):  # ATOMIC_VAR_INIT is for program scope alone
         first[0][-1] = 0
     program = _built(t, _program(kind, first if start == "init" else None))
     get, put = program.kernel("get"), program.kernel("put")
 
-    def expect(values: list[Array], when: str) -> None:
+    def expect(values: list[Array], when: str, is_null: bool = False) -> None:
         buffers = [t.buffer(unlike=array) for array in values]
-        t.queue.launch(get, buffers, 1)
+        nulls = uints([is_null] * len(values))
+        t.compute(get, buffers, nulls, 1, f"whether the pointers are null {when}")
         for buffer, array, element in zip(buffers, values, kind.stored, strict=True):
             t.expect_contents(
                 buffer, array, f"the {element.label} variables {when}", element=element
             )
 
-    expect(first if start == "init" else list(map(np.zeros_like, first)), "at the start")
-    t.queue.launch(put, [t.buffer(holding=array) for array in second], 1)
+    initial = first if start == "init" else list(map(np.zeros_like, first))
+    expect(initial, "at the start", is_null=start == "uninit")
+    t.queue.launch(put, [*(t.buffer(holding=array) for array in second), 1], 1)
     expect(second, "after a store")
+    t.queue.launch(put, [*(t.buffer(holding=array) for array in third), 0], 1)
+    expect([array[[0, 1, 3, 3, 4]] for array in third], "after a store to the arrays' starts")
+    size = 1 if kind.label == "bool" else sum(element.size for element in kind.stored)
+    _expect_storage(t, program, len(PLACES) * size + len(kind.stored) * t.device.address_bits // 8)
 
 
 COUNTERS = """
@@ -141,6 +163,8 @@ uint other(uint by) { static uint count; return count += 2 * by; }
 kernel void step_on(uint by, global uint *out)
 {
     static global uint count[2] = {1, 2};
+    static struct { char step; int16 lanes; } wide = {3, (int16)((int8)(1), (int8)(50))};
+    out[5] = wide.lanes.sf += wide.step;
     for (uint k = 0; k < 2; k++) { static uint turns; out[4] = ++turns; }
     out[0] = bump(by), out[1] = other(by), out[2] = count[1] += by, out[3] = outer -= by;
 }
@@ -148,16 +172,18 @@ kernel void step_on(uint by, global uint *out)
 
 
 def _counts(total: int, launches: int) -> Array:
-    return uints([7 + total, 2 * total, 2 + total, 100 - total, 2 * launches])
+    return uints([7 + total, 2 * total, 2 + total, 100 - total, 2 * launches, 50 + 3 * launches])
 
 
 @suite.test(Tag.KHRONOS, needs=GLOBALS, effort=100)
 def test_progvar_func_scope(t: Fixture) -> None:
     """A static variable is set once, is its function's own, and lasts from launch to launch."""
-    kernel, total = _built(t, COUNTERS).kernel("step_on"), 0
+    program = _built(t, COUNTERS)
+    kernel, total = program.kernel("step_on"), 0
     for launch in range(1, 5):
         total += (by := t.rng.randint(1, 1000))
         t.compute(kernel, [by], _counts(total, launch), 1)
+    _expect_storage(t, program, _counts(0, 0).nbytes)
 
 
 def _capacity(t: Fixture) -> None:
@@ -168,9 +194,7 @@ def _capacity(t: Fixture) -> None:
 kernel void put(global const uchar *in) {{ bytes[get_global_id(0)] = in[get_global_id(0)]; }}
 kernel void get(global uchar *out) {{ out[get_global_id(0)] = bytes[get_global_id(0)]; }}""",
     )
-    t.expect_at_least(
-        program, Info.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, size, argument=t.device_id
-    )
+    _expect_storage(t, program, size)
     data = t.random(size)
     t.queue.launch(program.kernel("put"), [t.buffer(holding=data)], size)
     t.compute(program.kernel("get"), [], data, size)
@@ -191,6 +215,7 @@ def _walk(t: Fixture, program: Program) -> None:
     kernel = program.kernel("walk")
     for launch in 1, 2:
         t.compute(kernel, [1000], uints(np.array([87, 122, 67]) + 1000 * launch), 1)
+    _expect_storage(t, program, 3 * (UCHAR.size + 2 * UINT.size))
 
 
 def _linked(t: Fixture) -> None:

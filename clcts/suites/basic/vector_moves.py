@@ -66,6 +66,8 @@ def _mover(verb: str, space: str, scalar: Element) -> str:
         "store": "vstore{0}(((global ${{scalar}}{0} *)vectors)[i], offset, row + skew)",
     }[verb]
     moves = "".join(f"    if (width == {width}) {move.format(width)};\n" for width in _WIDTHS)
+    if (verb, space) == ("store", "local"):  # an item may store in another's row
+        moves = f"    barrier(CLK_LOCAL_MEM_FENCE);\n{moves}    barrier(CLK_LOCAL_MEM_FENCE);\n"
     back = "    COPY(row, mine);\n" if verb == "store" and space != "global" else ""
     return f"""
 kernel void $name(global $scalar *rows, constant $scalar *fixed, local $scalar *room,
@@ -98,7 +100,11 @@ MOVERS = {
 CASES = axes(scalar=ALL_SCALARS, width=_WIDTHS)
 
 
-def _move(t: Fixture, verb: str, language: str, space: str, scalar: Element, width: int) -> None:
+def _move(
+    t: Fixture, verb: str, language: str, space: str, scalar: Element, width: int,
+    *, packed: bool = False,
+) -> None:  # fmt: skip
+    """If they are `packed`, the items' vectors lie side by side at the end of the last rows."""
     kernel, vector = t.kernel(*MOVERS[verb, language][space, scalar]), scalar.vector(width)
     room = t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE), t.device.max_constant_size
     rows_that_fit = min(room) // (ROW * scalar.size)
@@ -106,7 +112,9 @@ def _move(t: Fixture, verb: str, language: str, space: str, scalar: Element, wid
     rows, vectors = t.array(scalar, (count, ROW)), t.array(vector, count)
     skews = (np.arange(count) + 1) % 17
     offsets = t.array(USHORT, count) % ((ROW - skews) // width)
-    lanes = np.arange(count)[:, None], (offsets * width + skews)[:, None] + np.arange(width)
+    if packed:
+        offsets, skews = np.divmod((count - np.arange(count)) * (ROW - width), width)
+    lanes = (np.arange(count) * ROW + offsets * width + skews)[:, None] + np.arange(width)
     places = np.stack([offsets, skews], axis=1).astype(np.uint32)
     buffers = [t.buffer(holding=array) for array in (rows, rows, places, vectors)]
     arguments: list[Argument] = [*buffers[:2], Local(rows.nbytes), buffers[2], width, buffers[3]]
@@ -114,10 +122,10 @@ def _move(t: Fixture, verb: str, language: str, space: str, scalar: Element, wid
     t.queue.launch(kernel, arguments, count, local=count)
 
     if verb == "load":
-        vectors[:, :width] = rows[lanes]
+        vectors[:, :width] = rows.flat[lanes]
         t.expect_contents(buffers[3], vectors, "the vectors", element=vector)
     else:
-        rows[lanes] = vectors[:, :width]
+        rows.flat[lanes] = vectors[:, :width]
         t.expect_contents(buffers[0], rows, "the rows")
 
 
@@ -131,6 +139,8 @@ def test_vload(t: Fixture, space: str, scalar: Element, width: int) -> None:
 def test_vstore(t: Fixture, space: str, scalar: Element, width: int) -> None:
     """vstore writes its lanes and no others, at an address aligned only to a scalar."""
     _move(t, "store", "newest", space, scalar, width)
+    if space != "private":
+        _move(t, "store", "newest", space, scalar, width, packed=True)
 
 
 @suite.test(
