@@ -14,8 +14,8 @@ def defining(number: int) -> str:
 
 @suite.test(Tag.KHRONOS, cases=axes(headers=(2, 17, 256)), needs=["linker"], effort=200)
 def test_multiple_embedded_headers(t: Fixture, headers: int) -> None:
-    """Each of many headers is found by its name."""
-    texts = {f"part{n}.h": adding(term(n)) for n in range(headers)}
+    """Each of many headers is found by its name, which has up to three folders."""
+    texts = {"deep/" * (n % 4) + f"part{n}.h": adding(term(n)) for n in range(headers)}
     text = kernel("".join(f'#include "{name}"\n' for name in texts))
     shuffled = dict(t.rng.sample(list(texts.items()), headers))
     expect_parts(t, t.context.link([compiled(t, text, headers=shuffled)]), range(headers))

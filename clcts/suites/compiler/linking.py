@@ -1,7 +1,7 @@
 """From sources to an executable, by way of objects and libraries."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from clcts.harness import BuildStatus, Callback, Fixture, Info, Program, Tag, axes
 
@@ -15,6 +15,7 @@ from .terms import (
     function,
     kernel,
     quoted,
+    reloaded,
     simple,
     term,
 )
@@ -24,12 +25,17 @@ LIBRARY = "-create-library"
 
 @dataclass(frozen=True)
 class Units:
-    """Sources that add the terms from 0 to `terms`. The first has the kernel."""
+    """Sources that add the terms from 0 to `terms`. The first has the kernel.
+
+    With `has_other`, the second is a kernel of that name. The `unlinked` are only compiled.
+    """
 
     texts: Sequence[str]
     terms: int
     options: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)
+    has_other: bool = False
+    unlinked: Sequence[str] = ()
 
 
 def calls(count: int) -> Units:
@@ -37,9 +43,25 @@ def calls(count: int) -> Units:
     return Units([declaring(every) + calling(every), *map(function, every)], count)
 
 
-_OWN = "static uint own(uint x)\n{{\n{}    return x;\n}}\n"
+def _private(number: int) -> str:
+    """A function and two constants, whose names are the same in each unit."""
+    high, low = divmod(term(number), 1000)
+    return (
+        f"static constant uint low = {low};\n"
+        f"static constant struct rest {{ uint high, zero; }} rest = {{{high}}};\n"
+        f"static uint own(uint x)\n{{\n{adding('rest.high * 1000 + rest.zero + low')}"
+        "    return x;\n}\n"
+    )
+
+
 _PAIR = "typedef struct { uchar small; uint term; } pair;\n"
-_OTHER = "kernel void other(global uint *out, uint x)"
+_OTHER = "extern kernel void other(global uint *out, uint x);\n"
+_CALLER = kernel(adding(term(0)) + "    other(out, x);\n    x = *out;\n")
+_CALLED = kernel(adding(term(1)), "other")
+_UNDEFINED = """extern constant uint number;
+extern constant struct incomplete structure;
+extern uint part(uint, uint);
+"""
 
 ONE = Units([simple()], 1)
 DEFINED = Units([kernel(adding("FIRST", "SECOND"))], 2, f"-D FIRST={term(0)} -D SECOND={term(1)}")
@@ -48,18 +70,16 @@ EMBEDDED = Units(
 )
 STATICS = Units(
     [
-        _OWN.format(adding(term(0))) + declaring([1]) + kernel("    x = part1(own(x));\n"),
-        _OWN.format(adding(term(1))) + "uint part1(uint x) { return own(x); }\n",
+        _private(0) + declaring([1]) + kernel("    x = part1(own(x));\n"),
+        _private(1) + "uint part1(uint x) { return own(x); }\n",
     ],
     2,
 )
-KERNELS = Units(
-    [
-        f"extern {_OTHER};\n" + kernel(adding(term(0)) + "    other(out, x);\n    x = *out;\n"),
-        kernel(adding(term(1)), "other"),
-    ],
-    2,
+KERNELS = Units([_OTHER + _CALLER, _CALLED], 2, has_other=True)
+KERNEL_IN_HEADER = Units(
+    [f'#include "other.h"\n{_CALLER}', _CALLED], 2, headers={"other.h": _OTHER}, has_other=True
 )
+EXTERNS = replace(KERNELS, unlinked=[_UNDEFINED])
 VARIABLE = Units(
     [
         "extern constant uint terms[2];\n" + kernel(adding("terms[0]", "terms[1]")),
@@ -69,12 +89,12 @@ VARIABLE = Units(
 )
 STRUCTURE = Units(
     [
-        f"{_PAIR}pair swap(pair given, pair *other);\n"
+        f"{_PAIR}extern constant pair first;\npair swap(pair given, pair *other);\n"
         + kernel(
-            f"    pair a = {{1, {term(1)}}}, b = {{2, {term(0)}}};\n    a = swap(a, &b);\n"
+            f"    pair a = first, b = {{2, {term(0)}}};\n    a = swap(a, &b);\n"
             + adding("a.term + a.small - 2", "b.term + b.small - 1")
         ),
-        f"{_PAIR}pair swap(pair given, pair *other)\n"
+        f"{_PAIR}constant pair first = {{1, {term(1)}}};\npair swap(pair given, pair *other)\n"
         "{\n    pair kept = *other;\n    *other = given;\n    return kept;\n}\n",
     ],
     2,
@@ -97,7 +117,12 @@ def follow(t: Fixture, route: Route) -> None:
     units, devices = route.units, t.context.devices if route.names_devices else []
 
     def record(step: str) -> Callback | None:
-        return t.callback() if step in route.calls_back else None
+        if step not in route.calls_back:
+            return None
+        done = t.context.user_event()
+        with t.deferred() as inside:
+            done.set()
+        return t.callback(inside)
 
     def after(step: str, program: Program, callback: Callback | None) -> Program:
         if callback:
@@ -107,7 +132,7 @@ def follow(t: Fixture, route: Route) -> None:
         if step not in route.reloads:
             return program
         with program:
-            return t.context.program_from_binary(program.binary())
+            return reloaded(t, program)
 
     def compile_one(text: str) -> Program:
         program, callback = t.context.program(text), record("compile")
@@ -122,17 +147,21 @@ def follow(t: Fixture, route: Route) -> None:
         callback = record(step)
         return after(step, t.context.link(inputs, options, callback, devices=devices), callback)
 
+    for text in units.unlinked:
+        compile_one(text)
     inputs = list(map(compile_one, units.texts))
     if route.library:
         inputs[route.library] = [link("library", inputs[route.library], LIBRARY)]
-    expect_parts(t, link("link", inputs, None), range(units.terms))
+    expect_parts(t, linked := link("link", inputs, None), range(units.terms))
+    if units.has_other:
+        expect_parts(t, linked, [1], "other")
 
 
 ALL, FIRST, REST = slice(None), slice(1), slice(1, None)
 ROUTES = {
     "simple_compile_only": Route(ONE),
     "simple_static_compile_only": Route(STATICS),
-    "simple_extern_compile_only": Route(KERNELS, names_devices=False),
+    "simple_extern_compile_only": Route(EXTERNS, names_devices=False),
     "simple_compile_with_callback": Route(ONE, calls_back=("compile",)),
     "simple_embedded_header_compile": Route(EMBEDDED, names_devices=False),
     "simple_embedded_header_link": Route(EMBEDDED, REST),
@@ -155,8 +184,8 @@ ROUTES = {
     "execute_after_serialize_reload_library": Route(KERNELS, REST, reloads=("compile", "library")),
     "execute_after_simple_library_with_link": Route(KERNELS, REST),
     "execute_after_two_file_link": Route(KERNELS),
-    "execute_after_embedded_header_link": Route(EMBEDDED),
-    "execute_after_included_header_link": Route(EMBEDDED, from_disk=True),
+    "execute_after_embedded_header_link": Route(KERNEL_IN_HEADER),
+    "execute_after_included_header_link": Route(KERNEL_IN_HEADER, from_disk=True),
 }
 
 

@@ -1,7 +1,7 @@
 """The compiler's macros agree with what the device says of itself."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from clcts.harness import AtomicFlags, Fixture, Info, Source, Tag, axes, uints
 
@@ -61,6 +61,16 @@ COUPLINGS = {
     "pipes": ["generic_address_space"],
     "device_enqueue": ["generic_address_space"],
 }
+# What OpenCL C 2.0 has, and what more it has on a device with images.
+FEATURES_OF_2_0 = [
+    *(name for name in FEATURES if name.startswith("atomic_")),
+    "device_enqueue",
+    "generic_address_space",
+    "pipes",
+    "program_scope_global_variables",
+    "work_group_collective_functions",
+]
+IMAGE_FEATURES_OF_2_0 = ["3d_image_writes", "read_write_images"]
 # The texts before 3.0.11 lack this one.
 LATER_COUPLINGS = {"device_enqueue": ["program_scope_global_variables"]}
 PREDEFINED: dict[str, Callable[[Fixture], int]] = {
@@ -72,39 +82,48 @@ PREDEFINED: dict[str, Callable[[Fixture], int]] = {
     "CL_VERSION_1_1": lambda t: 110,
     "CL_VERSION_1_2": lambda t: 120,
 }
+EXTENSION_MACROS = [*(f"cl_khr_{name}" for name in EXTENSIONS), "cles_khr_int64"]
 MACROS = [
-    *(f"cl_khr_{name}" for name in EXTENSIONS),
+    *EXTENSION_MACROS,
     *(f"__opencl_c_{name}" for name in FEATURES),
     *PREDEFINED,
 ]
 VERSIONS = {
-    f"{major}_{minor}": (major, minor) for major, minor in [(1, 1), (1, 2), (2, 0), (3, 0), (3, 1)]
+    f"{major}_{minor}": (major, minor)
+    for major, minor in [(1, 0), (1, 1), (1, 2), (2, 0), (3, 0), (3, 1)]
 }
 
 
-def _probe(names: Iterable[str]) -> Source:
-    """A kernel that gives the value of any of these macros: 1 for an extension, or 0 if absent."""
-    cases = "".join(
-        f"#ifdef {name}\n    if (n == {n}) *out = {1 if name[:3] == 'cl_' else name};\n#endif\n"
-        for n, name in enumerate(names)
-    )
+def _probe(enabled: Sequence[str] = ()) -> Source:
+    """A kernel that gives the value of any of `MACROS`: 1 for an extension, or 0 if absent. The
+    extensions in `enabled` are looked for between their two pragmas."""
+    cases = ""
+    for n, name in enumerate(MACROS):
+        value = 1 if name.startswith("cl") else name
+        case = f"#ifdef {name}\n    if (n == {n}) *out = {value};\n#endif\n"
+        pragma = f"#pragma OPENCL EXTENSION {name}"
+        cases += f"{pragma} : enable\n{case}{pragma} : disable\n" if name in enabled else case
     return Source(f"kernel void probe(global uint *out, uint n)\n{{\n    *out = 0;\n{cases}}}\n")
 
 
-PROBE = _probe(MACROS)
+PROBE = _probe()
 
 
-def _expect_macro(t: Fixture, name: str, value: int) -> None:
+def _expect_macro(t: Fixture, name: str, value: int, probe: Source = PROBE) -> None:
     out = t.buffer(unlike=uints([value]))
-    t.queue.task(t.kernel(PROBE, "probe"), [out, MACROS.index(name)])
+    t.queue.task(t.kernel(probe, "probe"), [out, MACROS.index(name)])
     t.expect_numbers(t.read(out, uints([value])), [int(value)], f"the macro {name}")
 
 
-@suite.test(Tag.KHRONOS)
+@suite.test(Tag.KHRONOS, effort=100)
 def test_compiler_defines_for_extensions(t: Fixture) -> None:
-    """Each extension of the language that the device lists has its macro."""
-    for name in filter(t.device.has, MACROS[: len(EXTENSIONS)]):
-        _expect_macro(t, name, 1)
+    """Each extension of the language that the device lists has its macro and its pragmas."""
+    text = t.query(t.device_id, Info.DEVICE_EXTENSIONS)
+    holds = not re.search(r"[^\S ]", text)
+    t.expect_answers(holds, "CL_DEVICE_EXTENSIONS has white space other than spaces")
+    probe = _probe(listed := [name for name in EXTENSION_MACROS if t.device.has(name)])
+    for name in listed:
+        _expect_macro(t, name, 1, probe)
 
 
 @suite.test(cases=axes(extension=EXTENSIONS))
@@ -120,23 +139,31 @@ def test_features_macro(t: Fixture, feature: str) -> None:
     _expect_macro(t, name, is_offered)
     listed = name in dict(t.query(t.device_id, Info.DEVICE_OPENCL_C_FEATURES))
     t.expect_answers(listed == is_offered, f"CL_DEVICE_OPENCL_C_FEATURES is wrong about {name}")
+    if feature == "int64":
+        holds = is_offered or not FEATURES["fp64"](t)
+        t.expect_answers(holds, "an embedded device has doubles, but lacks cles_khr_int64")
+
+
+def _listed_features(t: Fixture) -> set[str]:
+    listed = dict(t.query(t.device_id, Info.DEVICE_OPENCL_C_FEATURES))
+    return {name.removeprefix("__opencl_c_") for name in listed}
 
 
 @suite.test(Tag.KHRONOS, needs=["opencl_3_0"])
 def test_features_macro_coupling(t: Fixture) -> None:
     """A feature comes with those that it needs."""
-    listed = dict(t.query(t.device_id, Info.DEVICE_OPENCL_C_FEATURES))
-    names = {name.removeprefix("__opencl_c_") for name in listed}
+    names = _listed_features(t)
     later = LATER_COUPLINGS if t.device.has("opencl_3_1") else {}
     for feature, needed in [*COUPLINGS.items(), *later.items()]:
         holds = feature not in names or names.issuperset(needed)
         t.expect_answers(holds, f"the feature {feature} is listed without all of {needed}")
 
 
-@suite.test(Tag.KHRONOS)
+@suite.test(Tag.KHRONOS, effort=100)
 def test_image_macro(t: Fixture) -> None:
-    """__IMAGE_SUPPORT__ is 1 on a device with images, and absent on any other."""
-    _expect_macro(t, "__IMAGE_SUPPORT__", t.device.has("images"))
+    """In the default language __IMAGE_SUPPORT__ is 1 on a device with images, and else absent."""
+    probe = Source(PROBE.text.replace("\n", "\r\n"), language=None)
+    _expect_macro(t, "__IMAGE_SUPPORT__", t.device.has("images"), probe)
 
 
 @suite.test(cases=axes(macro={name.strip("_"): name for name in PREDEFINED}))
@@ -164,14 +191,28 @@ def _named_language(t: Fixture) -> tuple[int, int]:
     return (int(found[1]), int(found[2])) if found else (0, 0)
 
 
+def _expect_consistent_versions(t: Fixture) -> None:
+    """Each entry is of OpenCL C, and a device names 2.0 or later only with all that 2.0 has."""
+    names = {name for name, _ in t.query(t.device_id, Info.DEVICE_OPENCL_C_ALL_VERSIONS)}
+    t.expect_answers(names == {"OpenCL C"}, f"the versions have the names {sorted(names)}")
+    needed = FEATURES_OF_2_0 + (IMAGE_FEATURES_OF_2_0 if t.device.has("images") else [])
+    lacking = sorted(set(needed) - _listed_features(t))
+    holds = not lacking or _named_language(t) < (2, 0)
+    t.expect_answers(holds, f"CL_DEVICE_OPENCL_C_VERSION is 2.0 or later without {lacking}")
+
+
 @suite.test(Tag.KHRONOS, cases=axes(version=VERSIONS), effort=100)
 def test_opencl_c_versions(t: Fixture, version: tuple[int, int]) -> None:
     """Each version that the device must offer is listed, and each that is listed can be chosen."""
     level = tuple(t.device.level)
     is_required = version <= level and (version != (2, 0) or level < (3, 0))
-    if version not in languages(t) and not is_required and version != _named_language(t):
+    if version not in languages(t) and not is_required and version > _named_language(t):
         t.skip("the device does not offer this version of OpenCL C")
     t.expect_answers(version in languages(t), f"OpenCL C {version[0]}.{version[1]} is not listed")
+    if version == (1, 0):  # which no option chooses, so this case has the rules of the whole list
+        if t.device.has("opencl_3_0"):
+            _expect_consistent_versions(t)
+        return
     line = adding("__OPENCL_C_VERSION__")
     if version == (1, 1):  # which need not have the macro
         line = f"#ifdef __OPENCL_C_VERSION__\n{line}#else\n{adding('CL_VERSION_1_1')}#endif\n"

@@ -7,10 +7,11 @@ from . import suite
 from .terms import adding, built, expect_parts, expect_terms, kernel, simple, term
 
 LOOPS = {
-    "for": "HINT for (; i < count; i++) x = x * 31 + i;",
-    "while": "HINT while (i < count) x = x * 31 + i++;",
-    "do": "HINT do x = x * 31 + i; while (++i < count);",
+    "for": "HINT for (; i < {}; i++) x = x * 31 + i;",
+    "while": "HINT while (i < {}) x = x * 31 + i++;",
+    "do": "HINT do x = x * 31 + i; while (++i < {});",
 }
+FIXED_COUNT = 100
 HINTS = {"any": "", **{str(n): f"({n})" for n in (1, 2, 3, 4, 10, 20, 100)}}
 UNROLLED = KernelSet(
     """#define HINT __attribute__((opencl_unroll_hint$hint))
@@ -21,19 +22,24 @@ kernel void $name(global uint *data)
     data[get_global_id(0)] = x;
 }
 #undef HINT""",
-    loop=LOOPS,
+    loop={
+        name: f"{loop.format('count')}\n    i = 0;\n    {loop.format(FIXED_COUNT)}"
+        for name, loop in LOOPS.items()
+    },
     hint=HINTS,
 )
 
 
 @suite.test(Tag.KHRONOS, cases=UNROLLED.axes, needs=["opencl_2_0"], effort=20)
 def test_pragma_unroll(t: Fixture, loop: str, hint: str) -> None:
-    """A loop that is unrolled runs as often as before, whatever is left over."""
+    """A loop that is unrolled runs as often as before, whether or not its count is a constant."""
     data = t.array(UINT, 128)
     buffer, model = t.buffer(holding=data), data.copy()
     t.queue.launch(t.kernel(*UNROLLED[loop, hint]), [buffer], len(data))
     for i in range(len(data)):
         model[i:] = model[i:] * 31 + i
+    for i in range(FIXED_COUNT):
+        model = model * 31 + i
     t.expect_contents(buffer, model)
 
 

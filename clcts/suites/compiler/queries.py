@@ -1,40 +1,61 @@
 """What a program says of itself, in each state."""
 
-from clcts.harness import BinaryType, BuildStatus, Error, Fixture, Info, Program, Source, Tag, axes
+from clcts.harness import (
+    AFFINITY_DOMAINS,
+    BinaryType,
+    BuildStatus,
+    Callback,
+    Error,
+    Fixture,
+    Handle,
+    Info,
+    Program,
+    Source,
+    Tag,
+    axes,
+)
 from clcts.harness.support import Query, queries_of, sections
 
 from . import suite
 from .linking import LIBRARY, calls
-from .terms import BROKEN, adding, built, compiled, expect_parts, kernel, simple, term
+from .terms import BROKEN, adding, built, compiled, expect_parts, kernel, reloaded, simple, term
 
 OPTIONAL = "".join(
     f"#ifdef WITH_{name}\n{kernel(adding(term(n)), name)}#endif\n" for n, name in enumerate("abc")
 )
+SHARED = Source(simple(), "-w", None)
+
+
+def expect_answer(t: Fixture, subject: Handle, name: Info, *allowed: int | str | Handle) -> None:
+    """The answer is right, also when its size is asked for alone and it gets just that room."""
+    t.expect_info(subject, name, *allowed, argument=t.device_id)
+    t.expect_any_form(subject, name, argument=t.device_id)
 
 
 def expect_build(t: Fixture, program: Program, status: BuildStatus, options: str) -> None:
-    device = t.device_id
-    t.expect_info(program, Info.PROGRAM_BUILD_STATUS, status, argument=device)
-    t.expect_info(program, Info.PROGRAM_BUILD_OPTIONS, options, argument=device)
+    expect_answer(t, program, Info.PROGRAM_BUILD_STATUS, status)
+    expect_answer(t, program, Info.PROGRAM_BUILD_OPTIONS, options)
     empty = [""] if status is BuildStatus.NONE else []
-    t.expect_info(program, Info.PROGRAM_BUILD_LOG, *empty, argument=device)
+    expect_answer(t, program, Info.PROGRAM_BUILD_LOG, *empty)
 
 
 def expect_type(t: Fixture, program: Program, kind: BinaryType) -> None:
-    t.expect_info(program, Info.PROGRAM_BINARY_TYPE, kind, argument=t.device_id)
+    expect_answer(t, program, Info.PROGRAM_BINARY_TYPE, kind)
 
 
 def expect_kernels(t: Fixture, program: Program, names: list[str]) -> None:
-    t.expect_info(program, Info.PROGRAM_NUM_KERNELS, len(names))
+    expect_answer(t, program, Info.PROGRAM_NUM_KERNELS, len(names))
     found = t.query(program, Info.PROGRAM_KERNEL_NAMES)
     holds = sorted(filter(None, found.split(";"))) == sorted(names)
     t.expect_answers(holds, f"CL_PROGRAM_KERNEL_NAMES is {found!r:.200}, expected {names}")
+    t.expect_any_form(program, Info.PROGRAM_KERNEL_NAMES)
 
 
 def _expect_home(t: Fixture, program: Program) -> None:
-    t.expect_info(program, Info.PROGRAM_CONTEXT, t.context)
-    t.expect_info(program, Info.PROGRAM_NUM_DEVICES, len(t.context.devices))
+    expect_answer(t, program, Info.PROGRAM_CONTEXT, t.context)
+    expect_answer(t, program, Info.PROGRAM_NUM_DEVICES, len(t.context.devices))
     t.expect_members(program, Info.PROGRAM_DEVICES, t.context.devices)
+    t.expect_any_form(program, Info.PROGRAM_DEVICES)
 
 
 @suite.test(Tag.KHRONOS)
@@ -42,7 +63,7 @@ def test_get_program_info(t: Fixture) -> None:
     """A new program knows its context and devices, and counts its references."""
     program = t.context.program(simple())
     _expect_home(t, program)
-    t.expect_info(program, Info.PROGRAM_REFERENCE_COUNT, 1)
+    expect_answer(t, program, Info.PROGRAM_REFERENCE_COUNT, 1)
     with program.retained():
         t.expect_info(program, Info.PROGRAM_REFERENCE_COUNT, 2)
     t.expect_info(program, Info.PROGRAM_REFERENCE_COUNT, 1)
@@ -50,8 +71,10 @@ def test_get_program_info(t: Fixture) -> None:
 
 @suite.test(Tag.KHRONOS, effort=100)
 def test_get_program_info_mult_devices(t: Fixture) -> None:
-    """A program of two devices lists both, before and after its build."""
-    t.context = t.two_devices()
+    """A program of several devices lists them all, before and after its build."""
+    domains = [name for name, bit in AFFINITY_DOMAINS.items() if t.device.affinity_domains & bit]
+    by_domain = domains and not t.device.splits_equally
+    t.context = t.partitioned(domains[0]) if by_domain else t.two_devices()
     _expect_home(t, program := t.context.program(simple()))
     program.build(t.context.devices, "")
     _expect_home(t, program)
@@ -66,15 +89,24 @@ def test_get_program_build_info(t: Fixture) -> None:
         expect_build(t, program, BuildStatus.SUCCESS, options or "")
 
 
+def _expect_finishes(t: Fixture, program: Program, callback: Callback, options: str) -> None:
+    """A step that calls back is under way, or over, as soon as its call has returned."""
+    begun = BuildStatus.IN_PROGRESS, BuildStatus.SUCCESS
+    t.expect_info(program, Info.PROGRAM_BUILD_STATUS, *begun, argument=t.device_id)
+    t.expect_called(callback, program)
+    expect_build(t, program, BuildStatus.SUCCESS, options)
+
+
 @suite.test(Tag.KHRONOS, needs=["linker"], effort=300)
 def test_compile_and_link_status_options_log(t: Fixture) -> None:
     """A program that is new, compiled, a library or linked has its status, options and log."""
     expect_build(t, program := t.context.program(simple()), BuildStatus.NONE, "")
-    program.compile(t.context.devices, "-cl-opt-disable")
-    expect_build(t, program, BuildStatus.SUCCESS, "-cl-opt-disable")
-    expect_build(t, library := t.context.link([program], LIBRARY), BuildStatus.SUCCESS, LIBRARY)
-    expect_build(t, linked := t.context.link([library], None), BuildStatus.SUCCESS, "")
-    expect_parts(t, linked, [0])
+    program.compile(t.context.devices, "-cl-opt-disable", callback=(callback := t.callback()))
+    _expect_finishes(t, program, callback, "-cl-opt-disable")
+    for options in LIBRARY, None:
+        program = t.context.link([program], options, callback := t.callback())
+        _expect_finishes(t, program, callback, options or "")
+    expect_parts(t, program, [0])
 
 
 @suite.test(Tag.KHRONOS, needs=["linker"], effort=300)
@@ -85,7 +117,10 @@ def test_program_binary_type(t: Fixture) -> None:
     kinds = BinaryType.COMPILED_OBJECT, BinaryType.LIBRARY, BinaryType.EXECUTABLE
     for made, kind in zip([program, library, t.context.link([library])], kinds, strict=True):
         expect_type(t, made, kind)
-        expect_type(t, t.context.program_from_binary(made.binary()), kind)
+        expect_type(t, again := reloaded(t, made), kind)
+    again.build(t.context.devices, None)
+    expect_parts(t, again, [0])
+    expect_type(t, t.kernel(SHARED, "result").program, BinaryType.EXECUTABLE)
 
 
 @suite.test(Tag.KHRONOS, effort=200)
@@ -117,7 +152,7 @@ def test_link_error_returns_program(t: Fixture) -> None:
     with t.expect_error(Error.LINK_PROGRAM_FAILURE, "clLinkProgram", sections.LINKING):
         t.context.link([lacking], None)
     t.expect_in_order("1 and the failed link's program", 1, failed := t.context.failed_link)
-    t.expect_info(failed, Info.PROGRAM_BUILD_LOG, argument=t.device_id)
+    expect_answer(t, failed, Info.PROGRAM_BUILD_LOG)
     t.expect_info(failed, Info.PROGRAM_BUILD_STATUS, BuildStatus.ERROR, argument=t.device_id)
 
 
@@ -177,7 +212,6 @@ ASKED = [
     for query in queries_of(call, core=True)
     if query.name is not Info.PROGRAM_BINARIES
 ]
-SHARED = Source(simple(), "-w", None)
 
 
 @suite.test(cases=axes(query=ASKED))

@@ -5,6 +5,7 @@ import numpy as np
 from clcts.harness import Fixture, Handles, Info, Tag, axes
 
 from . import suite
+from .queries import expect_answer
 from .terms import (
     HEAD,
     TAIL,
@@ -20,7 +21,7 @@ from .terms import (
     term,
 )
 
-LINES = [HEAD, *(adding(term(number)) for number in range(4)), TAIL]
+LINES = [HEAD, "", *(adding(term(number)) for number in range(4)), "", TAIL]
 WHOLE = "".join(LINES)
 JUNK = "@ no part of the source"
 
@@ -81,7 +82,7 @@ def _joined(pieces: Pieces) -> str:
 @suite.test(Tag.KHRONOS, cases=axes(pieces=UPSTREAMS))
 def test_get_program_source(t: Fixture, pieces: Pieces) -> None:
     """A program gives back its strings, joined."""
-    t.expect_info(t.context.program(*pieces), Info.PROGRAM_SOURCE, _joined(pieces))
+    expect_answer(t, t.context.program(*pieces), Info.PROGRAM_SOURCE, _joined(pieces))
 
 
 @suite.test(cases=axes(pieces=OTHERS), effort=100)
@@ -116,16 +117,22 @@ def test_large_compile(t: Fixture, lines: int) -> None:
     expect_terms(t, program, [total % 2**32])
 
 
+LETTERS = [2**n for n in range(5, 12)]
+
+
 def _name(length: int, end: str = "z") -> str:
     return ("name_" * length)[: length - 1] + end
 
 
-@suite.test(Tag.KHRONOS, cases=axes(letters=[2**n for n in range(5, 12)]), effort=100)
+@suite.test(Tag.KHRONOS, cases=axes(letters=LETTERS), effort=100)
 def test_kernel_name_size(t: Fixture, letters: int) -> None:
-    """A kernel with a long name runs, and knows its name."""
-    program = built(t, kernel(adding(term(0)), _name(letters)))
-    expect_parts(t, program, [0], _name(letters))
-    t.expect_info(program.kernel(_name(letters)), Info.KERNEL_FUNCTION_NAME, _name(letters))
+    """A kernel with a long name runs, and knows its name. The longest also survives a link."""
+    name = _name(letters)
+    program = built(t, text := kernel(adding(term(0)), name))
+    expect_parts(t, program, [0], name)
+    expect_answer(t, program.kernel(name), Info.KERNEL_FUNCTION_NAME, name)
+    if letters == LETTERS[-1] and t.device.has("linker"):
+        expect_parts(t, t.context.link([compiled(t, text)]), [0], name)
 
 
 TWINS = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from clcts.harness import Bytes, Fixture, Op, Program, SpirvModule, uints
+from clcts.harness import POINTER_SIZE, Bytes, Fixture, Info, Op, Program, SpirvModule, uints
 
 HEAD = "kernel void result(global uint *out, uint x)\n{\n"
 TAIL = "    *out = x;\n}\n"
@@ -47,9 +47,14 @@ def quoted(folder: Path) -> str:
 
 
 def module(t: Fixture) -> Bytes:
-    """`simple` as SPIR-V, with its term as a specialisation constant."""
+    """For clCreateProgramWithIL. Skips if the device does not take it."""
     t.need("opencl_2_1", "spirv")
-    m = SpirvModule(t.device.address_bits)
+    return assembled(t.device.address_bits)
+
+
+def assembled(address_bits: int) -> Bytes:
+    """`simple` as SPIR-V, with its term as a specialisation constant."""
+    m = SpirvModule(address_bits)
     added = m.value(Op.SpecConstant, m.uint, term(0), section="globals")
     is_added = m.value(Op.SpecConstantTrue, m.truth, section="globals")
     for constant, number in (added, TERM_ID), (is_added, SWITCH_ID):
@@ -75,6 +80,13 @@ def compiled(
     program.compile(t.context.devices, options, embedded)
     t.progress()
     return program
+
+
+def reloaded(t: Fixture, program: Program) -> Program:
+    """A program from its binary. Asked for its size alone, the list of binaries is one pointer."""
+    t.call("clGetProgramInfo", program, Info.PROGRAM_BINARIES, 0, None, size := t.output())
+    t.expect_number("the size of CL_PROGRAM_BINARIES", t.number(size), POINTER_SIZE)
+    return t.context.program_from_binary(program.binary())
 
 
 def expect_terms(t: Fixture, program: Program, terms: Iterable[int], name: str = "result") -> None:

@@ -1,11 +1,12 @@
 """Unloading the compiler is a hint, after which everything works as before."""
 
-from clcts.harness import Fixture, Program, Tag, axes
+from clcts.harness import BinaryType, BuildStatus, Fixture, Info, Program, Tag, axes
 from clcts.harness.support import queries_of
 
 from . import suite
 from .linking import calls
-from .terms import built, compiled, expect_parts, module, simple
+from .queries import expect_build, expect_type
+from .terms import assembled, built, compiled, expect_parts, module, simple
 
 ORIGINS = axes(origin=("source", "binary", "il"))
 
@@ -15,10 +16,14 @@ def _unload(t: Fixture) -> None:
 
 
 def _program(t: Fixture, origin: str) -> Program:
+    if origin == "il" and t.device.has("cl_khr_il_program") and not t.device.has("opencl_2_1"):
+        words = t.host(assembled(t.device.address_bits))
+        program: Program = t.call("clCreateProgramWithILKHR", t.context, words, len(words))
+        return program
     if origin == "il":
         return t.context.program_from_il(t.host(module(t)), built=False)
     if origin == "binary":
-        return t.context.program_from_binary(built(t, simple()).binary())
+        return t.context.program_from_binary(t.context.link([compiled(t, simple())]).binary())
     return t.context.program(simple())
 
 
@@ -60,15 +65,27 @@ def test_unload_link_different(t: Fixture) -> None:
 
 @suite.test(Tag.KHRONOS, cases=ORIGINS, effort=300)
 def test_unload_build_threaded(t: Fixture, origin: str) -> None:
-    """One thread unloads the compiler over and over while two others build."""
+    """One thread unloads the compiler over and over while one builds and another links."""
     first, second = _program(t, origin), t.context.program(simple(1))
     with t.deferred() as others:
         _unload(t)
         second.build([], None)
     with t.meanwhile(others[:1]), t.meanwhile(others[1:]):
-        first.build([], None)
+        if origin == "binary":
+            first.build([], None)
+        else:
+            first.compile([], None)
+            first = t.context.link([first])
         expect_parts(t, first, [0])
     expect_parts(t, second, [1])
+
+
+def _size_of_variables(t: Fixture, program: Program) -> int:
+    """Whatever size the driver gives this answer, as upstream takes any."""
+    name, room = Info.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, t.output()
+    if t.device.has("opencl_2_0"):
+        t.call("clGetProgramBuildInfo", program, t.device_id, name, len(room), room, None)
+    return t.number(room)
 
 
 @suite.test(Tag.KHRONOS, cases=ORIGINS, effort=100)
@@ -78,9 +95,14 @@ def test_unload_build_info(t: Fixture, origin: str) -> None:
     program.build([], None if origin == "binary" else "-D UNUSED=1")
     names = [query.name for query in queries_of("clGetProgramBuildInfo")[:4]]
     before = [t.query(program, name, argument=device) for name in names]
+    size = _size_of_variables(t, program)
     _unload(t)
     for name, answer in zip(names, before, strict=True):
         t.expect_info(program, name, answer, argument=device)
+    t.expect_number("the size of its global variables", _size_of_variables(t, program), size)
+    if origin == "source":
+        expect_build(t, program, BuildStatus.SUCCESS, "-D UNUSED=1")
+        expect_type(t, program, BinaryType.EXECUTABLE)
     expect_parts(t, program, [0])
 
 

@@ -198,7 +198,7 @@ def _unoffered_rounding(t: Fixture, valid: Arguments) -> Arguments:
 
 
 def _unoffered_language(t: Fixture, valid: Arguments) -> Arguments:
-    lacking = sorted(set(VERSIONS.values()) - languages(t))
+    lacking = sorted(set(VERSIONS.values()) - languages(t) - {(1, 0)})
     version = lacking[0] if lacking else t.skip("the device offers every version of OpenCL C")
     return {"options": "-cl-std=CL{}.{}".format(*version).encode()}
 
