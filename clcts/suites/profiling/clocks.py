@@ -1,5 +1,7 @@
 """Times of every kind of command follow the host's clock, the device's timer and each other."""
 
+from collections.abc import Callable
+
 from clcts.harness import (
     ALL_SAMPLES,
     BUFFER_SAMPLES,
@@ -14,6 +16,7 @@ from clcts.harness import (
     Sample,
     Source,
     Tag,
+    Waits,
     axes,
 )
 
@@ -93,29 +96,40 @@ def _device_time(t: Fixture) -> int:
     return t.number(now)
 
 
-def _expect_timebase(t: Fixture, command: Sample) -> None:
-    trial, queue = command.prepare(t), t.context.new_queue(profiling=True)
-    gate = t.context.user_event()
-    before, event, after = _device_time(t), trial.run(queue, [gate]), _device_time(t)
+def _expect_timebase(
+    t: Fixture, enqueue: Callable[[Queue, Waits], Event], *, does_work: bool = True
+) -> None:
+    queue, gate = t.context.new_queue(profiling=True), t.context.user_event()
+    before, event, after = _device_time(t), enqueue(queue, [gate]), _device_time(t)
     gate.set()
     event.wait()
-    end, (queued, _, started, ended), more = _device_time(t), times_of(t, event), slack(t)
+    end, (queued, submitted, started, ended), more = _device_time(t), times_of(t, event), slack(t)
     what = "the device's timer, the time when it was queued, and the timer again"
     t.expect_in_order(what, before, queued + more, after + 2 * more)
-    what = "the device's timer, the times when it started and ended, and the timer again"
-    t.expect_in_order(what, after, started + more, ended + more, end + 2 * more)
+    for stage, time in ("was submitted", submitted), ("started", started), ("ended", ended):
+        t.expect_in_order(f"the time when it {stage}, and the device's timer", time, end + more)
+    if does_work:
+        what = "the device's timer, and the times when it started and ended"
+        t.expect_in_order(what, after, started + more, ended + more)
 
 
 @suite.test(Tag.KHRONOS, needs=["opencl_2_1", "host_timer"])
 def test_profiling_timebase(t: Fixture) -> None:
-    """A kernel's times lie between readings of the device's timer."""
-    _expect_timebase(t, ALL_SAMPLES["kernel"])
+    """A kernel's times lie between readings of the device's timer, even if it has no range."""
+    trial = ALL_SAMPLES["kernel"].prepare(t)
+
+    def launch_nothing(queue: Queue, after: Waits) -> Event:
+        arguments = trial.kernel, 1, None, None, None
+        return queue.enqueue("clEnqueueNDRangeKernel", arguments, after, event=True)
+
+    _expect_timebase(t, trial.run)
+    _expect_timebase(t, launch_nothing, does_work=False)
 
 
 @suite.test(cases=axes(command=ALL_SAMPLES), needs=["opencl_2_1", "host_timer"])
 def test_command_timebase(t: Fixture, command: Sample) -> None:
     """Any command's times lie between readings of the device's timer."""
-    _expect_timebase(t, command)
+    _expect_timebase(t, command.prepare(t).run)
 
 
 @suite.test(effort=20)
