@@ -84,20 +84,43 @@ def split(t: Fixture, parent: Handle, how: Value, values: Sequence[int]) -> Sequ
     return parts
 
 
+def expect_partition_type(t: Fixture, part: Handle, scheme: Scheme, values: Sequence[int]) -> None:
+    allowed = [properties(scheme.how, values)]
+    if scheme.domain == Affinity.NEXT_PARTITIONABLE:
+        allowed = [properties(scheme.how, [one]) for one in Affinity if one != scheme.domain]
+    allowed += [listed[:-1] for listed in allowed if scheme.how is BY_COUNTS]
+    t.expect_info(part, Info.DEVICE_PARTITION_TYPE, *allowed)
+
+
+def parents_relay(t: Fixture, parts: Sequence[Handle], parent: Handle) -> Relay:
+    """In a context of them all, with a program that is built for the parent alone."""
+    context = t.new_context([*parts, parent])
+    (program := context.program(Relay.SOURCE.text)).build([parent], "")
+    return Relay(t, context, program.kernel("turn"))
+
+
+def _try_parts(t: Fixture, scheme: Scheme, parent: Handle, with_parent: bool) -> Sequence[Handle]:
+    """Splits a device, has the parts take turns, and returns them."""
+    values = scheme.values(units_of(t, parent))
+    if not (parts := split(t, parent, scheme.how, values)):
+        return []
+    for part in parts:
+        t.expect_info(part, Info.DEVICE_PARENT_DEVICE, parent)
+        expect_partition_type(t, part, scheme, values)
+    with t.scope():
+        relay = parents_relay(t, parts, parent) if with_parent else Relay(t, t.new_context(parts))
+        queues = relay.context.queues
+        relay.go_round([queues[n % len(queues)] for n in range(TURNS)])
+        for queue in queues:
+            relay.verify(queue)
+    return parts
+
+
 def _partition(t: Fixture, scheme: Scheme, with_parent: bool) -> None:
     scheme.need(t)
     parent = t.device_id
     while scheme.is_offered(t, parent):
-        parts = split(t, parent, scheme.how, scheme.values(units_of(t, parent)))
-        if not parts:
-            break
-        for part in parts:
-            t.expect_info(part, Info.DEVICE_PARENT_DEVICE, parent)
-        with t.scope():
-            context = t.new_context([*parts, *([parent] if with_parent else [])])
-            queues = context.queues
-            Relay(t, context).go_round([queues[n % len(queues)] for n in range(TURNS)])
-        if len(parts) < 2 or scheme.how is BY_DOMAIN:
+        if len(parts := _try_parts(t, scheme, parent, with_parent)) < 2:
             break
         parent = parts[0]
 
@@ -113,12 +136,17 @@ def test_partition(t: Fixture, scheme: Scheme, parent: bool) -> None:
 
 @suite.test(Tag.KHRONOS, effort=100)
 def test_partition_all(t: Fixture) -> None:
-    """Parts made in every way that the device offers take turns in one context."""
+    """Parts made in every way that the device offers take turns, and are split in the others."""
     offered = [scheme for scheme in SCHEMES[:2] if scheme.is_offered(t, t.device_id)]
     if not offered:
         _partition(t, SCHEMES[-1], False)
         return
     units = t.device.compute_units
-    parts = [part for way in offered for part in split(t, t.device_id, way.how, way.values(units))]
-    context = t.new_context(parts)
+    made = {way: split(t, t.device_id, way.how, way.values(units)) for way in offered}
+    context = t.new_context([part for parts in made.values() for part in parts])
     Relay(t, context).go_round(context.queues * 4)
+    for way, parts in made.items():
+        largest = max(parts, key=lambda part: units_of(t, part))
+        for other in SCHEMES:
+            if other != way and other.is_offered(t, largest):
+                _try_parts(t, other, largest, False)

@@ -2,11 +2,21 @@
 
 from collections.abc import Sequence
 
-from clcts.harness import POINTER_SIZE, Affinity, Fixture, Info, Numbers, Relay, Resource, axes
+from clcts.harness import POINTER_SIZE, Fixture, Info, Numbers, Relay, Resource, axes
 from clcts.harness.support import Query, queries_of
 
 from . import suite
-from .schemes import BY_COUNTS, COUNTED, EQUALLY, IN_EQUAL_PARTS, SCHEMES, Scheme, properties, split
+from .schemes import (
+    BY_COUNTS,
+    COUNTED,
+    EQUALLY,
+    IN_EQUAL_PARTS,
+    SCHEMES,
+    Scheme,
+    expect_partition_type,
+    parents_relay,
+    split,
+)
 
 # Besides those that the specification names, these may depend on which part of the hardware it is.
 OWN = (
@@ -59,12 +69,8 @@ def test_partition_type(t: Fixture, scheme: Scheme) -> None:
     """A sub-device tells how it was made, and names the domain that was chosen for it."""
     scheme.need(t)
     values = scheme.values(t.device.compute_units)
-    allowed = [properties(scheme.how, values)]
-    if scheme.domain == Affinity.NEXT_PARTITIONABLE:
-        allowed = [properties(scheme.how, [one]) for one in Affinity if one != scheme.domain]
-    allowed += [listed[:-1] for listed in allowed if scheme.how is BY_COUNTS]
     for part in split(t, t.device_id, scheme.how, values):
-        t.expect_info(part, Info.DEVICE_PARTITION_TYPE, *allowed)
+        expect_partition_type(t, part, scheme, values)
 
 
 @suite.test(cases=axes(query=INHERITED))
@@ -138,12 +144,11 @@ def test_program_serves_sub_devices(t: Fixture, program: str) -> None:
     """What was built for a device runs on its sub-devices, and a binary on any of them."""
     parts = _halves(t)
     if program == "built_for_parent":
-        context = t.new_context([*parts, t.device_id])
-        made = context.program(Relay.SOURCE.text)
-        made.build([t.device_id], "")
+        relay = parents_relay(t, parts, t.device_id)
     else:
         first = t.new_context([t.device_id if program == "parents_binary" else parts[0]])
         (original := first.program(Relay.SOURCE.text)).build([], "")
         context = t.new_context(parts[-1:])
         (made := context.program_from_binary(original.binary())).build([], "")
-    Relay(t, context, made.kernel("turn")).go_round(context.queues)
+        relay = Relay(t, context, made.kernel("turn"))
+    relay.go_round(relay.context.queues)
