@@ -30,6 +30,8 @@ def _interleave(t: Fixture, count: int, binaries: list[Binary]) -> None:
             t.progress()
     for relay in relays:
         relay.verify()
+        for thing in relay.context, relay.context.queue, relay.kernel.program:
+            thing.release()
 
 
 def _as_many_as_fit(t: Fixture, count: int) -> None:
@@ -45,7 +47,7 @@ def _as_many_as_fit(t: Fixture, count: int) -> None:
 
 @suite.test(Tag.KHRONOS, each=COUNTS, name="test_context_{}_contexts_same_device", effort=500)
 def _contexts(t: Fixture, count: int) -> None:
-    """Contexts on one device, each with its own data, take turns."""
+    """Contexts on one device, each with its own data, take turns. Each goes before its objects."""
     _as_many_as_fit(t, count)
 
 
