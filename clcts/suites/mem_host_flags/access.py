@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from clcts.harness import Buffer, Bytes, Error, Fixture, Image, MemFlags
+from clcts.harness import Buffer, Bytes, Error, Fixture, HostMemory, Image, Info, MemFlags
 
 _Memory = TypeVar("_Memory", Buffer, Image)
 
@@ -55,6 +55,12 @@ class Use(Generic[_Memory]):
             with t.expect_error(code, self.call, self.section):
                 self.run(t, limited, data, blocking)
         return data
+
+
+def expect_in_place(t: Fixture, mapped: HostMemory, of: Buffer | Image, offset: int = 0) -> None:
+    """An object that uses the host's memory is mapped there."""
+    if of.host and t.query(of, Info.MEM_FLAGS) & MemFlags.USE_HOST_PTR:
+        t.expect_address(mapped, of.host[offset:], "the map")
 
 
 def refusals(uses: Iterable[Use[_Memory]]) -> dict[str, tuple[Use[_Memory], MemFlags]]:

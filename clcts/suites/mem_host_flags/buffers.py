@@ -21,7 +21,7 @@ from clcts.harness import (
 from clcts.harness.support import sections
 
 from . import suite
-from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use, refusals
+from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use, expect_in_place, refusals
 
 REGION = (200, 8, 5)
 SIZE = 200 * 8 * 5
@@ -58,8 +58,10 @@ def _map(flags: MapFlags) -> Run:
     def run(t: Fixture, buffer: Buffer, data: Bytes, blocking: bool) -> Bytes:
         with t.queue.map(buffer, flags, blocking=blocking, event=True) as mapped:
             mapped.event.wait()
-            if flags is MapFlags.READ:
+            expect_in_place(t, mapped.memory, buffer)
+            if flags is not MapFlags.WRITE_INVALIDATE_REGION:
                 t.expect_equal(mapped.memory, data, "the map")
+            if flags is MapFlags.READ:
                 return data
             mapped.memory.store(~data)
             return ~data
@@ -180,7 +182,9 @@ def _limited(
     parent = _loaded(t, flags if on == "sub_buffer" else flags | access, whole)
     if on == "buffer":
         return parent, parent, whole, span
-    return parent, parent.sub_buffer(span, MemFlags.NONE if on == "parent" else access), whole, span
+    part = parent.sub_buffer(span, MemFlags.NONE if on == "parent" else access)
+    part.host = parent.host[span] if parent.host else None
+    return parent, part, whole, span
 
 
 def _try(

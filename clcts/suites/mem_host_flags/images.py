@@ -9,6 +9,7 @@ from clcts.harness import (
     Error,
     Fixture,
     Image,
+    Info,
     MapFlags,
     MemFlags,
     MemType,
@@ -20,7 +21,7 @@ from clcts.harness import (
 from clcts.harness.support import sections
 
 from . import suite
-from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use, refusals
+from .access import ACCESS, BLOCKING, FORBID_READING, FORBID_WRITING, Use, expect_in_place, refusals
 
 SHAPES = {
     "1d": Shape(MemType.IMAGE1D, 200),
@@ -30,6 +31,8 @@ SHAPES = {
     "2d_array": Shape(MemType.IMAGE2D_ARRAY, 200, 80, 3),
 }
 STORAGE = {"use_host_ptr": MemFlags.USE_HOST_PTR, "copy_host_ptr": MemFlags.COPY_HOST_PTR}
+# What a descriptor holds for the extents that the image's type lacks.
+UNUSED_EXTENTS = {"image_height": 1, "image_depth": 1, "image_array_size": 10}
 
 
 def _read(t: Fixture, image: Image, data: Bytes, blocking: bool) -> Bytes:
@@ -48,14 +51,32 @@ def _map(flags: MapFlags) -> Callable[[Fixture, Image, Bytes, bool], Bytes]:
     def run(t: Fixture, image: Image, data: Bytes, blocking: bool) -> Bytes:
         with t.queue.map_image(image, flags, blocking=blocking, event=True) as mapped:
             mapped.event.wait()
+            expect_in_place(t, mapped.memory, image)
             for row, place in mapped.rows:
-                if flags is MapFlags.READ:
+                if flags is not MapFlags.WRITE_INVALIDATE_REGION:
                     t.expect_equal(row, data[place], "the map")
-                else:
+                if flags is not MapFlags.READ:
                     row.store(~data[place])
         return data if flags is MapFlags.READ else ~data
 
     return run
+
+
+def _map_part(t: Fixture, image: Image, data: Bytes, blocking: bool) -> Bytes:
+    """The middle of the first row, for writing if the host may only write."""
+    is_write_only = t.query(image, Info.MEM_FLAGS) & MemFlags.HOST_WRITE_ONLY
+    flags, box = MapFlags.WRITE if is_write_only else MapFlags.READ, ((10, 0, 0), (60, 1, 1))
+    span = slice(10 * PIXEL_SIZE, 70 * PIXEL_SIZE)
+    with t.queue.map_image(image, flags, blocking=blocking, event=True, box=box) as mapped:
+        mapped.event.wait()
+        expect_in_place(t, mapped.memory, image, span.start)
+        t.expect_equal(mapped.memory, data[span], "the map")
+    return data
+
+
+def _copy_into(t: Fixture, image: Image, data: Bytes, blocking: bool) -> Bytes:
+    t.queue.copy_image(t.image(image.shape, ~data, MemFlags.COPY_HOST_PTR), image)
+    return ~data
 
 
 def _fill(t: Fixture, image: Image, data: Bytes, blocking: bool) -> Bytes:
@@ -71,7 +92,9 @@ USES = (
     Use("write", "clEnqueueWriteImage", sections.IMAGE_TRANSFERS, FORBID_WRITING, _write),
     Use("map_write", _MAP, sections.MAPPING_IMAGES, FORBID_WRITING, _map(MapFlags.WRITE)),
     Use("fill", "clEnqueueFillImage", sections.FILLING_IMAGES, MemFlags.NONE, _fill),
+    Use("copy_into", "clEnqueueCopyImage", sections.IMAGE_TRANSFERS, MemFlags.NONE, _copy_into),
 )
+_PART = Use("map_part", _MAP, sections.MAPPING_IMAGES, MemFlags.HOST_NO_ACCESS, _map_part)
 _INVALIDATE = _map(MapFlags.WRITE_INVALIDATE_REGION)
 REFUSALS = refusals(
     [*USES, Use("map_invalidate", _MAP, sections.MAPPING_IMAGES, FORBID_WRITING, _INVALIDATE)]
@@ -82,7 +105,7 @@ REFUSALS = refusals(
     Tag.KHRONOS,
     each=ACCESS,
     name="test_mem_host_{}_image",
-    cases=axes(use=USES, shape=SHAPES, flags=STORAGE, blocking=BLOCKING),
+    cases=axes(use=[*USES, _PART], shape=SHAPES, flags=STORAGE, blocking=BLOCKING),
     needs=["images"],
 )
 def _image(
@@ -120,6 +143,15 @@ def test_mem_host_flags_spare_buffer_image_copies(
     t.expect_contents(seen, data)
 
 
+def _limited(t: Fixture, shape: Shape, data: Bytes, flags: MemFlags) -> Image:
+    used, host = shape.descriptor().fields, t.host(data)
+    unused = {name: extent for name, extent in UNUSED_EXTENTS.items() if name not in used}
+    descriptor = shape.descriptor(0, 0, None, **unused)
+    image = t.context.image_by("clCreateImage", shape, flags, shape.format(), descriptor, host)
+    image.adopt(flags, host)
+    return image
+
+
 def _try(
     t: Fixture,
     access: MemFlags,
@@ -130,8 +162,8 @@ def _try(
     code: Error | None,
 ) -> None:
     data = t.random(shape.size)
-    limited = t.image(shape, data, MemFlags.READ_WRITE | flags | access)
     free = t.image(shape, data, flags)
+    limited = _limited(t, shape, data, MemFlags.READ_WRITE | flags | access)
     expected = use.attempt(t, access, limited, free, data, blocking, code)
 
     t.queue.write_image(free, t.poisoned(expected))
