@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from clcts.harness import (
     ALL_SAMPLES,
     BUFFER_SAMPLES,
-    IMAGE_SAMPLES,
     Callback,
     Error,
     Event,
@@ -19,8 +18,8 @@ from clcts.harness import (
 )
 
 from . import suite
+from .samples import SAMPLES
 
-SAMPLES = BUFFER_SAMPLES | IMAGE_SAMPLES
 SUBJECTS = ("user_event", "kernel", "read", "marker")
 STATUSES = (Execution.SUBMITTED, Execution.RUNNING, Execution.COMPLETE)
 

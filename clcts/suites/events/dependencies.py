@@ -2,7 +2,6 @@
 
 from clcts.harness import (
     BUFFER_SAMPLES,
-    IMAGE_SAMPLES,
     Event,
     Fixture,
     Queue,
@@ -13,6 +12,7 @@ from clcts.harness import (
 )
 
 from . import suite
+from .samples import SAMPLES
 
 LINKS = 20
 SIZE = 40_000
@@ -74,9 +74,7 @@ def test_out_of_order_event(t: Fixture, chain: tuple[str, str]) -> None:
 
 @suite.test(
     Tag.KHRONOS,
-    cases=axes(
-        command=BUFFER_SAMPLES | IMAGE_SAMPLES, waits=("one", "first_of_two", "last_of_two")
-    ),
+    cases=axes(command=SAMPLES, waits=("one", "first_of_two", "last_of_two")),
     needs=["out_of_order"],
 )
 def test_waitlists(t: Fixture, command: Sample, waits: str) -> None:

@@ -18,6 +18,7 @@ from clcts.harness.support import sections
 from . import suite
 
 KERNEL = BUFFER_SAMPLES["kernel"]
+LAUNCHES = [ALL_SAMPLES["task"], KERNEL] * 2
 
 
 def _reports(t: Fixture) -> None:
@@ -38,7 +39,7 @@ def _has_no_profile(t: Fixture) -> None:
 
 
 def _releases(t: Fixture) -> None:
-    trials = [KERNEL.prepare(t) for _ in range(4)]
+    trials = [launch.prepare(t) for launch in LAUNCHES]
     wait_for([trial.feed(t.queue) for trial in trials])
     gate = t.context.user_event()
     events = [trial.run(t.queue, [gate]) for trial in trials]
@@ -53,7 +54,7 @@ def _releases(t: Fixture) -> None:
 
 def _terminates(t: Fixture) -> None:
     t.context = t.new_context()
-    trials = [KERNEL.prepare(t) for _ in range(4)]
+    trials = [launch.prepare(t) for launch in LAUNCHES]
     gate = t.context.user_event()
     events = [trial.run(t.queue, [gate]) for trial in trials]
     t.expect_held(*events)
