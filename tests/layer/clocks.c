@@ -4,6 +4,7 @@
 #define COARSE 2000000
 
 static cl_icd_dispatch next;
+static cl_event untimed; /* kept, so never reused */
 
 static cl_ulong told(cl_ulong time) { return ON(times_are_coarse) ? time / COARSE * COARSE : time; }
 
@@ -13,6 +14,7 @@ static cl_int profile(cl_event event, cl_profiling_info name, ANSWER_PARAMS) {
     cl_ulong time, start = 0;
     next.clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
     if (ON(times_missing_for_image_copy) && type == CL_COMMAND_COPY_IMAGE) return CL_PROFILING_INFO_NOT_AVAILABLE;
+    if (event && event == untimed) return CL_PROFILING_INFO_NOT_AVAILABLE;
     cl_int status = next.clGetEventProfilingInfo(event, name, sizeof time, &time, NULL);
     if (ON(times_without_profiling) && status == CL_PROFILING_INFO_NOT_AVAILABLE) time = 1, status = CL_SUCCESS;
     if (status) return status;
@@ -27,6 +29,13 @@ static cl_int profile(cl_event event, cl_profiling_info name, ANSWER_PARAMS) {
     if (ON(times_complete_is_zero) && name == CL_PROFILING_COMMAND_COMPLETE) time = 0;
     if (ON(times_end_creeps) && name >= CL_PROFILING_COMMAND_END) time += ++asked;
     return answer(&(cl_ulong){told(time)}, sizeof time, ANSWER);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, const size_t *at,
+                     const size_t *global, const size_t *local, SYNC_PARAMS) {
+    cl_int status = next.clEnqueueNDRangeKernel(queue, kernel, dims, at, global, local, SYNC);
+    if (!status && !global && event) driver.clRetainEvent(untimed = *event);
+    return status;
 }
 
 static cl_int both_timers(cl_device_id device, cl_ulong *on_device, cl_ulong *on_host) {
@@ -61,4 +70,5 @@ void install_clocks(cl_icd_dispatch *table) {
     table->clGetHostTimer = host_timer;
     table->clGetDeviceInfo = device_query;
     table->clGetPlatformInfo = platform_query;
+    if (ON(profiling_timebase_empty_range_untimed)) table->clEnqueueNDRangeKernel = launch;
 }

@@ -6,6 +6,7 @@ typedef void(CL_CALLBACK *notify_t)(cl_program, void *);
 
 static cl_icd_dispatch next;
 static bool was_unloaded;
+static cl_program just_compiled, just_linked, first_input;
 
 static const char *const preludes[QUIRK_COUNT] = {
     [QUIRK_macro_line_one_more] = "\n",
@@ -32,17 +33,29 @@ static const char *prelude(void) {
     return NULL;
 }
 
+/* The kernel that tries each listed extension's pragmas finds the macros of the supplied ones. */
+#define SUPPLIED(name) "#ifndef " #name "\n#define " #name " 1\n#endif\n"
+static const char *const supplied_macros[QUIRK_COUNT] = {
+    [QUIRK_subgroups] = SUPPLIED(cl_khr_subgroups),
+    [QUIRK_async_copies] = SUPPLIED(cl_khr_extended_async_copies),
+    [QUIRK_mipmaps] = SUPPLIED(cl_khr_mipmap_image) SUPPLIED(cl_khr_mipmap_image_writes),
+};
+
 static cl_program create(cl_context context, cl_uint count, const char **strings, const size_t *lengths,
                          cl_int *error) {
     if (!count || !strings) return next.clCreateProgramWithSource(context, count, strings, lengths, error);
-    const char **texts = calloc(count + 1, sizeof *texts);
-    size_t *sizes = calloc(count + 1, sizeof *sizes);
+    const char **texts = calloc(count + QUIRK_COUNT, sizeof *texts);
+    size_t *sizes = calloc(count + QUIRK_COUNT, sizeof *sizes);
     cl_uint used = 0;
+    bool disables = !lengths && *strings && strstr(*strings, "cl_khr_byte_addressable_store : disable");
+    for (int quirk = 0; disables && quirk < QUIRK_COUNT; quirk++)
+        if (quirk_on[quirk] && supplied_macros[quirk]) texts[used++] = supplied_macros[quirk];
     if (prelude()) texts[used++] = prelude();
     for (cl_uint i = 0; i < count; i++, used++) {
         texts[used] = strings[i];
         sizes[used] = lengths && !(ON(source_last_length_ignored) && i == count - 1) ? lengths[i] : 0;
         if (ON(source_zero_length_is_empty) && lengths && !lengths[i] && i) texts[used] = "";
+        if (ON(compiler_defines_for_extensions_no_disable) && disables) texts[used] = "#error unknown behaviour\n";
         if (ON(source_string_257_lost) && i == 256) texts[used] = "", sizes[used] = 0;
     }
     cl_program program = next.clCreateProgramWithSource(context, used, texts, lengths ? sizes : NULL, error);
@@ -54,6 +67,8 @@ static cl_program create(cl_context context, cl_uint count, const char **strings
 /* The prelude is no part of the source. */
 static cl_int query(cl_program program, cl_program_info name, ANSWER_PARAMS) {
     size_t whole = 0;
+    if (ON(get_program_source_needs_spare_byte) && name == CL_PROGRAM_SOURCE && room) room--;
+    if (ON(program_binary_type_list_unsized) && name == CL_PROGRAM_BINARIES && !value) return answer("", 0, ANSWER);
     if (name != CL_PROGRAM_SOURCE || !prelude() || next.clGetProgramInfo(program, name, 0, NULL, &whole) ||
         whole <= strlen(prelude()))
         return next.clGetProgramInfo(program, name, ANSWER);
@@ -62,6 +77,13 @@ static cl_int query(cl_program program, cl_program_info name, ANSWER_PARAMS) {
     cl_int status = answer(text + strlen(prelude()), whole - strlen(prelude()), ANSWER);
     free(text);
     return status;
+}
+
+static cl_int build_query(cl_program program, cl_device_id device, cl_program_build_info name, ANSWER_PARAMS) {
+    if (name != CL_PROGRAM_BUILD_STATUS || program != just_compiled)
+        return next.clGetProgramBuildInfo(program, device, name, ANSWER);
+    just_compiled = NULL;
+    return answer(&(cl_build_status){CL_BUILD_NONE}, sizeof(cl_build_status), ANSWER);
 }
 
 static cl_program load(cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths,
@@ -119,6 +141,9 @@ static cl_int compile(cl_program program, cl_uint count, const cl_device_id *dev
                       cl_uint headers, const cl_program *texts, const char **names, notify_t notify, void *data) {
     if (ON(build_always_fails)) return CL_COMPILE_PROGRAM_FAILURE;
     if (ON(compile_ignores_options)) options = NULL;
+    if (ON(compile_and_link_status_none_at_first) && notify) just_compiled = program;
+    for (cl_uint i = 0; ON(multiple_embedded_headers_lose_folders) && names && i < headers; i++)
+        if (strchr(names[i], '/') != strrchr(names[i], '/')) return CL_COMPILE_PROGRAM_FAILURE;
     cl_program swapped[64];
     if (ON(compile_swaps_headers) && headers > 8 && headers <= 64) {
         memcpy(swapped, texts, headers * sizeof *texts);
@@ -136,8 +161,21 @@ static cl_program link_programs(cl_context context, cl_uint count, const cl_devi
     if (ON(link_keeps_eight_inputs) && inputs > 8) inputs = 8;
     cl_program program = next.clLinkProgram(context, count, devices, options, inputs, programs, notify, data, &status);
     if (ON(link_failure_gives_no_program) && program && status) next.clReleaseProgram(program), program = NULL;
+    if (ON(execute_after_two_file_link_loses_callee) && !status) just_linked = program, first_input = programs[0];
     refuse(status, error);
     return program;
+}
+
+/* Whether the source has a kernel of this name with a body. */
+static bool defines(cl_program program, const char *name) {
+    char text[4096] = "", *head;
+    if (next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, sizeof text, text, NULL) || !*text) return true;
+    return (head = strstr(text, name)) && strchr(head, '{') < strchr(head, ';');
+}
+
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *error) {
+    if (program && program == just_linked && !defines(first_input, name)) return refuse(CL_INVALID_KERNEL_NAME, error);
+    return next.clCreateKernel(program, name, error);
 }
 
 static cl_int specialize(cl_program program, cl_uint id, size_t size, const void *value) {
@@ -154,6 +192,8 @@ void install_compiler(cl_icd_dispatch *table) {
     table->clCreateProgramWithSource = create;
     table->clCreateProgramWithBinary = load;
     table->clGetProgramInfo = query;
+    table->clGetProgramBuildInfo = build_query;
+    table->clCreateKernel = create_kernel;
     table->clBuildProgram = build;
     table->clCompileProgram = compile;
     table->clLinkProgram = link_programs;

@@ -53,7 +53,17 @@ static cl_int versioned_extensions(cl_device_id device, ANSWER_PARAMS) {
     return answer(list, count * sizeof *list, ANSWER);
 }
 
+static cl_int versions_after_1_0(cl_device_id device, ANSWER_PARAMS) {
+    cl_name_version list[16];
+    size_t bytes = 0, count = 0;
+    next.clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS, sizeof list, list, &bytes);
+    for (size_t i = 0; i < bytes / sizeof *list; i++)
+        if (list[i].version >= CL_MAKE_VERSION(1, 1, 0)) list[count++] = list[i];
+    return answer(list, count * sizeof *list, ANSWER);
+}
+
 static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
+    if (ON(opencl_c_versions_lack_1_0) && name == CL_DEVICE_OPENCL_C_ALL_VERSIONS) return versions_after_1_0(device, ANSWER);
     if (name == CL_DEVICE_EXTENSIONS) return extensions(device, ANSWER);
     EACH_SUPPLIED(i) if (name == CL_DEVICE_EXTENSIONS_WITH_VERSION) return versioned_extensions(device, ANSWER);
     if (ON(hostile_name) && name == CL_DEVICE_NAME)
@@ -93,7 +103,26 @@ static cl_int query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
             (name < CL_DEVICE_LUID_VALID_KHR || name > CL_DEVICE_NODE_MASK_KHR))
             return CL_INVALID_VALUE;
     }
-    return next.clGetDeviceInfo(device, name, ANSWER);
+    cl_int error = next.clGetDeviceInfo(device, name, ANSWER);
+    cl_device_partition_property *how = name == CL_DEVICE_PARTITION_TYPE && !error && room ? value : NULL;
+    if (ON(partition_by_counts_type_is_equally) && how && *how == CL_DEVICE_PARTITION_BY_COUNTS)
+        *how = CL_DEVICE_PARTITION_EQUALLY;
+    return error;
+}
+
+/* The one device that the latest build named, if it named just one. */
+static cl_device_id built_for;
+
+static cl_int build(cl_program program, DEVICES, const char *options, PROGRAM_CALLBACK) {
+    built_for = n == 1 && d ? *d : NULL;
+    return next.clBuildProgram(program, n, d, options, f, u);
+}
+
+static bool was_built_for_parent(cl_command_queue queue) {
+    cl_device_id device = NULL, parent = NULL;
+    next.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+    next.clGetDeviceInfo(device, CL_DEVICE_PARENT_DEVICE, sizeof parent, &parent, NULL);
+    return parent && parent == built_for;
 }
 
 static cl_int kernel_query(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
@@ -116,6 +145,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dims, con
                      const size_t *global, const size_t *local, SYNC_PARAMS) {
     if (ON(embedded_profile) && local && local[0] * (dims > 1 ? local[1] : 1) > EMBEDDED_GROUP)
         return CL_INVALID_WORK_GROUP_SIZE;
+    if (ON(partition_equally_lacks_parents_build) && was_built_for_parent(queue)) return CL_INVALID_PROGRAM_EXECUTABLE;
     if (ON(opencl_1_2) && (!global || !global[0])) return CL_INVALID_GLOBAL_WORK_SIZE;
     return next.clEnqueueNDRangeKernel(queue, kernel, dims, at, global, local, SYNC);
 }
@@ -166,6 +196,7 @@ void install_device(cl_icd_dispatch *table) {
     table->clCreateSubBuffer = create_sub;
     table->clCreateImage = create_image;
     table->clCreateCommandQueueWithProperties = create_queue;
+    if (ON(partition_equally_lacks_parents_build)) table->clBuildProgram = build;
     if (ON(clone_is_missing)) table->clCloneKernel = (void *)missing;
     if (ON(no_compiler)) table->clBuildProgram = (void *)abort, table->clCompileProgram = (void *)abort;
     if (ON(no_images)) {

@@ -39,9 +39,14 @@ static cl_int times(cl_event event, cl_profiling_info name, ANSWER_PARAMS) {
     return next.clGetEventProfilingInfo(event, name, ANSWER);
 }
 
+static cl_int task_at_once(cl_command_queue queue, cl_kernel kernel, SYNC_PARAMS) {
+    return next.clEnqueueTask(queue, kernel, 0, NULL, event);
+}
+
 void install_events(cl_icd_dispatch *table) {
     next = *table;
     table->clGetEventInfo = query;
     table->clSetUserEventStatus = set_status;
     table->clGetEventProfilingInfo = times;
+    if (ON(userevents_do_not_hold_tasks)) table->clEnqueueTask = task_at_once;
 }

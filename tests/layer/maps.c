@@ -17,15 +17,20 @@ static struct stage *stages;
 static cl_event stand_ins[1 << 16];
 static size_t stand_in_count;
 
+static bool is_never_loaded(cl_mem mem) {
+    return ON(mem_host_write_only_buffer_map_is_junk) && flags_of(mem) & CL_MEM_HOST_WRITE_ONLY;
+}
+
 static bool is_staged(cl_mem mem, cl_map_flags flags) {
+    if (ON(mem_host_read_only_subbuffer_map_is_copy)) return parent_of(mem) && flags_of(mem) & CL_MEM_HOST_READ_ONLY;
     if (flags_of(mem) & CL_MEM_USE_HOST_PTR) return ON(map_bypasses_host_ptr);
     if (ON(junk_in_new_memory)) return flags & CL_MAP_WRITE_INVALIDATE_REGION;
     return ON(maps_are_staged) || ON(map_shows_wrong_byte) || ON(map_for_write_shows_junk) || ON(unmap_loses_tail) ||
-           ON(map_does_nothing) || ON(unmap_does_nothing);
+           ON(map_does_nothing) || ON(unmap_does_nothing) || is_never_loaded(mem);
 }
 
 static void load(struct stage *stage) {
-    bool junk = stage->flags & CL_MAP_WRITE_INVALIDATE_REGION || ON(map_does_nothing) ||
+    bool junk = stage->flags & CL_MAP_WRITE_INVALIDATE_REGION || ON(map_does_nothing) || is_never_loaded(stage->mem) ||
                 (ON(map_for_write_shows_junk) && stage->flags == CL_MAP_WRITE);
     if (!junk) memcpy(stage->copy, stage->real, stage->size);
     if (ON(map_shows_wrong_byte) && stage->flags == CL_MAP_READ) stage->copy[stage->size - 1] ^= 0x10;
@@ -71,6 +76,7 @@ static void *map(cl_command_queue queue, cl_mem mem, cl_bool block, cl_map_flags
 
 static cl_int unmap(cl_command_queue queue, cl_mem mem, void *ptr, SYNC_PARAMS) {
     notes_of(mem)->open_maps--;
+    if (ON(waitlists_unmap_in_host_memory_early) && flags_of(mem) & CL_MEM_ALLOC_HOST_PTR) waits = 0, wait_list = NULL;
     if (ON(unmap_with_event_loses_byte) && event && notes_of(mem)->mapped_without_event) *(char *)ptr ^= 1;
     struct stage **place = &stages;
     while (*place && ((*place)->copy != ptr || (*place)->mem != mem)) place = &(*place)->chain;
