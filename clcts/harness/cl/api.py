@@ -149,7 +149,9 @@ class Api:
             error = DriverError(name, code.value)
             if not asks:
                 error.message = f"{name} returned NULL"
-            is_strict = not (self.watch and self.watch.code is None)
+            is_strict = (
+                name.startswith("clEnqueueMap") or not self.watch or self.watch.code is not None
+            )
             if pointer and not int(result) and is_strict:
                 raise BadReturn(name, "not_null", f"{error.message}, but not NULL", code.value)
             raise error

@@ -7,7 +7,6 @@ import numpy as np
 from clcts.harness import (
     ALL_SCALARS,
     ALL_WIDTHS,
-    POINTER_SIZE,
     UINT,
     Array,
     Element,
@@ -133,11 +132,9 @@ def test_createkernelsinprogram(t: Fixture, count: int) -> None:
     t.call("clCreateKernelsInProgram", program, 0, None, number)
     t.expect_numbers(number, [count], "the number of kernels")
     buffer = t.buffer(holding=data)
-    for kernel in program.kernels(count):
+    for kernel in program.kernels(count, number := t.output(4)):
         t.queue.launch(kernel, [buffer], 1)
     t.expect_contents(buffer, np.append(3 * data[:-1], data[-1]))
-    made, number = t.output(count * POINTER_SIZE), t.output(4)
-    t.call("clCreateKernelsInProgram", program, count, made, number)
     t.expect_numbers(number, [count], "the number of kernels, in the call that makes them")
 
 

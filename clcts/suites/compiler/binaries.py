@@ -3,7 +3,7 @@
 from clcts.harness import UINT, Fixture, Handles, Info, Numbers, axes
 
 from . import suite
-from .queries import expect_kernels
+from .queries import SHARED, expect_kernels
 from .terms import (
     SWITCH_ID,
     TERM_ID,
@@ -46,6 +46,14 @@ def test_reloaded_binary(t: Fixture, way: str) -> None:
     expect_parts(t, program, [1], "other")
 
 
+@suite.test(effort=100)
+def test_options_of_reloaded_binary(t: Fixture) -> None:
+    """A program from a binary reports the options of its own build."""
+    program = t.context.program_from_binary(t.kernel(SHARED, "result").program.binary())
+    program.build([], "-Werror")
+    t.expect_info(program, Info.PROGRAM_BUILD_OPTIONS, "-Werror", argument=t.device_id)
+
+
 @suite.test(cases=axes(by=("build", "link", "binary", "link_with_source")), effort=100)
 def test_program_from_il(t: Fixture, by: str) -> None:
     """A module is copied, given back whole, and built or linked like source."""
@@ -71,7 +79,9 @@ def test_source_has_no_il(t: Fixture) -> None:
 
 
 @suite.test(
-    cases=axes(set=("number", "boolean", "twice", "rebuilt")), needs=["opencl_2_2"], effort=100
+    cases=axes(set=("number", "boolean", "twice", "rebuilt", "reloaded")),
+    needs=["opencl_2_2"],
+    effort=100,
 )
 def test_specialization_constants(t: Fixture, set: str) -> None:
     """The latest value that a constant was given before a build is the one that counts."""
@@ -88,6 +98,8 @@ def test_specialization_constants(t: Fixture, set: str) -> None:
         expect_parts(t, program, [1])
     give(*((SWITCH_ID, Numbers("cl_uchar", 0)) if set == "boolean" else (TERM_ID, UINT(term(2)))))
     program.build([], "")
+    if set == "reloaded":
+        (program := t.context.program_from_binary(program.binary())).build([], None)
     expect_terms(t, program, [0 if set == "boolean" else term(2)])
 
 
@@ -96,11 +108,15 @@ def built_in_kernels(t: Fixture) -> list[str]:
     return names.strip(";").split(";") if names else t.skip("the device has no built-in kernels")
 
 
-@suite.test(cases=axes(count=("one", "all")))
+@suite.test(cases=axes(count=("one", "all", "all_at_once")))
 def test_built_in_kernels(t: Fixture, count: str) -> None:
     """The device's built-in kernels make a program, from which each can be made."""
     names = built_in_kernels(t)[-1 if count == "one" else 0 :]
     arguments = t.context, 1, Handles([t.device_id]), ";".join(names).encode()
     program = t.call("clCreateProgramWithBuiltInKernels", *arguments)
+    if count == "all_at_once":
+        made = [t.query(one, Info.KERNEL_FUNCTION_NAME) for one in program.kernels(len(names))]
+        t.expect_answers(sorted(made) == sorted(names), f"the kernels are {made!r:.200}")
+        return
     for name in names:
         t.expect_info(program.kernel(name), Info.KERNEL_FUNCTION_NAME, name)

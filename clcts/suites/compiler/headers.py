@@ -37,17 +37,22 @@ def test_preprocessor_include(t: Fixture) -> None:
     expect_parts(t, built(t, INCLUDING.replace("addend.h", str(path))), [0])
 
 
+FOLDERS = {
+    "with_spaces": "my  own headers",
+    "long": "/".join(["deep" * 10] * 12),
+    "like_options": "to-create-library-cl-std=CL9.9-Werror",
+}
+
+
 @suite.test(
-    cases=axes(
-        folder=("quoted", "with_spaces", "long", "last_of_many", "first_of_two", "after_a_missing")
-    ),
+    cases=axes(folder=("quoted", *FOLDERS, "last_of_many", "first_of_two", "after_a_missing")),
     effort=100,
 )
 def test_include_options(t: Fixture, folder: str) -> None:
     """-I takes a folder in quotes, and several are searched in order."""
     if folder in ("quoted", "with_spaces"):
         t.need("opencl_3_0")
-    name = {"with_spaces": "my  own headers", "long": "/".join(["deep" * 10] * 12)}.get(folder, "a")
+    name = FOLDERS.get(folder, "a")
     root = t.files({f"{name}/addend.h": defining(0), "b/addend.h": defining(1), "c/other.h": ""})
     wanted = (
         f'-I "{root / name}"'
@@ -62,15 +67,20 @@ def test_include_options(t: Fixture, folder: str) -> None:
     expect_parts(t, built(t, INCLUDING, f"{options.get(folder, wanted)} -D UNUSED=1"), [0])
 
 
-@suite.test(cases=axes(header=("on_disk", "embedded"), program=("same", "new")), effort=200)
+@suite.test(
+    cases=axes(header=("on_disk", "embedded", "by_path"), program=("same", "new")), effort=200
+)
 def test_changed_header(t: Fixture, header: str, program: str) -> None:
     """The same source and options give another result once the header has changed."""
-    folder, made = t.files({}), t.context.program(INCLUDING)
+    folder = t.files({})
+    is_by_path = header == "by_path"
+    text = INCLUDING.replace("addend.h", str(folder / "addend.h")) if is_by_path else INCLUDING
+    made = t.context.program(text)
     for number in range(2):
-        made = made if program == "same" else t.context.program(INCLUDING)
-        if header == "on_disk":
+        made = made if program == "same" else t.context.program(text)
+        if header != "embedded":
             t.put_files(folder, {"addend.h": defining(number)})
-            made.build(t.context.devices, f"-I {quoted(folder)}")
+            made.build(t.context.devices, "" if is_by_path else f"-I {quoted(folder)}")
             expect_parts(t, made, [number])
         else:
             made.compile(t.context.devices, "", {"addend.h": t.context.program(defining(number))})

@@ -112,6 +112,23 @@ def test_definitions(t: Fixture, definition: tuple[str, str, int], by: str) -> N
     expect_terms(t, program, [value])
 
 
+_WITH_W = kernel("    uint w = 4;\n" + adding("A"))
+_LONG = "/*" + "." * 70_000 + "*/\n"
+# Two builds that a cache could take for one: each has its source, its options and its term.
+LOOKALIKES = {
+    "a_space": [(_WITH_W, "-D A=9 -w", 9), (_WITH_W, "-D A=9-w", 5)],
+    "a_letters_case": [(kernel(adding("'a'")), "", 97), (kernel(adding("'A'")), "", 65)],
+    "the_end": [(_LONG + kernel(adding(n)), "", n) for n in (12, 21)],
+}
+
+
+@suite.test(cases=axes(differing_in=LOOKALIKES), effort=200)
+def test_similar_builds(t: Fixture, differing_in: list[tuple[str, str, int]]) -> None:
+    """Builds whose source and options are nearly the same each get their own code."""
+    for text, options, value in differing_in:
+        expect_terms(t, built(t, text, options), [value])
+
+
 @suite.test(cases=axes(option=("relaxed_math", "single_precision_constant")), effort=200)
 def test_option_effects(t: Fixture, option: str) -> None:
     """Options that the source can see have their effect, in that build alone."""

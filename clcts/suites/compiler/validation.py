@@ -31,7 +31,7 @@ from .binaries import built_in_kernels
 from .linking import calls
 from .macros import VERSIONS, languages
 from .queries import SHARED, in_state
-from .terms import BROKEN, TERM_ID, built, compiled, module, simple
+from .terms import BROKEN, TERM_ID, built, compiled, expect_parts, module, simple
 
 NULL_CONTEXT = {"null_context": Rule(Error.INVALID_CONTEXT, {"context": None})}
 NULL_PROGRAM = {"null_program": Rule(Error.INVALID_PROGRAM, {"program": None})}
@@ -339,3 +339,27 @@ Control(
         "foreign_device": Rule(Error.INVALID_DEVICE, lambda t, _: {"device": t.other_device()}),
     },
 )
+
+
+ODD_OPTIONS = {
+    "quoted_definition": b'-D TEXT="abc"',
+    "lone_quote": b'-I "folder',
+    "not_utf_8": b"-I caf\xe9",
+}
+
+
+@suite.test(Tag.VALIDATION, cases=axes(options=ODD_OPTIONS), effort=200)
+def test_odd_options(t: Fixture, options: bytes) -> None:
+    """Options that the specification leaves open are taken or refused, and do no harm."""
+    with t.may_refuse():
+        t.call("clBuildProgram", t.context.program(simple()), 0, None, options, None, None)
+    expect_parts(t, built(t, simple()), [0])
+
+
+@suite.test(Tag.VALIDATION, needs=["linker"], effort=200)
+def test_link_one_input_twice(t: Fixture) -> None:
+    """A link that names one object twice succeeds or is refused, and that object still serves."""
+    first, part = compiled(t, simple()), compiled(t, "static uint own(uint x) { return x; }")
+    with t.may_refuse():
+        t.context.link([first, part, part])
+    expect_parts(t, t.context.link([first, part]), [0])

@@ -1,6 +1,16 @@
 """Calls made from inside a callback, which may be any that do not block."""
 
-from clcts.harness import BUFFER_SAMPLES, ON_EVENT, Execution, Fixture, Info, axes, uints
+from clcts.harness import (
+    BUFFER_SAMPLES,
+    ON_EVENT,
+    ON_OBJECT,
+    Command,
+    Execution,
+    Fixture,
+    Info,
+    axes,
+    uints,
+)
 
 from . import suite
 from .callbacks import SUBJECTS, held_event
@@ -97,3 +107,20 @@ def test_callback_releases_a_buffer(t: Fixture) -> None:
     t.expect_contents(target, data, "the copy")
     event.release()
     t.expect_called(destroyed, source)
+
+
+@suite.test()
+def test_destructor_asks_about_last_command(t: Fixture) -> None:
+    """A buffer's destructor callback may ask about the command that used the buffer last."""
+    data, kind = t.random(4099), t.poisoned(uints([Command.COPY_BUFFER]))
+    source, target = t.buffer(holding=data), t.buffer(unlike=data)
+    event = t.queue.copy(source, target, event=True)
+    with t.deferred() as inside:
+        t.call("clGetEventInfo", event, Info.EVENT_COMMAND_EXECUTION_STATUS, 4, t.output(4), None)
+        t.call("clGetEventInfo", event, Info.EVENT_COMMAND_TYPE, 4, kind, None)
+    t.call("clSetMemObjectDestructorCallback", source, ON_OBJECT, callback := t.callback(inside))
+    source.release()
+    t.expect_contents(target, data, "the copy")
+    t.queue.finish()
+    t.expect_called(callback, source)
+    t.expect_numbers(kind, [Command.COPY_BUFFER], "the command's type, as the callback saw it")

@@ -176,6 +176,18 @@ def test_callback_error_status(t: Fixture, kind: str) -> None:
     t.expect_called(*called_on_error(t, kind), Error.INVALID_VALUE)
 
 
+@suite.test(Tag.VALIDATION, cases=axes(on=("user_event", "marker")))
+def test_late_callback_error_status(t: Fixture, on: str) -> None:
+    """So is one that is registered after the failure."""
+    t.context = t.new_context()
+    gate = t.context.user_event()
+    event = gate if on == "user_event" else t.queue.marker(after=[gate])
+    gate.fail(Error.INVALID_VALUE)
+    with t.may_refuse():
+        event.wait()
+    t.expect_called(event.on(Execution.COMPLETE), event, Error.INVALID_VALUE)
+
+
 @suite.test(Tag.VALIDATION, cases=axes(command=COMMANDS, failing=ENDINGS))
 def test_terminated_command(t: Fixture, command: str, failing: tuple[int, ...]) -> None:
     """A command is terminated if any of its user events fails, or both do."""

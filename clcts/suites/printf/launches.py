@@ -98,6 +98,22 @@ def test_output_near_the_limit(t: Fixture) -> None:
     t.expect_intermixed(printed, [f"<{x:254}\n" for x in [*first.tolist(), *second.tolist()]])
 
 
+@suite.test(effort=200)
+def test_output_beyond_the_limit(t: Fixture) -> None:
+    """A launch that prints more than the buffer holds may lose text, but the next loses none."""
+    if (size := buffer_size(t)) > MOST_BYTES:
+        t.skip("the device's buffer is too large to fill")
+    kernel, numbers = t.kernel(SOURCE, "wide"), t.array(UINT, size * 5 // 4 // LINE)
+    buffer = t.buffer(holding=numbers)
+    with t.capture_stdout():
+        t.queue.launch(kernel, [buffer, 1], len(numbers))
+        t.queue.finish()
+    with t.capture_stdout() as printed:
+        t.queue.launch(kernel, [buffer, 1], 1)
+        t.queue.finish()
+    t.expect_intermixed(printed, [f"<{numbers[0]:254}\n"])
+
+
 def _poll(t: Fixture, event: Event) -> None:
     t.queue.flush()
     t.expect_reaches(event, Execution.COMPLETE)
