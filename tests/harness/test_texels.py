@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from clcts.harness import FORMATS, IMAGE_TYPES, Addressing, Filter, MemType, Sampling, Shape, Texels
 from clcts.harness.support import (
+    FLOAT_FORMATS,
     OWN_MEMORY_TYPES,
     SAMPLERLESS,
     SAMPLINGS,
@@ -18,8 +19,8 @@ from clcts.harness.support import (
     formats_of,
     when_written,
 )
-from clcts.harness.values.images.colours import FILL_REACH, decoded
-from clcts.harness.values.images.sampling import in_texels, taps
+from clcts.harness.values.images.colours import CODE_REACH, FILL_REACH, decoded, nonlinear
+from clcts.harness.values.images.sampling import FRACTIONS, in_texels, taps
 from clcts.suites.images_kernel_read_write.raw import packed
 
 SEEDS = st.integers(0, 2**32 - 1).map(np.random.default_rng)
@@ -121,6 +122,10 @@ def test_a_texels_own_colour_is_written_as_its_codes(pixel, rng):
     assert pixel.unpacked(pixel.packed(codes)).tobytes() == codes.tobytes()
     colours = decoded(pixel, codes).astype(pixel.colour_dtype)
     assert when_written(pixel, colours).holds(codes.reshape(-1)).all()
+    filled = when_written(pixel, colours, CODE_REACH, language="")
+    assert filled.holds(codes.reshape(-1)).all()
+    if pixel.is_normalized and pixel.dtype.kind == "u" and "x" not in pixel.channels:
+        assert (filled.low == filled.high).all()
 
 
 @given(
@@ -229,20 +234,101 @@ def test_a_read_is_the_specifications(how, kind, sides, rng):
             [specified_colour(texels, how, at, weigh) for at in points], "f4"
         ).ravel()
         assert allowed.holds(colours).all()
-    assert not allowed.holds(colours + np.float32(0.05)).any()
+    if how.filter is Filter.NEAREST:  # on an edge, the other texel may be that much brighter
+        assert not allowed.holds(colours + np.float32(0.05)).reshape(-1, 4).all(axis=1).any()
+    else:
+        assert not allowed.holds(colours + np.float32(0.05)).any()
 
 
 @given(st.sampled_from(OWN_MEMORY_TYPES), SIDES, st.sampled_from(SAMPLINGS), SEEDS)
 def test_an_inexact_sampler_may_miss_by_a_tenth_of_a_texel(kind, sides, how, rng):
+    """A filter then keeps its taps, and a nearest read gives a texel that is allowed."""
     assume(how.normalized)
-    texels, points, _ = sampled_image(kind, sides, how, rng)
-    shape = texels.shape
-    for away in -0.1, 0.1:
-        moved = points.astype("f8")
-        moved[:, : shape.dimensions] = (in_texels(shape, how, points) + away) / shape.region[
-            : shape.dimensions
-        ]
+    texels, points, allowed = sampled_image(kind, sides, how, rng)
+    shape, used = texels.shape, texels.shape.dimensions
+    moved = points.astype("f8")
+    away = rng.choice([-0.099, 0.099], (len(points), used))
+    moved[:, :used] = (in_texels(shape, how, points) + away) / shape.region[:used]
+    if how.filter is Filter.LINEAR:
         assert (taps(shape, how, moved).texels == taps(shape, how, points).texels).all()
+    else:
+        colours = np.array([specified_colour(texels, how, at) for at in moved], "f4")
+        assert allowed.holds(colours.ravel()).all()
+
+
+FILTERS = [how for how in SAMPLINGS if how.filter is Filter.LINEAR]
+
+
+def filtered(texels, how, points, bits):
+    """From a filter that works out coordinates exactly, and rounds each axis's weight to so many
+    bits. The format has alpha, so its border is 0."""
+
+    def weigh(weight):
+        return round(weight * 2**bits) / 2**bits
+
+    return np.array([specified_colour(texels, how, at, weigh) for at in points], "f4").ravel()
+
+
+def stark_image(pixel, kind, sides, rng):
+    """Each channel is at an end of its range, which is the worst for a weight's error."""
+    shape, is_float = Shape.of(kind, sides, pixel), pixel.dtype.kind == "f"
+    top = 1 if is_float else pixel.highest
+    ends = np.where(rng.random((shape.count, 4)) < 0.5, top, 0 if pixel.dtype.kind == "u" else -top)
+    return Texels(shape, pixel.packed(ends))
+
+
+@pytest.mark.parametrize("how", FILTERS, ids=lambda how: how.label)
+@pytest.mark.parametrize(
+    "names", ["RGBA UNORM_INT8", "RGBA SNORM_INT16", "RGBA FLOAT", "sRGBA UNORM_INT8"]
+)
+def test_weights_of_8_bits_meet_the_tight_bound_and_those_of_5_do_not(names, how):
+    rng = np.random.default_rng(8)
+    for kind in MemType.IMAGE1D_ARRAY, MemType.IMAGE2D, MemType.IMAGE3D:
+        texels = stark_image(one(names), kind, (23, 6, 5), rng)
+        points = aimed_points(texels.shape, how, rng.integers(0, 2**32, (160, 4), "u4"), tight=True)
+        allowed = texels.sampled(how, points, tight=True)
+        assert allowed.holds(filtered(texels, how, points, 8)).all()
+        assert not allowed.holds(filtered(texels, how, points, 5)).all()
+
+
+@pytest.mark.parametrize("names", ["R SNORM_INT16", "sRGBA UNORM_INT8"])
+def test_weights_of_8_bits_meet_the_tight_bound_for_the_worst_eight_taps(names):
+    pixel, how = one(names), Sampling(Addressing.CLAMP_TO_EDGE, Filter.LINEAR, False)
+    points = np.array([[1 + f, 1 - f, 1 + f, 0] for f in (*FRACTIONS, *-FRACTIONS)], "f4")
+    points[:, :3] = (points[:, :3] - 0.5) % 1 + 0.5
+    high = pixel.highest[0]
+    rounded = points.copy()
+    rounded[:, :3] = np.round(points[:, :3] * 256) / 256
+    for ends in itertools.product([high, 0 if pixel.is_srgb else -high], repeat=8):
+        codes = np.repeat(np.array(ends)[:, None], len(pixel.channels), axis=1)
+        texels = Texels(Shape(MemType.IMAGE3D, 2, 2, 2, pixel), pixel.packed(codes))
+        found = taps(texels.shape, how, rounded)
+        colours = (texels.colours().reshape(-1, 4)[found.texels] * found.weights[..., None]).sum(0)
+        assert texels.sampled(how, points, tight=True).holds(colours.astype("f4").ravel()).all()
+
+
+@pytest.mark.parametrize("pixel", FLOAT_FORMATS, ids=lambda pixel: pixel.label)
+def test_the_tight_bound_is_no_looser_than_upstreams(pixel):
+    """That passes an error below a floor, or up to a share of the largest tap."""
+    rng, how = np.random.default_rng(7), Sampling(Addressing.REPEAT, Filter.LINEAR, True)
+    shape = Shape(MemType.IMAGE2D, 9, 7, pixel=pixel)
+    # Without its second bit from the top, no byte is part of an infinity.
+    mask = 0xBF if pixel.dtype.kind == "f" else 0xFF
+    texels = Texels(shape, rng.integers(0, 256, shape.size, "u1") & mask)
+    points = aimed_points(shape, how, rng.integers(0, 2**32, (64, 4), "u4"), tight=True)
+    found, allowed = taps(shape, how, points), texels.sampled(how, points, tight=True)
+    colours = texels.colours().reshape(-1, 4)[found.texels]
+    exact, name = (colours * found.weights[..., None]).sum(axis=0), pixel.type.name
+    floor = 0 if "101010" in name or "FLOAT" in name else 1 / pixel.highest[0]
+    share = (2**-7 + 2**-22) * np.abs(colours).max(axis=0)
+    for end in allowed.low, allowed.high:
+        ends = end.reshape(-1, 4).astype("f8")
+        if pixel.is_srgb:
+            error = np.abs(nonlinear(np.maximum(ends, 0)) - nonlinear(exact))[:, :3]
+            assert (255 * error < 0.6001).all()
+        else:
+            error = np.abs(ends - exact)
+            assert ((error < floor) | (error <= np.maximum(share, 1.001 * 2.0**-126))).all()
 
 
 @given(st.sampled_from(IMAGE_TYPES), SIDES, st.sampled_from(FORMATS), SEEDS, st.data())

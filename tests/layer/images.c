@@ -60,6 +60,7 @@ static void *map_image(cl_command_queue queue, cl_mem image, cl_bool block, cl_m
     void *mapped = next.clEnqueueMapImage(queue, image, block, flags, at, region, row, slice, SYNC, error);
     if (mapped && ON(image_map_gives_tight_pitch) && flags_of(image) & CL_MEM_USE_HOST_PTR && IS(image, 2D))
         *row = image_number(image, CL_IMAGE_WIDTH) * TEXEL(image);
+    if (mapped && flags == CL_MAP_READ && notes_of(image)->is_changed) *(char *)mapped ^= 0x10;
     if (mapped && ON(image_map_of_2d_has_slices) && slice && IS(image, 2D)) *slice = size_of(image);
     return mapped;
 }
@@ -79,6 +80,7 @@ static cl_int copy_image(cl_command_queue queue, cl_mem from, cl_mem to, const s
     if (ON(image_copy_loses_far_edge) && TEXEL(to) == 2 && b[0] && region[0] > 1 &&
         b[0] + region[0] == image_number(to, CL_IMAGE_WIDTH))
         region[0]--;
+    if (ON(image_map_after_copy_is_stale) && IS(to, 2D_ARRAY)) notes_of(to)->is_changed = true;
     cl_int code = next.clEnqueueCopyImage(queue, from, to, a, b, region, SYNC);
     bool is_let_by = ON(image_copy_takes_any_format) && code == CL_IMAGE_FORMAT_MISMATCH && TEXEL(from) == TEXEL(to);
     is_let_by |= ON(image_copy_may_overlap) && code == CL_MEM_COPY_OVERLAP && IS(to, 3D);
@@ -107,6 +109,7 @@ static cl_int fill_image(cl_command_queue queue, cl_mem image, const void *given
     union { float f[4]; int i[4]; unsigned u[4]; } c = {0};
     memcpy(&c, given, order == CL_DEPTH ? 4 : 16);
     COPY_OF(at, origin);
+    if (ON(image_map_after_fill_is_stale) && IS(image, 1D_BUFFER)) notes_of(image)->is_changed = true;
     if (ON(image_fill_ignores_slice) && IS(image, 3D) && region[2] == 1) at[2] = 0;
     if (ON(image_fill_of_alpha_takes_red) && order == CL_A && type == CL_UNSIGNED_INT16) c.u[3] = c.u[0];
     if (ON(image_fill_of_argb_is_bgra) && order == CL_ARGB && type == CL_SNORM_INT8)
@@ -118,6 +121,8 @@ static cl_int fill_image(cl_command_queue queue, cl_mem image, const void *given
         if (ON(image_fill_of_half_rounds_up) && type == CL_HALF_FLOAT && c.f[n] > 0 && c.f[n] < 100) c.u[n] += 0xfff;
         if (ON(image_fill_curves_alpha) && order == CL_sRGBA && n == 3) c.f[n] *= 2 - c.f[n];
         if (ON(image_fill_loses_negative_zero) && type == CL_FLOAT && !c.f[n]) c.f[n] = 0;
+        if (ON(image_fill_misses_own_code) && type == CL_UNORM_INT16 && c.f[n] > 0 && c.f[n] < 1)
+            c.f[n] = (int)(c.f[n] * 65535.0) / 65535.0f;
         if (ON(image_fills_truncate) && type == CL_UNORM_INT8 && order == CL_RGBA && c.f[n] > 0 && c.f[n] < 1)
             c.f[n] = (int)(c.f[n] * 255) / 255.0f;
     }
@@ -147,10 +152,23 @@ static cl_mem create(cl_context context, cl_mem_flags flags, const cl_image_form
     if (ON(image_in_sub_buffer_ignores_origin) && shape.buffer && parent_of(shape.buffer)) shape.buffer = parent_of(shape.buffer);
     if (ON(image_minds_unused_depth) && is_flat && shape.image_depth > 1) return refuse(CL_INVALID_IMAGE_DESCRIPTOR, error);
     if (ON(image_in_buffer_takes_any_flags) && shape.buffer) flags = 0;
+    if (ON(image_host_pointer_is_rounded) && flags & CL_MEM_USE_HOST_PTR && is_flat) ptr -= (size_t)ptr % 64;
+    if (ON(image_1darray_needs_slice_pitch) && shape.image_type == CL_MEM_OBJECT_IMAGE1D_ARRAY && !shape.image_slice_pitch)
+        shape.image_row_pitch = 0;
+    if (ON(image_tight_pitch_is_refused) && shape.image_type == CL_MEM_OBJECT_IMAGE3D && shape.image_slice_pitch &&
+        shape.image_slice_pitch == shape.image_row_pitch * shape.image_height)
+        return refuse(CL_INVALID_IMAGE_DESCRIPTOR, error);
+    if (ON(image_1d_minds_height_of_one) && shape.image_type == CL_MEM_OBJECT_IMAGE1D && shape.image_height == 1)
+        return refuse(CL_INVALID_IMAGE_DESCRIPTOR, error);
     cl_image_format view = *format;
     if (ON(image_of_image_takes_any_order) && shape.buffer && view.image_channel_order == CL_BGRA)
         view.image_channel_order = CL_sRGBA;
     return next.clCreateImage(context, flags, &view, &shape, ptr, error);
+}
+
+static cl_int memory_query(cl_mem mem, cl_mem_info name, ANSWER_PARAMS) {
+    if (name == CL_MEM_ASSOCIATED_MEMOBJECT && IS(mem, 1D_BUFFER)) return answer(&(cl_mem){NULL}, sizeof mem, ANSWER);
+    return next.clGetMemObjectInfo(mem, name, ANSWER);
 }
 
 static cl_mem create_3d(cl_context context, cl_mem_flags flags, const cl_image_format *format, size_t width,
@@ -176,6 +194,7 @@ static cl_sampler sampler_with(cl_context context, const cl_sampler_properties *
 void install_images(cl_icd_dispatch *table) {
     bool is_wanted = false;
     for (int quirk = QUIRK_image_read_ignores_x; quirk <= QUIRK_image_fills_truncate; quirk++) is_wanted |= quirk_on[quirk];
+    for (int quirk = QUIRK_image_map_after_copy_is_stale; quirk <= QUIRK_image_1dbuffer_has_no_parent; quirk++) is_wanted |= quirk_on[quirk];
     if (!is_wanted) return;
     next = *table;
     table->clEnqueueReadImage = read_image;
@@ -188,6 +207,7 @@ void install_images(cl_icd_dispatch *table) {
     table->clGetImageInfo = query;
     table->clCreateImage = create;
     table->clCreateSampler = sampler;
+    if (ON(image_1dbuffer_has_no_parent)) table->clGetMemObjectInfo = memory_query;
     if (ON(image_3d_old_call_has_tight_slices)) table->clCreateImage3D = create_3d;
     if (ON(sampler_default_is_edge)) table->clCreateSamplerWithProperties = sampler_with;
 }

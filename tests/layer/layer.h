@@ -49,6 +49,8 @@ struct notes {
     int open_maps, callbacks;
     int stale_steps;
     struct chain *mip_chain;
+    int raw_bits;    /* of a texel, if the layer unpacks the image */
+    bool is_changed; /* by a copy or a fill of the image */
     cl_image_desc in_buffer; /* as it was given, if the layer put the image in a buffer */
     void(CL_CALLBACK *destructors[8])(cl_mem, void *);
     void *destructor_data[8];

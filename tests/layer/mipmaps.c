@@ -9,7 +9,7 @@ struct chain { cl_mem levels[16]; int count, axis; };
 
 static cl_mem create(cl_context context, cl_mem_flags flags, const cl_image_format *format,
                      const cl_image_desc *given, void *ptr, cl_int *error) {
-    if (!given || given->num_mip_levels < 2) return next.clCreateImage(context, flags, format, given, ptr, error);
+    if (!given || !given->num_mip_levels) return next.clCreateImage(context, flags, format, given, ptr, error);
     struct chain *chain = calloc(1, sizeof *chain);
     cl_image_desc shape = *given;
     chain->count = shape.num_mip_levels, shape.num_mip_levels = 0;

@@ -154,7 +154,7 @@ class TexelChecks(WithinChecks):
             f"{what} at {_listed(points[row, : shape.rank])} gave {_listed(colours[row])}",
             [
                 f"allowed: {_choices(allowed, row, 4)}"
-                + (", by a bound of clcts's own" if is_ours else ""),
+                + (", by a bound that the specification does not set" if is_ours else ""),
                 f"from {', '.join(dict.fromkeys(texels))}",
                 f"exactly at {', '.join(map(spelled, points[row, : shape.rank]))}",
                 f"wrong: {len(rows)} of {len(points)} reads from {shape.text}",

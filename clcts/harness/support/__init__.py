@@ -33,13 +33,23 @@ from clcts.harness.values.numeric.ulps import ROUNDINGS, sticky_sum
 
 from .imaging.codes import CODE_KINDS, every_code, expect_every_code
 from .imaging.kernels import ImageWords, image_source, may_write, need_access
-from .imaging.launches import whole_points
-from .imaging.making import ACCESS_FLAGS, any_pitches, buffer_pitch_step, laid_out, listed_format
+from .imaging.launches import expect_same_reads, whole_points
+from .imaging.making import (
+    ACCESS_FLAGS,
+    any_pitches,
+    buffer_pitch_step,
+    laid_out,
+    listed_format,
+    tight_pitches,
+    uneven_pitches,
+)
 from .imaging.rules import an_image, image_rules
 from .imaging.runs import (
     IMAGE_KINDS,
     IN_BUFFER,
+    MAX,
     MIPMAPS,
+    ONE_LEVEL,
     RUNS,
     SPACIOUS,
     any_place,
@@ -48,5 +58,6 @@ from .imaging.runs import (
     image_choices,
     image_titles,
     limits_of,
+    most_levels,
     some_boxes,
 )

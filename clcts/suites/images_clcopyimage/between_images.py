@@ -9,6 +9,7 @@ from clcts.harness import (
     PLAIN,
     Fixture,
     Format,
+    MapFlags,
     MemFlags,
     MemType,
     Run,
@@ -56,7 +57,10 @@ def largest_copy(source: Twin, target: Twin) -> Triple:
 
 
 def _copy(t: Fixture, source: Twin, target: Twin) -> None:
-    """Small regions come first, while the two still differ everywhere."""
+    """Small regions come first, while the two still differ everywhere. The source gets its texels
+    through a map, and the last copy is seen through one."""
+    for twin in (source, target) if target.is_blank else (source,):
+        twin.map(twin.whole, MapFlags.WRITE).unmap()
     most = largest_copy(source, target)
     ends = [(x.shape.width - 1, x.shape.height - 1, x.shape.depth - 1) for x in (source, target)]
     for _ in range(2):
@@ -66,14 +70,16 @@ def _copy(t: Fixture, source: Twin, target: Twin) -> None:
     target.copy(source, (ends[0], (1, 1, 1)), ends[1])
     target.expect("after a copy of the last texel, the target")
     target.copy(source, (any_place(t, source.shape, most), most), any_place(t, target.shape, most))
-    target.expect(f"after a copy of {most}, the target")
+    target.expect(f"after a copy of {most}, the target", mapped=True)
     source.expect("the source")
 
 
 def _copy_each(
     t: Fixture, pair: tuple[MemType, MemType], runs: tuple[Run, Run], pixel: Format
 ) -> None:
-    sources, targets = (run.twins(t, kind, pixel) for run, kind in zip(runs, pair, strict=True))
+    sources, targets = (
+        run.twins(t, kind, pixel, blank=True) for run, kind in zip(runs, pair, strict=True)
+    )
     if MIPMAPS in runs:
         t.rng.shuffle(sources)
     for n in range(max(len(sources), len(targets))):
@@ -162,6 +168,20 @@ def test_between_kernels(t: Fixture, kind: MemType, format: Format) -> None:
         box = any_box(t, source.shape, largest_copy(source, target))
         target.copy(source, box, any_place(t, target.shape, box[1]))
     expect_reads(target)
+
+
+@suite.test(
+    cases=axes(
+        kind=OWN_MEMORY_TYPES,
+        storage={"none": MemFlags.NONE, "alloc_host_ptr": MemFlags.ALLOC_HOST_PTR},
+    )
+)
+def test_copy_as_first_use(t: Fixture, kind: MemType, storage: MemFlags) -> None:
+    """A copy may be the first command on its target."""
+    (source,) = PLAIN.twins(t, kind, UINT_BYTES)
+    target = Twin.blank(t, t.texels(source.shape, UINT_BYTES), storage)
+    target.copy(source, source.whole, (0, 0, 0))
+    target.expect()
 
 
 @suite.test(cases=axes(values=CODE_KINDS, format=FORMATS), effort=3)

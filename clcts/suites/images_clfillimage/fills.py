@@ -14,8 +14,10 @@ from clcts.harness import (
     Control,
     Fixture,
     Format,
+    MapFlags,
     MemType,
     Run,
+    Shape,
     Twin,
     any_box,
     axes,
@@ -42,16 +44,20 @@ from . import suite
 
 
 def _fill(t: Fixture, twin: Twin) -> None:
-    """The whole image comes last, so that the others lie among texels that differ."""
-    boxes = [*some_boxes(t, twin.shape, 3), twin.whole]
-    for box, colour in zip(boxes, t.colours(twin.shape.pixel, 4, beyond=False), strict=True):
-        twin.fill(box, colour)
+    """The whole image comes last, so that the others lie among texels that differ. Those are stored
+    through a map. Two fills have a texel's own colour, and are seen through one."""
+    pixel = twin.shape.pixel
+    twin.map(twin.whole, MapFlags.WRITE).unmap()
+    own = t.texels(Shape(MemType.IMAGE1D, 2), pixel).colours().reshape(-1, 4)
+    colours = *own.astype(pixel.colour_dtype), *t.colours(pixel, 2, beyond=False)
+    for n, box in enumerate([*some_boxes(t, twin.shape, 3), twin.whole]):
+        twin.fill(box, colours[n], exact=n < len(own), mapped=n < len(own))
 
 
 @for_each_kind(suite, axes(run=RUNS, format=FORMATS))
 def _filled(t: Fixture, kind: MemType, run: Run, format: Format) -> None:
     """A fill gives its region the converted colour, and changes nothing else."""
-    for twin in run.twins(t, kind, format):
+    for twin in run.twins(t, kind, format, blank=True):
         _fill(t, twin)
 
 
@@ -68,9 +74,10 @@ def test_2d_from_buffer(t: Fixture, format: Format) -> None:
 
 
 def _fill_with_each(t: Fixture, format: Format, colours: Array) -> None:
-    """Each fills the whole of a new image, since a few old texels could pass for its result."""
+    """Each fills the whole of a new image, since a few old texels could pass for its result.
+    For some images it is the first command."""
     for colour in writable(format, colours):
-        (twin,) = PLAIN.twins(t, MemType.IMAGE2D, format)
+        (twin,) = PLAIN.twins(t, MemType.IMAGE2D, format, blank=True)
         twin.fill(twin.whole, colour)
 
 

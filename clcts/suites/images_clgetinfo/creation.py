@@ -6,7 +6,6 @@ from clcts.harness import (
     IMAGE_TYPES,
     Fixture,
     Format,
-    Info,
     MemFlags,
     MemType,
     Numbers,
@@ -71,11 +70,10 @@ def test_other_calls(t: Fixture, call: tuple[str, MemType], pitched: bool) -> No
 def test_unused_extents(t: Fixture, kind: MemType) -> None:
     """The extents that an image's type lacks are not used, whatever they hold."""
     shape = any_shape(t, kind, listed_format(t, kind, UINT_BYTES))
-    model, fields = t.texels(shape, UINT_BYTES), shape.descriptor().fields
-    junk = {x: 3 for x in ("image_height", "image_depth", "image_array_size") if x not in fields}
+    model = t.texels(shape, UINT_BYTES)
     buffer = t.buffer(holding=model.data) if kind is MemType.IMAGE1D_BUFFER else None
     flags, data = (MemFlags.NONE, None) if buffer else (MemFlags.COPY_HOST_PTR, t.host(model.data))
-    descriptor = shape.descriptor(0, 0, buffer, **junk)
+    descriptor = replace(shape, unused=3).descriptor(0, 0, buffer)
     image = t.context.image_by("clCreateImage", shape, flags, shape.format(), descriptor, data)
     twin = Twin(t, image, model)
     twin.image.parent = buffer
@@ -90,7 +88,7 @@ def test_host_data_is_copied(t: Fixture, kind: MemType) -> None:
     twin = Twin.of(t, t.texels(shape, UINT_BYTES), MemFlags.COPY_HOST_PTR)
     host = (twin.image.parent or twin.image).host
     assert host
-    host.poison(twin.model.data)
+    host[: shape.size].poison(twin.model.data)
     twin.expect()
 
 
@@ -128,7 +126,6 @@ def test_image_of_image(t: Fixture, view: tuple[Format, ...]) -> None:
     shape = any_shape(t, MemType.IMAGE2D, first)
     twin = Twin.of(t, t.texels(shape, first), MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR)
     image = t.context.image(MemFlags.READ_ONLY, replace(shape, pixel=second), buffer=twin.image)
-    t.expect_info(image, Info.MEM_ASSOCIATED_MEMOBJECT, twin.image)
     expect_described(t, image)
     expect_reads(twin.viewed(image))
     twin.write(any_box(t, shape))

@@ -51,6 +51,8 @@ def expect_described(t: Fixture, image: Image) -> None:
     t.expect_info(image, Info.IMAGE_ARRAY_SIZE, layers)
     t.expect_info(image, Info.IMAGE_NUM_MIP_LEVELS, shape.levels)
     t.expect_info(image, Info.IMAGE_NUM_SAMPLES, 0)
+    if image.parent:
+        t.expect_info(image, Info.MEM_ASSOCIATED_MEMOBJECT, image.parent)
     if not isinstance(image.parent, Image):
         t.expect_info(image, Info.IMAGE_BUFFER, image.parent)
     if shape.kind is not MemType.IMAGE1D_BUFFER:
@@ -100,7 +102,6 @@ def test_2d_from_buffer(t: Fixture, format: Format) -> None:
     """A 2D image in a buffer tells its pitch, and names the buffer."""
     for twin in IN_BUFFER.twins(t, MemType.IMAGE2D, format):
         expect_described(t, twin.image)
-        t.expect_info(twin.image, Info.MEM_ASSOCIATED_MEMOBJECT, twin.image.parent)
 
 
 def _named(pair: tuple[int, int]) -> str:

@@ -40,6 +40,8 @@ from clcts.harness.support import (
     listed_format,
     may_write,
     some_boxes,
+    tight_pitches,
+    uneven_pitches,
 )
 
 from . import suite
@@ -49,7 +51,7 @@ WAYS = ("read", "write")
 
 def _transfer(t: Fixture, twin: Twin, is_pitched: bool) -> None:
     def pitches(box: Box) -> tuple[int, int]:
-        return any_pitches(t, twin.shape.sized(box[1])) if is_pitched else (0, 0)
+        return (uneven_pitches if is_pitched else tight_pitches)(t, twin.shape.sized(box[1]))
 
     twin.read(twin.whole, pitches(twin.whole))
     twin.write(twin.whole, pitches(twin.whole))
@@ -63,7 +65,7 @@ def _transfer(t: Fixture, twin: Twin, is_pitched: bool) -> None:
 @for_each_kind(suite, axes(run=RUNS, format=FORMATS))
 def _moved(t: Fixture, kind: MemType, run: Run, format: Format) -> None:
     """A read or a write moves its region of an image, and nothing else."""
-    for twin in run.twins(t, kind, format):
+    for twin in run.twins(t, kind, format, unused=t.rng.randint(0, 1)):
         _transfer(t, twin, run.have_pitches)
 
 
@@ -81,12 +83,12 @@ def test_2d_from_buffer(t: Fixture, format: Format) -> None:
         _transfer(t, twin, t.rng.random() < 0.5)
 
 
-GIVEN = ("row", "slice", "both", "tight", "ragged_slice")
+GIVEN = ("row", "slice", "both", "tight", "ragged_slice", "ragged_row")
 
 
 @suite.test(cases=axes(kind=IMAGE_TYPES, given=GIVEN, way=WAYS))
 def test_host_pitches(t: Fixture, kind: MemType, given: str, way: str) -> None:
-    """Each pitch may be given alone, and a slice need not be a whole number of rows."""
+    """Each pitch may be given alone, and need not be a whole number of rows or texels."""
     for run in PLAIN, PITCHES:
         (twin,) = run.twins(t, kind, t.rng.choice(RGBA_FORMATS))
         for box in twin.whole, any_box(t, twin.shape):
@@ -99,6 +101,7 @@ def test_host_pitches(t: Fixture, kind: MemType, given: str, way: str) -> None:
                 "both": (row, row * (rows + 2)),
                 "tight": (tight, tight * rows),
                 "ragged_slice": (row, row * rows + size),
+                "ragged_row": (tight + 1, 0),
             }[given]
             getattr(twin, way)(box, (row, (layer if part.has_slices else 0)))
             twin.expect()

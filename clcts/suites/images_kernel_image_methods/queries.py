@@ -117,7 +117,8 @@ def expect_answers(t: Fixture, images: Sequence[tuple[str, Image]]) -> None:
 @for_each_kind(suite, axes(run=RUNS, access=ACCESS[:2], format=FORMATS))
 def _answered(t: Fixture, kind: MemType, run: Run, access: str, format: Format) -> None:
     """A kernel is told an image's extents, channel order and data type."""
-    for image in dict.fromkeys(twin.image for twin in run.twins(t, kind, format, access)):
+    twins = run.twins(t, kind, format, access, unused=t.rng.randint(0, 1))
+    for image in dict.fromkeys(twin.image for twin in twins):
         expect_answers(t, [(access, image)])
 
 

@@ -1,15 +1,18 @@
 """cl_ext_image_from_buffer: an image of any type in a buffer."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from clcts.harness import (
+    FORMATS,
     IMAGE_TYPES,
     Buffer,
     Error,
     Fixture,
     Format,
+    Image,
     Info,
     Matrix,
     MemFlags,
@@ -31,8 +34,10 @@ from clcts.harness.support import (
 
 from . import suite
 from .requirements import (
+    ACCESS,
     BASE_ALIGNMENT,
     CASES,
+    EVERY_FORMAT,
     ROW_ALIGNMENT,
     SIZE,
     SLICE_ALIGNMENT,
@@ -49,7 +54,8 @@ def _test(upstream: str, cases: Matrix = CASES) -> Callable[[Callable[..., None]
 
 def _in_buffer(t: Fixture, kind: MemType, access: str, pixel: Format) -> tuple[Twin, Buffer]:
     shape, flags = any_shape(t, kind, listed_format(t, kind, pixel, access)), ACCESS_FLAGS[access]
-    model, pitches = t.texels(shape, pixel), aligned_pitches(t, shape, flags, 1)
+    shape = replace(shape, unused=t.rng.choice([0, 20]))
+    model, pitches = t.texels(shape, shape.pixel), aligned_pitches(t, shape, flags, 1)
     data = laid_out(model, pitches)
     size = max(int(required(t, SIZE, shape, flags, pitches)), len(data))
     buffer = t.buffer(holding=np.resize(data, size))
@@ -73,24 +79,34 @@ def _tells_pitches(t: Fixture, kind: MemType, access: str, format: Format) -> No
 
 
 @_test("image_from_buffer_read_positive")
-def _sees_buffer(t: Fixture, kind: MemType, access: str, format: Format) -> None:
-    """The host and a kernel find the buffer's data in the image, also after it is written anew."""
-    twin, buffer = _in_buffer(t, kind, access, format)
-    twin.expect()
-    twin.model.data[:] = t.texels(twin.shape, format).data
-    t.queue.write(buffer, t.host(laid_out(twin.model, twin.image.pitches)))
-    twin.expect("after a write to its buffer, the image")
-    if access == "read_only":
-        expect_reads(twin)
-
-
-@_test("image_from_buffer_fill_positive")
 def _fills_buffer(t: Fixture, kind: MemType, access: str, format: Format) -> None:
-    """A fill of the image is found in the buffer."""
+    """A kernel finds the buffer's data in the image, and a fill of that is found in the buffer."""
     twin, buffer = _in_buffer(t, kind, access, format)
+    if access != "write_only":
+        expect_reads(twin)
     twin.fill(any_box(t, twin.shape), t.colours(format, 1, beyond=False)[0])
     got = t.read(buffer, laid_out(twin.model, twin.image.pitches))
     t.expect_texels(got, twin.model, "the buffer", layout=twin.shape.layout(*twin.image.pitches))
+
+
+@_test("image_from_buffer_fill_positive", EVERY_FORMAT)
+def _sees_buffer(t: Fixture, kind: MemType, access: str, format: Format) -> None:
+    """What a write or a fill gives the buffer is found in the image, and in a copy of that."""
+    twin, buffer = _in_buffer(t, kind, access, format)
+    pixel = twin.shape.pixel
+    other = Twin.of(t, t.texels(twin.shape, pixel), ACCESS_FLAGS[access])
+    twin.expect()
+    for way in "write", "fill":
+        if way == "write":
+            twin.model.data[:] = t.texels(twin.shape, pixel).data
+            t.queue.write(buffer, t.host(laid_out(twin.model, twin.image.pitches)))
+        else:
+            twin.model.data[:] = t.rng.randint(0x10, 0x70)  # an ordinary number in any float
+            t.queue.fill(buffer, t.host(twin.model.data[:1]))
+        t.queue.finish()
+        other.copy(twin, twin.whole, (0, 0, 0))
+        twin.expect(f"after a {way} of its buffer, the image")
+        other.expect(f"after a {way} of the source's buffer, the target of a copy")
 
 
 @_test("image_from_small_buffer_negative")
@@ -98,25 +114,22 @@ def _too_small(t: Fixture, kind: MemType, access: str, format: Format) -> None:
     """A buffer that is too small for the texels is refused."""
     image = _in_buffer(t, kind, access, format)[0].image
     small = t.buffer(size=image.shape.size // 2)
-    also = [] if t.device.has("opencl_3_1") else [Error.INVALID_IMAGE_DESCRIPTOR]
-    with t.expect_error(
-        Error.INVALID_IMAGE_SIZE, "clCreateImage", sections.CREATING_IMAGES, also=also
-    ):
+    with t.expect_error(Error.INVALID_IMAGE_SIZE, "clCreateImage", sections.CREATING_IMAGES):
         t.context.image(ACCESS_FLAGS[access], image.shape, pitches=image.pitches, buffer=small)
 
 
 WRONG = {"row": ROW_ALIGNMENT, "slice": SLICE_ALIGNMENT, "base": BASE_ALIGNMENT}
 
 
-@_test("image_from_buffer_alignment_negative", axes(wrong=WRONG, kind=IMAGE_TYPES))
-def _misaligned(t: Fixture, wrong: int, kind: MemType) -> None:
-    """A pitch or a host pointer without the required alignment is refused."""
-    image = _in_buffer(t, kind, "read_only", UNORM_BYTES)[0].image
-    shape, (row, layer), flags = image.shape, image.pitches, MemFlags.READ_ONLY
-    step = row if wrong == SLICE_ALIGNMENT else shape.pixel.size
-    has_it = {ROW_ALIGNMENT: row, SLICE_ALIGNMENT: layer}.get(wrong, True)
-    if not has_it or step % required(t, wrong, shape, flags) == 0:
-        t.skip("such an image cannot lack this alignment")
+def _refuses_misaligned(t: Fixture, wrong: int, image: Image, flags: MemFlags) -> bool:
+    """Makes an image like this one, but off by a texel or a row, or by a byte if that would still
+    be aligned. Returns false if it cannot lack the alignment."""
+    shape, (row, layer) = image.shape, image.pitches
+    alignment = required(t, wrong, shape, flags)
+    if alignment == 1 or not {ROW_ALIGNMENT: row, SLICE_ALIGNMENT: layer}.get(wrong, True):
+        return False
+    unit = row if wrong == SLICE_ALIGNMENT else shape.pixel.size
+    step = unit if unit % alignment else 1
     if wrong == ROW_ALIGNMENT:
         row, layer = row + step, layer // row * (row + step)
     layer += step if wrong == SLICE_ALIGNMENT else 0
@@ -125,8 +138,25 @@ def _misaligned(t: Fixture, wrong: int, kind: MemType) -> None:
         step if wrong == BASE_ALIGNMENT else 0,
     )
     buffer = t.context.buffer(MemFlags.USE_HOST_PTR, len(host), host)
-    also = [Error.INVALID_IMAGE_DESCRIPTOR]
+    # A pitch must also be a whole number of texels or rows.
+    also = [Error.INVALID_IMAGE_DESCRIPTOR] if step != unit and wrong != BASE_ALIGNMENT else []
     with t.expect_error(
         Error.INVALID_IMAGE_FORMAT_DESCRIPTOR, "clCreateImage", sections.CREATING_IMAGES, also=also
     ):
         t.context.image(flags, shape, pitches=(row, layer), buffer=buffer)
+    return True
+
+
+@_test("image_from_buffer_alignment_negative", axes(wrong=WRONG, kind=IMAGE_TYPES))
+def _misaligned(t: Fixture, wrong: int, kind: MemType) -> None:
+    """A pitch or a host pointer without the required alignment is refused, in each format."""
+    listed_format(t, kind, UNORM_BYTES, "read_only")
+    refused = []
+    for pixel in FORMATS:
+        if usable := [x for x in ACCESS if t.context.has_format(ACCESS_FLAGS[x], kind, pixel)]:
+            access = t.rng.choice(usable)
+            with t.scope():
+                image = _in_buffer(t, kind, access, pixel)[0].image
+                refused.append(_refuses_misaligned(t, wrong, image, ACCESS_FLAGS[access]))
+    if not any(refused):
+        t.skip("such an image cannot lack this alignment")

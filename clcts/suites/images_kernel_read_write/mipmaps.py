@@ -5,7 +5,6 @@ from clcts.harness import (
     Filter,
     Fixture,
     Format,
-    Info,
     MemType,
     Sampling,
     axes,
@@ -14,7 +13,7 @@ from clcts.harness import (
 from clcts.harness.support import MIPMAPS, OWN_MEMORY_TYPES, UINT_BYTES, UNORM_BYTES
 
 from . import suite
-from .samplers import properties_of, sampler_with
+from .samplers import mip_sampler
 
 HOW = Sampling(Addressing.CLAMP_TO_EDGE, Filter.NEAREST, True)
 CASES = axes(kind=OWN_MEMORY_TYPES, format=(UNORM_BYTES, UINT_BYTES))
@@ -24,7 +23,7 @@ CASES = axes(kind=OWN_MEMORY_TYPES, format=(UNORM_BYTES, UINT_BYTES))
 def test_nearest_level(t: Fixture, kind: MemType, format: Format) -> None:
     """A read takes the level nearest its lod, the last beyond that, and level 0 without one."""
     levels = MIPMAPS.twins(t, kind, format, "read_only")
-    sampler = sampler_with(t, HOW, properties_of(HOW) | {Info.SAMPLER_MIP_FILTER_MODE: HOW.filter})
+    sampler = mip_sampler(t, HOW)
     expect_reads(levels[0], HOW)
     expect_reads(levels[0], HOW, level=("lod", -2))
     expect_reads(levels[-1], HOW, level=("lod", len(levels) + 3))

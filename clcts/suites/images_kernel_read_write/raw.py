@@ -7,6 +7,7 @@ import numpy as np
 from clcts.harness import (
     Array,
     Bytes,
+    Filter,
     Fixture,
     Format,
     MemFlags,
@@ -36,16 +37,23 @@ def packed(codes: Array, bits: int) -> Bytes:
 
 @suite.test(
     Tag.KHRONOS,
-    cases=axes(raw=RAW_FORMATS, sampler=[how for how in SAMPLINGS if how.is_exact]),
+    cases=axes(raw=RAW_FORMATS, sampler=[how for how in SAMPLINGS if how.filter is Filter.NEAREST]),
     needs=["cl_ext_image_raw10_raw12"],
 )
 def test_cl_ext_image_raw10_raw12(t: Fixture, raw: Format, sampler: Sampling) -> None:
-    """A read gives all the bits of a densely packed texel."""
+    """A read gives all the bits of a densely packed texel, whether the image was made from that or
+    it was written from padded rows."""
     shape = Shape(MemType.IMAGE2D, 4 * t.rng.randint(4, 16), t.rng.randint(5, 20), pixel=raw)
     model = t.texels(shape, raw)
     codes = model.codes() % (1 << BITS[raw])
-    flags = MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR
-    image = t.context.image(flags, shape, t.host(packed(codes, BITS[raw])))
-    twin = Twin(t, image, replace(model, data=as_bytes(codes)))
-    for whole in False, True:
-        expect_reads(twin, sampler, whole=whole)
+    rows = packed(codes, BITS[raw]).reshape(shape.height, -1)
+    made = t.context.image(MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR, shape, t.host(rows))
+    written, pitch = t.context.image(MemFlags.READ_ONLY, shape), shape.byte_region[0] + 8
+    padded = t.random(shape.height * pitch).reshape(shape.height, pitch)
+    padded[:, : rows.shape[1]] = rows
+    t.queue.write_image(written, t.host(padded), pitches=(pitch, 0))
+    for image in made, written:
+        twin = Twin(t, image, replace(model, data=as_bytes(codes)))
+        expect_reads(twin, sampler)
+        if sampler.is_exact:
+            expect_reads(twin, sampler, whole=True)

@@ -1,12 +1,17 @@
 """cl_ext_image_requirements_info: what an image would need, asked before it is made."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
 from clcts.harness import (
+    FORMATS,
     IMAGE_TYPES,
     POINTER_SIZE,
     QUERY_RULES,
     Arguments,
+    ChannelOrder,
+    ChannelType,
     Control,
     Error,
     Fixture,
@@ -36,8 +41,9 @@ CALL = "clGetImageRequirementsInfoEXT"
 NEEDS = ["cl_ext_image_requirements_info"]
 ROW_ALIGNMENT, SLICE_ALIGNMENT, BASE_ALIGNMENT, SIZE = 0x1290, 0x1291, 0x1292, 0x12B2
 MAX_WIDTH, MAX_HEIGHT, MAX_DEPTH, MAX_ARRAY_SIZE = range(0x12B3, 0x12B7)
-ACCESS = ("read_only", "write_only")
+ACCESS = ("read_only", "write_only", "either")
 CASES = axes(kind=IMAGE_TYPES, access=ACCESS, format=FEW_FORMATS)
+EVERY_FORMAT = axes(kind=IMAGE_TYPES, access=ACCESS, format=FORMATS)
 FLAT = Shape(MemType.IMAGE2D, 64, 8)
 
 
@@ -47,11 +53,13 @@ def required(
     shape: Shape | None,
     flags: MemFlags = MemFlags.NONE,
     pitches: tuple[int, int] = (0, 0),
+    any_format: bool = False,
 ) -> int:
     """The answer, once its size is checked. Without a shape it is for every image."""
     answer, size = t.output(4 if name >= MAX_WIDTH else POINTER_SIZE), t.output()
-    subject = (shape.format(), shape.descriptor(*pitches)) if shape else (None, None)
-    t.call(CALL, t.context, None, flags, *subject, name, len(answer), answer, size)
+    pixel = shape.format() if shape and not any_format else None
+    descriptor = shape.descriptor(*pitches) if shape else None
+    t.call(CALL, t.context, None, flags, pixel, descriptor, name, len(answer), answer, size)
     t.expect_number(f"the size of requirement {name:#x}", t.number(size), len(answer))
     (number,) = t.numbers(answer, len(answer))
     if name < SIZE:
@@ -64,18 +72,20 @@ def _limit_queries(shape: Shape) -> list[int]:
     return [*sides, MAX_ARRAY_SIZE] if shape.is_array else sides
 
 
-def _valid(t: Fixture, name: int = SIZE) -> Arguments:
+def _valid(t: Fixture, name: int) -> Arguments:
     subject = {"image_format": FLAT.format(), "image_desc": FLAT.descriptor()}
     return asking(t, name, context=t.context, flags=MemFlags.READ_WRITE, **subject)
 
 
-def _rules_test(name: str, rules: dict[str, Rule]) -> None:
+def _rules_test(name: str, rules: dict[str, Rule], queries: Sequence[int] = (SIZE,)) -> None:
     @suite.test(
         Tag.KHRONOS, name=f"test_{name.lower()}", upstream=name, cases=axes(rule=rules), needs=NEEDS
     )
     def test(t: Fixture, rule: Rule) -> None:
         """The query takes valid arguments, and refuses these."""
-        Control(CALL, sections.IMAGE_REQUIREMENTS, _valid).expect_refusal(t, rule)
+        for query in queries:
+            valid = partial(_valid, name=query)
+            Control(CALL, sections.IMAGE_REQUIREMENTS, valid).expect_refusal(t, rule)
 
 
 _rules_test(
@@ -93,7 +103,22 @@ _rules_test(
             Error.INVALID_IMAGE_DESCRIPTOR,
             {"image_desc": FLAT.descriptor(image_type=MemType.BUFFER)},
         ),
+        "short_limit": invalid(param_name=MAX_HEIGHT, param_value_size=3),
+        "every_flag": invalid(flags=2**64 - 1),
+        "order_unlike_type": Rule(
+            Error.INVALID_IMAGE_FORMAT_DESCRIPTOR,
+            {
+                "image_format": FLAT.format(
+                    image_channel_order=ChannelOrder.INTENSITY,
+                    image_channel_data_type=ChannelType.UNORM_SHORT_555,
+                )
+            },
+        ),
+        "no_width": Rule(
+            Error.INVALID_IMAGE_DESCRIPTOR, {"image_desc": Shape(MemType.IMAGE1D, 0).descriptor()}
+        ),
     },
+    (SIZE, ROW_ALIGNMENT),
 )
 _rules_test(
     "cl_image_requirements_size_ext_negative",
@@ -121,14 +146,17 @@ _rules_test(
 def test_cl_image_requirements_max_val_ext_positive(
     t: Fixture, kind: MemType, access: str, format: Format
 ) -> None:
-    """The largest extents are at least 1, and within the device's limits."""
+    """The largest extents for a format, and for any, are from 1 to the device's limits."""
     shape = Shape.of(kind, (2, 2, 2), listed_format(t, kind, format, access))
     for name, limit in zip(_limit_queries(shape), limits_of(shape), strict=True):
-        most = required(t, name, shape, ACCESS_FLAGS[access])
-        t.expect_in_order(f"1, the answer and {limit.name}", 1, most, t.query(t.device_id, limit))
+        for any_format in False, True:
+            most = required(t, name, shape, ACCESS_FLAGS[access], any_format=any_format)
+            t.expect_in_order(
+                f"1, the answer and {limit.name}", 1, most, t.query(t.device_id, limit)
+            )
 
 
-@suite.test(Tag.KHRONOS, cases=CASES, needs=NEEDS)
+@suite.test(Tag.KHRONOS, cases=EVERY_FORMAT, needs=NEEDS)
 def test_cl_image_requirements_size_ext_consistency(
     t: Fixture, kind: MemType, access: str, format: Format
 ) -> None:
@@ -160,12 +188,12 @@ def aligned_pitches(t: Fixture, shape: Shape, flags: MemFlags, spare: int) -> tu
     return row, -(-rows * row // step) * step
 
 
-@suite.test(Tag.KHRONOS, cases=axes(access=ACCESS, format=FEW_FORMATS), needs=NEEDS)
+@suite.test(Tag.KHRONOS, cases=axes(access=ACCESS, format=FORMATS), needs=NEEDS)
 def test_image2d_from_buffer_positive(t: Fixture, access: str, format: Format) -> None:
     """No 2D image needs more alignment than the device says that they all do."""
     shape = Shape(MemType.IMAGE2D, 64, 8, pixel=listed_format(t, MemType.IMAGE2D, format, access))
     base = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
     for name, texels in (ROW_ALIGNMENT, buffer_pitch_step(t)), (BASE_ALIGNMENT, base):
         own, general = required(t, name, shape, ACCESS_FLAGS[access]), required(t, name, None)
-        t.expect_in_order("its alignment and the device's", own, texels * format.size)
+        t.expect_in_order("its alignment and the device's", own, texels * shape.pixel.size)
         t.expect_in_order("its alignment and that for any image", own, general)

@@ -19,6 +19,7 @@ from clcts.harness import (
     Sampling,
     Source,
     Tag,
+    Twin,
     axes,
     expect_reads,
     expect_writes,
@@ -143,6 +144,21 @@ def test_sampler_with_properties(t: Fixture, sampler: Sampling) -> None:
         expect_reads(twin, sampler_with(t, sampler, properties))
 
 
+def mip_sampler(t: Fixture, how: Sampling) -> Sampler:
+    """It has the same filter between levels as within one."""
+    return sampler_with(t, how, properties_of(how) | {Info.SAMPLER_MIP_FILTER_MODE: how.filter})
+
+
+def expect_layer_ties(t: Fixture, twin: Twin, how: Sampling) -> None:
+    """Reads of an array, halfway between its layers and just beside that."""
+    points = aimed_points(twin.shape, how, t.array(UINT, (POINTS, 4)), tight=True)
+    axis = twin.shape.dimensions
+    ties = np.arange(-2, twin.shape.region[axis] + 1) + 0.5
+    beside = ties[:, None] + [0, -(2.0**-25), -(2.0**-10), 2.0**-10]
+    points[:, axis] = np.resize(beside, POINTS)
+    expect_reads(twin, how, points, tight=True)
+
+
 @suite.test(
     cases=axes(
         kind=(MemType.IMAGE1D_ARRAY, MemType.IMAGE2D_ARRAY),
@@ -151,14 +167,48 @@ def test_sampler_with_properties(t: Fixture, sampler: Sampling) -> None:
 )
 def test_layer_ties(t: Fixture, kind: MemType, sampler: Sampling) -> None:
     """A layer's index is rounded to even and clamped, whatever the sampler."""
+    expect_layer_ties(t, PLAIN.twins(t, kind, UNORM_BYTES, "read_only")[0], sampler)
+
+
+FILTERS = [how for how in SAMPLINGS if how.filter is Filter.LINEAR]
+
+
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, sampler=FILTERS, format=RGBA_FLOATS))
+def test_any_weights(t: Fixture, kind: MemType, sampler: Sampling, format: Format) -> None:
+    """A filter is within the loose bound wherever the point lies, also among texels that are 0."""
+    (twin,) = PLAIN.twins(t, kind, format, "read_only", tame=True)
+    twin.model.rows[t.array(UINT, twin.shape.count) % 4 == 0] = 0
+    t.queue.write_image(twin.image, t.host(twin.model.data))
+    expect_reads(twin, sampler)
+
+
+WRAPPING = [how for how in SAMPLINGS if "REPEAT" in how.addressing.name]
+
+
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, sampler=WRAPPING))
+def test_far_repeats(t: Fixture, kind: MemType, sampler: Sampling) -> None:
+    """An image is still repeated 16 sides away from 0."""
     (twin,) = PLAIN.twins(t, kind, UNORM_BYTES, "read_only")
-    points, axis = (
-        aimed_points(twin.shape, sampler, t.array(UINT, (POINTS, 4))),
-        twin.shape.rank - 1,
-    )
-    ties = np.resize(np.arange(-2, twin.shape.region[axis] + 1) + 0.5, POINTS)
-    points[:, axis] = ties + t.rng.choices([0, 0, -(2.0**-10), 2.0**-10], k=POINTS)
+    bits, axes_used = t.array(UINT, (2, POINTS, 4)), slice(twin.shape.dimensions)
+    points = aimed_points(twin.shape, sampler, bits[0])
+    points[:, axes_used] += 2 * (bits[1, :, axes_used] % 17).astype(np.float32) - 16
     expect_reads(twin, sampler, points)
+
+
+ODD_FLOATS = {
+    "negative_zero": [-0.0],
+    "tiny": [2.0**-126, -(2.0**-126), -(2.0**-60)],
+    "far": [2.0**20 + 0.5, -(2.0**23), 2.0**24 + 2, 2.0**30, -(2.0**30)],
+}
+
+
+@suite.test(cases=axes(values=ODD_FLOATS, kind=OWN_MEMORY_TYPES))
+def test_odd_float_coordinates(t: Fixture, values: list[float], kind: MemType) -> None:
+    """A nearest sampler takes the floor of an unnormalised coordinate, without loss."""
+    (twin,) = PLAIN.twins(t, kind, FOUR_UINTS, "read_only")
+    how, bits = Sampling(Addressing.CLAMP, Filter.NEAREST, False), t.array(UINT, (POINTS, 4))
+    odd = np.array(values, np.float32)[bits % len(values)]
+    expect_reads(twin, how, np.where(bits >> 30, aimed_points(twin.shape, how, bits), odd))
 
 
 @suite.test(cases=axes(kind=OWN_MEMORY_TYPES, mode=(Addressing.CLAMP, Addressing.CLAMP_TO_EDGE)))

@@ -11,16 +11,28 @@ from clcts.harness import (
     Filter,
     Fixture,
     Format,
+    MemFlags,
     MemType,
     Run,
     Sampling,
+    Shape,
+    Twin,
     axes,
     expect_reads,
     expect_writes,
 )
-from clcts.harness.support import IMAGE_KINDS, IN_BUFFER, RUNS, SAMPLINGS, for_each_kind
+from clcts.harness.support import (
+    IMAGE_KINDS,
+    IN_BUFFER,
+    MAX,
+    ONE_LEVEL,
+    RUNS,
+    SAMPLINGS,
+    for_each_kind,
+)
 
 from . import suite
+from .samplers import expect_layer_ties, mip_sampler
 
 POINTS = 512
 SAMPLED_KINDS = {name: x for name, x in IMAGE_KINDS.items() if x is not MemType.IMAGE1D_BUFFER}
@@ -28,13 +40,15 @@ SAMPLED_KINDS = {name: x for name, x in IMAGE_KINDS.items() if x is not MemType.
 
 @dataclass(frozen=True)
 class Use:
-    """Reads with each of `samplings`, or without any a write."""
+    """Reads with each of `samplings`, or without any a write. With `ties` the reads are between an
+    array's layers, with one of the samplers."""
 
     run: Run
     name: str
     samplings: Sequence[Sampling] = ()
     access: str = "read_only"
     declared: bool = False
+    ties: bool = False
 
     @property
     def label(self) -> str:
@@ -50,15 +64,51 @@ def _with_each_mode(run: Run, filter: Filter) -> list[Sampling]:
     return [Sampling(mode, filter, "REPEAT" in mode.name or run.have_levels) for mode in modes]
 
 
-def _uses(*runs: Run) -> list[Use]:
+def _uses(kind: MemType) -> list[Use]:
+    runs = *RUNS, *([IN_BUFFER] if kind is MemType.IMAGE2D else [])
     declared = TO_EDGE, Sampling(Addressing.REPEAT, Filter.LINEAR, True)
+    ties = [Use(PLAIN, f"ties_{x.label}", _with_each_mode(PLAIN, x), ties=True) for x in Filter]
     return [
         *(Use(PLAIN, how.label, [how]) for how in SAMPLINGS),
         *(Use(PLAIN, f"declared_{how.filter.label}", [how], declared=True) for how in declared),
         Use(PLAIN, "read_write", access="read_write"),
         *(Use(run, x.label, _with_each_mode(run, x)) for run in runs[1:] for x in Filter),
         *(Use(run, "write", access="write_only") for run in runs),
+        *(ties if Shape(kind, 1).is_array else []),
     ]
+
+
+def _sample(t: Fixture, twin: Twin, use: Use) -> None:
+    level, count = ("lod", twin.level) if twin.levels else None, POINTS // len(use.samplings)
+    for how in use.samplings:
+        sampler = mip_sampler(t, how) if level and t.device.has("opencl_2_0") else how
+        expect_reads(twin, sampler, declared=use.declared, tight=True, level=level, count=count)
+        if how.is_exact and use.run is PLAIN and not use.declared:
+            expect_reads(twin, how, whole=True)
+
+
+def _any_writer(t: Fixture, kind: MemType, run: Run, pixel: Format) -> tuple[str, str]:
+    """The access that an image is made for, and the qualifier of a kernel that writes it. For the
+    plain run `read_write` is a use of its own, and mip levels do not have it."""
+    t.need("images_3d" if kind is MemType.IMAGE3D else "images")
+    choices = [("write_only", "write_only")]
+    if t.context.has_format(MemFlags.READ_WRITE, kind, pixel):
+        choices.append(("either", "write_only"))
+    may_do_both = run is not PLAIN and not run.have_levels and t.device.has("images_read_write")
+    if may_do_both and t.context.has_format(MemFlags.KERNEL_READ_AND_WRITE, kind, pixel):
+        choices.append(("read_write", "read_write"))
+    return t.rng.choice(choices)
+
+
+def _write(t: Fixture, kind: MemType, use: Use, pixel: Format, unused: int) -> None:
+    made_for = qualifier = use.access
+    if use.access == "write_only":
+        made_for, qualifier = _any_writer(t, kind, use.run, pixel)
+    run = t.rng.choice([use.run, use.run, ONE_LEVEL]) if use.run.have_levels else use.run
+    for twin in run.twins(t, kind, pixel, made_for, blank=run is not MAX, unused=unused):
+        expect_writes(twin, access=qualifier)
+        if use.access == "read_write":
+            expect_reads(twin, access=use.access)
 
 
 def _stream(t: Fixture, kind: MemType, use: Use, format: Format) -> None:
@@ -66,22 +116,15 @@ def _stream(t: Fixture, kind: MemType, use: Use, format: Format) -> None:
     is_filtered = any(how.filter is Filter.LINEAR for how in use.samplings)
     if is_filtered and format.suffix != "f":
         t.skip("integers cannot be filtered")
-    for twin in use.run.twins(t, kind, format, use.access, tame=is_filtered):
-        level = ("lod", twin.level) if twin.levels else None
-        for how in use.samplings:
-            expect_reads(
-                twin, how, declared=use.declared, level=level, count=POINTS // len(use.samplings)
-            )
-            if how.is_exact and use.run is PLAIN and not use.declared:
-                expect_reads(twin, how, whole=True)
-        if not use.samplings:
-            expect_writes(twin, access=use.access)
-        if use.access == "read_write":
-            expect_reads(twin, access=use.access)
+    unused = t.rng.randint(0, 1)
+    if not use.samplings:
+        return _write(t, kind, use, format, unused)
+    for twin in use.run.twins(t, kind, format, use.access, tame=is_filtered, unused=unused):
+        if use.ties:
+            expect_layer_ties(t, twin, t.rng.choice(use.samplings))
+        else:
+            _sample(t, twin, use)
 
 
 for _name, _kind in SAMPLED_KINDS.items():
-    _cases = axes(
-        use=_uses(*RUNS, *([IN_BUFFER] if _kind is MemType.IMAGE2D else [])), format=FORMATS
-    )
-    for_each_kind(suite, _cases, {_name: _kind})(_stream)
+    for_each_kind(suite, axes(use=_uses(_kind), format=FORMATS), {_name: _kind})(_stream)

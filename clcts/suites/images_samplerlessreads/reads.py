@@ -1,4 +1,4 @@
-"""Reads at whole coordinates, which are judged by the model and not by a sampled read."""
+"""Reads at whole coordinates, which are judged by the model and by a sampled read."""
 
 from clcts.harness import (
     FORMATS,
@@ -19,6 +19,7 @@ from clcts.harness.support import (
     RUNS,
     SPACIOUS,
     expect_every_code,
+    expect_same_reads,
     for_each_kind,
 )
 
@@ -32,6 +33,10 @@ def _read(t: Fixture, kind: MemType, run: Run, access: str, format: Format) -> N
     """A read gives the texel's colour, with 0 for the channels that it lacks and 1 for alpha."""
     for twin in run.twins(t, kind, format, access):
         expect_reads(twin, access=access)
+        # The model leaves a choice only for a normalised format.
+        can_sample = access == "read_only" and kind is not MemType.IMAGE1D_BUFFER
+        if run is PLAIN and can_sample and format.is_normalized:
+            expect_same_reads(twin)
 
 
 @suite.test(cases=axes(access=ACCESS, format=FORMATS))

@@ -106,6 +106,18 @@ kernel void look({access} {words.c_type} image,{more}
 
 
 @cache
+def comparing(words: ImageWords) -> Source:
+    """The kernel `compare`, which marks the lanes that a sampler changes."""
+    return image_source(f"""
+kernel void compare(read_only {words.c_type} image, sampler_t how,
+                    global const int4 *at, global int4 *differ)
+{{
+    size_t i = get_global_id(0);
+    differ[i] = {words.read("image", "at[i]")} != {words.read("image", "at[i]", "how")};
+}}""")
+
+
+@cache
 def writing(words: ImageWords, access: str, has_level: bool) -> Source:
     """The kernel `paint`."""
     return image_source(f"""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from clcts.harness.objects.image import Sampler
 from clcts.harness.objects.program import Argument, Kernel
 from clcts.harness.values.data import Array
 from clcts.harness.values.elements import FLOAT, UINT
-from clcts.harness.values.images.colours import when_written
+from clcts.harness.values.images.colours import HALF_ROUNDINGS, when_written
 from clcts.harness.values.images.sampling import SAMPLERLESS, Sampling, aimed_points
 from clcts.harness.values.images.texels import Written
+from clcts.harness.values.numeric.allowed import Allowed
 from clcts.harness.values.numeric.floats import is_subnormal
 
-from .kernels import ImageWords, need_access, reading, writing
+from .kernels import ImageWords, comparing, need_access, reading, writing
 from .twin import Twin
 
 # Every launch has groups of one size, since some drivers compile a kernel again for each.
@@ -60,12 +62,14 @@ def expect_reads(
     half: bool = False,
     declared: bool = False,
     whole: bool = False,
+    tight: bool = False,
     count: int = 8 * GROUP,
     level: tuple[str, float] | None = None,
 ) -> None:
     """A kernel reads the model's colours: by default at `count` aimed points, which are integers if
     `whole`, or without a sampler at `some_texels`. A `declared` sampler is a constant of the
-    program. `level` has the call's last arguments, and the value of `lod` in them."""
+    program. `level` has the call's last arguments, and the value of `lod` in them. A filter is
+    held to upstream's bound if `tight`."""
     t, shape = twin.t, twin.shape
     settings = how.settings if isinstance(how, Sampler) else how or SAMPLERLESS
     need_access(t, shape, access, half)
@@ -75,7 +79,7 @@ def expect_reads(
         if shape.pixel.dtype.kind == "f" and t.device.has("embedded"):
             t.need("opencl_2_0")
     if points is None and how:
-        points = aimed_points(shape, settings, t.array(UINT, (count, 4)), whole)
+        points = aimed_points(shape, settings, t.array(UINT, (count, 4)), whole, tight)
     elif points is None:
         points = whole_points(twin, some_texels(twin))
     if isinstance(how, Sampling) and not declared:
@@ -93,7 +97,7 @@ def expect_reads(
     def look(some: range) -> None:
         at = points[some.start : some.stop]
         padded = np.resize(at, (-(-len(at) // GROUP) * GROUP, 4))
-        allowed = twin.model.sampled(settings, at, np.dtype(np.float16) if half else None)
+        allowed = twin.model.sampled(settings, at, np.dtype(np.float16) if half else None, tight)
         arrays = padded, np.resize(allowed.poison(), padded.size)
         inputs, out = (t.buffer(_COPIED, holding=x) for x in arrays)
         _launch(twin, kernel, [*given, inputs, out], len(at))
@@ -103,6 +107,35 @@ def expect_reads(
         t.narrowing(look, range(len(points)), GROUP)
     else:  # without the wait for every queue that ends a scope
         look(range(len(points)))
+
+
+@named
+def expect_same_reads(twin: Twin) -> None:
+    """A read without a sampler gives the very numbers that a read with its settings does."""
+    t, how = twin.t, SAMPLERLESS
+    texels = some_texels(twin)
+    points = whole_points(twin, np.resize(texels, -(-len(texels) // GROUP) * GROUP))
+    zeros = np.zeros(points.size, np.int32)
+    same = Allowed.between(zeros, zeros)
+    sampler = t.context.sampler(how.addressing, how.filter, normalized=how.normalized)
+    at, out = t.buffer(_COPIED, holding=points), t.buffer(_COPIED, unlike=same)
+    kernel = t.kernel(comparing(ImageWords.of(twin.shape)), "compare")
+    _launch(twin, kernel, [sampler, at, out], len(points))
+    t.expect_within(out, same, "a read without a sampler != one with", inputs=[points], width=4)
+
+
+def _expect_one_rounding(twin: Twin, written: Written) -> None:
+    """The halves that a kernel stored are all rounded in the same one of the two modes."""
+    pixel, codes = twin.shape.pixel, twin.model.codes(written.texels).reshape(-1)
+    misses = []
+    for rounding in HALF_ROUNDINGS:
+        allowed = when_written(pixel, written.colours, roundings=[rounding])
+        if not (count := np.count_nonzero(~allowed.holds(codes))):
+            return
+        misses.append((count, rounding, allowed))
+    _, rounding, allowed = min(misses)
+    what = f"after a write that mostly rounded as {rounding}, the image"
+    twin.expect(what, replace(written, allowed=allowed))
 
 
 def _as_halves(t: Fixture, colours: Array) -> Array:
@@ -126,14 +159,17 @@ def expect_writes(
     deferred: bool = False,
 ) -> None:
     """A kernel stores a colour in each of the texels, and leaves the others. By default that is
-    seeded colours in most of `some_texels`. `deferred` is as for `Twin.converted`."""
+    seeded colours in most of `some_texels`, or in all of a blank image. `deferred` is as for
+    `Twin.converted`."""
     t, pixel = twin.t, twin.shape.pixel
     need_access(t, twin.shape, access, half)
     if pixel.is_srgb:
         t.need("cl_khr_srgb_image_writes")
     if twin.level:
         t.need("cl_khr_mipmap_image_writes")
-    if texels is None:
+    if texels is None and twin.is_blank:
+        texels = some_texels(twin, twin.shape.count)
+    elif texels is None:
         texels = some_texels(twin)
         texels = texels[len(texels) // 8 :]
     if colours is None:
@@ -147,3 +183,5 @@ def expect_writes(
     _launch(twin, t.kernel(writing(words, access, has_level), "paint"), given, len(texels))
     written = Written(texels, colours, when_written(pixel, colours, language=t.device.language))
     twin.converted(written, f"after write_image{words.suffix}", deferred)
+    if pixel.dtype == "f2" and not half:
+        _expect_one_rounding(twin, written)

@@ -10,14 +10,12 @@ from clcts.harness.cases.matrix import TAKES_HOST
 from clcts.harness.cl.enums import Error, Info, MemFlags, MemType
 from clcts.harness.cl.outcomes import DriverError
 from clcts.harness.fixture import Fixture
-from clcts.harness.objects.host import HostMemory
 from clcts.harness.objects.image import Image
 from clcts.harness.values.data import Bytes
 from clcts.harness.values.images.formats import PIXEL_SIZE, RGBA_FORMATS, Format
 from clcts.harness.values.images.shape import Shape
 from clcts.harness.values.images.texels import Texels
 
-_NOT_THIS_FORMAT = Error.IMAGE_FORMAT_NOT_SUPPORTED, Error.INVALID_IMAGE_FORMAT_DESCRIPTOR
 ACCESS_FLAGS = {
     "read_only": MemFlags.READ_ONLY,
     "write_only": MemFlags.WRITE_ONLY,
@@ -49,13 +47,36 @@ def any_pitches(t: Fixture, shape: Shape, step: int = 1) -> tuple[int, int]:
     return row, (row * rows if shape.has_slices else 0)
 
 
+def uneven_pitches(t: Fixture, shape: Shape) -> tuple[int, int]:
+    """The rows are padded, or the slices, or both. The slice pitch may be left out."""
+    tight, size = shape.byte_region[0], shape.pixel.size
+    row = tight + size * t.rng.choice([t.rng.randint(1, 9), t.rng.randint(1, 64)])
+    choices = [any_pitches(t, shape), (row, 0)]
+    if shape.rank == 3:
+        choices += [(row, row * shape.height), (tight, tight * (shape.height + 2))]
+    return t.rng.choice(choices)
+
+
+def tight_pitches(t: Fixture, shape: Shape) -> tuple[int, int]:
+    """Pitches without padding, which may be given or left out."""
+    row = shape.byte_region[0]
+    layer = row * (shape.height if shape.rank == 3 else 1) if shape.has_slices else 0
+    return t.rng.choice([(0, 0), (row, 0), (row, layer)])
+
+
+def any_skew(t: Fixture, pixel: Format) -> int:
+    """For the host's texels, which need only be aligned to one of them."""
+    return t.rng.choice([0, 16, 48, pixel.size if pixel.size.bit_count() == 1 else 0])
+
+
 def laid_out(model: Texels, pitches: tuple[int, int]) -> Bytes:
     """The model's bytes among junk, with every row and slice padded in full."""
     shape = model.shape
-    if not any(pitches):
-        return model.data
     layout = shape.layout(*pitches)
-    data = np.full(layout.pitches(shape.byte_region)[1] * shape.depth, 0x6B, np.uint8)
+    size = layout.pitches(shape.byte_region)[1] * shape.depth
+    if size == shape.size:
+        return model.data
+    data = np.full(size, 0x6B, np.uint8)
     layout.view(data, shape.byte_region)[:] = model.view(((0, 0, 0), shape.region))
     return data
 
@@ -72,18 +93,26 @@ def buffer_pitch_step(t: Fixture) -> int:
 
 
 def _in_buffer(
-    t: Fixture, shape: Shape, flags: MemFlags, host: HostMemory, pitches: tuple[int, int]
+    t: Fixture, shape: Shape, flags: MemFlags, data: Bytes, pitches: tuple[int, int]
 ) -> Image:
+    """The buffer may be longer than the image, and may have its access flag."""
     storage = flags & (TAKES_HOST | MemFlags.ALLOC_HOST_PTR)
+    access = t.rng.choice([MemFlags.NONE, flags & (MemFlags.READ_ONLY | MemFlags.WRITE_ONLY)])
+    if spare := t.rng.choice([0, t.rng.randint(1, 9)]):
+        data = np.concatenate([data, t.random(spare * shape.pixel.size)])
     if storage & TAKES_HOST:
-        buffer = t.context.buffer(storage, len(host), host)
+        texels = 0
+        if storage & MemFlags.USE_HOST_PTR and _has_2d_in_buffers(t):
+            texels = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
+        host = t.host(data, alignment=texels * PIXEL_SIZE)
+        buffer = t.context.buffer(storage | access, len(host), host)
     else:
-        buffer = t.buffer(storage, holding=host.data)
+        buffer = t.buffer(storage | access, holding=data)
     try:
         return t.context.image(flags ^ storage, shape, pitches=pitches, buffer=buffer)
     except DriverError as error:
         is_rare = shape.kind is MemType.IMAGE2D and shape.pixel not in RGBA_FORMATS
-        if is_rare and error.code in _NOT_THIS_FORMAT:
+        if is_rare and error.code == Error.INVALID_IMAGE_FORMAT_DESCRIPTOR:
             t.skip("the device does not put 2D images of this format in a buffer")
         raise
 
@@ -92,13 +121,11 @@ def make_image(
     t: Fixture, model: Texels, flags: MemFlags, pitches: tuple[int, int], in_buffer: bool
 ) -> Image:
     """The host-pointer flags are those of the buffer, for an image in one."""
-    shape, data, texels = model.shape, laid_out(model, pitches), 0
+    shape, data = model.shape, laid_out(model, pitches)
     t.fit(len(data))
-    if flags & MemFlags.USE_HOST_PTR and _has_2d_in_buffers(t):
-        texels = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
-    host = t.host(data, alignment=texels * PIXEL_SIZE)
     if in_buffer:
-        return _in_buffer(t, shape, flags, host, pitches)
+        return _in_buffer(t, shape, flags, data, pitches)
+    host = t.host(data, any_skew(t, shape.pixel))
     if flags & TAKES_HOST:
         return t.context.image(flags, shape, host, pitches=pitches)
     image = t.context.image(flags, shape)

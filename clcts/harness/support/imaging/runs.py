@@ -8,13 +8,20 @@ from dataclasses import dataclass, replace
 from clcts.harness.cases.effects import Effect
 from clcts.harness.cases.matrix import HOST_FLAGS, TAKES_HOST, Matrix
 from clcts.harness.cases.suite import Suite, Tag
-from clcts.harness.cl.enums import ChannelOrder, ChannelType, Info, MemType
+from clcts.harness.cl.enums import ChannelOrder, ChannelType, Info, MemFlags, MemType
 from clcts.harness.fixture import Fixture
 from clcts.harness.values.images.formats import FEW_FORMATS, FORMATS, Format
 from clcts.harness.values.images.shape import Box, Shape, with_axis
 from clcts.harness.values.rect import Triple
 
-from .making import ACCESS_FLAGS, any_pitches, buffer_pitch_step, listed_format
+from .making import (
+    ACCESS_FLAGS,
+    any_pitches,
+    buffer_pitch_step,
+    listed_format,
+    tight_pitches,
+    uneven_pitches,
+)
 from .twin import Twin
 
 # The types by upstream's names for them.
@@ -58,10 +65,18 @@ def _usual(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
     return [any_shape(t, kind, pixel)]
 
 
+def most_levels(shape: Shape) -> int:
+    return max(shape.region[: shape.dimensions]).bit_length()
+
+
 def _with_levels(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
     shape = any_shape(t, kind, pixel)
-    most = max(shape.region[: shape.dimensions]).bit_length()
-    return [replace(shape, levels=t.rng.choice([most, 3]))]
+    most = most_levels(shape)
+    return [replace(shape, levels=t.rng.choice([most, t.rng.randint(2, most)]))]
+
+
+def _with_one_level(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
+    return [replace(any_shape(t, kind, pixel), levels=1)]
 
 
 def _small(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
@@ -99,7 +114,7 @@ def _spacious(t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
 @dataclass(frozen=True)
 class Run:
     """A choice of sizes and storage for images. `sizes` draws their shapes. They lie `in_buffer`,
-    or else have any host flags; only those that take a pointer, if they `have_pitches`."""
+    or else have one of `storages`; only those that take a pointer, if they `have_pitches`."""
 
     label: str
     needs: tuple[str, ...] = ()
@@ -107,31 +122,54 @@ class Run:
     have_pitches: bool = False
     have_levels: bool = False
     in_buffer: bool = False
+    storages: tuple[MemFlags, ...] = tuple(HOST_FLAGS.values())
 
     def shapes(self, t: Fixture, kind: MemType, pixel: Format) -> list[Shape]:
         return self.sizes(t, kind, pixel)
 
+    def _pitches(self, t: Fixture, shape: Shape, storage: MemFlags) -> tuple[int, int]:
+        if self.in_buffer:
+            return any_pitches(t, shape, buffer_pitch_step(t))
+        if shape.kind is MemType.IMAGE1D_BUFFER or not storage & TAKES_HOST:
+            return 0, 0
+        if not self.have_pitches:
+            return tight_pitches(t, shape)
+        # A row pitch of as many texels as there are rows has a test of its own, `coinciding_sizes`.
+        while (pitches := uneven_pitches(t, shape))[0] == shape.height * shape.pixel.size:
+            pass
+        return pitches
+
     def twins(
-        self, t: Fixture, kind: MemType, pixel: Format, access: str = "", tame: bool = False
+        self,
+        t: Fixture,
+        kind: MemType,
+        pixel: Format,
+        access: str = "",
+        tame: bool = False,
+        *,
+        blank: bool = False,
+        unused: int = 0,
     ) -> list[Twin]:
         """New images, or the levels of one, for a kernel's `access`. Without that they have any
-        access for which the format is listed. Their floats are near 1 if `tame`."""
+        access for which the format is listed. Their floats suit a filter if `tame`. With `blank`,
+        those that are not made from data stay so. `unused` is as in a `Shape`."""
         if not access:
             listed = (x for x in ACCESS_FLAGS if x != "read_write")
             usable = [x for x in listed if t.context.has_format(ACCESS_FLAGS[x], kind, pixel)]
             access = t.rng.choice(usable or ["either"])
         pixel, flags, twins = listed_format(t, kind, pixel, access), ACCESS_FLAGS[access], []
+        storages = [x for x in self.storages if x & TAKES_HOST or not self.have_pitches]
+        in_buffer = self.in_buffer or kind is MemType.IMAGE1D_BUFFER
         for shape in self.shapes(t, kind, pixel):
             if self.have_levels:
                 return Twin.mipmapped(t, shape, flags, tame)
-            storages, pitches = list(HOST_FLAGS.values()), (0, 0)
-            if self.in_buffer:
-                pitches = any_pitches(t, shape, buffer_pitch_step(t))
-            elif self.have_pitches:
-                storages = [storage for storage in storages if storage & TAKES_HOST]
-                pitches = (0, 0) if kind is MemType.IMAGE1D_BUFFER else any_pitches(t, shape)
-            model, storage = t.texels(shape, pixel, tame=tame), t.rng.choice(storages)
-            twins.append(Twin.of(t, model, flags | storage, pitches, in_buffer=self.in_buffer))
+            model = t.texels(replace(shape, unused=unused), pixel, tame=tame)
+            storage = t.rng.choice(storages)
+            if blank and not in_buffer and not storage & TAKES_HOST:
+                twins.append(Twin.blank(t, model, flags | storage))
+            else:
+                pitches = self._pitches(t, shape, storage)
+                twins.append(Twin.of(t, model, flags | storage, pitches, in_buffer=in_buffer))
         return twins
 
 
@@ -142,6 +180,7 @@ MAX = Run("max", sizes=_largest)
 IN_BUFFER = Run("buffer", in_buffer=True)
 SPACIOUS = Run("megabytes", sizes=_spacious)
 MIPMAPS = Run("mipmaps", ("cl_khr_mipmap_image",), _with_levels, have_levels=True)
+ONE_LEVEL = replace(MIPMAPS, sizes=_with_one_level)
 RUNS = (PLAIN, PITCHES, SMALL, MAX, MIPMAPS)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,10 @@ from clcts.harness.values.numeric.floats import around, converted, is_subnormal,
 from .formats import Format
 
 # How far, in codes, what is stored may be from the exact value. A fill has no stated bound, so
-# either neighbour will do.
-WRITE_REACH, FILL_REACH = 0.6, 1 - 1e-9
+# either neighbour will do, unless the colour is a code's own.
+WRITE_REACH, FILL_REACH, CODE_REACH = 0.6, 1 - 1e-9, 0.5
+# Either of these may turn a float into a half.
+HALF_ROUNDINGS = ("rte", "rtz")
 
 # Which of red, green, blue and alpha each stored channel gives. It is written from the first.
 _GIVES = {"r": [0], "g": [1], "b": [2], "a": [3], "i": [0, 1, 2, 3], "l": [0, 1, 2], "d": [0]}
@@ -97,7 +100,12 @@ def when_read(
 
 
 def when_written(
-    pixel: Format, colours: Array, reach: float = WRITE_REACH, *, language: str = "CL3.0"
+    pixel: Format,
+    colours: Array,
+    reach: float = WRITE_REACH,
+    *,
+    language: str = "CL3.0",
+    roundings: Sequence[str] = HALF_ROUNDINGS,
 ) -> Allowed:
     """The codes that may be stored for rows of colours, by a kernel in this version of OpenCL C;
     with no `language`, by a fill.
@@ -108,10 +116,10 @@ def when_written(
     values = colours[:, [_GIVES.get(channel, [0])[0] for channel in pixel.channels]]
     if pixel.dtype.kind == "f":
         flat = np.ascontiguousarray(values).reshape(-1)
-        allowed = converted(flat, pixel.dtype, "rte", flushes=True)
-        if pixel.dtype.itemsize < flat.itemsize:
-            truncated = converted(flat, pixel.dtype, "rtz", flushes=True)
-            allowed = allowed.or_where(~np.isnan(flat), truncated)
+        allowed = converted(flat, pixel.dtype, roundings[0], flushes=True)
+        for rounding in roundings[1:] if pixel.dtype.itemsize < flat.itemsize else ():
+            other = converted(flat, pixel.dtype, rounding, flushes=True)
+            allowed = allowed.or_where(~np.isnan(flat), other)
     else:
         low, high = _whole_codes(pixel, values.astype(np.float64), reach)
         allowed = Allowed.between(low.astype(pixel.dtype), high.astype(pixel.dtype))
@@ -129,7 +137,7 @@ def _whole_codes(pixel: Format, values: Array, reach: float) -> tuple[Array, Arr
     inside = np.clip(np.where(np.isnan(values), 0, values), -is_signed, 1)
     if pixel.is_srgb:
         inside = np.where(_is_curved(pixel), nonlinear(inside), inside)
-    reach = FILL_REACH if pixel.type in _WITHOUT_RULES else reach
+    reach = FILL_REACH if pixel.type in _WITHOUT_RULES and reach == WRITE_REACH else reach
     exact = inside * pixel.highest
     # The two lowest signed codes both stand for -1.
     return np.ceil(exact - reach) - (is_signed & (values <= -1)), np.floor(exact + reach)

@@ -15,6 +15,14 @@ from .shape import Shape
 _WRAPPING = (Addressing.REPEAT, Addressing.MIRRORED_REPEAT)
 # How near, in texels, a point may come to where an inexact sampler changes its taps.
 MARGIN = 1 / 8
+# How far, in texels, a nearest sampler with normalised coordinates may miss its point.
+MISS = 0.1
+_TINY = 2.0**-30
+# How far from a texel's corner a point may lie, for a filter to be held to the tight bound. Weights
+# of 8 bits meet that bound here, and not everywhere.
+FRACTIONS = np.array([0, _TINY, 0.25, 0.3, 0.5 - 2.0**-25, 0.5, 0.9, 1 - 2.0**-24])
+# On a longer side a float is too coarse for those fractions, and only 0 is used.
+_LONGEST_SIDE = 512
 
 
 @dataclass(frozen=True)
@@ -63,9 +71,16 @@ class Taps:
 
 
 def in_texels(shape: Shape, how: Sampling, points: Array) -> Array:
-    """The unnormalised coordinates, without a layer."""
-    scale = shape.region[: shape.dimensions] if how.normalized else 1
-    return np.asarray(points[:, : shape.dimensions].astype(np.float64) * scale)
+    """The unnormalised coordinates, without a layer. They are worked out by the specification's
+    formulas, in the points' own precision."""
+    places = points[:, : shape.dimensions]
+    if how.addressing is Addressing.REPEAT:
+        places = places - np.floor(places)
+    elif how.addressing is Addressing.MIRRORED_REPEAT:
+        places = np.abs(places - 2 * np.rint(places / 2))
+    if how.normalized:
+        places = places * np.array(shape.region[: shape.dimensions], places.dtype)
+    return places.astype(np.float64)
 
 
 def _addressed(cells: Array, side: int, addressing: Addressing) -> Array:
@@ -76,9 +91,12 @@ def _addressed(cells: Array, side: int, addressing: Addressing) -> Array:
     return np.clip(cells, 0, side - 1)
 
 
-def taps(shape: Shape, how: Sampling, points: Array) -> Taps:
+def taps(shape: Shape, how: Sampling, points: Array, miss: float = 0) -> Taps:
+    """For a sampler that takes each coordinate as `miss` texels more."""
     is_linear = how.filter is Filter.LINEAR
-    starts = in_texels(shape, how, points) - (0.5 if is_linear else 0)
+    starts = in_texels(shape, how, points) + miss
+    if is_linear:
+        starts = (starts - 0.5).astype(points.dtype).astype(np.float64)
     firsts = np.floor(starts).astype(np.int64)
     steps = np.array([*itertools.product(range(2 if is_linear else 1), repeat=shape.dimensions)])
     size = len(steps), len(points)
@@ -109,9 +127,30 @@ def _cells(side: int, choices: Array, numbers: Array, far: int) -> Array:
     return np.asarray(np.where(choices == 7, numbers % (2 * far) - far, near))
 
 
-def aimed_points(shape: Shape, how: Sampling, bits: Array, whole: bool = False) -> Array:
-    """A point of four coordinates for each four random words. They are integers if `whole`.
-    Those that the image lacks hold junk, which is to be ignored."""
+def _on_edges(side: int, numbers: Array, is_bounded: bool) -> Array:
+    """Between two texels, and often where the image ends or repeats."""
+    if is_bounded:
+        return numbers % max(side - 1, 1) + (1 if side > 1 else 0.5)
+    ends = np.array([0, -_TINY, side, -side, 2 * side])
+    return np.where(numbers & 7 < len(ends), ends[(numbers & 7) % len(ends)], (numbers >> 3) % side)
+
+
+def _near_corners(shape: Shape, axis: int, cells: Array, numbers: Array, is_bounded: bool) -> Array:
+    """A point has the same fraction on each axis, forward on one and backward on the next."""
+    side, is_long = shape.region[axis], max(shape.region[: shape.dimensions]) > _LONGEST_SIDE
+    fractions = 0 if is_long else FRACTIONS[numbers & 7] * np.where(numbers & 8, 1, -1)
+    places = np.clip(cells, -10, side + 9) + fractions * (-1) ** axis
+    if is_bounded:
+        places = np.clip(places, 0.75, side - 0.75)
+    return np.asarray(places, np.float32)
+
+
+def aimed_points(
+    shape: Shape, how: Sampling, bits: Array, whole: bool = False, tight: bool = False
+) -> Array:
+    """A point of four coordinates for each four random words. They are integers if `whole`, and
+    suit a filter's tight bound if `tight`. Those that the image lacks hold junk, which is to be
+    ignored."""
     numbers, choices = (bits >> 12).astype(np.int64), bits & 7
     shares = (bits >> 3 & 511) / 512
     points = (numbers % 199 - 99).astype(np.float64)
@@ -124,14 +163,21 @@ def aimed_points(shape: Shape, how: Sampling, bits: Array, whole: bool = False) 
         cells = _cells(span, choices[:, axis], numbers[:, axis], far)
         within = MARGIN + share * (1 - 2 * MARGIN)
         if whole:
-            points[:, axis] = cells
+            places = cells
         elif is_layer:
-            points[:, axis] = cells if is_bounded else cells + (within - 0.5)
+            places = cells if is_bounded else cells + (within - 0.5)
         elif how.is_exact:
-            ends = np.where(share < 0.125, 0, 1 - np.spacing(np.float32(np.abs(cells) + 2)))
-            points[:, axis] = cells + np.where(share < 0.25, ends, within)
+            below = np.nextafter((cells + 1).astype(np.float32), np.float32(-np.inf))
+            ends = np.where(share < 0.125, cells, np.minimum(below, cells + 1 - _TINY))
+            places = np.where(share < 0.25, ends, cells + within)
+        elif not is_linear:
+            # A point is on an edge along one axis at most.
+            edges = _on_edges(side, numbers[:, axis], is_bounded)
+            places = np.where(choices[:, 3] == axis, edges, cells + within)
+        elif tight:
+            places = _near_corners(shape, axis, cells, numbers[:, 3], is_bounded)
         else:
-            is_centre = is_linear and not how.normalized and share < 0.1
-            place = cells + np.where(is_centre, 0, within) + (0.5 if is_linear else 0)
-            points[:, axis] = place / (side if how.normalized else 1)
+            is_centre = not how.normalized and share < 0.1
+            places = cells + np.where(is_centre, 0, within) + 0.5
+        points[:, axis] = places / side if how.normalized and not is_layer else places
     return points.astype(np.int32 if whole else np.float32)

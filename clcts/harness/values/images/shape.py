@@ -30,7 +30,8 @@ def with_axis(triple: Triple, axis: int, value: int) -> Triple:
 @dataclass(frozen=True)
 class Shape:
     """An image's type, extent in pixels and format. For an array, the last extent counts layers.
-    `levels` is 0 unless it has mip levels."""
+    `levels` is 0 unless it has mip levels. Its descriptor has `unused` for each extent that the
+    type lacks."""
 
     kind: MemType
     width: int
@@ -38,6 +39,7 @@ class Shape:
     depth: int = 1
     pixel: Format = FOUR_UINTS
     levels: int = 0
+    unused: int = 0
 
     @staticmethod
     def of(kind: MemType, extents: Triple, pixel: Format = FOUR_UINTS) -> Shape:
@@ -141,9 +143,9 @@ class Shape:
         fields: dict[str, int | Handle] = {
             "image_type": self.kind,
             "image_width": self.width,
-            "image_height": self.height if self.dimensions > 1 else 0,
-            "image_depth": self.depth if self.dimensions > 2 else 0,
-            "image_array_size": self.region[self.dimensions] if self.is_array else 0,
+            "image_height": self.height if self.dimensions > 1 else self.unused,
+            "image_depth": self.depth if self.dimensions > 2 else self.unused,
+            "image_array_size": self.region[self.dimensions] if self.is_array else self.unused,
             "image_row_pitch": row_pitch,
             "image_slice_pitch": slice_pitch,
             "num_mip_levels": self.levels,

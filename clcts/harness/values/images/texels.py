@@ -11,15 +11,10 @@ from clcts.harness.cl.enums import ChannelOrder, Filter
 from clcts.harness.values.data import Array, Bytes
 from clcts.harness.values.numeric.allowed import Allowed
 
-from .colours import border, decoded, one_code, when_read
-from .sampling import Sampling, in_texels, taps
+from .colours import border, decoded, when_read
+from .filtering import loose_bounds, tight_bounds
+from .sampling import MISS, Sampling, Taps, in_texels, taps
 from .shape import Box, Shape
-
-# The specification gives a filter no precision, so these bounds are ours. A weight may be off
-# by so much on each axis, and the result by this share of the largest tap and by one code.
-WEIGHT_ERROR, VALUE_ERROR = 2.0**-8, 2.0**-7
-# What working out a coordinate in floats may add to a weight's error, for each texel from 0.
-_COORDINATE_ERROR = 2.0**-22
 
 
 @dataclass(frozen=True)
@@ -72,25 +67,45 @@ class Texels:
         """What a kernel reads, exactly, by slice, row, column and channel."""
         return decoded(self.shape.pixel, self.codes()).reshape(*self.shape.region[::-1], 4)
 
-    def sampled(self, how: Sampling, points: Array, dtype: np.dtype[Any] | None = None) -> Allowed:
+    def sampled(
+        self, how: Sampling, points: Array, dtype: np.dtype[Any] | None = None, tight: bool = False
+    ) -> Allowed:
         """The four lanes that may be read at each point. Unless the sampler is exact, the points
-        must keep `MARGIN` from where its taps change."""
-        pixel = self.shape.pixel
-        dtype, found = dtype or pixel.colour_dtype, taps(self.shape, how, points)
+        must be like those of `aimed_points`, with the same `tight`."""
+        shape, dtype = self.shape, dtype or self.shape.pixel.colour_dtype
+        if how.filter is Filter.LINEAR:
+            return self._filtered(how, points, dtype, tight)
+        if how.is_exact:
+            return self._nearest(taps(shape, how, points), dtype)
+        before, after = (self._nearest(taps(shape, how, points, x), dtype) for x in (-MISS, MISS))
+        return before.or_where(np.ones(len(before), bool), after)
+
+    def _tapped(self, found: Taps) -> tuple[Array, Array]:
+        """The codes and the colours, with a row for each tap of each point."""
         codes = self.codes(found.texels.reshape(-1))
-        colours = decoded(pixel, codes)
-        colours[found.is_border.reshape(-1)] = border(pixel)
-        if how.filter is Filter.NEAREST:
-            allowed = when_read(pixel, codes, colours, dtype, self.embedded)
-        else:
-            colours = colours.reshape(*found.texels.shape, 4)
-            exact = (colours * found.weights[..., None]).sum(axis=0)
-            low, high = colours.min(axis=0), colours.max(axis=0)
-            distance = np.abs(in_texels(self.shape, how, points))
-            slip = (WEIGHT_ERROR + _COORDINATE_ERROR * distance).sum(axis=1, keepdims=True)
-            reach = slip * (high - low) + VALUE_ERROR * np.maximum(high, -low) + one_code(pixel)
-            reach += np.finfo(dtype).smallest_normal
-            allowed = Allowed.between((exact - reach).astype(dtype), (exact + reach).astype(dtype))
-        if pixel.order is ChannelOrder.sRGB:  # the specification gives it no border
+        colours = decoded(self.shape.pixel, codes)
+        colours[found.is_border.reshape(-1)] = border(self.shape.pixel)
+        return codes, colours
+
+    def _with_open_border(self, allowed: Allowed, found: Taps) -> Allowed:
+        """The specification gives sRGB no border."""
+        if self.shape.pixel.order is ChannelOrder.sRGB:
             return allowed.or_anything(np.repeat(found.is_border.any(axis=0), 4))
         return allowed
+
+    def _nearest(self, found: Taps, dtype: np.dtype[Any]) -> Allowed:
+        allowed = when_read(self.shape.pixel, *self._tapped(found), dtype, self.embedded)
+        return self._with_open_border(allowed, found)
+
+    def _filtered(self, how: Sampling, points: Array, dtype: np.dtype[Any], tight: bool) -> Allowed:
+        pixel, found = self.shape.pixel, taps(self.shape, how, points)
+        colours = self._tapped(found)[1].reshape(*found.texels.shape, 4)
+        exact = (colours * found.weights[..., None]).sum(axis=0)
+        tiny = float(np.finfo(dtype).smallest_normal)
+        if tight:
+            low, high = tight_bounds(pixel, exact, colours, tiny)
+        else:
+            places = in_texels(self.shape, how, points)
+            low, high = loose_bounds(pixel, exact, colours, tiny, places)
+        allowed = Allowed.between(low.astype(dtype), high.astype(dtype))
+        return self._with_open_border(allowed, found)
