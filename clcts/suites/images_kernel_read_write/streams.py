@@ -64,17 +64,22 @@ def _with_each_mode(run: Run, filter: Filter) -> list[Sampling]:
     return [Sampling(mode, filter, "REPEAT" in mode.name or run.have_levels) for mode in modes]
 
 
+def _tie(filter: Filter) -> Use:
+    """The border is left out, so that the sampler which is drawn makes no other difference."""
+    samplings = [x for x in _with_each_mode(PLAIN, filter) if x.addressing is not Addressing.CLAMP]
+    return Use(PLAIN, f"tie_{filter.label}", samplings, ties=True)
+
+
 def _uses(kind: MemType) -> list[Use]:
     runs = *RUNS, *([IN_BUFFER] if kind is MemType.IMAGE2D else [])
     declared = TO_EDGE, Sampling(Addressing.REPEAT, Filter.LINEAR, True)
-    ties = [Use(PLAIN, f"ties_{x.label}", _with_each_mode(PLAIN, x), ties=True) for x in Filter]
     return [
         *(Use(PLAIN, how.label, [how]) for how in SAMPLINGS),
         *(Use(PLAIN, f"declared_{how.filter.label}", [how], declared=True) for how in declared),
         Use(PLAIN, "read_write", access="read_write"),
         *(Use(run, x.label, _with_each_mode(run, x)) for run in runs[1:] for x in Filter),
         *(Use(run, "write", access="write_only") for run in runs),
-        *(ties if Shape(kind, 1).is_array else []),
+        *(_tie(x) for x in Filter if Shape(kind, 1).is_array),
     ]
 
 

@@ -91,7 +91,7 @@ def _addressed(cells: Array, side: int, addressing: Addressing) -> Array:
     return np.clip(cells, 0, side - 1)
 
 
-def taps(shape: Shape, how: Sampling, points: Array, miss: float = 0) -> Taps:
+def taps(shape: Shape, how: Sampling, points: Array, miss: float | Array = 0) -> Taps:
     """For a sampler that takes each coordinate as `miss` texels more."""
     is_linear = how.filter is Filter.LINEAR
     starts = in_texels(shape, how, points) + miss
@@ -132,7 +132,8 @@ def _on_edges(side: int, numbers: Array, is_bounded: bool) -> Array:
     if is_bounded:
         return numbers % max(side - 1, 1) + (1 if side > 1 else 0.5)
     ends = np.array([0, -_TINY, side, -side, 2 * side])
-    return np.where(numbers & 7 < len(ends), ends[(numbers & 7) % len(ends)], (numbers >> 3) % side)
+    choices, others = numbers & 7, (numbers >> 3) % side
+    return np.asarray(np.where(choices < len(ends), ends[choices % len(ends)], others))
 
 
 def _near_corners(shape: Shape, axis: int, cells: Array, numbers: Array, is_bounded: bool) -> Array:

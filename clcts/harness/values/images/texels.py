@@ -77,8 +77,7 @@ class Texels:
             return self._filtered(how, points, dtype, tight)
         if how.is_exact:
             return self._nearest(taps(shape, how, points), dtype)
-        before, after = (self._nearest(taps(shape, how, points, x), dtype) for x in (-MISS, MISS))
-        return before.or_where(np.ones(len(before), bool), after)
+        return self._nearby(how, points, dtype)
 
     def _tapped(self, found: Taps) -> tuple[Array, Array]:
         """The codes and the colours, with a row for each tap of each point."""
@@ -96,6 +95,18 @@ class Texels:
     def _nearest(self, found: Taps, dtype: np.dtype[Any]) -> Allowed:
         allowed = when_read(self.shape.pixel, *self._tapped(found), dtype, self.embedded)
         return self._with_open_border(allowed, found)
+
+    def _nearby(self, how: Sampling, points: Array, dtype: np.dtype[Any]) -> Allowed:
+        """Either texel, for the points that are on an edge. Only those are converted twice."""
+        count, places = len(points), in_texels(self.shape, how, points)
+        on_edge = (np.floor(places - MISS) != np.floor(places + MISS)).any(axis=1)
+        twice = np.concatenate([points, points[on_edge]])
+        misses = np.where(np.arange(len(twice)) < count, -MISS, MISS)
+        both = self._nearest(taps(self.shape, how, twice, misses[:, None]), dtype)
+        rows = np.where(on_edge, count + on_edge.cumsum() - 1, 0)
+        lanes = (4 * rows[:, None] + np.arange(4)).reshape(-1)
+        others = Allowed(both.low[:, lanes], both.high[:, lanes], both.nan[lanes])
+        return both[: 4 * count].or_where(np.repeat(on_edge, 4), others)
 
     def _filtered(self, how: Sampling, points: Array, dtype: np.dtype[Any], tight: bool) -> Allowed:
         pixel, found = self.shape.pixel, taps(self.shape, how, points)
