@@ -130,7 +130,7 @@ def _cells(side: int, choices: Array, numbers: Array, far: int) -> Array:
 def _on_edges(side: int, numbers: Array, is_bounded: bool) -> Array:
     """Between two texels, and often where the image ends or repeats."""
     if is_bounded:
-        return numbers % max(side - 1, 1) + (1 if side > 1 else 0.5)
+        return np.asarray(numbers % max(side - 1, 1) + (1 if side > 1 else 0.5))
     ends = np.array([0, -_TINY, side, -side, 2 * side])
     choices, others = numbers & 7, (numbers >> 3) % side
     return np.asarray(np.where(choices < len(ends), ends[choices % len(ends)], others))
