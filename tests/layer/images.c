@@ -194,7 +194,7 @@ static cl_sampler sampler_with(cl_context context, const cl_sampler_properties *
 void install_images(cl_icd_dispatch *table) {
     bool is_wanted = false;
     for (int quirk = QUIRK_image_read_ignores_x; quirk <= QUIRK_image_fills_truncate; quirk++) is_wanted |= quirk_on[quirk];
-    for (int quirk = QUIRK_image_map_after_copy_is_stale; quirk <= QUIRK_image_1dbuffer_has_no_parent; quirk++) is_wanted |= quirk_on[quirk];
+
     if (!is_wanted) return;
     next = *table;
     table->clEnqueueReadImage = read_image;

@@ -13,7 +13,7 @@ from clcts.harness import (
     Twin,
     axes,
 )
-from clcts.harness.support import RGBA_INTEGERS, RUNS, SIZE_FORMATS, SPACIOUS, some_boxes
+from clcts.harness.support import IN_BUFFER, RGBA_INTEGERS, RUNS, SIZE_FORMATS, SPACIOUS, some_boxes
 
 from . import suite
 
@@ -48,10 +48,12 @@ def _formats(t: Fixture, way: str, kind: MemType, format: Format) -> None:
 @suite.test(
     each=WAYS,
     name="test_{}_sizes",
-    cases=axes(run=(*RUNS[1:], SPACIOUS), kind=IMAGE_TYPES, format=SIZE_FORMATS),
+    cases=axes(run=(*RUNS[1:], SPACIOUS, IN_BUFFER), kind=IMAGE_TYPES, format=SIZE_FORMATS),
 )
 def _sizes(t: Fixture, way: str, run: Run, kind: MemType, format: Format) -> None:
-    """The same for images that are padded, small, long, mipmapped or of megabytes."""
+    """The same for images that are padded, small, long, mipmapped, of megabytes or in a buffer."""
+    if run.in_buffer and kind is not MemType.IMAGE2D:
+        t.skip("only a 2D image is padded in a buffer")
     for twin in run.twins(t, kind, format):
         _copy(t, twin, way)
 

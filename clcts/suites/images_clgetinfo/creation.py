@@ -119,12 +119,17 @@ VIEWS = {
 }
 
 
-@suite.test(cases=axes(view=VIEWS), needs=["opencl_2_0"])
-def test_image_of_image(t: Fixture, view: tuple[Format, ...]) -> None:
+@suite.test(
+    each={"image": MemFlags.COPY_HOST_PTR, "written_image": MemFlags.NONE},
+    name="test_image_of_{}",
+    cases=axes(view=VIEWS),
+    needs=["opencl_2_0"],
+)
+def _view(t: Fixture, storage: MemFlags, view: tuple[Format, ...]) -> None:
     """An image of another's texels reads them in its own channel order, and sees them change."""
     first, second = (listed_format(t, MemType.IMAGE2D, pixel, "read_only") for pixel in view)
     shape = any_shape(t, MemType.IMAGE2D, first)
-    twin = Twin.of(t, t.texels(shape, first), MemFlags.READ_ONLY | MemFlags.COPY_HOST_PTR)
+    twin = Twin.of(t, t.texels(shape, first), MemFlags.READ_ONLY | storage)
     image = t.context.image(MemFlags.READ_ONLY, replace(shape, pixel=second), buffer=twin.image)
     expect_described(t, image)
     expect_reads(twin.viewed(image))

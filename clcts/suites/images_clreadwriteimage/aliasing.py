@@ -16,9 +16,11 @@ from clcts.harness import (
 )
 from clcts.harness.support import (
     FOUR_UINTS,
+    OWN_MEMORY_TYPES,
     RGBA_FLOATS,
     RGBA_INTEGERS,
     any_pitches,
+    any_place,
     any_shape,
     buffer_pitch_step,
     laid_out,
@@ -28,7 +30,7 @@ from clcts.harness.support import (
 from . import suite
 
 KINDS = (MemType.IMAGE1D_BUFFER, MemType.IMAGE2D)
-HOLDERS = ("buffer", "longer_buffer", "sub_buffer")
+HOLDERS = ("buffer", "longer_buffer", "sub_buffer", "host_sub_buffer")
 
 
 def _in_buffer(
@@ -40,10 +42,11 @@ def _in_buffer(
         pitches = any_pitches(t, shape, buffer_pitch_step(t))
         base = int(t.query(t.device_id, Info.DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT))
         step = max(step, base * pixel.size)
-    data, start = laid_out(model, pitches), (3 * step if holder == "sub_buffer" else 0)
+    data, start = laid_out(model, pitches), (3 * step if holder.endswith("sub_buffer") else 0)
     whole = t.random(start + len(data) + (0 if holder == "buffer" else 200))
     whole[start : start + len(data)] = data
-    buffer = t.buffer(MemFlags.COPY_HOST_PTR, holding=whole)
+    flags = MemFlags.USE_HOST_PTR if holder == "host_sub_buffer" else MemFlags.COPY_HOST_PTR
+    buffer = t.context.buffer(flags, len(whole), t.host(whole, alignment=step))
     if start:
         buffer = buffer.sub_buffer(slice(start, start + len(data)))
     image = t.context.image(MemFlags.NONE, shape, pitches=pitches, buffer=buffer)
@@ -89,6 +92,32 @@ def test_buffer_sees_image(t: Fixture, kind: MemType, holder: str, format: Forma
         t.queue.finish()
         got, what = t.read(buffer, laid_out(twin.model, pitches)), f"after a {way}, the buffer"
         t.expect_texels(got, twin.model, what, layout=twin.shape.layout(*pitches))
+
+
+@suite.test(
+    cases=axes(kind=KINDS, source=("buffer", "sub_buffer"), target=("buffer", "sub_buffer"))
+)
+def test_copy_between_images_in_buffers(
+    t: Fixture, kind: MemType, source: str, target: str
+) -> None:
+    """Each side of a copy has its own pitch, and its own origin in its parent."""
+    (start, _), (end, _) = (_in_buffer(t, kind, FOUR_UINTS, holder) for holder in (source, target))
+    width, height, _ = map(min, start.shape.region, end.shape.region)
+    box = any_box(t, start.shape, (width, height, 1))
+    end.copy(start, box, any_place(t, end.shape, box[1]))
+    end.expect()
+
+
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES), needs=["svm"])
+def test_image_in_shared_memory(t: Fixture, kind: MemType) -> None:
+    """An image may use an SVM allocation as its host memory."""
+    model = t.texels(any_shape(t, kind, listed_format(t, kind, FOUR_UINTS)), FOUR_UINTS)
+    memory = t.context.svm(MemFlags.READ_WRITE, len(model.data)).memory
+    t.queue.enqueue("clEnqueueSVMMemcpy", (True, memory, t.host(model.data), len(memory)))
+    twin = Twin(t, t.context.image(MemFlags.USE_HOST_PTR, model.shape, memory), model)
+    expect_reads(twin)
+    twin.write(any_box(t, twin.shape))
+    twin.expect(mapped=True)
 
 
 @suite.test(cases=axes(kind=KINDS))

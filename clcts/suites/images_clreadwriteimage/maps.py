@@ -1,5 +1,6 @@
 """clEnqueueMapImage."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from clcts.harness import (
@@ -13,6 +14,7 @@ from clcts.harness import (
     MemFlags,
     MemType,
     Run,
+    Shape,
     Twin,
     any_box,
     axes,
@@ -122,6 +124,52 @@ def test_several_maps(t: Fixture, maps: str, kind: MemType) -> None:
         made.append(twin.map(box, t.rng.choice(FLAGS[1:]) if maps == "apart" else MapFlags.READ))
     for mapping in t.rng.sample(made, len(made)):
         mapping.unmap()
+    twin.expect()
+
+
+def _larger_at_one_origin(twin: Twin) -> None:
+    twin.map(((0, 0, 0), (1, 1, 1)), MapFlags.READ)
+    twin.map(twin.whole, MapFlags.READ)
+
+
+def _write_after_read(twin: Twin) -> None:
+    for flags in MapFlags.READ, MapFlags.WRITE:
+        twin.map(twin.whole, flags).unmap()
+
+
+def _pairs_pending(twin: Twin) -> None:
+    for _ in range(2):
+        twin.t.queue.map_image(twin.image, MapFlags.READ, blocking=False).unmap()
+
+
+IN_A_ROW = {
+    "larger_at_one_origin": _larger_at_one_origin,
+    "write_after_read": _write_after_read,
+    "pairs_pending": _pairs_pending,
+}
+
+
+@suite.test(cases=axes(maps=IN_A_ROW, storage=HOST_FLAGS, kind=IMAGE_TYPES))
+def test_maps_in_a_row(
+    t: Fixture, maps: Callable[[Twin], None], storage: MemFlags, kind: MemType
+) -> None:
+    """Maps of one origin follow a write and each other, with no other command between."""
+    shape = Shape.of(kind, (13, 7, 3), listed_format(t, kind, UINT_BYTES))
+    twin = Twin.of(t, t.texels(shape, UINT_BYTES), storage)
+    twin.write(twin.whole)
+    maps(twin)
+    twin.expect()
+
+
+@suite.test(cases=axes(storage=(MemFlags.COPY_HOST_PTR, MemFlags.USE_HOST_PTR)))
+def test_map_layers_far_apart(t: Fixture, storage: MemFlags) -> None:
+    """A 1D array may be made with a slice pitch of several rows, and maps as it says."""
+    kind = MemType.IMAGE1D_ARRAY
+    shape = Shape.of(kind, (13, 7, 1), listed_format(t, kind, UINT_BYTES))
+    row = shape.byte_region[0]
+    twin = Twin.of(t, t.texels(shape, UINT_BYTES), storage, (row, 3 * row))
+    twin.write(twin.whole)
+    twin.map(twin.whole, MapFlags.WRITE).unmap()
     twin.expect()
 
 
