@@ -59,6 +59,7 @@ def test_every_shape_has_a_defined_result_and_reaches_its_work(outer):
         ({"barriers", "unreached_barriers"}, r"barrier\("),
         ({"calls"}, r"\bf\d+\("),
         ({"shorts", "structure_arguments"}, r"\bu?short\d* [uv]\d+"),
+        ({"chars", "structure_arguments"}, r"\bu?char\d* [uv]\d+"),
         ({"structure_arguments"}, r"Given given"),
         ({"structure_parameters"}, r" f\d+\(.*\bS\d+ \w+[,)]"),
     ],

@@ -18,6 +18,7 @@ CONSTRUCTS = (
     "run_time_indices",
     "floats_across_barriers",
     "min_and_max",
+    "chars",
     "shorts",
     "structure_arguments",
     "structure_copies",

@@ -86,8 +86,8 @@ class _Author:
         self._scalars = INTEGERS if has_long and rng.random() < 0.7 else INTEGERS[:-2]
         if "tallies" in family.data:  # they are words of `out`
             self._scalars = INTEGERS[:-2]
-        if "shorts" in family.avoided:
-            self._scalars = tuple(kind for kind in self._scalars if kind.bits != 16)
+        gone = [bits for name, bits in (("chars", 8), ("shorts", 16)) if name in family.avoided]
+        self._scalars = tuple(kind for kind in self._scalars if kind.bits not in gone)
         self._word = self._scalars[-1]
         self._structures: list[Structure] = []
         self._input_rows, self._output_rows = 1, 0

@@ -67,6 +67,32 @@ def _kept_index(x: Array, me: Array) -> Array:
     return np.asarray(x >> at % 6 & 0xFFFF)
 
 
+def _signed_byte(x: Array) -> Array:
+    return x.astype(np.int8).astype(np.uint32)
+
+
+def _byte_less_sums(x: Array, me: Array) -> Array:
+    return _signed_byte(x - sum((k < me % 3) * ((k ^ x) + ((k ^ x) > 5)) for k in range(2)))
+
+
+def _short_stepped(x: Array, me: Array) -> Array:
+    stepped = x - (x >> 3) % 5 * _signed_byte(x >> 16) - _signed_byte(x >> 16)
+    return stepped.astype(np.int16).astype(np.uint32)
+
+
+@np.vectorize
+def _byte_from_three_loops(x: int, me: int) -> int:
+    x = int(x)
+    value, counter, outer = x % 256, x >> 8, 0
+    spare = (x >> 24) - (x >> 31 << 8)
+    steps = max(spare % 2**32 % 5, 1) * ((x >> 20) % 3)
+    while outer < value % 4:
+        counter += steps
+        value = (counter - 1 | outer) % 256 if steps else value
+        outer += 1
+    return value
+
+
 KERNELS = (
     Reduced(
         "unreached_barrier_in_uneven_loop",
@@ -378,6 +404,54 @@ KERNELS = (
         lambda x, me: x * (_group(x) % 3 == 1) * (_group(x) % 5 + 1),
         local=1,
         needs=("subgroups",),
+    ),
+    Reduced(
+        "byte_less_sum_with_comparison",
+        """
+    volatile ulong wide = x;
+    x = wide;
+    char c = x;
+    for (uint k = 0; k < me % 3; k++) c -= (k ^ x) + ((k ^ x) > 5);
+    x = c;""",
+        _byte_less_sums,
+        local=3,
+        needs=("int64",),
+    ),
+    Reduced(
+        "short_stepped_by_byte",
+        """
+    volatile ulong w[] = {x, x >> 16, x >> 7, x >> 3, x >> 5};
+    short s = w[0];
+    char step = w[1], mask = w[2];
+    uint sum = 0, n = w[3] % 5u + 1, y = w[4];
+    ulong bound = w[0], flag = w[1];
+    for (int k = 0; k < n; k++) {
+        s -= step;
+        sum += flag & 1 || bound >= (ulong)(s ^ mask) ? k + (k != y) : y;
+    }
+    w[0] = sum;
+    x = s;""",
+        _short_stepped,
+        local=3,
+        needs=("int64",),
+    ),
+    Reduced(
+        "byte_from_three_loops",
+        """
+    uchar v = x;
+    short s = x >> 8;
+    char spare[2] = {x >> 3, x >> 24};
+    for (uint i = 0; i < (v & 3); i++) {
+        uchar j = 0;
+    again:
+        spare[0] += j;
+        uint k = 0;
+        while (k < (x >> 20) % 3) k++, v = s++ | i;
+        if (++j < (uint)spare[1] % 5) goto again;
+    }
+    x = v;""",
+        _byte_from_three_loops,
+        local=3,
     ),
 )
 
