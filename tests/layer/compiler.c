@@ -24,6 +24,7 @@ static const struct { const char *old, *new; } edits[QUIRK_COUNT] = {
     [QUIRK_option_single_constant_ignored] = {"-cl-single-precision-constant", ""},
     [QUIRK_option_mad_refused] = {"-cl-mad-enable", "-unknown"},
     [QUIRK_option_old_language_ignored] = {"-cl-std=CL1.1", "-cl-std=CL1.2"},
+    [QUIRK_similar_builds_share_options] = {"9-w", "9 -w"},
     [QUIRK_option_quotes_dropped] = {"\"", ""},
 };
 

@@ -7,6 +7,10 @@ static cl_int copy_rect(cl_command_queue queue, cl_mem from, cl_mem to, RECT_PAR
     if (!a || !b || !region) return next.clEnqueueCopyBufferRect(queue, from, to, RECT, SYNC);
     if (ON(rect_flat_if_pitch_is_height) && a_row == b_row && a_row == region[1]) a_row = b_row = a_slice = b_slice = 0;
     if (ON(rect_first_slice_takes_source_pitch) && region[2] == 1 && !b[2] && !b_row && !b_slice) b_row = a_row;
+    if (ON(rect_copy_from_sub_buffer_takes_parent) && parent_of(from) && !parent_of(to)) from = parent_of(from);
+    if (ON(rect_copy_within_backward_dropped) && from == to && b[2] < a[2]) return do_nothing(queue, SYNC);
+    size_t cut[3] = {region[0], region[1] & 0xFFFF, region[2]};
+    if (ON(rect_of_megabytes_has_16_bit_height)) region = cut;
     return next.clEnqueueCopyBufferRect(queue, from, to, RECT, SYNC);
 }
 
@@ -17,6 +21,10 @@ static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t a, siz
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem mem, cl_bool block, size_t at, size_t size, void *ptr,
                           SYNC_PARAMS) {
+    size_t origin = 1;
+    if (ON(coinciding_from_first_sub_buffer_refused) && parent_of(mem))
+        next.clGetMemObjectInfo(mem, CL_MEM_OFFSET, sizeof origin, &origin, NULL);
+    if (!origin) return CL_INVALID_MEM_OBJECT;
     if (ON(read_of_second_half_takes_first) && size >= 64 && at == size && at + size == size_of(mem)) at = 0;
     return next.clEnqueueReadBuffer(queue, mem, block, at, size, ptr, SYNC);
 }
