@@ -1,5 +1,8 @@
 """Both timers count nanoseconds, as the host's own clock does."""
 
+from collections.abc import Callable
+from functools import partial
+
 from clcts.harness import Fixture, Info, Tag, axes
 
 from . import suite
@@ -8,6 +11,8 @@ MILLISECONDS = 200
 # Ours. The specification does not say how far two clocks may drift apart.
 DRIFT = 0.005
 TIMERS = ("device", "paired_host", "host")
+# A timer's time, between two of another clock.
+Reading = tuple[int, int, int]
 
 
 def read_timer(t: Fixture, timer: str) -> int:
@@ -25,44 +30,41 @@ def resolution(t: Fixture, timer: str) -> int:
     return int(t.query(t.platform, Info.PLATFORM_HOST_TIMER_RESOLUTION))
 
 
-def _compare_bases(t: Fixture) -> None:
-    """The two calls give the host's time from one base, and the device's keeps step with it."""
-    slack = 2 * (resolution(t, "device") + resolution(t, "host")) + int(DRIFT * MILLISECONDS * 1e6)
-    # The pair is sampled within one call, so a reading of the host's time on each side bounds it.
-    takes = []
-    for pause in MILLISECONDS, 0:
-        before, device, paired = read_timer(t, "host"), t.output(8), t.output(8)
-        t.call("clGetDeviceAndHostTimer", t.device_id, device, paired)
-        after = read_timer(t, "host")
-        t.expect_in_order(
-            "the host's time before, in and after the pair", before, t.number(paired), after
-        )
-        takes.append((before, t.number(device), after))
-        t.pause(pause)
-    (earliest, first, latest), (before, second, after) = takes
-    t.expect_in_order(
-        "the least that has passed on the host's timer, on the device's, and the most (ns)",
-        before - latest,
-        second - first + slack,
-        after - earliest + 2 * slack,
-    )
-
-
-@suite.test(Tag.KHRONOS, cases=axes(timer=(*TIMERS, "both")), effort=100)
-def test_device_and_host_timers(t: Fixture, timer: str) -> None:
-    """Across a pause a timer advances by as much as our clock, read before and after each call."""
-    if timer == "both":
-        return _compare_bases(t)
-    slack = 2 * resolution(t, timer) + int(DRIFT * MILLISECONDS * 1e6)
-    earliest, first, latest = t.clock(), read_timer(t, timer), t.clock()
+def _expect_in_step(t: Fixture, take: Callable[[], Reading], resolutions: int) -> None:
+    """Across a pause a timer advances by as much as the clock that is read on each side of it."""
+    earliest, first, latest = take()
     t.pause(MILLISECONDS)
-    before, second, after = t.clock(), read_timer(t, timer), t.clock()
+    before, second, after = take()
+    slack = 2 * resolutions + int(DRIFT * MILLISECONDS * 1e6)
     t.expect_in_order(
         "the least that has passed, what the timer says, and the most (ns)",
         before - latest,
         second - first + slack,
         after - earliest + 2 * slack,
     )
+
+
+def _device_between_host_times(t: Fixture) -> Reading:
+    """The two calls give the host's time from one base."""
+    before, device, paired = read_timer(t, "host"), t.output(8), t.output(8)
+    t.call("clGetDeviceAndHostTimer", t.device_id, device, paired)
+    after = read_timer(t, "host")
+    t.expect_in_order(
+        "the host's time before, in and after the pair", before, t.number(paired), after
+    )
+    return before, t.number(device), after
+
+
+@suite.test(Tag.KHRONOS, cases=axes(timer=(*TIMERS, "both")), effort=100)
+def test_device_and_host_timers(t: Fixture, timer: str) -> None:
+    """Each timer keeps step with our clock, and the device's with the host's."""
+    if timer == "both":
+        both = resolution(t, "device") + resolution(t, "host")
+        _expect_in_step(t, partial(_device_between_host_times, t), both)
+    else:
+        _expect_in_step(
+            t, lambda: (t.clock(), read_timer(t, timer), t.clock()), resolution(t, timer)
+        )
 
 
 @suite.test(Tag.KHRONOS)
