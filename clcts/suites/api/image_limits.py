@@ -218,3 +218,17 @@ def test_format_list_is_cut_short(t: Fixture, kind: MemType) -> None:
     t.call("clGetSupportedImageFormats", t.context, MemFlags.READ_ONLY, kind, 1, first, count)
     t.expect_number("the count of formats", t.number(count), len(every))
     t.expect_answers(tuple(t.numbers(first, 4)) in every, "the first format is not in the list")
+
+
+@suite.test(cases=axes(kind=IMAGE_TYPES), needs=["images"])
+def test_format_list_with_room_to_spare(t: Fixture, kind: MemType) -> None:
+    """A list with more room than there are formats gets them all, and their count."""
+    if kind is MemType.IMAGE3D:
+        t.need("images_3d")
+    every, count = listed_formats(t, MemFlags.READ_ONLY, kind), t.output(4)
+    room = t.output(8 * (entries := len(every) + 50))
+    t.call("clGetSupportedImageFormats", t.context, MemFlags.READ_ONLY, kind, entries, room, count)
+    t.expect_number("the count of formats", t.number(count), len(every))
+    words = t.numbers(room[: 8 * len(every)], 4)
+    found = zip(words[::2], words[1::2], strict=True)
+    t.expect_answers(sorted(found) == sorted(every), "the list has other formats than before")

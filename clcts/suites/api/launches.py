@@ -38,11 +38,10 @@ kernel void count(global uint *out)
 }
 """)
 HINTED = Source(f"""{GRID_MACROS}
+#define IDS(d) (uint4)(get_global_id(d), get_local_id(d), get_local_size(d), get_num_groups(d))
 kernel __attribute__((work_group_size_hint(4, 2, 1))) void hinted(global uint4 *out)
 {{
-    for (uint d = 0; d < 3; d++)
-        out[3 * ITEM + d] =
-            (uint4)(get_global_id(d), get_local_id(d), get_local_size(d), get_num_groups(d));
+    out[3 * ITEM] = IDS(0), out[3 * ITEM + 1] = IDS(1), out[3 * ITEM + 2] = IDS(2);
 }}
 """)
 EMPTY: dict[str, tuple[int, ...] | int] = {

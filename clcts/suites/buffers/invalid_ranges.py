@@ -11,6 +11,7 @@ from clcts.harness import (
     MapFlags,
     Rule,
     Tag,
+    Triple,
     axes,
     invalid,
     sizes,
@@ -122,6 +123,23 @@ def _within_one_buffer(t: Fixture) -> Control:
 def test_copy_rect_pitch_errors(t: Fixture) -> None:
     """A rectangular copy inside one buffer must have the same pitches on both sides."""
     _within_one_buffer(t).expect_refusal(t, invalid(dst_row_pitch=32, dst_slice_pitch=128))
+
+
+# With rows of 16 bytes and slices of 4 rows. The source starts at 0, and the target runs on into
+# the next row or slice, where it meets the source.
+WRAPPING = {"row": ((12, 0, 0), (8, 2, 1)), "slice": ((0, 3, 0), (8, 2, 2))}
+
+
+@suite.test(Tag.VALIDATION, cases=axes(past_the=WRAPPING))
+def test_copy_rect_wrapping_overlap_errors(t: Fixture, past_the: tuple[Triple, Triple]) -> None:
+    """Regions overlap if they share a byte, even where their coordinates lie apart."""
+    origin, region = past_the
+    pitches = {f"{side}_row_pitch": 16 for side in ("src", "dst")}
+    pitches |= {f"{side}_slice_pitch": 64 for side in ("src", "dst")}
+    control = _within_one_buffer(t).given(
+        src_origin=sizes(0, 0, 0), region=sizes(*region), **pitches
+    )
+    control.expect_refusal(t, Rule(Error.MEM_COPY_OVERLAP, {"dst_origin": sizes(*origin)}))
 
 
 ONE_PITCH = {"row": invalid(dst_row_pitch=8), "slice": invalid(dst_slice_pitch=128)}

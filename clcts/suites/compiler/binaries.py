@@ -46,6 +46,37 @@ def test_reloaded_binary(t: Fixture, way: str) -> None:
     expect_parts(t, program, [1], "other")
 
 
+# It has all that a binary must keep beside the code.
+FURNISHED = """
+constant uint table[] = {5, 6, 7};
+kernel __attribute__((reqd_work_group_size(1, 1, 1), vec_type_hint(uint4)))
+void result(global uint *out, uint x)
+{
+    volatile local uchar byte;
+    volatile local uint4 vectors[50];
+    byte = 9, vectors[49] = table[get_num_groups(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    *out = (x * 31 + byte) * 31 + vectors[49].w;
+}
+"""
+
+
+@suite.test(effort=200)
+def test_reloaded_kernel(t: Fixture) -> None:
+    """A kernel from a binary keeps its local variables, constants and required work-group."""
+    first = built(t, FURNISHED, "-cl-denorms-are-zero")
+    t.expect_info(first, Info.PROGRAM_BINARY_SIZES)
+    (program := t.context.program_from_binary(first.binary())).build([], None)
+    made, device = program.kernel("result"), t.device_id
+    t.expect_info(made, Info.KERNEL_COMPILE_WORK_GROUP_SIZE, [1, 1, 1], argument=device)
+    t.expect_at_least(made, Info.KERNEL_LOCAL_MEM_SIZE, 801, argument=device)
+    t.call("clGetProgramInfo", program, Info.PROGRAM_SOURCE, 0, None, size := t.output())
+    t.expect_number(
+        "the size of the source, if it is kept", t.number(size), 0, 1, len(FURNISHED) + 1
+    )
+    expect_terms(t, program, [9, 6])
+
+
 @suite.test(effort=100)
 def test_options_of_reloaded_binary(t: Fixture) -> None:
     """A program from a binary reports the options of its own build."""

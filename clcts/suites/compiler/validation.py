@@ -216,6 +216,8 @@ def _compiler_rules(options: Error, failure: Error) -> dict[str, Rule]:
         | BUILD_RULES
         | {
             "unknown_option": Rule(options, NO_OPTION),
+            "option_of_a_library": Rule(options, {"options": b"-enable-link-options"}),
+            "long_unknown_option": Rule(options, {"options": b"-" + b"no-such-option" * 400}),
             "unknown_language": Rule(options, {"options": b"-cl-std=CL9.7"}, also=(failure,)),
             "unoffered_language": Rule(None, _unoffered_language),
             "unoffered_rounding": Rule(None, _unoffered_rounding),
@@ -253,6 +255,9 @@ Control("clCompileProgram", sections.LINKING, _to_compile).test(
     "test_compile_errors",
     _compiler_rules(Error.INVALID_COMPILER_OPTIONS, Error.COMPILE_PROGRAM_FAILURE)
     | {
+        "option_of_the_linker": Rule(
+            Error.INVALID_COMPILER_OPTIONS, {"options": b"-create-library"}
+        ),
         "no_header_count": invalid(num_input_headers=0),
         "null_headers": invalid(input_headers=None),
         "null_header_names": invalid(header_include_names=None),
@@ -342,6 +347,7 @@ Control(
 
 
 ODD_OPTIONS = {
+    "no_spaces": b"-DTEXT=1 -Ifolder",
     "quoted_definition": b'-D TEXT="abc"',
     "lone_quote": b'-I "folder',
     "not_utf_8": b"-I caf\xe9",

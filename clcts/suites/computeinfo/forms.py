@@ -2,7 +2,7 @@
 
 import re
 
-from clcts.harness import IMAGE_TYPES, Fixture, Handle, Info, MemFlags, MemType, Tag, axes
+from clcts.harness import IMAGE_TYPES, Error, Fixture, Handle, Info, MemFlags, MemType, Tag, axes
 from clcts.harness.support import Query, queries_of, sections
 
 from . import suite
@@ -93,3 +93,17 @@ def test_query_too_small(t: Fixture, query: Query) -> None:
     """A destination that is too small gives CL_INVALID_VALUE."""
     section = sections.PLATFORM_QUERIES if query.call == CALLS[0] else sections.DEVICE_QUERIES
     t.expect_too_small(subject_of(t, query), query.name, section)
+
+
+OF_EXTENSIONS = {q.label: q for q in EVERY if q.call == CALLS[1] and q.needs[0].startswith("cl_")}
+
+
+@suite.test(Tag.VALIDATION, cases=axes(query=list(OF_EXTENSIONS)))
+def test_query_of_absent_extension(t: Fixture, query: str) -> None:
+    """A query whose extension the device lacks is answered, or gives CL_INVALID_VALUE."""
+    name, call = OF_EXTENSIONS[query].name, "clGetDeviceInfo"
+    if t.device.has(OF_EXTENSIONS[query].needs[0]):
+        t.skip("the device has the extension")
+    # It may be core by now, and the text of 3.1 no longer says that it must be refused.
+    with t.expect_error(Error.INVALID_VALUE, call, sections.DEVICE_QUERIES, also=[Error.SUCCESS]):
+        t.call(call, t.device_id, name, 4096, t.output(4096), t.output())

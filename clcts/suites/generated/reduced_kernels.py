@@ -77,7 +77,7 @@ def _byte_less_sums(x: Array, me: Array) -> Array:
 
 def _short_stepped(x: Array, me: Array) -> Array:
     stepped = x - (x >> 3) % 5 * _signed_byte(x >> 16) - _signed_byte(x >> 16)
-    return stepped.astype(np.int16).astype(np.uint32)
+    return np.asarray(stepped.astype(np.int16).astype(np.uint32))
 
 
 @np.vectorize

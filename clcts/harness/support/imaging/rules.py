@@ -24,7 +24,11 @@ def an_image(t: Fixture, kind: MemType = MemType.IMAGE2D_ARRAY, scale: int = 1) 
     """For a `Control`. At a `scale` of 2 it holds every region that `image_rules` gives."""
     width, height, depth = (side * scale for side in _SIDES)
     shape = Shape.of(kind, (width, height, depth))
-    return Twin.of(t, t.texels(shape, listed_format(t, kind, FOUR_UINTS))).image
+    pixel = listed_format(t, kind, FOUR_UINTS)
+    if kind is not MemType.IMAGE1D_BUFFER:
+        return Twin.of(t, t.texels(shape, pixel)).image
+    # Only the image's own size makes a region invalid.
+    return t.context.image(MemFlags.NONE, shape, buffer=t.buffer(holding=t.random(4 * shape.size)))
 
 
 def image_rules(image: str = "image", origin: str = "origin") -> dict[str, Rule]:
