@@ -108,12 +108,12 @@ def test_copy_between_images_in_buffers(
     end.expect()
 
 
-@suite.test(cases=axes(kind=OWN_MEMORY_TYPES), needs=["svm"])
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES), needs=["svm_fine_buffers"])
 def test_image_in_shared_memory(t: Fixture, kind: MemType) -> None:
-    """An image may use an SVM allocation as its host memory."""
+    """An image may use a fine-grained SVM allocation as its host memory."""
     model = t.texels(any_shape(t, kind, listed_format(t, kind, FOUR_UINTS)), FOUR_UINTS)
-    memory = t.context.svm(MemFlags.READ_WRITE, len(model.data)).memory
-    t.queue.enqueue("clEnqueueSVMMemcpy", (True, memory, t.host(model.data), len(memory)))
+    memory = t.context.svm(MemFlags.SVM_FINE_GRAIN_BUFFER, len(model.data)).memory
+    memory.store(model.data)
     twin = Twin(t, t.context.image(MemFlags.USE_HOST_PTR, model.shape, memory), model)
     expect_reads(twin)
     twin.write(any_box(t, twin.shape))

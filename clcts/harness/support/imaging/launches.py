@@ -69,7 +69,8 @@ def expect_reads(
     """A kernel reads the model's colours: by default at `count` aimed points, which are integers if
     `whole`, or without a sampler at `some_texels`. A `declared` sampler is a constant of the
     program. `level` has the call's last arguments, and the value of `lod` in them. A filter is
-    held to upstream's bound if `tight`."""
+    held to upstream's bound if `tight`, on a CPU: upstream's lists filter on no other device."""
+    tight &= twin.t.device.kind == "cpu"
     t, shape = twin.t, twin.shape
     settings = how.settings if isinstance(how, Sampler) else how or SAMPLERLESS
     need_access(t, shape, access, half)
