@@ -30,6 +30,7 @@ from clcts.harness.values.numeric.floats import (
     or_zero,
 )
 from clcts.harness.values.numeric.ulps import ROUNDINGS, sticky_sum
+from clcts.harness.values.work_items.grid import GridSizes
 
 from .imaging.codes import CODE_KINDS, every_code, expect_every_code
 from .imaging.kernels import ImageWords, image_source, may_write, need_access

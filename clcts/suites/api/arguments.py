@@ -85,9 +85,9 @@ kernel void second(float16 no_number, read_only image2d_t no_source, sampler_t n
                    uint number, read_only image2d_t source, sampler_t sampler,
                    write_only image2d_t target, global uint4 *out)
 {
-    const sampler_t own = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+    const sampler_t own = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
     out[0] = read_imageui(source, sampler, (float2)(0.9f, 0.5f));
-    out[1] = read_imageui(source, own, (float2)(1.5f, 0.5f));
+    out[1] = read_imageui(source, own, (float2)(1.5f / 8, 0.5f));
     write_imageui(target, (int2)(3, 0), (uint4)number);
 }
 """)

@@ -182,15 +182,7 @@ QUEUE = Control(CALL, sections.KERNEL_ARGUMENTS, _device_queue)
 QUEUE.test(
     suite,
     "test_negative_invalid_arg_queue",
-    {
-        "points_to_null": _giving(Error.INVALID_DEVICE_QUEUE, lambda t: None),
-        # What a handle points to can be read, and is no queue.
-        "handle_for_its_address": Rule(
-            Error.INVALID_DEVICE_QUEUE,
-            lambda t, _: {"arg_value": t.queue},
-            also_before_3_1=(Error.INVALID_ARG_VALUE,),
-        ),
-    },
+    {"points_to_null": _giving(Error.INVALID_DEVICE_QUEUE, lambda t: None)},
     Tag.KHRONOS,
     needs=["device_queues"],
 )

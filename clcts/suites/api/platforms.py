@@ -51,14 +51,16 @@ def offered_schemes(t: Fixture) -> list[int]:
 def some_partition(t: Fixture) -> list[int]:
     """Properties that split the device in two or more; empty if there are none."""
     offered = offered_schemes(t) if t.device.max_sub_devices > 1 else []
+    listed: list[int]
     if EQUALLY in offered:
-        return [EQUALLY, t.device.compute_units // 2, 0]
-    if BY_COUNTS in offered:
-        return [BY_COUNTS, 1, 1, 0, 0]
-    if not t.device.affinity_domains & Affinity.NEXT_PARTITIONABLE:
+        listed = [EQUALLY, t.device.compute_units // 2, 0]
+    elif BY_COUNTS in offered:
+        listed = [BY_COUNTS, 1, 1, 0, 0]
+    elif t.device.affinity_domains & Affinity.NEXT_PARTITIONABLE:
+        listed = [BY_DOMAIN, Affinity.NEXT_PARTITIONABLE, 0]
+    else:
         return []
     call, count = "clCreateSubDevices", t.output(4)
-    listed: list[int] = [BY_DOMAIN, Affinity.NEXT_PARTITIONABLE, 0]
     also = [Error.DEVICE_PARTITION_FAILED]
     with t.expect_error(Error.SUCCESS, call, sections.PARTITIONING, also=also) as answers:
         t.call(call, t.device_id, Numbers("cl_device_partition_property", *listed), 0, None, count)

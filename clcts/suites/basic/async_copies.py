@@ -23,12 +23,11 @@ from clcts.harness import (
     Tag,
     axes,
 )
+from clcts.harness.support import GridSizes
 
 from . import suite
 
-# The arguments of `t.grid`: a local size, a count of groups, the items left over, and an offset.
-Shape = tuple[tuple[int, ...], ...]
-ROWS: Shape = (11,), (5,)
+ROWS: GridSizes = (11,), (5,)
 TYPES = axes(scalar=ALL_SCALARS, width=ALL_WIDTHS)
 STRIDES = {"none": 0, "7": 7}
 DIRECTIONS = {"global_to_local": ("l", "g"), "local_to_global": ("g", "l")}
@@ -76,7 +75,7 @@ def _run(
     sizes: tuple[int, int],
     numbers: Sequence[int],
     model: Callable[[dict[str, Array]], object],
-    shape: Shape = ROWS,
+    shape: GridSizes = ROWS,
     with_padding: bool = False,
 ) -> None:
     """`sizes` counts a group's elements in global and in local memory. The model changes `g` and
@@ -118,7 +117,7 @@ def _copy(
     kind: tuple[Element, int],
     count: int,
     stride: int = 0,
-    shape: Shape = ROWS,
+    shape: GridSizes = ROWS,
     with_padding: bool = False,
 ) -> None:
     step = stride or 1
@@ -151,7 +150,7 @@ def test_async_copy_fourth_lane(t: Fixture, way: tuple[str, str], stride: int) -
         _copy(t, way, (scalar, 3), 13, stride, with_padding=True)
 
 
-SHAPES: dict[str, Shape] = {
+SHAPES: dict[str, GridSizes] = {
     "one_item": ((1,), (3,)),
     "large": ((256,), (2,)),
     "2d": ((4, 3), (2, 3)),
@@ -164,7 +163,7 @@ SHAPES: dict[str, Shape] = {
 
 @suite.test(cases=axes(way=DIRECTIONS, stride=STRIDES, count=(0, 1, 24, 1001), shape=SHAPES))
 def test_async_copy_groups(
-    t: Fixture, way: tuple[str, str], stride: int, count: int, shape: Shape
+    t: Fixture, way: tuple[str, str], stride: int, count: int, shape: GridSizes
 ) -> None:
     """A group of any shape shares the work, for any count."""
     _copy(t, way, (UINT, 1), count, stride, shape)

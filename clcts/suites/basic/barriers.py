@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from clcts.harness import GRID_MACROS, UINT, Array, Fixture, KernelSet, Local, Tag, Teams, axes
+from clcts.harness.support import GridSizes
 
 from . import suite
 
-Shape = tuple[tuple[int, ...], tuple[int, ...]]
-SHAPES: dict[str, Shape] = {
+SHAPES: dict[str, GridSizes] = {
     "37": ((37,), (9,)),
     "256": ((256,), (4,)),
     "3x4x2": ((3, 4, 2), (2, 2, 3)),
@@ -171,7 +171,7 @@ kernel void $name(global const uint *in, local uint *room, global uint *spare, u
 }}"""
 
 
-def _check(t: Fixture, kernels: KernelSet, wait: Wait, flow: str, shape: Shape) -> None:
+def _check(t: Fixture, kernels: KernelSet, wait: Wait, flow: str, shape: GridSizes) -> None:
     kernel = t.kernel(*kernels[wait, flow])
     grid = t.grid(kernel, *shape)
     x = t.array(UINT, len(grid))
@@ -183,7 +183,7 @@ def _wait_test(name: str) -> None:
     kernels = KernelSet(_kernel, prelude=_PRELUDE, wait=WAITS[name], flow=["sum"])
 
     @suite.test(Tag.KHRONOS, name=f"test_{name}", cases=axes(wait=WAITS[name], group=SHAPES))
-    def test(t: Fixture, wait: Wait, group: Shape) -> None:
+    def test(t: Fixture, wait: Wait, group: GridSizes) -> None:
         """Each group adds its values up in a tree, with a barrier at each level."""
         _check(t, kernels, wait, "sum", group)
 
@@ -196,6 +196,6 @@ FLOW_KERNELS = KernelSet(_kernel, prelude=_PRELUDE, wait=PLAIN, flow=list(FLOWS)
 
 
 @suite.test(cases=axes(wait=PLAIN, flow=list(FLOWS), group={k: SHAPES[k] for k in ("37", "3x4x2")}))
-def test_barrier_control_flow(t: Fixture, wait: Wait, flow: str, group: Shape) -> None:
+def test_barrier_control_flow(t: Fixture, wait: Wait, flow: str, group: GridSizes) -> None:
     """A barrier holds wherever a whole group reaches it, and does nothing where none does."""
     _check(t, FLOW_KERNELS, wait, flow, group)

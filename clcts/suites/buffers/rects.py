@@ -188,6 +188,8 @@ def test_buffer_rect_copy_within(t: Fixture, to: tuple[Triple, Triple]) -> None:
     """A rectangular copy inside one buffer works when the regions interleave without overlap."""
     region, row, layer = (19, 5, 3), 41, 41 * 12
     source, target = (Layout(origin, row, layer) for origin in to)
+    if target.origin[0] > row:  # earlier texts have a test for overlap that refuses this
+        t.need("opencl_3_0")
     before = t.random(6 * layer)
     buffer = t.buffer(t.rng.choice([*HOST_FLAGS.values()]), holding=before)
 

@@ -114,7 +114,7 @@ class Launches:
     ) -> tuple[Buffer, Buffer]:
         """Gives the buffers of results and of failed compares. A compare starts from `olds`."""
         t, size = self.t, self.scalar.size
-        group = plan.cells.shape[1] * self.bank // len(plan.initial)
+        groups = len(plan.initial) // self.bank  # each has a bank of cells
         if isinstance(cells, HostMemory) and next(self._by_buffer):
             cells = t.context.buffer(MemFlags.USE_HOST_PTR, len(cells), cells)
         which = (plan.cells if self.in_buffer else plan.cells % self.bank).astype(np.uint32)
@@ -122,7 +122,7 @@ class Launches:
         buffers = [t.buffer(MemFlags.COPY_HOST_PTR, holding=array) for array in arrays]
         arguments: list[Argument] = [cells, Local(self.bank * size), int(not self.in_buffer)]
         arguments += [*buffers, Local(GROUP * size), tries or 1000 + 4 * which.shape[1]]
-        t.queue.launch(self.kernel, arguments, which.shape[1], local=group)
+        t.queue.launch(self.kernel, arguments, which.shape[1], local=which.shape[1] // groups)
         return buffers[2], buffers[3]
 
     def finals(self, cells: Buffer | HostMemory, initial: Array) -> HostMemory:

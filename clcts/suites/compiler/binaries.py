@@ -64,9 +64,9 @@ void result(global uint *out, uint x)
 @suite.test(effort=200)
 def test_reloaded_kernel(t: Fixture) -> None:
     """A kernel from a binary keeps its local variables, constants and required work-group."""
-    first = built(t, FURNISHED, "-cl-denorms-are-zero")
+    first = built(t, FURNISHED, options := "-cl-denorms-are-zero")
     t.expect_info(first, Info.PROGRAM_BINARY_SIZES)
-    (program := t.context.program_from_binary(first.binary())).build([], None)
+    (program := t.context.program_from_binary(first.binary())).build([], options)
     made, device = program.kernel("result"), t.device_id
     t.expect_info(made, Info.KERNEL_COMPILE_WORK_GROUP_SIZE, [1, 1, 1], argument=device)
     t.expect_at_least(made, Info.KERNEL_LOCAL_MEM_SIZE, 801, argument=device)
@@ -79,10 +79,10 @@ def test_reloaded_kernel(t: Fixture) -> None:
 
 @suite.test(effort=100)
 def test_options_of_reloaded_binary(t: Fixture) -> None:
-    """A program from a binary reports the options of its own build."""
+    """A program from a binary that is built with its first options again reports them."""
     program = t.context.program_from_binary(t.kernel(SHARED, "result").program.binary())
-    program.build([], "-Werror")
-    t.expect_info(program, Info.PROGRAM_BUILD_OPTIONS, "-Werror", argument=t.device_id)
+    program.build([], SHARED.options)
+    t.expect_info(program, Info.PROGRAM_BUILD_OPTIONS, SHARED.options, argument=t.device_id)
 
 
 @suite.test(cases=axes(by=("build", "link", "binary", "link_with_source")), effort=100)

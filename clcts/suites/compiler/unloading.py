@@ -1,6 +1,6 @@
 """Unloading the compiler is a hint, after which everything works as before."""
 
-from clcts.harness import BinaryType, BuildStatus, Fixture, Info, Program, Tag, axes
+from clcts.harness import BinaryType, BuildStatus, Fixture, Info, Program, Tag, axes, uints
 from clcts.harness.support import queries_of
 
 from . import suite
@@ -81,8 +81,8 @@ def test_unload_build_threaded(t: Fixture, origin: str) -> None:
 
 
 def _size_of_variables(t: Fixture, program: Program) -> int:
-    """Whatever size the driver gives this answer, as upstream takes any."""
-    name, room = Info.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, t.output()
+    """Whatever size the driver gives this answer, as upstream takes any. It is 0 before 2.0."""
+    name, room = Info.PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, t.host(uints([0, 0]))
     if t.device.has("opencl_2_0"):
         t.call("clGetProgramBuildInfo", program, t.device_id, name, len(room), room, None)
     return t.number(room)

@@ -35,11 +35,6 @@ OFF, ON = (f"#pragma OPENCL FP_CONTRACT {state}\n" for state in ("OFF", "ON"))
 _SUM = Reference(sticky_sum, own=np.add)
 
 
-def _or_plus_zero(allowed: Allowed) -> Allowed:
-    zero = np.zeros(1, allowed.dtype)
-    return allowed.or_where((allowed.low == 0).any(axis=0), Allowed.between(zero, zero))
-
-
 @dataclass(frozen=True)
 class Form:
     """The signs of the product, of the addend, and of the whole."""
@@ -81,10 +76,10 @@ class Form:
             product = x * y if dtype.itemsize == 8 else converted(exact, dtype, rounding).low[0]
             allowed = total(product, z)
             if may_lose_sign:
-                allowed = _or_plus_zero(allowed.or_where(product == 0, total(abs(product), z)))
+                allowed = allowed.or_where(product == 0, total(abs(product), z)).or_plus_zero()
             if self.whole < 0:
                 allowed = Allowed(-allowed.high, -allowed.low, allowed.nan)
-                allowed = _or_plus_zero(allowed) if may_lose_sign else allowed
+                allowed = allowed.or_plus_zero() if may_lose_sign else allowed
             # A product that is flushed, or overflows without infinities, is left open.
             is_tiny = (exact != 0) & (abs(exact) < np.finfo(dtype).smallest_normal)
             is_open = (is_tiny | is_subnormal(product)) & may_flush(device, dtype)

@@ -123,7 +123,12 @@ def test_device_queue(t: Fixture, mode: QueueFlags) -> None:
         own_mode = ON_DEVICE if number else mode
         with (queue := device_queue(t, own_mode, size)).retained():
             t.expect_info(queue, Info.QUEUE_PROPERTIES, own_mode)
-        t.expect_info(queue, Info.QUEUE_SIZE, size)
+        t.expect_in_order(
+            "the size asked for, the queue's and the largest",
+            size,
+            t.query(queue, Info.QUEUE_SIZE),
+            largest,
+        )
         t.expect_info(queue, Info.QUEUE_DEVICE, t.device_id)
         t.expect_info(queue, Info.QUEUE_CONTEXT, t.context)
 

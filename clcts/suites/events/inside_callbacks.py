@@ -111,7 +111,7 @@ def test_callback_releases_a_buffer(t: Fixture) -> None:
 
 @suite.test()
 def test_destructor_asks_about_last_command(t: Fixture) -> None:
-    """A buffer's destructor callback may ask about the command that used the buffer last."""
+    """A buffer ends with its last command, and its destructor may ask about that one's event."""
     data, kind = t.random(4099), t.poisoned(uints([Command.COPY_BUFFER]))
     source, target = t.buffer(holding=data), t.buffer(unlike=data)
     event = t.queue.copy(source, target, event=True)

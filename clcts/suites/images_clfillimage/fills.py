@@ -9,12 +9,14 @@ from clcts.harness import (
     FORMATS,
     IMAGE_TYPES,
     PLAIN,
+    UINT,
     Arguments,
     Array,
     Control,
     Fixture,
     Format,
     MapFlags,
+    MemFlags,
     MemType,
     Run,
     Shape,
@@ -27,14 +29,18 @@ from clcts.harness import (
 )
 from clcts.harness.support import (
     FLOAT_FORMATS,
+    FOUR_UINTS,
     IN_BUFFER,
+    OWN_MEMORY_TYPES,
     RGBA_FORMATS,
     RUNS,
     SIZE_FORMATS,
     SPACIOUS,
     an_image,
+    any_shape,
     for_each_kind,
     image_rules,
+    listed_format,
     sections,
     some_boxes,
     writable,
@@ -73,11 +79,18 @@ def test_2d_from_buffer(t: Fixture, format: Format) -> None:
     _fill(t, IN_BUFFER.twins(t, MemType.IMAGE2D, format)[0])
 
 
+@suite.test(cases=axes(kind=OWN_MEMORY_TYPES, storage=(MemFlags.NONE, MemFlags.ALLOC_HOST_PTR)))
+def test_fill_as_first_use(t: Fixture, kind: MemType, storage: MemFlags) -> None:
+    """A fill may be the first command on its image."""
+    pixel = listed_format(t, kind, FOUR_UINTS)
+    twin = Twin.blank(t, t.texels(any_shape(t, kind, pixel), pixel), storage)
+    twin.fill(twin.whole, t.array(UINT, 4) | 1)
+
+
 def _fill_with_each(t: Fixture, format: Format, colours: Array) -> None:
-    """Each fills the whole of a new image, since a few old texels could pass for its result.
-    For some images it is the first command."""
+    """Each fills the whole of a new image, since a few old texels could pass for its result."""
     for colour in writable(format, colours):
-        (twin,) = PLAIN.twins(t, MemType.IMAGE2D, format, blank=True)
+        (twin,) = PLAIN.twins(t, MemType.IMAGE2D, format)
         twin.fill(twin.whole, colour)
 
 

@@ -16,7 +16,6 @@ from clcts.harness import (
 )
 from clcts.harness.support import (
     FOUR_UINTS,
-    OWN_MEMORY_TYPES,
     RGBA_FLOATS,
     RGBA_INTEGERS,
     any_pitches,
@@ -45,8 +44,16 @@ def _in_buffer(
     data, start = laid_out(model, pitches), (3 * step if holder.endswith("sub_buffer") else 0)
     whole = t.random(start + len(data) + (0 if holder == "buffer" else 200))
     whole[start : start + len(data)] = data
-    flags = MemFlags.USE_HOST_PTR if holder == "host_sub_buffer" else MemFlags.COPY_HOST_PTR
-    buffer = t.context.buffer(flags, len(whole), t.host(whole, alignment=step))
+    if holder == "svm_buffer":
+        host = t.context.svm(MemFlags.SVM_FINE_GRAIN_BUFFER, len(whole)).memory
+        if host.data.ctypes.data % step:
+            t.skip("the allocation is less aligned than an image's buffer must be")
+        host.store(whole)
+    else:
+        host = t.host(whole, alignment=step)
+    is_used = holder in ("host_sub_buffer", "svm_buffer")
+    flags = MemFlags.USE_HOST_PTR if is_used else MemFlags.COPY_HOST_PTR
+    buffer = t.context.buffer(flags, len(whole), host)
     if start:
         buffer = buffer.sub_buffer(slice(start, start + len(data)))
     image = t.context.image(MemFlags.NONE, shape, pitches=pitches, buffer=buffer)
@@ -108,13 +115,10 @@ def test_copy_between_images_in_buffers(
     end.expect()
 
 
-@suite.test(cases=axes(kind=OWN_MEMORY_TYPES), needs=["svm_fine_buffers"])
+@suite.test(cases=axes(kind=KINDS), needs=["svm_fine_buffers"])
 def test_image_in_shared_memory(t: Fixture, kind: MemType) -> None:
-    """An image may use a fine-grained SVM allocation as its host memory."""
-    model = t.texels(any_shape(t, kind, listed_format(t, kind, FOUR_UINTS)), FOUR_UINTS)
-    memory = t.context.svm(MemFlags.SVM_FINE_GRAIN_BUFFER, len(model.data)).memory
-    memory.store(model.data)
-    twin = Twin(t, t.context.image(MemFlags.USE_HOST_PTR, model.shape, memory), model)
+    """An image may be made in a buffer that uses a fine-grained SVM allocation."""
+    twin, _ = _in_buffer(t, kind, FOUR_UINTS, "svm_buffer")
     expect_reads(twin)
     twin.write(any_box(t, twin.shape))
     twin.expect(mapped=True)

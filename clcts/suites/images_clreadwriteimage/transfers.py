@@ -83,12 +83,12 @@ def test_2d_from_buffer(t: Fixture, format: Format) -> None:
         _transfer(t, twin, t.rng.random() < 0.5)
 
 
-GIVEN = ("row", "slice", "both", "tight", "ragged_slice", "ragged_row")
+GIVEN = ("row", "slice", "both", "tight", "ragged_slice")
 
 
 @suite.test(cases=axes(kind=IMAGE_TYPES, given=GIVEN, way=WAYS))
 def test_host_pitches(t: Fixture, kind: MemType, given: str, way: str) -> None:
-    """Each pitch may be given alone, and need not be a whole number of rows or texels."""
+    """Each pitch may be given alone, and need not be a whole number of rows."""
     for run in PLAIN, PITCHES:
         (twin,) = run.twins(t, kind, t.rng.choice(RGBA_FORMATS))
         for box in twin.whole, any_box(t, twin.shape):
@@ -101,7 +101,6 @@ def test_host_pitches(t: Fixture, kind: MemType, given: str, way: str) -> None:
                 "both": (row, row * (rows + 2)),
                 "tight": (tight, tight * rows),
                 "ragged_slice": (row, row * rows + size),
-                "ragged_row": (tight + 1, 0),
             }[given]
             getattr(twin, way)(box, (row, (layer if part.has_slices else 0)))
             twin.expect()

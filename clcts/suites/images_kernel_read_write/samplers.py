@@ -149,14 +149,14 @@ def mip_sampler(t: Fixture, how: Sampling) -> Sampler:
     return sampler_with(t, how, properties_of(how) | {Info.SAMPLER_MIP_FILTER_MODE: how.filter})
 
 
-def expect_layer_ties(t: Fixture, twin: Twin, how: Sampling) -> None:
+def expect_layer_ties(t: Fixture, twin: Twin, how: Sampling, *, tight: bool = False) -> None:
     """Reads of an array, halfway between its layers and just beside that."""
     points = aimed_points(twin.shape, how, t.array(UINT, (POINTS, 4)), tight=True)
     axis = twin.shape.dimensions
     ties = np.arange(-2, twin.shape.region[axis] + 1) + 0.5
     beside = ties[:, None] + [0, -(2.0**-25), -(2.0**-10), 2.0**-10]
     points[:, axis] = np.resize(beside, POINTS)
-    expect_reads(twin, how, points, tight=True)
+    expect_reads(twin, how, points, tight=tight)
 
 
 @suite.test(

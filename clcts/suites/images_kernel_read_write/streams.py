@@ -35,6 +35,8 @@ from . import suite
 from .samplers import expect_layer_ties, mip_sampler
 
 POINTS = 512
+# Of the texels that a filter mixes. No float of these sizes would fit in a half.
+HALF_EXPONENTS, FLOAT_EXPONENTS = range(-4, 15), (*range(-86, -26), *range(24, 103))
 SAMPLED_KINDS = {name: x for name, x in IMAGE_KINDS.items() if x is not MemType.IMAGE1D_BUFFER}
 
 
@@ -124,9 +126,11 @@ def _stream(t: Fixture, kind: MemType, use: Use, format: Format) -> None:
     unused = t.rng.randint(0, 1)
     if not use.samplings:
         return _write(t, kind, use, format, unused)
-    for twin in use.run.twins(t, kind, format, use.access, tame=is_filtered, unused=unused):
+    exponent = t.rng.choice(HALF_EXPONENTS if format.dtype == "f2" else FLOAT_EXPONENTS)
+    made = use.run.twins(t, kind, format, use.access, is_filtered, exponent=exponent, unused=unused)
+    for twin in made:
         if use.ties:
-            expect_layer_ties(t, twin, t.rng.choice(use.samplings))
+            expect_layer_ties(t, twin, t.rng.choice(use.samplings), tight=True)
         else:
             _sample(t, twin, use)
 

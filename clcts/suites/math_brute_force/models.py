@@ -142,8 +142,7 @@ def value(name: str, limit: Tolerance | None = None) -> Model:
             rule = replace(rule, domain=lambda x, y: ~_is_mixed_zero(x, y))
         allowed = replace(REFERENCES[name].allowed(inputs, rule, device), accuracy=None)
         if rule.operator and build.scalar is FLOAT and device.has("embedded"):
-            zero = np.zeros(1, FLOAT.dtype)  # that profile's operators may always give +0
-            return allowed.or_where(allowed.low[0] == 0, Allowed.between(zero, zero))
+            return allowed.or_plus_zero()  # that profile's operators may always give it
         return allowed
 
     return model

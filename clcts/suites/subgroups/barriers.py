@@ -3,9 +3,10 @@
 import numpy as np
 
 from clcts.harness import UINT, USHORT, Fixture, Info, Tag, axes, exactly
+from clcts.harness.support import GridSizes
 
 from . import ORIGINS, Origin, suite
-from .layout import SHAPES, Shape, statements, survey
+from .layout import SHAPES, statements, survey
 
 LOCAL, GLOBAL = "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE"
 # Where the items meet, and the barrier's arguments.
@@ -40,7 +41,7 @@ EXCHANGES = statements(
 )
 
 
-def _exchange(t: Fixture, use: str, form: str, group: Shape) -> None:
+def _exchange(t: Fixture, use: str, form: str, group: GridSizes) -> None:
     layout = survey(t, group, EXCHANGES, use, form)
     teams, count = layout.teams, len(layout.teams)
     x, partner = t.array(UINT, count), teams.at(teams.some_lane(t.array(USHORT, count)))
@@ -63,13 +64,15 @@ USED_FORMS = {form: ("once", form) for form in FORMS} | {
 
 
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(form=USED_FORMS, group=SHAPES))
-def test_barrier_functions(t: Fixture, origin: Origin, form: tuple[str, str], group: Shape) -> None:
+def test_barrier_functions(
+    t: Fixture, origin: Origin, form: tuple[str, str], group: GridSizes
+) -> None:
     """After the barrier an item sees what the others of its sub-group stored before it."""
     _exchange(t, *form, group)
 
 
 @suite.test(cases=axes(use=("loop", "branch"), form=("local", "global"), group=SHAPES))
-def test_barriers_apart(t: Fixture, use: str, form: str, group: Shape) -> None:
+def test_barriers_apart(t: Fixture, use: str, form: str, group: GridSizes) -> None:
     """The sub-groups of a work-group need not reach the same barriers."""
     _exchange(t, use, form, group)
 

@@ -10,12 +10,12 @@ from functools import cached_property
 import numpy as np
 
 from clcts.harness import ALL_SCALARS, ALL_WIDTHS, INT, UINT, Element, Fixture, Tag, axes, exactly
-from clcts.harness.support import Groups
+from clcts.harness.support import GridSizes, Groups
 
 from . import ORIGINS, Origin, ballots, suite
 from . import functions as f
 from .functions import KINDS, Function, combining, logical
-from .layout import MORE_SHAPES, SHAPES, Shape, statements, survey
+from .layout import MORE_SHAPES, SHAPES, statements, survey
 
 SMALL, USUAL = ALL_SCALARS[:4], ALL_SCALARS[4:]
 VECTORS = tuple(scalar.vector(width) for scalar in ALL_SCALARS for width in ALL_WIDTHS[1:])
@@ -68,7 +68,7 @@ class Family:
             make, apart=["element"], diverges=self._diverge, element=list(self._types), call=calls
         )
 
-    def check(self, t: Fixture, overload: Overload, shape: Shape, some: bool = False) -> None:
+    def check(self, t: Fixture, overload: Overload, shape: GridSizes, some: bool = False) -> None:
         """With `some`, only some of a sub-group's items call the function."""
         function, element = overload.function, overload.element
         # Some drivers crash on these, and then have only a small program to build again.
@@ -146,7 +146,9 @@ def need_extension(t: Fixture, extension: str) -> None:
 @suite.test(
     Tag.KHRONOS, each=ORIGINS, cases=axes(function=CORE.overloads, group=MORE_SHAPES), effort=4
 )
-def test_subgroup_functions(t: Fixture, origin: Origin, function: Overload, group: Shape) -> None:
+def test_subgroup_functions(
+    t: Fixture, origin: Origin, function: Overload, group: GridSizes
+) -> None:
     """Votes, broadcasts, reductions and scans are right in each sub-group."""
     CORE.check(t, function, group)
 
@@ -157,7 +159,9 @@ def test_subgroup_functions(t: Fixture, origin: Origin, function: Overload, grou
     family="extended_types",
     effort=20,
 )
-def test_subgroup_functions_extended_types(t: Fixture, function: Overload, group: Shape) -> None:
+def test_subgroup_functions_extended_types(
+    t: Fixture, function: Overload, group: GridSizes
+) -> None:
     """The same functions take small integers, and a broadcast takes vectors."""
     need_extension(t, "extended_types")
     EXTENDED_TYPES.check(t, function, group)
@@ -171,7 +175,7 @@ def _add_test(extension: str, family: Family) -> None:
         family=extension,
         effort=20,
     )
-    def test(t: Fixture, function: Overload, group: tuple[Shape, bool]) -> None:
+    def test(t: Fixture, function: Overload, group: tuple[GridSizes, bool]) -> None:
         """Each function of the extension is right, whichever items of a sub-group call it."""
         need_extension(t, extension)
         family.check(t, function, *group)

@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from clcts.harness import UINT, Array, Fixture, Teams, axes, exactly
+from clcts.harness.support import GridSizes
 
 from . import suite
-from .layout import SHAPES, Shape, statements, survey
+from .layout import SHAPES, statements, survey
 
 
 def _sum(teams: Teams, x: Array, kind: str = "reduce") -> Array:
@@ -70,7 +71,7 @@ KERNELS = statements(
 
 
 @suite.test(cases=axes(use=tuple(USES), group=SHAPES))
-def test_control_flow(t: Fixture, use: str, group: Shape) -> None:
+def test_control_flow(t: Fixture, use: str, group: GridSizes) -> None:
     """A collective function is right each time that a whole sub-group reaches it."""
     layout = survey(t, group, KERNELS, use)
     x = t.array(UINT, len(layout.teams))

@@ -22,7 +22,7 @@ from clcts.harness import (
     Teams,
     axes,
 )
-from clcts.harness.support import NO_PART, Frame, Groups, Member
+from clcts.harness.support import NO_PART, Frame, GridSizes, Groups, Member
 
 _PRELUDE = f"""\
 {GRID_MACROS}\
@@ -30,15 +30,13 @@ _PRELUDE = f"""\
                + get_group_id(0))
 """
 
-# The arguments of `t.grid`: a local size, a count of groups, the items left over, and an offset.
-Shape = tuple[tuple[int, ...], ...]
-SHAPES: dict[str, Shape] = {
+SHAPES: dict[str, GridSizes] = {
     "64": ((64,), (23,)),
     "101": ((101,), (13,), (), (1005,)),
     "partial": ((48,), (23,), (19,)),
     "12x5": ((12, 5), (4, 5)),
 }
-MORE_SHAPES: dict[str, Shape] = SHAPES | {
+MORE_SHAPES: dict[str, GridSizes] = SHAPES | {
     "1": ((1,), (23,)),
     "1024": ((1024,), (5,)),
     "3x2x7": ((3, 2, 7), (2, 3, 3)),
@@ -151,7 +149,7 @@ def places_of(t: Fixture, kernel: Kernel, grid: Grid) -> Array:
     return model
 
 
-def survey(t: Fixture, shape: Shape, groups: Groups, *case: object) -> Layout:
+def survey(t: Fixture, shape: GridSizes, groups: Groups, *case: object) -> Layout:
     """The layout, which holds for each launch of this case's kernel over this shape."""
 
     def launch_idle(kernel: Kernel) -> None:

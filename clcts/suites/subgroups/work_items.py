@@ -3,9 +3,10 @@
 import numpy as np
 
 from clcts.harness import POINTER_SIZE, Argument, Fixture, Grid, Info, Tag, axes, exactly, sizes
+from clcts.harness.support import GridSizes
 
 from . import ORIGINS, Origin, suite
-from .layout import MORE_SHAPES, Layout, Shape, places_of, report_places, statements, survey
+from .layout import MORE_SHAPES, Layout, places_of, report_places, statements, survey
 
 FUNCTIONS = (
     *("sub_group_size", "max_sub_group_size", "num_sub_groups", "enqueued_num_sub_groups"),
@@ -22,7 +23,7 @@ def _expect(t: Fixture, layout: Layout, function: str) -> None:
 
 
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(function=FUNCTIONS, group=MORE_SHAPES))
-def test_work_item_functions(t: Fixture, origin: Origin, function: str, group: Shape) -> None:
+def test_work_item_functions(t: Fixture, origin: Origin, function: str, group: GridSizes) -> None:
     """Sizes and counts agree with the ids, which are the same in each whole work-group."""
     layout = survey(t, group, ASK, function)
     _expect(t, layout, function)
@@ -33,7 +34,7 @@ def test_work_item_functions(t: Fixture, origin: Origin, function: str, group: S
 
 
 @suite.test(Tag.KHRONOS, each=ORIGINS, cases=axes(group=MORE_SHAPES))
-def test_sub_group_info(t: Fixture, origin: Origin, group: Shape) -> None:
+def test_sub_group_info(t: Fixture, origin: Origin, group: GridSizes) -> None:
     """The host is told the largest size and the count of the sub-groups that a launch has."""
     layout = survey(t, group, ASK, "num_sub_groups")
     local = len(layout.grid.local) * POINTER_SIZE, sizes(*layout.grid.local)
@@ -70,13 +71,13 @@ def _expect_same_mapping(t: Fixture, layout: Layout, grid: Grid) -> None:
 
 
 @suite.test(cases=axes(group={k: MORE_SHAPES[k] for k in ("12x5", "3x2x7")}))
-def test_only_the_last_is_smaller(t: Fixture, group: Shape) -> None:
+def test_only_the_last_is_smaller(t: Fixture, group: GridSizes) -> None:
     """The sub-groups of a work-group have one size, apart from that with the highest id."""
     _expect_equal_sizes(t, survey(t, group, ASK, "sub_group_size"))
 
 
 @suite.test(cases=axes(group=MORE_SHAPES))
-def test_mapping_is_invariant(t: Fixture, group: Shape) -> None:
+def test_mapping_is_invariant(t: Fixture, group: GridSizes) -> None:
     """A local id has one sub-group and lane, in every whole work-group and in another launch."""
     layout = survey(t, (group[0], (1, 1, 1)[: len(group[0])]), ASK, "sub_group_id")
     _expect_same_mapping(t, layout, t.grid(layout.kernel, *group[:2]))

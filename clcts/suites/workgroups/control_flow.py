@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from clcts.harness import GRID_MACROS, UINT, Array, Fixture, KernelSet, Teams, axes
+from clcts.harness.support import GridSizes
 
 from . import suite
-from .shapes import SHAPES, Shape
+from .shapes import SHAPES
 
 
 def _sum(teams: Teams, x: Array, kind: str = "reduce") -> Array:
@@ -82,7 +83,7 @@ kernel void $name(global const uint *in, global const uint *groups, global uint 
 
 
 @suite.test(cases=axes(use=tuple(USES), group={k: SHAPES[k] for k in ("37", "partial", "16x5")}))
-def test_work_group_control_flow(t: Fixture, use: str, group: Shape) -> None:
+def test_work_group_control_flow(t: Fixture, use: str, group: GridSizes) -> None:
     """A collective function is right each time that a whole work-group reaches it."""
     kernel = t.kernel(*KERNELS[use])
     grid = t.grid(kernel, *group)

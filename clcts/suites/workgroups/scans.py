@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from clcts.harness import GRID_MACROS, Element, Fixture, KernelSet, Tag, axes, exactly
+from clcts.harness.support import GridSizes
 
 from . import suite
-from .shapes import SHAPES, TYPES, Shape
+from .shapes import SHAPES, TYPES
 
 KINDS = ("reduce", "scan_inclusive", "scan_exclusive")
 OPERATIONS = ("add", "min", "max")
@@ -40,7 +41,9 @@ SCANS = _scans(OPERATIONS, TYPES)
     cases=axes(scalar=TYPES, group=SHAPES),
     effort=10,
 )
-def test_work_group(t: Fixture, function: tuple[str, str], scalar: Element, group: Shape) -> None:
+def test_work_group(
+    t: Fixture, function: tuple[str, str], scalar: Element, group: GridSizes
+) -> None:
     """Each work-item gets its group's values combined, in the order of their local linear ids."""
     kind, operation = function
     kernel = t.kernel(*SCANS[operation, scalar])

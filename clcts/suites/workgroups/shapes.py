@@ -1,12 +1,11 @@
 """The types and the shapes of range that every collective function meets."""
 
 from clcts.harness import DOUBLE, FLOAT, HALF, INT, LONG, UINT, ULONG
+from clcts.harness.support import GridSizes
 
 TYPES = (INT, UINT, LONG, ULONG, HALF, FLOAT, DOUBLE)
 
-# The arguments of `t.grid`: a local size, a count of groups, the items left over, and an offset.
-Shape = tuple[tuple[int, ...], ...]
-SHAPES: dict[str, Shape] = {
+SHAPES: dict[str, GridSizes] = {
     "1": ((1,), (11,)),
     "37": ((37,), (11,), (), (1005,)),
     "1024": ((1024,), (5,)),

@@ -3,9 +3,10 @@
 import numpy as np
 
 from clcts.harness import DOUBLE, GRID_MACROS, INT, USHORT, Element, Fixture, KernelSet, Tag, axes
+from clcts.harness.support import GridSizes
 
 from . import suite
-from .shapes import SHAPES, TYPES, Shape
+from .shapes import SHAPES, TYPES
 
 VOTES = KernelSet(
     """
@@ -18,7 +19,7 @@ kernel void $name(global const int *x, global int *out)
 )
 
 
-def _vote(t: Fixture, vote: str, group: Shape, only_ones: bool) -> None:
+def _vote(t: Fixture, vote: str, group: GridSizes, only_ones: bool) -> None:
     kernel, operation = t.kernel(*VOTES[vote]), {"all": "logical_and", "any": "logical_or"}[vote]
     grid = t.grid(kernel, *group)
     x = t.team_operands(INT, grid.groups, operation)
@@ -27,7 +28,7 @@ def _vote(t: Fixture, vote: str, group: Shape, only_ones: bool) -> None:
 
 
 @suite.test(Tag.KHRONOS, each=("all", "any"), cases=axes(group=SHAPES))
-def test_work_group(t: Fixture, vote: str, group: Shape) -> None:
+def test_work_group(t: Fixture, vote: str, group: GridSizes) -> None:
     """The vote is right where none, one, all but one and all of a group say yes."""
     _vote(t, vote, group, only_ones=True)
 
@@ -49,7 +50,7 @@ kernel void $name(global const $scalar *x, global const uint *from, global $scal
 
 
 BROADCASTS = KernelSet(_broadcast, prelude=GRID_MACROS, dimensions=(1, 2, 3), scalar=TYPES)
-RANGES: dict[str, Shape] = {
+RANGES: dict[str, GridSizes] = {
     "odd": ((3, 7, 5), (5, 2, 2), (), (10, 3, 6)),
     "partial": ((5, 4, 3), (4, 2, 1), (2, 3, 2)),
 }
@@ -77,7 +78,7 @@ def test_work_group_broadcast_partial(t: Fixture, dimensions: int, scalar: Eleme
     _check_broadcast(t, dimensions, scalar, RANGES["partial"])
 
 
-def _check_broadcast(t: Fixture, dimensions: int, scalar: Element, group: Shape) -> None:
+def _check_broadcast(t: Fixture, dimensions: int, scalar: Element, group: GridSizes) -> None:
     kernel = t.kernel(*BROADCASTS[dimensions, scalar])
     grid = t.grid(kernel, *(part[:dimensions] for part in group))
     teams, x = grid.groups, t.array(scalar, len(grid))

@@ -12,6 +12,7 @@ from clcts.harness.cl.outcomes import named
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.image import Sampler
 from clcts.harness.objects.program import Argument, Kernel
+from clcts.harness.support import writable
 from clcts.harness.values.data import Array
 from clcts.harness.values.elements import FLOAT, UINT
 from clcts.harness.values.images.colours import HALF_ROUNDINGS, when_written
@@ -175,6 +176,10 @@ def expect_writes(
         texels = texels[len(texels) // 8 :]
     if colours is None:
         colours = t.colours(pixel, len(texels))
+        if pixel.dtype == "f4" and t.device.has("fp32_infinities"):
+            some = colours.reshape(-1)[t.rng.randrange(11) :: 11]
+            some[:] = np.resize([np.inf, -np.inf, np.nan, 1e-40], len(some))
+            colours = writable(pixel, colours)
     if half:
         colours = _as_halves(t, colours)
     words = ImageWords.of(twin.shape, half)

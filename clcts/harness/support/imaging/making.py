@@ -112,7 +112,8 @@ def _in_buffer(
         return t.context.image(flags ^ storage, shape, pitches=pitches, buffer=buffer)
     except DriverError as error:
         is_rare = shape.kind is MemType.IMAGE2D and shape.pixel not in RGBA_FORMATS
-        if is_rare and error.code == Error.INVALID_IMAGE_FORMAT_DESCRIPTOR:
+        refusals = Error.INVALID_IMAGE_FORMAT_DESCRIPTOR, Error.IMAGE_FORMAT_NOT_SUPPORTED
+        if is_rare and error.code in refusals:
             t.skip("the device does not put 2D images of this format in a buffer")
         raise
 

@@ -147,12 +147,13 @@ class Run:
         access: str = "",
         tame: bool = False,
         *,
+        exponent: int = 0,
         blank: bool = False,
         unused: int = 0,
     ) -> list[Twin]:
         """New images, or the levels of one, for a kernel's `access`. Without that they have any
-        access for which the format is listed. Their floats suit a filter if `tame`. With `blank`,
-        those that are not made from data stay so. `unused` is as in a `Shape`."""
+        access for which the format is listed. `tame` and `exponent` are as for `t.texels`. With
+        `blank`, those that are not made from data stay so. `unused` is as in a `Shape`."""
         if not access:
             listed = (x for x in ACCESS_FLAGS if x != "read_write")
             usable = [x for x in listed if t.context.has_format(ACCESS_FLAGS[x], kind, pixel)]
@@ -162,8 +163,8 @@ class Run:
         in_buffer = self.in_buffer or kind is MemType.IMAGE1D_BUFFER
         for shape in self.shapes(t, kind, pixel):
             if self.have_levels:
-                return Twin.mipmapped(t, shape, flags, tame)
-            model = t.texels(replace(shape, unused=unused), pixel, tame=tame)
+                return Twin.mipmapped(t, shape, flags, tame, exponent)
+            model = t.texels(replace(shape, unused=unused), pixel, tame=tame, exponent=exponent)
             storage = t.rng.choice(storages)
             if blank and not in_buffer and not storage & TAKES_HOST:
                 twins.append(Twin.blank(t, model, flags | storage))

@@ -56,7 +56,9 @@ class Twin:
         return Twin(t, t.context.image(flags, model.shape), model, is_blank=True)
 
     @staticmethod
-    def mipmapped(t: Fixture, shape: Shape, flags: MemFlags, tame: bool = False) -> list[Twin]:
+    def mipmapped(
+        t: Fixture, shape: Shape, flags: MemFlags, tame: bool = False, exponent: int = 0
+    ) -> list[Twin]:
         """The levels of a new image, which hold seeded texels."""
         t.need("cl_khr_mipmap_image")
         if shape.kind is MemType.IMAGE1D_BUFFER or shape.pixel.channels == "d":
@@ -64,7 +66,7 @@ class Twin:
         storage = t.rng.choice([MemFlags.NONE, MemFlags.ALLOC_HOST_PTR])
         image, levels = t.context.image(flags | storage, shape), list[Twin]()
         for number in range(shape.levels):
-            model = t.texels(shape.level(number), shape.pixel, tame=tame)
+            model = t.texels(shape.level(number), shape.pixel, tame=tame, exponent=exponent)
             levels.append(twin := Twin(t, image, model, number, levels))
             t.queue.write_image(image, t.host(model.data), box=twin.located(twin.whole))
         return levels

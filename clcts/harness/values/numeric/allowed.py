@@ -85,6 +85,11 @@ class Allowed:
         high = np.vstack([self.high, np.where(lanes, other.high, self.high[0])])
         return replace(self, low=low, high=high, nan=self.nan | (lanes & other.nan))
 
+    def or_plus_zero(self) -> Allowed:
+        """These, and +0 wherever -0 is allowed."""
+        zero = np.zeros(1, self.dtype)
+        return self.or_where((self.low == 0).any(axis=0), Allowed.between(zero, zero))
+
     def or_anything(self, lanes: Array) -> Allowed:
         """These, but whatever there is in the lanes that are true."""
         if not lanes.any():

@@ -18,6 +18,8 @@ GRID_MACROS = """\
 #define ITEM ((AXIS(2) * get_global_size(1) + AXIS(1)) * get_global_size(0) + AXIS(0))
 #define ITEMS (get_global_size(0) * get_global_size(1) * get_global_size(2))
 """
+# The arguments of `t.grid`: a local size, a count of groups, the items left over, and an offset.
+GridSizes = tuple[tuple[int, ...], ...]
 
 
 def _linear(ids: Array, sizes: Array) -> Array:
