@@ -107,6 +107,7 @@ static cl_int list_formats(cl_context context, cl_mem_flags flags, cl_mem_object
     next.clGetSupportedImageFormats(context, flags, type, 0, NULL, &listed);
     if (ON(unknown_image_format) && formats && room) formats[room - 1] = (cl_image_format){0x410E, CL_UNORM_INT8};
     if (ON(format_list_overruns) && room < listed) next.clGetSupportedImageFormats(context, flags, type, room + 1, formats, NULL);
+    if (ON(format_count_is_the_room) && count && room > listed) *count = room;
     for (cl_uint i = 0; ON(format_list_lacks_bgra) && i < room && i < listed; i++)
         if (formats[i].image_channel_order == CL_BGRA) formats[i].image_channel_order = CL_RGBA;
     return status;
