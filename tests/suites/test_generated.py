@@ -58,6 +58,7 @@ def test_every_shape_has_a_defined_result_and_reaches_its_work(outer):
     [
         ({"barriers", "unreached_barriers"}, r"barrier\("),
         ({"calls"}, r"\bf\d+\("),
+        ({"loops_in_calls", "unreached_barriers"}, r"(?s)\b(for|while|again_\w+)\b.*kernel void"),
         ({"shorts", "structure_arguments"}, r"\bu?short\d* [uv]\d+"),
         ({"chars", "structure_arguments"}, r"\bu?char\d* [uv]\d+"),
         ({"structure_arguments"}, r"Given given"),

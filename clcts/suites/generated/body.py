@@ -66,6 +66,7 @@ class Site:
     takes_barriers: bool
     depth: int
     in_loop: bool = False
+    in_call: bool = False
 
     def apart(self, freed: str = "") -> Site:
         """Further on, where items go their own ways. They may take the exit named `freed`."""
@@ -146,6 +147,8 @@ class Body:
         if site.depth >= DEEPEST or self._author.statements_left <= 0:
             weights |= dict.fromkeys(_NESTING, 0)
         if site.depth and "nested_loops" in self._family.avoided:
+            weights["loop"] = 0
+        if site.in_call and "loops_in_calls" in self._family.avoided:
             weights["loop"] = 0
         # A barrier after an exit that a whole group takes is in a branch too.
         is_followed = site.together and self._family.has_barriers

@@ -14,6 +14,7 @@ CONSTRUCTS = (
     "exchanges",
     "calls",
     "nested_loops",
+    "loops_in_calls",
     "chosen_pointers",
     "run_time_indices",
     "floats_across_barriers",

@@ -278,7 +278,7 @@ class _Author:
         )
         operands = self._operands(own, varying, [uniform], shared)
         leave = Exit("return", Jump(f"return {varying[0]};", name), not site.together)
-        site = replace(site, operands=operands, exits=(leave,))
+        site = replace(site, operands=operands, exits=(leave,), in_call=True)
 
         body = Body(self, operands, own.me, zero)
         statements = [*body.block(site, 2, 4), *body.tail(site, "return")]

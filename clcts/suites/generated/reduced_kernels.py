@@ -453,6 +453,19 @@ KERNELS = (
         _byte_from_three_loops,
         local=3,
     ),
+    Reduced(
+        "group_id_after_loop_in_call",
+        "    if (me % 4 == 1) x = after(x, me, zero);",
+        lambda x, me: np.where(me % 4 == 1, 7 * _group(x), x),
+        before="""
+uint after(uint x, uint me, uint zero)
+{
+    uint k = 0;
+    do x += get_group_id(0); while (++k <= me % 3);
+    return x * zero + get_group_id(0) * 7;
+}""",
+        local=32,
+    ),
 )
 
 
