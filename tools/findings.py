@@ -1,4 +1,4 @@
-"""`python -m tools.findings [RUN]...` writes the tables of docs/findings.md and docs/suites.md.
+"""`python -m tools.findings [RUN]...` writes the docs' tables of known bugs and of suites.
 
 Given stored runs, it first fits the known bugs of their drivers to them: see evidence.py.
 A page marks the place of a table with `<!-- table: NAME -->` and `<!-- end -->`.
@@ -20,7 +20,7 @@ from clcts.runner.store.folder import load_run
 from .evidence import fitted
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "docs" / "findings.md", ROOT / "docs" / "suites.md"]
+PAGES = [ROOT / "docs" / name for name in ("findings.md", "mutants.md", "suites.md")]
 UPSTREAM = ROOT / "tests" / "data" / "khronos-names.txt"
 
 _PLACE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -53,13 +53,25 @@ def _row(catalog, entries):
     return [title, test.tag.value, first.section, f"`{command}`"]
 
 
+def _rows(catalog, driver):
+    by_title = defaultdict(list)
+    for bug in driver.bugs:
+        by_title[bug.title].append(bug)
+    return [_row(catalog, entries) for entries in by_title.values()]
+
+
+def bug_counts(catalog):
+    rows = []
+    for driver in read_bugs(DATA):
+        tags = Counter(row[1] for row in _rows(catalog, driver))
+        rows.append([driver.name, tags.total(), *(tags[tag.value] for tag in Tag)])
+    return _table(["Driver", "Bugs", *(f"By `{tag.value}`" for tag in Tag)], rows)
+
+
 def findings(catalog):
     parts, tags = [], ["any", *(tag.value for tag in Tag), ""]
     for driver in read_bugs(DATA):
-        by_title = defaultdict(list)
-        for bug in driver.bugs:
-            by_title[bug.title].append(bug)
-        rows = [_row(catalog, entries) for entries in by_title.values()]
+        rows = _rows(catalog, driver)
         version = driver.driver_version or " to ".join(dict.fromkeys(driver.versions))
         parts.append(
             f"\n## {driver.name}\n\n"
@@ -86,7 +98,7 @@ def suites(catalog):
 
 
 def updated(page, catalog):
-    tables = {"findings": findings, "suites": suites}
+    tables = {"bug_counts": bug_counts, "findings": findings, "suites": suites}
     return _PLACE.sub(
         lambda found: found[1] + tables[found[2]](catalog) + found[3], page.read_text()
     )

@@ -86,8 +86,7 @@ static cl_int unmap(cl_command_queue queue, cl_mem mem, void *ptr, SYNC_PARAMS) 
         if (stage->flags != CL_MAP_READ && !ON(unmap_does_nothing)) memcpy(stage->real, stage->copy, size);
         ptr = stage->real;
         *place = stage->chain;
-        free(stage->copy);
-        free(stage);
+        if (!stage->loaded) free(stage->copy), free(stage); /* otherwise the map may not have run yet */
     }
     cl_int status = next.clEnqueueUnmapMemObject(queue, mem, ptr, SYNC);
     if (!status && ON(unmap_ends_twin_map) && !waits) next.clEnqueueUnmapMemObject(queue, mem, ptr, 0, NULL, NULL);

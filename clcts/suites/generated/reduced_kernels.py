@@ -466,6 +466,16 @@ uint after(uint x, uint me, uint zero)
 }""",
         local=32,
     ),
+    Reduced(
+        "array_indexed_by_unused_id",
+        """
+    uint many[3] = {x, x >> 1, x >> 2}, y = many[x % 3];
+    many[get_local_id(2) % 3] ^= x;
+    for (uint k = 0; k < 3; k++) y += k << x;
+    x = y + many[zero % 3];""",
+        lambda x, me: (x >> x % 3) + (1 << x % 32) + (2 << x % 32),
+        local=16,
+    ),
 )
 
 
