@@ -49,8 +49,8 @@ def values(line, axis):
         ("conversions 1040", "rounding", "default rte rtz rtp rtn"),
         ("conversions 7 2", "rounding", "rtp rtn"),
         ("allocations multiple single", "objects", "single"),
-        ("c11_atomics atomic_flag -noGlobalVariables", "place", "global local declared generic"),
-        ("c11_atomics svm_atomic_flag -noGenericAddressSpace", "place", "global"),
+        ("c11_atomics atomic_load -noGlobalVariables", "place", "global local declared generic"),
+        ("c11_atomics svm_atomic_load -noGenericAddressSpace", "place", "global"),
         ("thread_dimensions quick_2d* -n 100", "size", "1x1 1x16 16x1 16x16"),
     ],
 )

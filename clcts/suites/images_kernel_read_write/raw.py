@@ -41,8 +41,10 @@ def packed(codes: Array, bits: int) -> Bytes:
     needs=["cl_ext_image_raw10_raw12"],
 )
 def test_cl_ext_image_raw10_raw12(t: Fixture, raw: Format, sampler: Sampling) -> None:
-    """A read gives all the bits of a densely packed texel, whether the image was made from that or
-    it was written from padded rows."""
+    """A read gives all the bits of a densely packed texel.
+
+    The image is made from such texels, or written from padded rows.
+    """
     shape = Shape(MemType.IMAGE2D, 4 * t.rng.randint(4, 16), t.rng.randint(5, 20), pixel=raw)
     model = t.texels(shape, raw)
     codes = model.codes() % (1 << BITS[raw])
