@@ -60,6 +60,7 @@ static void *map_image(cl_command_queue queue, cl_mem image, cl_bool block, cl_m
     void *mapped = next.clEnqueueMapImage(queue, image, block, flags, at, region, row, slice, SYNC, error);
     if (mapped && ON(image_map_gives_tight_pitch) && flags_of(image) & CL_MEM_USE_HOST_PTR && IS(image, 2D))
         *row = image_number(image, CL_IMAGE_WIDTH) * TEXEL(image);
+    if (mapped && ON(image_map_of_one_row_has_no_pitch) && row && region[1] == 1) *row = 0;
     if (mapped && flags == CL_MAP_READ && notes_of(image)->is_changed) *(char *)mapped ^= 0x10;
     if (mapped && ON(image_map_of_2d_has_slices) && slice && IS(image, 2D)) *slice = size_of(image);
     return mapped;

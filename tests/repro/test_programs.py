@@ -227,7 +227,7 @@ def test_the_program_of_a_flush_that_waits_passes(clcts, quirks):
         (
             "border_is_opaque",
             "test_2d/use=plain_nearest_unnormalized_clamp/format=ra_unorm_int8",
-            r"image_width = 4, .image_height = 2\}",
+            r"image_width = 4, .image_height = 2\b",
         ),
     ],
 )

@@ -106,7 +106,8 @@ def _run(
 
 def _check(t: Fixture, kernel: Kernel, key: str, overload: Overload) -> None:
     half_of_memory = t.query(t.device_id, Info.DEVICE_LOCAL_MEM_SIZE) // 2
-    group = t.group_size(kernel, dividing=GROUP, most=half_of_memory // (2 * overload.scalar.size))
+    most = min(half_of_memory // (2 * overload.scalar.size), t.bounded(GROUP))
+    group = t.group_size(kernel, dividing=GROUP, most=most)
     for sharing in ("alone", "few", *(["all"] if overload.space == "global" else [])):
         _run(t, kernel, _plan(t, key, overload, group, sharing), group, BY_ITEM)
     _run(t, kernel, plan := _plan(t, key, overload, group, "group"), group, SAME_CELL)
