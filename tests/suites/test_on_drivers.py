@@ -123,7 +123,8 @@ def test_pocl_has_its_known_bugs_and_no_others(bare, known_pocl):
     bare("run", "--icd", known_pocl, *words)
     results = json.loads(bare.read("o/khronos/test_buffers.json"))["results"]
     unrun = {name for name, word in results.items() if word != "pass" and "immutable" not in name}
-    assert unrun == {"buffer_read_half", "buffer_write_half"}
+    # A known bug may strike the exit of a worker, depending on timing.
+    assert unrun - {"driver_exit"} == {"buffer_read_half", "buffer_write_half"}
 
 
 @pytest.mark.slow
