@@ -103,6 +103,18 @@ class Campaign:
                 return catch.case
         return None
 
+    def hunt_all(self, faults):
+        """Each fault with its case. Survivors are hunted again one at a time, since a dropped
+        wait shows only if the driver has a second core free."""
+        survivors = []
+        for fault, case in zip(faults, self.pool.map(self.hunt, faults), strict=True):
+            if case:
+                yield fault, case
+            else:
+                survivors.append(fault)
+        for fault in survivors:
+            yield fault, self.hunt(fault)
+
     def blind_tests(self, faults, suites):
         """The tests that run, and that no fault fails."""
         tests = [test for suite in suites for test in CATALOG.tests_of(suite).values()]
@@ -247,7 +259,7 @@ def main(names, quick, quick_run, known_bugs, specs, elements, khronos):
 
     tags = Counter()
     try:
-        for fault, case in zip(faults, campaign.pool.map(campaign.hunt, faults), strict=True):
+        for fault, case in campaign.hunt_all(faults):
             print(f"{fault.name}: {case or 'SURVIVED'}", flush=True)
             tags[CATALOG[test_of(case)].tag.value if case else "no"] += 1
         blind = [] if quick else campaign.blind_tests(faults, suites)
