@@ -12,10 +12,9 @@ from clcts.harness.cl.outcomes import named
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.image import Sampler
 from clcts.harness.objects.program import Argument, Kernel
-from clcts.harness.support import writable
 from clcts.harness.values.data import Array
 from clcts.harness.values.elements import FLOAT, UINT
-from clcts.harness.values.images.colours import HALF_ROUNDINGS, when_written
+from clcts.harness.values.images.colours import HALF_ROUNDINGS, when_written, writable
 from clcts.harness.values.images.sampling import SAMPLERLESS, Sampling, aimed_points
 from clcts.harness.values.images.texels import Written
 from clcts.harness.values.numeric.allowed import Allowed
