@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sys
 import textwrap
 from pathlib import Path
@@ -33,12 +34,16 @@ Options:
 \t-w, --wimpy\tIgnored: the usual cases run
 \t--num-worker-threads <num>, -t <num>\tThe number of worker processes
 \t-m, --disable-threadpool\tOne worker process
+\t--compilation-mode online|binary|spir-v\tHow kernels reach the driver
+\t--compilation-program <command>, --compilation-cache-path <folder>,
+\t--compilation-cache-mode <mode>, --spirv-validator <command>, --disable-spirv-validation
 {own}CL_DEVICE_TYPE, CL_PLATFORM_INDEX and CL_DEVICE_INDEX choose the device too.
 CL_CONFORMANCE_RESULTS_FILENAME names a JSON file for the results.
 
 Test names:"""
 
 SHOWN_CHOICES = 30
+UPSTREAMS_COMPILER = "cl_offline_compiler"
 _LIMITS = {"seed": MAX_SEED, "elements": MAX_ELEMENTS, "repeat": 10**6, "jobs": 999, "threads": 999}
 
 
@@ -62,7 +67,9 @@ def _options(arguments: Arguments) -> dict[str, Any]:
         elif name == "jobs":
             options[name] = word.number or 1
         else:
-            options[name] = word.number if name in _LIMITS else True
+            options[name] = word.number if name in _LIMITS else word.value
+    if shutil.which(UPSTREAMS_COMPILER):
+        options.setdefault("compilation_program", UPSTREAMS_COMPILER)
     return options
 
 

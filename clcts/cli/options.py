@@ -14,6 +14,8 @@ import click
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 TAGS = ("khronos", "extended", "validation")
+COMPILATION_MODES = ("online", "binary", "spir-v")
+CACHE_MODES = ("compile-if-absent", "force-read", "overwrite", "dump-cl-files")
 MAX_SEED = 2**64 - 1
 MAX_ELEMENTS = 2**31 - 1
 MAX_SHARDS = 1000
@@ -21,6 +23,8 @@ _SECTIONS = {
     "What to run": "quick tag strict exclude test-list skips large exhaustive shard",
     "The device": "device icd loader require cluster",
     "The data": "seed elements repeat steps avoid",
+    "How kernels reach the driver": "compilation-mode compilation-program compilation-cache-path"
+    " compilation-cache-mode spirv-validator disable-spirv-validation",
     "What is expected": "baseline flakes known-bugs known-bugs-file fail-on-output",
     "Processes and time": "jobs timeout max-time fail-fast isolate in-process",
     "Results": "out force verbose quiet bisect",
@@ -265,6 +269,35 @@ _one_case = (
         callback=_names,
         help="Constructs that random kernels are to leave out, as for a known bug. Repeatable.",
     ),
+    click.option(
+        "--compilation-mode",
+        type=click.Choice(COMPILATION_MODES, case_sensitive=False),
+        help="Give the driver source, binaries from another process, or SPIR-V. [default: online]",
+    ),
+    click.option(
+        "--compilation-program",
+        metavar="COMMAND",
+        callback=_not_blank,
+        help="An offline compiler that takes upstream's arguments. [default: the driver; clang]",
+    ),
+    click.option(
+        "--compilation-cache-path",
+        metavar="DIR",
+        callback=_not_blank,
+        help="Keep compiled kernels here, and read them again.",
+    ),
+    click.option(
+        "--compilation-cache-mode",
+        type=click.Choice(CACHE_MODES, case_sensitive=False),
+        help="[default: compile-if-absent]",
+    ),
+    click.option(
+        "--spirv-validator",
+        metavar="COMMAND",
+        callback=_not_blank,
+        help="Checks each module of the compiler's. [default: spirv-val]",
+    ),
+    click.option("--disable-spirv-validation", is_flag=True, help="Run no validator."),
 )
 
 

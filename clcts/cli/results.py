@@ -140,6 +140,8 @@ def baseline(folders: tuple[Path, ...], out: Path, only_new: bool) -> int:
     if len(drivers := {run.device.identity for run in runs if run.device}) > 1:
         names = clean("; ".join(sorted(drivers)), one_line=True)
         raise UsageProblem(f"the runs are of different devices or drivers: {names}")
+    if len(modes := {run.request.mode or "the default" for run in runs}) > 1:
+        raise UsageProblem(f"the runs are in different modes: {'; '.join(sorted(modes))}")
     text, warnings = updated(out, runs, Catalog(), only_new)
     write_whole(out, text)
     for warning in warnings:

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import itertools
+import os
 import random
+import shlex
+import shutil
 import sys
 import zlib
 from datetime import datetime, timezone
@@ -35,6 +38,7 @@ def new_request(
 
     if given.get("quick") and given.get("exhaustive"):
         raise UsageProblem("--quick and --exhaustive cannot be used together")
+    given = _with_compilation(given)
     context = click.get_current_context(silent=True)
     source = context.get_parameter_source("timeout") if context else None
     return Request(
@@ -52,10 +56,52 @@ def new_request(
     )
 
 
+def _with_compilation(given: dict[str, Any]) -> dict[str, Any]:
+    """With paths that hold in any folder, and without the modes that were not named."""
+    from clcts.harness.offline.tools import words_of
+
+    given = {k: x for k, x in given.items() if x is not None or not k.endswith("_mode")}
+    mode = given.get("compilation_mode", options.COMPILATION_MODES[0])
+    cache_mode = given.get("compilation_cache_mode", options.CACHE_MODES[0])
+    if mode == "online" and cache_mode in ("force-read", "overwrite"):
+        raise UsageProblem(
+            f"--compilation-cache-mode {cache_mode} needs an offline --compilation-mode"
+        )
+    cache = given.get("compilation_cache_path") or (
+        "" if cache_mode == options.CACHE_MODES[0] else "."
+    )
+    is_used = cache and (mode != "online" or cache_mode == "dump-cl-files")
+    given["compilation_cache_path"] = os.path.abspath(cache) if is_used else None
+    for name in "compilation_program", "spirv_validator":
+        try:
+            words = words_of(given.get(name) or "")
+        except ValueError as error:
+            raise UsageProblem(f"--{name.replace('_', '-')}: {error}") from None
+        is_file = [
+            os.path.isfile(x) and (n > 0 or os.sep in x or not shutil.which(x))
+            for n, x in enumerate(words)
+        ]
+        words = [
+            os.path.abspath(x) if whole else x for x, whole in zip(words, is_file, strict=True)
+        ]
+        given[name] = shlex.join(words) if words and mode != "online" else None
+    return given
+
+
 def new_run(request: Request) -> Run:
     from clcts.records import Run
 
     return Run(request, started=datetime.now(timezone.utc).isoformat(timespec="seconds"))
+
+
+def _take_settings(given: dict[str, Any], lists: list[dict[str, str | bool]]) -> None:
+    """Upstream's lists name a mode of compilation in their lines, and a run has one."""
+    for name, value in (pair for settings in lists for pair in settings.items()):
+        if name == "compilation_mode" and given[name] not in (None, value):
+            raise UsageProblem(
+                f"a test list has --compilation-mode {value}, and the run {given[name]}"
+            )
+        given[name] = given[name] or value
 
 
 def _verbosity(verbose: bool, quiet: bool) -> int:
@@ -162,6 +208,7 @@ def run(
     commands = {text: cases for one in lists for text, cases in one.commands.items()}
     for warning in (warning for one in lists for warning in one.warnings):
         console.warn(warning)
+    _take_settings(given, [one.settings for one in lists])
     selection = Selection([], 0, set())  # a list of yesterday's failures may well be empty
     if selectors or listed or commands or not test_lists:
         selection = select(
@@ -185,7 +232,8 @@ def run(
     )
     for option, paths in named.items():
         expectations.options += (word for path in paths for word in (option, str(path.absolute())))
-    for warning in apply_baselines(baselines, catalog, selection, expectations):
+    mode = new_request([], **given).mode
+    for warning in apply_baselines(baselines, catalog, selection, expectations, mode):
         console.warn(warning)
     listed += commands
     checksum = zlib.crc32(" ".join(sorted(listed)).encode(errors="replace"))

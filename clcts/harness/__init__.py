@@ -54,7 +54,6 @@ from .support.operations import Operation, Operations
 from .support.relay import Relay
 from .support.rules import ENQUEUE_RULES, QUERY_RULES, Arguments, Control, Rule, asking, invalid
 from .support.samples import ALL_SAMPLES, BUFFER_SAMPLES, IMAGE_SAMPLES, Sample, Trial
-from .support.spirv import BuiltIn, Op, SpirvModule
 from .values.data import Array, Bytes, as_bytes, repeated, uints
 from .values.elements import (
     ALL_SCALARS,
@@ -94,6 +93,8 @@ from .values.numeric.floats import (
     within_ulps,
 )
 from .values.rect import Layout, Triple
+from .values.spirv.grammar import BuiltIn, Op
+from .values.spirv.module import SpirvModule
 from .values.work_items.grid import GRID_MACROS, Grid
 from .values.work_items.teams import Teams, exactly
 from .values.work_items.updates import Updates

@@ -7,10 +7,19 @@ a default, but any other change needs a new `FORMAT_VERSION` and a way to read t
 from .bugs import Bug, Findings, is_between, version_numbers
 from .codec import decode, encode
 from .ids import suite_of, test_of
-from .request import DEVICE_KINDS, DEVICE_VARIABLES, Expectations, Planned, Request
+from .request import (
+    CACHE_MODES,
+    DEVICE_KINDS,
+    DEVICE_VARIABLES,
+    MODES,
+    Expectations,
+    Planned,
+    Request,
+)
 from .results import (
     FAILING,
     FAILURES,
+    LEFT_OUT,
     CaseResult,
     Cause,
     Pictures,
@@ -39,6 +48,7 @@ from .text import clean
 
 __all__ = [
     "BUILDING_CALLS",
+    "CACHE_MODES",
     "DEVICE_KINDS",
     "DEVICE_VARIABLES",
     "EXIT_ID",
@@ -47,6 +57,8 @@ __all__ = [
     "FORMAT_VERSION",
     "KINDS",
     "LAUNCHING_CALLS",
+    "LEFT_OUT",
+    "MODES",
     "OUTPUT",
     "REQUIRE",
     "Bug",

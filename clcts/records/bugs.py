@@ -29,7 +29,8 @@ class Bug:
 
     `avoid` has the constructs that random kernels leave out while it is expected. `section` is the
     part of the specification that it breaks, and `shown_by` a case that was seen to fail. If
-    it may pass, `varies` says with what. `versions`, a first and a last, replace its driver's."""
+    it may pass, `varies` says with what. `versions`, a first and a last, replace its driver's.
+    With `modes` it is expected only in a run that has one of them."""
 
     title: str
     cases: list[str]
@@ -43,6 +44,7 @@ class Bug:
     avoid: list[str] = field(default_factory=list)
     shown_by: str = ""
     varies: str = ""
+    modes: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:

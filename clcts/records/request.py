@@ -14,6 +14,10 @@ from .results import Verdict
 DEVICE_KINDS = ("gpu", "accelerator", "cpu", "custom")
 # With these, upstream's binaries choose a device.
 DEVICE_VARIABLES = ("CL_DEVICE_TYPE", "CL_PLATFORM_INDEX", "CL_DEVICE_INDEX")
+# The modes of a run, by their options. The first of each is the default.
+MODES = {"--compilation-mode": ("online", "binary", "spir-v")}
+CACHE_MODES = ("compile-if-absent", "force-read", "overwrite", "dump-cl-files")
+USUAL_MODES = [modes[0] for modes in MODES.values()]
 
 
 @dataclass
@@ -94,6 +98,23 @@ class Request:
     timeout_is_given: bool = False
     avoid: list[str] = field(default_factory=list)
     files: dict[str, str] = field(default_factory=dict)
+    compilation_mode: str = "online"
+    compilation_program: str | None = None
+    compilation_cache_path: str | None = None
+    compilation_cache_mode: str = "compile-if-absent"
+    spirv_validator: str | None = None
+    disable_spirv_validation: bool = False
+
+    @property
+    def modes(self) -> dict[str, str]:
+        """Those that are not the default, by their options."""
+        given = zip(MODES, [self.compilation_mode], strict=True)
+        return {option: mode for option, mode in given if mode not in USUAL_MODES}
+
+    @property
+    def mode(self) -> str:
+        """Those in a word or two; empty for none."""
+        return " ".join(self.modes.values())
 
     def parts_of(self, test: Planned) -> list[int]:
         """Those of this shard, counting from 1; 0 stands for the whole of a test without parts.

@@ -37,10 +37,15 @@ class Cause(str, Enum):
     NONE = ""
     LACKING = "lacking"  # skipped, as the device lacks a feature
     LISTED = "listed"  # skipped, as --skips lists it
+    NOT_COMPILED = "not_compiled"  # skipped, as the offline compiler or the validator failed
     NOT_RUN = "not_run"  # missing, as the run ended first
     GAVE_UP = "gave_up"  # missing, after too many crashes or hangs
     OVERDUE = "overdue"  # failed, after waiting for the whole of --timeout
     EXIT = "exit"  # went wrong while its worker closed
+
+
+# Such a case would have run on this device.
+LEFT_OUT = (Cause.LISTED, Cause.NOT_COMPILED)
 
 
 class Verdict(str, Enum):
@@ -225,11 +230,11 @@ class TestResult:
 
     @property
     def lacks_cases(self) -> bool:
-        return self.only is not None or any(case.cause is Cause.LISTED for case in self.cases)
+        return self.only is not None or any(case.cause in LEFT_OUT for case in self.cases)
 
     @property
     def is_partial(self) -> bool:
-        """Whether the user left out some of its cases or parts, but not all."""
+        """Whether some of its cases or parts were left out, but not all."""
         return self.lacks_cases or self.lacks_parts
 
     def settled(self) -> TestResult:

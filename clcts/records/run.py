@@ -120,6 +120,9 @@ class Run:
         tests = self.tests()
         if any(test.status is Status.ERROR for test in tests):
             return 3
+        is_lost = any(x.cause is Cause.NOT_COMPILED for test in tests for x in test.cases)
+        if is_lost and all(test.status is Status.SKIP for test in tests):
+            return 3
         return int(any(test.unexpected for test in tests) or bool(self.unmet()))
 
 

@@ -27,7 +27,8 @@ Verdicts = Mapping[str, Verdict]
 WORSE = ("regression", "vanished", "newly skipped")
 UNLISTED = "no longer listed, so passing, expected or not run"
 KINDS = (*WORSE, "fix", UNLISTED, "changed", "new")
-VERSION, SELECTION, SHARD, SEED = "clcts", "selection", "shard", "seed"
+VERSION, SELECTION, SHARD, SEED, MODE = "clcts", "selection", "shard", "seed", "mode"
+NO_MODE = "the default"
 
 _FINE = (Verdict.PASS, Verdict.SKIP)
 
@@ -111,6 +112,7 @@ def _facts(run: Run) -> dict[str, str]:
         "library": device and device.library_sha256[:12],
         SEED: str(request.seed),
         "depth": ", ".join([f"{request.elements} elements", *deeper]),
+        MODE: request.mode or NO_MODE,
         SHARD: "{} of {}".format(*request.shard) if request.shard else "none",
         SELECTION: request.selection,
         VERSION: request.clcts_version,

@@ -120,6 +120,7 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
         "Driver": device and f"{device.platform} {device.driver_version}",
         "Seed": f"{request.seed}, with {request.elements} elements",
         "Run": f"{run.started}, clcts {request.clcts_version}",
+        "Mode": request.mode,
         "Quick": QUICK if request.quick else "",
         "Swept": depth(request),
         "Shard": request.shard and "{} of {}".format(*request.shard),

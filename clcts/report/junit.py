@@ -23,6 +23,8 @@ def render(run: Run) -> str:
     root = Element("testsuites", name="clcts")
     suites: dict[str, Element] = {}
     properties = {"seed": str(run.request.seed), "device": run.device and run.device.identity}
+    if run.request.mode:
+        properties["mode"] = run.request.mode
     if run.request.shard:
         properties["shard"] = "{}/{}".format(*run.request.shard)
     if run.request.exhaustive:

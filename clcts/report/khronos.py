@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 
-from clcts.records import EXIT_ID, Cause, Run, Status, TestResult, suite_of
+from clcts.records import EXIT_ID, LEFT_OUT, Run, Status, TestResult, suite_of
 
 from .explain import label
 
@@ -33,8 +33,9 @@ def render(run: Run, suite: str, command: str, arguments: Sequence[str] | None =
     is_shim = arguments is not None
     tests = [test for test in _tests(run) if suite_of(test.id) == suite]
     quick = {planned.id for planned in run.request.plan if planned.is_quick}
-    quick -= {test.id for test in tests if any(x.cause is Cause.LISTED for x in test.cases)}
-    results = {test.short_name: _word(test, is_shim or test.id in quick) for test in tests}
+    named = {test.id for test in tests} if is_shim else quick
+    named -= {test.id for test in tests if any(x.cause in LEFT_OUT for x in test.cases)}
+    results = {test.short_name: _word(test, test.id in named) for test in tests}
     if run.request.steps is not None:
         results = {name: word.replace("pass", "skip") for name, word in results.items()}
     results |= {name.replace("/", "_"): "fail" for name in run.unmet()}
@@ -46,10 +47,13 @@ def render(run: Run, suite: str, command: str, arguments: Sequence[str] | None =
     if not is_shim:
         words += ["--exhaustive"] if run.request.exhaustive else []
         words += ["--quick"] if run.request.quick else []
+        words += map(" ".join, run.request.modes.items())
     document = {"cmd": command, "args": " ".join(words), "results": results}
     parts = {
         test.short_name: [label(test, name) for name in test.passed_ids()]
         for test in tests
-        if test.is_partial and test.passed and not (is_shim or test.lacks_parts)
+        if test.is_partial
+        and test.passed
+        and not ((is_shim and test.id in named) or test.lacks_parts)
     }
     return json.dumps(document | ({"passed_in_part": parts} if parts else {}), indent="\t") + "\n"

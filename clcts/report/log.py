@@ -70,6 +70,8 @@ class Log:
             )
             self._write(_calm(driver), "")
         self._write(f"Random seed: {run.request.seed}.", "")
+        if modes := " ".join(map(" ".join, run.request.modes.items())):
+            self._write(f"Mode: {modes}.", "")
         if run.request.exhaustive:
             self._write(f"Swept: {depth(run.request)}.", "")
         if run.request.quick:
@@ -154,6 +156,7 @@ class Log:
             mine = Counter(category(test) for test in tests if test.tag == tag)
             parts = [f"{mine[name]} {name}" for name in _CATEGORIES if mine[name]]
             self._write(f"{tag or 'other'}: {', '.join(parts)}", "")
+        self._tell_not_compiled(tests)
         if run.request.left_out and not self._as_upstream:
             left_out = run.request.left_out
             self._write(f"{left_out} validation tests were left out; --strict runs them.", "dim")
@@ -170,6 +173,18 @@ class Log:
         for reason in unmet:
             self._write(f"FAILED --require: {reason}.", "bold red")
         self._close(counts, len(tests), run.stopped, bool(unmet))
+
+    def _tell_not_compiled(self, tests: Sequence[TestResult]) -> None:
+        reasons = Counter(
+            x.message for test in tests for x in test.cases if x.cause is Cause.NOT_COMPILED
+        )
+        if reasons:
+            count = "1 case has" if reasons.total() == 1 else f"{reasons.total()} cases have"
+            self._write(
+                f"NOT COMPILED: {count} no verdict, through no fault of the driver.", "yellow"
+            )
+            for why, n in reasons.most_common(SHOWN_CASES):
+                self._write(_calm(f" {n}: {why}"), "yellow")
 
     def _tell_causes(self, run: Run, tests: Sequence[TestResult]) -> None:
         """One case has been told of already, unless this is all that is shown."""

@@ -37,7 +37,15 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
         "--elements": request.elements != Request.elements and request.elements,
         "--timeout": has_timeout and f"{request.timeout:g}",
         "--avoid": ",".join(case.avoided),
+        **request.modes,
+        "--compilation-program": request.compilation_program,
+        "--spirv-validator": request.spirv_validator,
     }
+    if "--compilation-mode" in request.modes:
+        is_read = request.compilation_cache_mode == "force-read"
+        options["--compilation-cache-path"] = request.compilation_cache_path
+        options["--compilation-cache-mode"] = is_read and request.compilation_cache_mode
+        words += ["--disable-spirv-validation"] if request.disable_spirv_validation else []
     steps = request.steps if case.steps is None else case.steps
     if steps is not None:
         options["--steps"] = ",".join(map(str, steps)) or "none"

@@ -70,7 +70,7 @@ _CONDITIONS = {
 # OpenCL C 1.2 cannot use these.
 _LATER_LANGUAGE = {"opencl_c_2", "pipes", "subgroups", "non_uniform", "images_read_write"}
 # Hardly any device lacks these, and a file should be short.
-_TAKEN_FOR_GRANTED = {"compiler", "opencl_1_1", "opencl_1_2"}
+_TAKEN_FOR_GRANTED = {"compiler", "source", "opencl_1_1", "opencl_1_2"}
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,8 @@ def older_languages(newest: str, needs: Collection[str]) -> list[str]:
 def condition_of(feature: str) -> str:
     if version := re.fullmatch(r"opencl_(\d)_(\d)", feature):
         return f"{_VERSION} >= {version[1]}{version[2]}"
+    if version := re.fullmatch(r"spirv_(\d)_(\d)", feature):
+        return f'is_listed(CL_DEVICE_IL_VERSION, "SPIR-V_{version[1]}.{version[2]}")'
     return _CONDITIONS.get(feature) or _listed(feature)
 
 

@@ -11,7 +11,17 @@ from pathlib import Path
 
 import numpy as np
 
-from clcts.harness.cl.arguments import Handle, Handles, Live, Numbers, Out, Struct, Symbol, Text
+from clcts.harness.cl.arguments import (
+    Code,
+    Handle,
+    Handles,
+    Live,
+    Numbers,
+    Out,
+    Struct,
+    Symbol,
+    Text,
+)
 from clcts.harness.cl.constants import c_name
 from clcts.harness.cl.enums import Error
 from clcts.harness.cl.signatures import plain_type, signature
@@ -204,6 +214,8 @@ class Recorder(Trace):
             case HostMemory():
                 offset = int(value) - int(value.root)
                 return self._name(value.root) + (f" + {offset}" if offset else "")
+            case Code():
+                return self._code(value)
             case Handle():
                 return self._name(value)
             case Numbers():
@@ -224,6 +236,18 @@ class Recorder(Trace):
             case np.ndarray():
                 return f"{self._array(value)}, {len(value)}"
         raise TypeError(f"no C for {value!r}")
+
+    def _code(self, code: Code) -> str:
+        """SPIR-V is read as words, so it is aligned for them."""
+        if id(code) not in self._names:
+            text = "".join(
+                f"   {literals.comment(line)}\n" for line in code.text.strip().splitlines()
+            )
+            head = f"static const _Alignas(8) unsigned char {self._name(code)}[]"
+            self._emit(
+                "top", f"/* Made of this:\n{text}*/\n{head} =\n    {literals.hex_bytes(code.data)};"
+            )
+        return self._name(code)
 
     def _outputs(self, out: Out) -> str:
         if len(out.items) == 1:

@@ -12,6 +12,7 @@ from clcts.records import Request, Status, Stop, to_ranges
 
 from .devices.discovery import Device
 from .devices.drivers import with_variables
+from .offline import compilation_of
 from .plan.catalog import Catalog
 from .worker.client import Outcome, Worker
 from .worker.halt import Halt
@@ -57,6 +58,7 @@ class Attempts:
             request.quick,
             frozenset(request.avoid),
             request.steps,
+            compilation=compilation_of(request),
         )
         self.policy = BuildPolicy()
         self.served: dict[str, None] = {}

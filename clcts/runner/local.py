@@ -14,6 +14,7 @@ from clcts.records import Request
 from .attempts import Attempts
 from .devices.discovery import Device, Discovery, choose, discover
 from .devices.drivers import with_variables
+from .offline import check_compilation
 from .plan.catalog import Catalog
 from .plan.weights import weights
 from .reruns import Reruns
@@ -70,7 +71,9 @@ def local_supervisors(
     found, device = Discovery(), None
     try:
         found = discover(request.icd, request.loader, environment, request.timeout, halt)
-        device = _usable(choose(found, request.device, environment))
+        chosen = _usable(choose(found, request.device, environment))
+        check_compilation(request, chosen.info)
+        device = chosen
     finally:
         first = found.keep_only(None if request.in_process or request.fail_on_output else device)
         while spares and len(spares) >= (most_jobs_on(device, request) if device else 0):

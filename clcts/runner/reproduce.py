@@ -12,7 +12,16 @@ from typing import NamedTuple
 
 from clcts.errors import JobProblem, UsageProblem
 from clcts.harness.cl import sections
-from clcts.records import FAILURES, CaseResult, Planned, Request, Status, is_output, suite_of
+from clcts.records import (
+    CACHE_MODES,
+    FAILURES,
+    CaseResult,
+    Planned,
+    Request,
+    Status,
+    is_output,
+    suite_of,
+)
 from clcts.report.rerun import rerun_command
 from clcts.repro.needs import older_languages
 from clcts.repro.program import Subject, assemble, draft_of, parts_of
@@ -132,6 +141,8 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
     variables = {k: v for k, v in driver_variables(request.environment).items() if "/" not in v}
     files = {suite: Path(path).name for suite, path in request.files.items()}
     elsewhere = replace(request, icd=None, environment=variables, files=files)
+    elsewhere.compilation_cache_path, elsewhere.compilation_cache_mode = None, CACHE_MODES[0]
+    elsewhere.compilation_program = elsewhere.spirv_validator = None
     subject = Subject(
         case=case,
         summary=test.summary,

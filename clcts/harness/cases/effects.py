@@ -6,7 +6,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Setting = Literal["seed", "repeat", "elements", "jobs", "threads", "fail_fast", "exhaustive"]
+Setting = Literal[
+    "seed",
+    "repeat",
+    "elements",
+    "jobs",
+    "threads",
+    "fail_fast",
+    "exhaustive",
+    "compilation_mode",
+    "compilation_program",
+    "compilation_cache_path",
+    "compilation_cache_mode",
+    "spirv_validator",
+    "disable_spirv_validation",
+]
 
 
 @dataclass(frozen=True)
@@ -18,7 +32,7 @@ class Effect:
     at_most: an axis with labels such as `16` or `16x4`, in which the word's number is the limit.
     numbered: a selector for each thing that upstream numbers, from 0. The word is a number: the
         first says where to start, and a second how many to run, and `one_more` adds one to that.
-    sets: an option of the run, to the word's number or else on.
+    sets: an option of the run, to the word's number or value, or else on.
     ignored: why no check is lost without it, for the log.
     refused: why clcts cannot do it, for the error.
     last_of: the name of a group of words, of which only the last that is given counts.

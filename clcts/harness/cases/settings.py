@@ -4,6 +4,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+ONLINE, BINARY, SPIR_V = "online", "binary", "spir-v"
+
+
+@dataclass(frozen=True)
+class Compilation:
+    """How kernels reach the driver, as upstream's options of these names say. Without a `program`
+    that is clang or the driver itself, and without a `cache` nothing is kept. An empty `validator`
+    is none."""
+
+    mode: str = ONLINE
+    program: str = ""
+    cache: str = ""
+    cache_mode: str = "compile-if-absent"
+    validator: str = "spirv-val"
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -24,6 +39,7 @@ class Settings:
     steps: list[int] | None = None
     piece: int | None = None
     brevity: int = 0
+    compilation: Compilation = Compilation()
 
 
 @dataclass(frozen=True)

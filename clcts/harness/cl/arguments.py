@@ -154,3 +154,18 @@ class Live(int):
 
     def __sub__(self, other: int) -> Live:
         return self._with(-1, other)
+
+
+class Code(Handle):
+    """The bytes of a module or a binary. A C program shows the `text` that they were made of."""
+
+    c_type = "const unsigned char *"
+
+    def __init__(self, data: bytes, text: str = "") -> None:
+        self.data = data
+        self.text = text
+        self._copy = ctypes.create_string_buffer(data, len(data))
+        super().__init__(ctypes.addressof(self._copy))
+
+    def __len__(self) -> int:
+        return len(self.data)

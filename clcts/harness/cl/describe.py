@@ -77,18 +77,18 @@ def list_devices(api: Api) -> tuple[list[Found], int]:
     platforms = _handles(api, "clGetPlatformIDs", Error.PLATFORM_NOT_FOUND_KHR)
     found = []
     for index, platform in enumerate(platforms):
-        owner = _Answers(api, platform, "PLATFORM")
+        owner = Answers(api, platform, "PLATFORM")
         default = (ctypes.c_void_p * 1)()  # some drivers have none
         api.function("clGetDeviceIDs")(platform, DeviceType.DEFAULT, 1, default, None)
         for device in _handles(
             api, "clGetDeviceIDs", Error.DEVICE_NOT_FOUND, platform, ALL_DEVICES
         ):
-            info = _describe(_Answers(api, device, "DEVICE"), owner, device == default[0])
+            info = _describe(Answers(api, device, "DEVICE"), owner, device == default[0])
             found.append(Found(device, platform, index, info))
     return found, len(platforms)
 
 
-class _Answers:
+class Answers:
     """Queries of a device or a platform. One that fails has an empty answer, and is in
     `refused`."""
 
@@ -138,7 +138,7 @@ def _byte_order(is_little: bytes) -> str:
     return "little" if any(is_little) else "big"
 
 
-def _describe(ask: _Answers, owner: _Answers, is_default: bool) -> DeviceInfo:
+def _describe(ask: Answers, owner: Answers, is_default: bool) -> DeviceInfo:
     level = _version(ask.text("VERSION"))
     c_version = ask.text("OPENCL_C_VERSION") if level >= [1, 1] else "OpenCL C 1.0"
     language = _version(c_version)
@@ -195,11 +195,13 @@ def _describe(ask: _Answers, owner: _Answers, is_default: bool) -> DeviceInfo:
     )
 
 
-def _features(ask: _Answers, level: list[int]) -> set[str]:
+def _features(ask: Answers, level: list[int]) -> set[str]:
     names = set(ask.text("EXTENSIONS").split())
     if level >= [3, 0]:
         names |= {name for _, name in ask.named_versions("OPENCL_C_FEATURES")}
-    spirv = re.findall(r"SPIR-V_(\d+\.\d+)", ask.text("IL_VERSION")) if level >= [2, 1] else []
+    has_il = level >= [2, 1] or "cl_khr_il_program" in names
+    spirv = re.findall(r"SPIR-V_(\d+\.\d+)", ask.text("IL_VERSION")) if has_il else []
+    names |= {f"spirv_{version.replace('.', '_')}" for version in spirv}
     storage = level == [2, 2]
     if spirv and (level >= [3, 1] or "cl_khr_spirv_queries" in names):
         storage = (_PIPE_STORAGE,) in ask.items("SPIRV_CAPABILITIES", "I")

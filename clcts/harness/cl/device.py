@@ -52,15 +52,20 @@ FEATURES = {
     "atomics_64": "the device lacks the 64-bit atomic extensions",
     "address_atomics": "the device has no atomics as wide as an address",
     "spirv": "the device does not accept SPIR-V",
+    "source": "it is about the driver's own compiler, and this run compiles offline",
     "pipe_storage": "the device does not declare the SPIR-V capability PipeStorage",
 }
+# What a worker adds to the features in a run that compiles offline.
+OFFLINE = "offline"
+_SPIRV = re.compile(r"spirv_(\d+)_(\d+)")
 _VERSION = re.compile(r"opencl_(\d+)_(\d+)")
 _EXTENSION = re.compile(r"(cl_|cles_|__opencl_c_)\w+")
 
 
 def is_feature(name: str) -> bool:
-    """True for a name above, a least version such as `opencl_3_0`, or an extension's name."""
-    return name in FEATURES or bool(_VERSION.fullmatch(name) or _EXTENSION.fullmatch(name))
+    """True for a name above, a least version such as `opencl_3_0`, a listed one such as
+    `spirv_1_4`, or an extension's name."""
+    return name in FEATURES or any(x.fullmatch(name) for x in (_VERSION, _SPIRV, _EXTENSION))
 
 
 @dataclass(frozen=True)
@@ -99,10 +104,15 @@ class DeviceInfo:
     unanswered: dict[str, str] = field(default_factory=dict)
     byte_order: str = sys.byteorder
 
+    @property
+    def spirv_versions(self) -> list[str]:
+        """The oldest first."""
+        return sorted(f"{x[1]}.{x[2]}" for x in map(_SPIRV.fullmatch, self.features) if x)
+
     def has(self, feature: str) -> bool:
         if version := _VERSION.fullmatch(feature):
             return self.level >= [int(version[1]), int(version[2])]
-        return feature in self.features
+        return OFFLINE not in self.features if feature == "source" else feature in self.features
 
     def need(self, features: Iterable[str]) -> None:
         """Skips the case unless the device has them all. Fails it if the driver would not say."""
@@ -119,5 +129,7 @@ class DeviceInfo:
                 continue
             if version := _VERSION.fullmatch(feature):
                 return f"the device is older than OpenCL {version[1]}.{version[2]}"
+            if version := _SPIRV.fullmatch(feature):
+                return f"the device does not list SPIR-V {version[1]}.{version[2]}"
             return FEATURES.get(feature, f"the device lacks {feature}")
         return ""

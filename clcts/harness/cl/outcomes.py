@@ -93,3 +93,13 @@ class Skip(Exception):
     def __init__(self, reason: str, lacking: Sequence[str] = ()) -> None:
         super().__init__(reason)
         self.lacking = list(lacking)
+
+
+class NotCompiled(Skip):
+    """An offline compiler gave no program that the device must take. That is no verdict on the
+    driver. Unless it `is_final`, a part of the source may yet compile."""
+
+    def __init__(self, reason: str, log: str = "", *, is_final: bool = False) -> None:
+        super().__init__(reason)
+        self.log = log
+        self.is_final = is_final

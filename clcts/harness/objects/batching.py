@@ -11,7 +11,7 @@ from string import Template
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from clcts.harness.cases.matrix import Matrix, needs_of
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import Failure, NotCompiled
 from clcts.harness.cl.watchdog import GROUP
 from clcts.harness.values.elements import Element
 
@@ -140,6 +140,8 @@ class Groups:
         if group == alone or builds.has(self.source(group), self.name(place)):
             return self.source(group)
 
+        not_compiled: set[Group] = set()
+
         def fails(part: Group) -> bool:
             api.watchdog.beat()
             try:
@@ -148,6 +150,11 @@ class Groups:
                     name = self.name(place if _has(part, place) else part[0][0])
                     builds.kernel(self.source(part), name, first_launch)
             except Failure:
+                return True
+            except NotCompiled as trouble:
+                not_compiled.add(part)
+                if trouble.is_final and _has(part, place):
+                    raise
                 return True
             return False
 
@@ -161,7 +168,7 @@ class Groups:
         whole, count, fails_only_whole = group, builds.count, False
         while group != alone and not fails_only_whole and fails(group):
             own, rest = sorted(_halves(group), key=lambda half: not _has(half, place))
-            fails_only_whole = not (fails(own) or fails(rest))
+            fails_only_whole = not (group in not_compiled or fails(own) or fails(rest))
             group = group if fails_only_whole else own
         if api.trace.is_on and builds.count > count and (fails_only_whole or group != whole):
             # A C program needs only the build that counts, so that one is made again.

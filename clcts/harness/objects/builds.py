@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from clcts.harness.cl.api import Api
-from clcts.harness.cl.outcomes import Failure
+from clcts.harness.cl.outcomes import Failure, NotCompiled
 
 from .ownership import Owner
 from .program import Kernel, Program, Source
@@ -22,7 +22,7 @@ class _Built:
     """`owner` holds the program and its kernels."""
 
     owner: Owner
-    program: Program | Failure
+    program: Program | Failure | NotCompiled
     kernels: dict[str, Kernel | Failure] = field(default_factory=dict)
 
 
@@ -46,10 +46,10 @@ class Builds:
             self.count += 1
             try:
                 built = _Built(owner, self._make(owner, source))
-            except Failure as failure:
+            except (Failure, NotCompiled) as failure:
                 built = _Built(owner, failure)
         self._built[source] = built  # the latest used is last
-        if isinstance(built.program, Failure):
+        if not isinstance(built.program, Program):
             raise built.program.with_traceback(None)
         return built.program
 

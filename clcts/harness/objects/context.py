@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
-from clcts.harness.cl.arguments import Handle, Handles, Numbers, Text, sizes
+from clcts.harness.cl.arguments import Code, Handle, Handles, Numbers, Text, sizes
 from clcts.harness.cl.callbacks import Callback
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Addressing, Filter, MemFlags, QueueFlags, Value
@@ -22,7 +23,7 @@ from .image import Image, Sampler
 from .kernel_set import SetSource
 from .memory import Buffer, Pipe
 from .ownership import ContextState, Owner, Resource
-from .program import NEWEST, Binary, Kernel, Program, Source, for_devices, notify, pragmas
+from .program import NEWEST, Binary, Kernel, Program, Source, for_devices, notify, with_language
 from .queue import Queue
 from .svm import Svm
 
@@ -60,7 +61,7 @@ class Context(Resource):
         plain = "clCreateContext", (None, len(devices), Handles(devices), None, None)
         call, arguments = made_by or plain
         self.create(call, *arguments)
-        self.builds = Builds(self.api, self._built)
+        self.builds = Builds(self.api, partial(session.compiling.built, self))
         owner.items.append(self.builds)
         self.queues = [self._queue(owner, device, QueueFlags.NONE) for device in devices]
         self.queue = self.queues[0]
@@ -161,28 +162,39 @@ class Context(Resource):
         return UserEvent(self.case, self.state, self)
 
     def program(self, text: str | Sequence[str], lengths: Sequence[int] | None = None) -> Program:
-        """A program that is not built yet, from one string or several, for this case alone."""
-        return self._program(self.case, [text] if isinstance(text, str) else text, lengths)
+        """A program that is not built yet, from one string or several, for this case alone. Skips
+        in a run that compiles offline."""
+        self.info.need(["source"])
+        return self.program_from_source(
+            self.case, [text] if isinstance(text, str) else text, lengths
+        )
 
-    def _program(
-        self, owner: Owner, texts: Sequence[str], lengths: Sequence[int] | None
+    def program_from_source(
+        self, owner: Owner, texts: Sequence[str], lengths: Sequence[int] | None = None
     ) -> Program:
         self.info.need(["compiler"])
         program, listed = Program(owner, self.state), sizes(*lengths) if lengths else None
         program.create("clCreateProgramWithSource", self, len(texts), Text(*texts), listed)
         return program
 
-    def program_from_il(self, module: HostMemory, *, built: bool = True) -> Program:
-        """A program from SPIR-V, for this case alone."""
-        program = Program(self.case, self.state)
-        program.create("clCreateProgramWithIL", self, module, len(module))
+    def program_from_il(
+        self, module: HostMemory | Code, *, built: bool = True, owner: Owner | None = None
+    ) -> Program:
+        """A program from SPIR-V, by default for this case alone."""
+        program = Program(owner or self.case, self.state)
+        call = (
+            "clCreateProgramWithIL" if self.info.has("opencl_2_1") else "clCreateProgramWithILKHR"
+        )
+        program.create(call, self, module, len(module))
         if built:
             program.build(self.devices, "")
         return program
 
-    def program_from_binary(self, binary: Binary, *, with_status: bool = True) -> Program:
+    def program_from_binary(
+        self, binary: Binary, *, with_status: bool = True, owner: Owner | None = None
+    ) -> Program:
         """For the first device, and not built yet. The binary's memory is then overwritten."""
-        program, device = Program(self.case, self.state), self.devices[0]
+        program, device = Program(owner or self.case, self.state), self.devices[0]
         self.api.trace.step("load_binary", self, device, binary, with_status, result=program)
         copy = ctypes.create_string_buffer(binary.data, len(binary.data))
         status = Numbers("cl_int", 1) if with_status else None
@@ -215,16 +227,7 @@ class Context(Resource):
 
     def build(self, program: Program, options: str = "", language: str | None = NEWEST) -> None:
         """By default as the newest OpenCL C that the devices offer."""
-        language = self.info.language if language == NEWEST else language
-        program.build(
-            self.devices, f"-cl-std={language} {options}".strip() if language else options
-        )
-
-    def _built(self, owner: Owner, source: Source) -> Program:
-        self.info.need(source.needs)
-        program = self._program(owner, [pragmas(source.needs) + source.text], None)
-        self.build(program, source.options, source.language)
-        return program
+        program.build(self.devices, with_language(options, language, self.info))
 
     def kernel(self, source: Source, name: str, *, fresh: bool = False) -> Kernel:
         """A kernel of `source`, which is built the first time, whether or not that succeeds. A

@@ -21,6 +21,7 @@ from clcts.harness.cl.arguments import (
     sizes,
 )
 from clcts.harness.cl.callbacks import ON_OBJECT, Callback
+from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Info
 from clcts.harness.cl.outcomes import BadReturn, DriverError
 from clcts.harness.values.data import Array, as_bytes
@@ -51,6 +52,11 @@ def pragmas(needs: Iterable[str]) -> str:
         line = f"#pragma OPENCL EXTENSION {name} : enable\n"
         text += line if name in ("cl_khr_fp16", "cl_khr_fp64") else f"#ifdef {name}\n{line}#endif\n"
     return text
+
+
+def with_language(options: str, language: str | None, device: DeviceInfo) -> str:
+    language = device.language if language == NEWEST else language
+    return f"-cl-std={language} {options}".strip() if language else options
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Error, MemFlags, Value
 from clcts.harness.cl.outcomes import BadReturn, DriverError, Skip
 
+from .compiling import Compiling
 from .context import Context, MadeBy
 from .ownership import ContextState, Owner, Resource
 
@@ -35,7 +36,7 @@ class Session:
     policy: BuildPolicy
     wanted: Wanted | None
 
-    def __init__(self, api: Api, devices: Sequence[Found], chosen: int) -> None:
+    def __init__(self, api: Api, devices: Sequence[Found], chosen: int, library: str = "") -> None:
         self.api = api
         self.info = devices[chosen].info
         self.device = Symbol("device", devices[chosen].handle, "cl_device_id")
@@ -44,6 +45,8 @@ class Session:
         self.case = Owner(api)
         self.quarantine: deque[object] = deque(maxlen=8)
         self._lasting = Owner(api)
+        self.compiling = Compiling(api, devices, chosen, library)
+        self._lasting.items.append(self.compiling)
         self._contexts: dict[str, Context] = {}
         self._siblings = [
             other

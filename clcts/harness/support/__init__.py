@@ -30,6 +30,9 @@ from clcts.harness.values.numeric.floats import (
     or_zero,
 )
 from clcts.harness.values.numeric.ulps import ROUNDINGS, sticky_sum
+from clcts.harness.values.spirv.assembly import SPACES, SPIRV, Assembler
+from clcts.harness.values.spirv.environment import required_of
+from clcts.harness.values.spirv.grammar import CAPABILITIES, STD
 from clcts.harness.values.work_items.grid import GridSizes
 
 from .imaging.codes import CODE_KINDS, every_code, expect_every_code

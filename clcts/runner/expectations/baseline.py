@@ -10,7 +10,15 @@ from pathlib import Path
 
 from clcts.errors import UsageProblem
 from clcts.records import EXIT_ID, KINDS, Expectations, Planned, Verdict, clean, suite_of, test_of
-from clcts.report.compare import SEED, VERSION, ResultSet, is_about_the_run, results_of
+from clcts.report.compare import (
+    MODE,
+    NO_MODE,
+    SEED,
+    VERSION,
+    ResultSet,
+    is_about_the_run,
+    results_of,
+)
 from clcts.runner.files import bad_line, cells, numbered_lines, parse_json, read_text
 from clcts.runner.plan.catalog import Catalog
 from clcts.runner.plan.lists import is_heading
@@ -29,6 +37,7 @@ DEVICE_LINE = "# device: "
 VERSION_MARK = "; baseline format "
 CLCTS_MARK = "; clcts "
 SEED_MARK = "; seed "
+MODE_MARK = "; mode "
 
 # Between the symptoms in a line's third cell.
 AND = "+"
@@ -141,10 +150,11 @@ def from_lines(text: str, path: Path, catalog: Catalog) -> ResultSet:
     for number, line in numbered_lines(text):
         if (device := device_line(line)) is not None:
             device, _, version = device.partition(VERSION_MARK)
+            device, _, mode = device.partition(MODE_MARK)
             device, _, seed = device.partition(SEED_MARK)
             device, _, clcts = device.partition(CLCTS_MARK)
             found.device, found.lists_skips = clean(device), bool(version)
-            found.facts = {VERSION: clcts or "an earlier version"}
+            found.facts = {VERSION: clcts or "an earlier version", MODE: clean(mode) or NO_MODE}
             found.facts |= {SEED: seed} if re.fullmatch("[0-9]{1,20}", seed) else {}
             if version not in ("", "2", str(FORMAT_VERSION)):
                 raise bad_line(path, number, f"format {version} needs a newer clcts")
@@ -204,7 +214,11 @@ def maybe_unrun(results: ResultSet, catalog: Catalog) -> list[str]:
 
 
 def apply_baselines(
-    paths: Sequence[Path], catalog: Catalog, selection: Selection, expectations: Expectations
+    paths: Sequence[Path],
+    catalog: Catalog,
+    selection: Selection,
+    expectations: Expectations,
+    mode: str = "",
 ) -> list[str]:
     """Fills in `expectations`, plans a missing result for each vanished id, and returns warnings.
     A later file overrides an earlier one."""
@@ -218,6 +232,8 @@ def apply_baselines(
             )
         if foreign := [name for name in names if is_foreign(name, catalog)]:
             warnings.append(foreign_warning(path, foreign))
+        if (its := baseline.facts.get(MODE)) and its != (own := mode or NO_MODE):
+            warnings.append(f"{path} came from a run in another mode: {its}; this is {own}")
         kept = {*names, EXIT_ID} - set(foreign)
         ours = {name: verdict for name, verdict in baseline.entries.items() if name in kept}
         expectations.entries |= ours

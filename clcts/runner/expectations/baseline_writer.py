@@ -24,7 +24,7 @@ from clcts.records import (
     suite_of,
     test_of,
 )
-from clcts.report.compare import SEED, ResultSet, results_of
+from clcts.report.compare import MODE, SEED, ResultSet, results_of
 from clcts.runner.files import cells, numbered_lines, read_text, split_comment
 from clcts.runner.plan.catalog import Catalog
 
@@ -35,6 +35,7 @@ from .baseline import (
     DEVICE_LINE,
     EITHER,
     FORMAT_VERSION,
+    MODE_MARK,
     SEED_MARK,
     VERSION_MARK,
     device_line,
@@ -133,6 +134,9 @@ def updated(
     device = old.device if only_new and old.device else results.device or old.device
     seed = _seed(old, runs[-1], reached)
     made_by = f"{CLCTS_MARK}{run.request.clcts_version}{SEED_MARK}{seed}"
+    if (its := old.facts.get(MODE)) and its != results.facts[MODE]:
+        raise UsageProblem(f"{path} is of the mode {its}, and the run of {results.facts[MODE]}")
+    made_by += f"{MODE_MARK}{run.request.mode}" if run.request.mode else ""
     lines = [f"{DEVICE_LINE}{device}{made_by}{version}"]
     plain = {name: None if entry.ways[1:] else entry.ways[0] for name, entry in new.items()}
     quick, taken = quick_rows.rows(plain, catalog)

@@ -11,6 +11,7 @@ from clcts.errors import UsageProblem
 from clcts.records import (
     DEVICE_KINDS,
     KINDS,
+    MODES,
     Bug,
     Findings,
     Status,
@@ -55,6 +56,9 @@ def _bug(entry: Any) -> Bug:
     bug.cases = [pattern.strip().lower().rstrip("/") for pattern in bug.cases]
     bug.symptoms = [pattern.strip().rstrip(":") for pattern in bug.symptoms]
     bug.avoid = [name.strip().lower() for name in bug.avoid]
+    bug.modes = [mode.strip().lower() for mode in bug.modes]
+    if not set(bug.modes) <= set(modes := [x for some in MODES.values() for x in some[1:]]):
+        raise ValueError(f"the modes of a bug are among {', '.join(modes)}")
     for pattern in bug.symptoms:
         if (
             not any(is_among(kind, [pattern.partition(":")[0]]) for kind in KINDS)

@@ -72,7 +72,9 @@ def may_pass(catalog: Catalog, request: Request, device: DeviceRecord) -> list[s
     """The titles of the expected bugs that may pass, if the run has whole all their tests. No
     other sign would tell that they are fixed."""
     expected = request.expectations
-    bugs = bugs_of(device, expected.own_bugs) + (bugs_of(device) if expected.known_bugs else [])
+    bugs = bugs_of(device, expected.own_bugs, request) + (
+        bugs_of(device, None, request) if expected.known_bugs else []
+    )
     whole = {planned.id for planned in request.plan if planned.only is None}
     begun = set(map(suite_of, whole))
     doubtful = {bug.text: None for bug in bugs if bug.may_pass}

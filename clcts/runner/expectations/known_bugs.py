@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from clcts.records import Bug, DeviceRecord, Findings, Status, is_between, version_numbers
+from clcts.records import Bug, DeviceRecord, Findings, Request, Status, is_between, version_numbers
 
 from .bug_files import read_bugs
 
@@ -29,11 +29,22 @@ def _of_device(device: DeviceRecord, drivers: Sequence[Findings] | None) -> list
     ]
 
 
-def bugs_of(device: DeviceRecord, drivers: Sequence[Findings] | None = None) -> list[Bug]:
-    """By default ours. One that was confirmed on another version may also pass."""
+def _in_modes(bugs: Sequence[Bug], modes: set[str]) -> Iterator[Bug]:
+    for bug in bugs:
+        if not bug.modes and modes and not bug.may_pass:
+            yield replace(bug, ends=[*bug.ends, Status.PASS])
+        elif not bug.modes or not modes.isdisjoint(bug.modes):
+            yield bug
+
+
+def bugs_of(
+    device: DeviceRecord, drivers: Sequence[Findings] | None = None, request: Request | None = None
+) -> list[Bug]:
+    """By default ours, in the default modes. One that was confirmed on another version may also
+    pass, and so may one that names no mode in a run that has one."""
     own, borrowed, version = [], [], device.driver_version
     for findings in _of_device(device, drivers):
-        for bug in findings.bugs:
+        for bug in _in_modes(findings.bugs, set(request.modes.values() if request else ())):
             versions = bug.versions or findings.versions
             if not findings.driver_version:
                 if not versions or is_between(version, versions):

@@ -54,7 +54,7 @@ class Judge:
         self._failing = {test_of(name) for name, v in expected.entries.items() if v in FAILING}
         self._quick = {planned.id for planned in request.plan if planned.is_quick}
         self._required = request.require
-        own, ours = bugs_of(device, expected.own_bugs), bugs_of(device)
+        own, ours = (bugs_of(device, x, request) for x in (expected.own_bugs, None))
         self._known = BugIndex(own + ours)
         self.expected_bugs = self._known if expected.known_bugs else BugIndex(own)
         self._is_expected = set(map(id, self.expected_bugs.bugs))
@@ -225,7 +225,10 @@ class Judge:
             self._whole_test(result)
         if result.status is Status.SKIP and not red:
             first = result.cases[0]
-            if all((c.message, c.cause) == (first.message, first.cause) for c in result.cases):
+            is_alike = all(
+                (c.message, c.cause) == (first.message, first.cause) for c in result.cases
+            )
+            if is_alike and first.cause is not Cause.NOT_COMPILED:  # the summary counts those
                 result.cases, result.cause = [], first.cause
         return result
 

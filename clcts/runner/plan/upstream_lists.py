@@ -23,7 +23,7 @@ SHOWN = 5
 _PROGRAM = re.compile(r"(?:.*/)?(test_\w+)(?:\.exe)?")
 _KIND = re.compile(rf"(?:cl_device_type_)?({'|'.join(DEVICE_KINDS)})(?::\d+)?")
 _ANY_KIND = ("all", "cl_device_type_all", "cl_device_type_default")
-# A list chooses cases. What else a word would set is an option of the whole run.
+# A list chooses cases and how they are compiled. What else a word would set is up to the run.
 _OPTIONS = {
     "seed": "--seed",
     "repeat": "--repeat",
@@ -48,11 +48,13 @@ class Command:
 
 @dataclass
 class Listed:
-    """What a test list chooses. `commands` has the cases of upstream's rows, by their text."""
+    """What a test list chooses. `commands` has the cases of upstream's rows, by their text, and
+    `settings` their options for offline compilation."""
 
     selectors: list[str] = field(default_factory=list)
     commands: dict[str, Cases] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    settings: dict[str, str | bool] = field(default_factory=dict)
 
 
 @cache
@@ -147,7 +149,13 @@ def _add(listed: Listed, path: Path, command: Command, suite: Suite, catalog: Ca
     except UsageProblem as problem:
         raise bad_line(path, command.number, str(problem)) from None
     listed.commands[" ".join([command.program, *command.words])] = cases
-    options = {word.text: _OPTIONS[name] for name, word in arguments.settings.items()}
+    options = {}
+    for name, word in arguments.settings.items():
+        if name in _OPTIONS:
+            options[word.text] = _OPTIONS[name]
+        elif (earlier := listed.settings.setdefault(name, word.value)) != word.value:
+            why = f"it has {word.text}, an earlier line has {earlier}, and a run can have only one"
+            raise bad_line(path, command.number, why)
     options |= {
         x: "--device" for x, _ in arguments.variables.values() if x.lower() not in _ANY_KIND
     }

@@ -11,10 +11,9 @@ from fnmatch import fnmatchcase
 from clcts.errors import UsageProblem
 from clcts.harness import Effect, Suite
 from clcts.harness.cases.effects import Setting
+from clcts.records import CACHE_MODES, MODES
 
 _WIMPY = Effect(ignored="it only makes upstream check less, and clcts runs its usual cases")
-_OFFLINE = Effect(ignored="it is only for offline compilation, and this run compiles online")
-_NOT_ONLINE = Effect(refused="clcts compiles online")
 _THREADS = Effect(sets="threads")
 
 # The words of every program. Of two keys for one option, the first that fits counts.
@@ -23,15 +22,17 @@ _COMMON = {
     "--wimpy": _WIMPY,
     "--num-worker-threads {}": Effect(sets="jobs"),
     **dict.fromkeys(["--disable-threadpool", "--num-threadpool-threads {}", "-t {}"], _THREADS),
-    "--compilation-mode online": Effect(),
-    "--compilation-mode *": _NOT_ONLINE,
-    "--compilation-cache-mode compile-if-absent": _OFFLINE,
-    "--compilation-cache-mode dump-cl-files": _OFFLINE,
-    "--compilation-cache-mode *": _NOT_ONLINE,
-    "--compilation-cache-path *": _OFFLINE,
-    "--compilation-program *": _OFFLINE,
-    "--disable-spirv-validation": _OFFLINE,
-    "--spirv-validator *": _OFFLINE,
+    **{
+        f"--compilation-mode {x}": Effect(sets="compilation_mode")
+        for x in MODES["--compilation-mode"]
+    },
+    "--compilation-mode *": Effect(refused="use online, binary or spir-v"),
+    **{f"--compilation-cache-mode {x}": Effect(sets="compilation_cache_mode") for x in CACHE_MODES},
+    "--compilation-cache-mode *": Effect(refused=f"use one of {', '.join(CACHE_MODES)}"),
+    "--compilation-cache-path *": Effect(sets="compilation_cache_path"),
+    "--compilation-program *": Effect(sets="compilation_program"),
+    "--disable-spirv-validation": Effect(sets="disable_spirv_validation"),
+    "--spirv-validator *": Effect(sets="spirv_validator"),
     "--invalid-object-scenarios=nullptr": Effect(ignored="it only asks for upstream's default"),
     "--invalid-object-scenarios=*": Effect(refused="these tests pass no object of a wrong type"),
     "{}": Effect(sets="elements", recorded=False),
@@ -58,6 +59,12 @@ class Word:
     number: int | None = None
     choice: int | None = None
     is_letter: bool = False
+
+    @property
+    def value(self) -> str | bool:
+        """What follows an option such as `--compilation-mode`; True if nothing does."""
+        value = self.text.partition(" ")[2]
+        return (value if self.key.endswith("*") else value.lower()) or True
 
 
 @dataclass

@@ -17,6 +17,7 @@ MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "--large": lambda run: run.request.large,
     "--exhaustive": lambda run: run.request.exhaustive,
     "--quick": lambda run: run.request.quick,
+    "modes": lambda run: run.request.mode or "none",
     "--steps": lambda run: run.request.steps,
     "--fail-on-output": lambda run: run.request.fail_on_output,
     "--avoid": lambda run: run.request.avoid,

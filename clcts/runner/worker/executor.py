@@ -12,12 +12,14 @@ from typing import Any
 
 from clcts import system
 from clcts.harness.cases.matrix import needs_of
+from clcts.harness.cases.settings import ONLINE
 from clcts.harness.cases.suite import Test
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.describe import list_devices
+from clcts.harness.cl.device import OFFLINE
 from clcts.harness.cl.layers import LayerProblem, Layers
 from clcts.harness.cl.loader import Loader, only_driver
-from clcts.harness.cl.outcomes import Failure, Overdue, Skip
+from clcts.harness.cl.outcomes import Failure, NotCompiled, Overdue, Skip
 from clcts.harness.cl.watchdog import CASE, GROUP, Watchdog
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.session import Session
@@ -40,6 +42,7 @@ class Executor:
         self._worst: list[WorstError] = []
 
     def load(self, load: Load) -> Listing:
+        self._library = load.library
         try:
             layers = Layers()
             with only_driver(load.library):
@@ -67,7 +70,7 @@ class Executor:
             from .examiner import Examiner
 
             self._api.trace = Examiner(self._send, batch.examine)
-        session = self._session = self._session or Session(self._api, self._devices, batch.device)
+        session = self._session = self._session or self._new_session(batch)
         self._api.seconds = self._api.build_seconds = 0.0
         session.settings, session.policy = batch.settings, batch.policy
         session.wanted = suite.wanted(test) if batch.settings.quick else None
@@ -85,6 +88,13 @@ class Executor:
             if lost or any(batch.stop or group or case.is_hang for case in troubles):
                 return Done(ran, self._costs(start), group, worst_of(self._worst), lost)
         return Done(ran, self._costs(start), 0, worst_of(self._worst))
+
+    def _new_session(self, batch: Batch) -> Session:
+        devices = self._devices
+        if batch.settings.compilation.mode != ONLINE:
+            infos = (replace(x.info, features=[*x.info.features, OFFLINE]) for x in devices)
+            devices = [replace(x, info=info) for x, info in zip(devices, infos, strict=True)]
+        return Session(self._api, devices, batch.device, self._library)
 
     def _record(self, recording: Recording, index: int) -> None:
         from clcts.repro.needs import Noting
@@ -128,6 +138,8 @@ class Executor:
         try:
             action()
             return []
+        except NotCompiled as trouble:
+            case = CaseResult("", Status.SKIP, str(trouble), cause=Cause.NOT_COMPILED)
         except Skip as skip:
             case = CaseResult("", Status.SKIP, str(skip) or "the test gave no reason")
             case.cause, case.lacking = Cause.LACKING if skip.lacking else Cause.NONE, skip.lacking

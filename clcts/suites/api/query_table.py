@@ -126,7 +126,7 @@ def test_empty_answer_forms(t: Fixture, of: tuple[Callable[[Fixture], Handle], I
     """An answer that is empty or a default is the same in each form of the call too."""
     make, name = of
     if name is Info.PROGRAM_IL:
-        t.need("spirv")
+        t.need("opencl_2_1", "spirv")
     t.expect_any_form(make(t), name, argument=t.device_id)
 
 

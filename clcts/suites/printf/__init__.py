@@ -2,4 +2,4 @@
 
 from clcts.harness import Suite
 
-suite = Suite("printf", needs=["opencl_1_2", "compiler"], title="Printf", quick=44)
+suite = Suite("printf", title="Printf", quick=44)

@@ -1,0 +1,1 @@
+"""Compiles OpenCL C with a program other than the driver, and keeps what comes of that."""

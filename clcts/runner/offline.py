@@ -1,0 +1,53 @@
+"""A run's options for offline compilation, and whether they can work."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from clcts.errors import JobProblem
+from clcts.harness import DeviceInfo
+from clcts.harness.cases.settings import ONLINE, SPIR_V, Compilation
+from clcts.records import Request, clean
+
+
+def compilation_of(request: Request) -> Compilation:
+    validator = request.spirv_validator or Compilation.validator
+    return Compilation(
+        request.compilation_mode,
+        request.compilation_program or "",
+        request.compilation_cache_path or "",
+        request.compilation_cache_mode,
+        "" if request.disable_spirv_validation else validator,
+    )
+
+
+def check_compilation(request: Request, device: DeviceInfo) -> None:
+    """Raises if no kernel could reach this device."""
+    from clcts.harness.objects.compiling import PATIENCE
+    from clcts.harness.offline.supply import Supply
+    from clcts.harness.offline.tools import Tools
+
+    how = compilation_of(request)
+    if how.cache and how.cache_mode != "force-read":
+        _check_folder(Path(how.cache))
+    if how.mode == ONLINE:
+        return
+    if how.mode == SPIR_V and (lacking := device.lacks(["spirv", "compiler"])):
+        raise JobProblem(f"--compilation-mode spir-v: {lacking}")
+    supply = Supply(how, device)
+    if problem := supply.problem(Tools(request.timeout * PATIENCE)):
+        raise JobProblem(clean(problem[:2000]))
+    wants_validator = request.spirv_validator or not (supply.only_reads or supply.only_dumps)
+    if how.mode == SPIR_V and how.validator and wants_validator and not supply.validates:
+        raise JobProblem(
+            f"there is no validator {how.validator}, so a faulty module would be blamed on the"
+            " driver. Install it (on Debian: apt install spirv-tools), name another with"
+            " --spirv-validator, or give --disable-spirv-validation."
+        )
+
+
+def _check_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise JobProblem(f"--compilation-cache-path {folder}: {error.strerror}") from None
