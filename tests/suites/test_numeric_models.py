@@ -13,15 +13,15 @@ from hypothesis import strategies as st
 
 from clcts.harness import DOUBLE, FLOAT, FLOATS, HALF, INTEGERS, Draws, Info, Operations
 from clcts.harness.support.operations.work import worked_out
+from clcts.models import conversions
+from clcts.models.integers.functions import FUNCTIONS
+from clcts.models.math.functions import BY_NAME
+from clcts.models.math.models import PLAIN
+from clcts.models.math.prescribed import HAS_ROWS, prescribed
+from clcts.models.math.references import REFERENCES, divided
 from clcts.suites.contractions.fusing import FORMS
-from clcts.suites.conversions import models as conversions
 from clcts.suites.conversions.converting import CONVERSIONS
-from clcts.suites.integer_ops.functions import FUNCTIONS
 from clcts.suites.math_brute_force.accuracy import RELAXED
-from clcts.suites.math_brute_force.functions import BY_NAME
-from clcts.suites.math_brute_force.models import PLAIN
-from clcts.suites.math_brute_force.prescribed import HAS_ROWS, prescribed
-from clcts.suites.math_brute_force.references import REFERENCES, divided
 from tests.support import CATALOG, NUMERIC
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -11,6 +11,7 @@ from clcts.harness.cases.settings import BINARY, ONLINE, SPIR_V, Settings
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.arguments import Code, Handles, sizes
 from clcts.harness.cl.describe import Answers, Found
+from clcts.harness.values.elements import integer
 from clcts.harness.values.spirv.assembly import SPIRV, Assembler
 from clcts.harness.values.spirv.environment import required_of
 from clcts.harness.values.spirv.grammar import CAPABILITIES
@@ -28,6 +29,17 @@ if TYPE_CHECKING:
 PATIENCE = 4
 
 
+def _assembled(context: Context, owner: Owner, source: Source) -> Program:
+    assembler = Assembler(source.text, context.info, source.needs)
+    code = Code(assembler.words().tobytes(), source.text)
+    program = context.program_from_il(code, built=False, owner=owner)
+    for number, values in assembler.given.items():
+        for size, bits in values:
+            value = integer(size, signed=False)(bits)
+            context.api.call("clSetProgramSpecializationConstant", program, number, size, value)
+    return program
+
+
 class Compiling:
     """`devices` are all of the driver's, and `library` is the driver."""
 
@@ -42,9 +54,7 @@ class Compiling:
     def built(self, context: Context, owner: Owner, source: Source) -> Program:
         context.info.need(source.needs)
         if source.language == SPIRV:
-            module = Assembler(source.text, context.info, source.needs).words().tobytes()
-            program = context.program_from_il(Code(module, source.text), built=False, owner=owner)
-            options = source.options
+            program, options = _assembled(context, owner, source), source.options
         else:
             settings = context.session.settings
             options = with_language(source.options, source.language, context.info)

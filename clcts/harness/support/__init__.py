@@ -2,6 +2,7 @@
 
 from clcts.harness.cases.matrix import needs_of
 from clcts.harness.cl import sections
+from clcts.harness.cl.arguments import Code
 from clcts.harness.cl.constants import c_name
 from clcts.harness.cl.queries import Query, queries_of
 from clcts.harness.objects.batching import NO_PART, Frame, Groups, Member
@@ -33,6 +34,7 @@ from clcts.harness.values.numeric.ulps import ROUNDINGS, sticky_sum
 from clcts.harness.values.spirv.assembly import SPACES, SPIRV, Assembler
 from clcts.harness.values.spirv.environment import required_of
 from clcts.harness.values.spirv.grammar import CAPABILITIES, STD
+from clcts.harness.values.spirv.module import Id, Instruction, enumerant, functions_in, string
 from clcts.harness.values.work_items.grid import GridSizes
 
 from .imaging.codes import CODE_KINDS, every_code, expect_every_code
@@ -65,3 +67,4 @@ from .imaging.runs import (
     most_levels,
     some_boxes,
 )
+from .operations.kernel import starts_of

@@ -15,8 +15,9 @@ from clcts.harness import (
     Tag,
     axes,
 )
+from clcts.models import common as models
 
-from . import models, suite
+from . import suite
 
 
 @dataclass(frozen=True, eq=False)

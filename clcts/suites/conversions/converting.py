@@ -23,9 +23,10 @@ from clcts.harness import (
     for_device,
 )
 from clcts.harness.support import ROUNDINGS
+from clcts.models import conversions as models
+from clcts.models.conversions import Target
 
-from . import models, suite
-from .models import Target
+from . import suite
 
 TARGETS = [
     *(Target(scalar, saturates) for scalar in INTEGERS for saturates in (False, True)),

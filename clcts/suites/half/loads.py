@@ -20,9 +20,10 @@ from clcts.harness import (
     Tag,
 )
 from clcts.harness.support import is_subnormal, or_zero
+from clcts.models.halves import loaded
 
 from . import suite
-from .storage import SLOT, loaded, read_back, slot, stride, suffix, write
+from .storage import SLOT, read_back, slot, stride, suffix, write
 
 SPACES = ("global", "constant", "local", "private", "generic")
 

@@ -2,11 +2,6 @@
 
 import sys
 
-import numpy as np
-
-from clcts.harness import Allowed, Array, DeviceInfo, converted, for_device
-from clcts.harness.support import is_subnormal, or_zero
-
 
 def suffix(width: int) -> str:
     return str(width) if width > 1 else ""
@@ -15,23 +10,6 @@ def suffix(width: int) -> str:
 def stride(width: int, is_aligned: bool) -> int:
     """How many halves one step of the offset is."""
     return 4 if width == 3 and is_aligned else width
-
-
-def loaded(device: DeviceInfo, halves: Array) -> Allowed:
-    """Only the embedded profile may flush a subnormal half, whatever its arithmetic does."""
-    halves = halves.reshape(-1)
-    exact = converted(halves, np.dtype("f4"), "rte")
-    return or_zero(exact, is_subnormal(halves) & device.has("embedded"))
-
-
-def stored(roundings: set[str], device: DeviceInfo, values: Array) -> Allowed:
-    def bounds(x: Array) -> Allowed:
-        first, *others = (
-            converted(x, np.dtype("f2"), mode, device.has("embedded")) for mode in sorted(roundings)
-        )
-        return first.or_where(np.ones(len(x), bool), others[0]) if others else first
-
-    return for_device(bounds, [values], device)
 
 
 # Room for three vectors of sixteen halves and one more half, at any alignment that is needed.

@@ -1,6 +1,5 @@
 """vstore_half and vstorea_half, from float and double, in each rounding, to each address space."""
 
-from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -13,7 +12,6 @@ from clcts.harness import (
     Allowed,
     Array,
     DeviceInfo,
-    Draws,
     Element,
     Fixture,
     Operation,
@@ -22,31 +20,14 @@ from clcts.harness import (
     exactly,
 )
 from clcts.harness.support import ROUNDINGS, default_rounding
+from clcts.models.halves import beside_halves, stored
 
 from . import suite
-from .storage import SLOT, read_back, slot, stored, stride, suffix
+from .storage import SLOT, read_back, slot, stride, suffix
 
 SPACES = ("global", "local", "private", "generic")
 # As a half it is a NaN. Its two bytes are the same.
 _FILL = 0x7D7D
-
-
-def _aim(scalar: Element, d: Draws) -> Iterator[Sequence[Array]]:
-    """Every finite half and every midpoint after one, and a neighbour on each side of both. A
-    double may also lie just where a rounding to float would hide which side it is on."""
-    halves = np.arange(0x7C00, dtype=np.uint16).view(np.float16).astype(scalar.dtype)
-    marks = np.concatenate([halves, (halves + np.append(halves[1:], 2**16)) / 2]).astype(
-        scalar.dtype
-    )
-    signs = np.resize(d.signs(), len(marks) + 2)
-    sides = (
-        marks,
-        np.nextafter(marks, scalar.dtype.type(0)),
-        np.nextafter(marks, scalar.dtype.type(np.inf)),
-    )
-    for n, values in enumerate(sides if d.piece is None else ()):
-        yield [values * signs[n:][: len(marks)]]
-    yield [d.near(d.among(marks) * d.signs(), scalar.dtype, 32)]
 
 
 def _store(is_aligned: bool, rounding: str, scalar: Element, space: str, width: int) -> Operation:
@@ -76,7 +57,7 @@ def _store(is_aligned: bool, rounding: str, scalar: Element, space: str, width: 
             f"({USHORT.vector(width).c_name})(beside)": USHORT.vector(width),
         },
         model,
-        lambda draws: draws.operands([scalar.dtype], partial(_aim, scalar)),
+        lambda draws: draws.operands([scalar.dtype], partial(beside_halves, scalar)),
         first="\n".join(lines),
         needs=("generic",) if space == "generic" else (),
         spare=SLOT if space in ("global", "generic") else 0,

@@ -18,10 +18,10 @@ from clcts.harness import (
     axes,
     exactly,
 )
+from clcts.models.integers.numbers import fitted, promoted, unbounded, wrapped
+from clcts.models.integers.operators import ARITHMETIC, BITWISE, DIVISIONS, SHIFTS, Operator
 
 from . import suite
-from .numbers import fitted, promoted, unbounded, wrapped
-from .operators import ARITHMETIC, BITWISE, DIVISIONS, SHIFTS, Operator
 
 _UPSTREAM = ("add", "subtract", "multiply", "divide", "modulo", "and", "or", "exclusiveOr")
 _TYPES = axes(scalar=INTEGERS, width=ALL_WIDTHS)

@@ -21,10 +21,8 @@ from clcts.harness import (
     axes,
     integer,
 )
-
-from . import suite
-from .numbers import bits, operands, promoted
-from .operators import (
+from clcts.models.integers.numbers import bits, operands, promoted
+from clcts.models.integers.operators import (
     ARITHMETIC,
     BITWISE,
     CHOICE,
@@ -35,6 +33,8 @@ from .operators import (
     SHIFTS,
     Operator,
 )
+
+from . import suite
 
 
 def _register(scalar: Element, group: str) -> None:

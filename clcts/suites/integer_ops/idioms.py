@@ -18,9 +18,9 @@ from clcts.harness import (
     exactly,
     integer,
 )
+from clcts.models.integers.numbers import bits, operands, quotient, wrapped
 
 from . import suite
-from .numbers import bits, operands, quotient, wrapped
 
 # Each gets the type's bits, and `x`, `y` and `z` as numbers without bounds.
 Model = Callable[[int, Array, Array, Array], Array]

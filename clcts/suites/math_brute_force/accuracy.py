@@ -6,11 +6,20 @@ from functools import partial
 import numpy as np
 
 from clcts.harness import ALL_WIDTHS, FLOAT, Array, Draws, Fixture, Operation, Operations, Tag, axes
+from clcts.models.math.functions import (
+    BY_NAME,
+    NATIVE,
+    OTHERS,
+    POINTING,
+    REDUCED,
+    ROUNDED,
+    VALUED,
+    Function,
+)
+from clcts.models.math.models import PLAIN, Build
+from clcts.models.math.prescribed import HAS_ROWS
 
 from . import suite
-from .functions import BY_NAME, NATIVE, OTHERS, POINTING, REDUCED, ROUNDED, VALUED, Function
-from .models import PLAIN, Build
-from .prescribed import HAS_ROWS
 
 RELAXED = Build(
     "float_relaxed", FLOAT, "-cl-fast-relaxed-math", flushes=True, finite=True, relaxed=True

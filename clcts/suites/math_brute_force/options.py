@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clcts.harness import DOUBLE, FLOAT, FLOATS, HALF, Element, Fixture, Operation, Operations, axes
+from clcts.models.math.functions import ALL, BY_NAME, Function
+from clcts.models.math.models import Build
 
 from . import suite
-from .functions import ALL, BY_NAME, Function
-from .models import Build
 
 _FUNCTIONS = [function for function in ALL if function.label != "nan"]
 # Those that drivers replace by faster ones.

@@ -9,10 +9,10 @@ from functools import partial
 import numpy as np
 
 from clcts.harness import ALL_WIDTHS, Array, Draws, Fixture, Operation, Operations
+from clcts.models.math.functions import BY_NAME, VALUED, Function
+from clcts.models.math.models import PLAIN, Build
 
 from . import suite
-from .functions import BY_NAME, VALUED, Function
-from .models import PLAIN, Build
 
 
 def _mixed(function: Function, scalar: Build, width: int) -> Operation:

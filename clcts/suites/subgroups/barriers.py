@@ -4,9 +4,9 @@ import numpy as np
 
 from clcts.harness import UINT, USHORT, Fixture, Info, Tag, axes, exactly
 from clcts.harness.support import GridSizes
+from clcts.models.subgroups.layout import SHAPES, statements, survey
 
 from . import ORIGINS, Origin, suite
-from .layout import SHAPES, statements, survey
 
 LOCAL, GLOBAL = "CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE"
 # Where the items meet, and the barrier's arguments.

@@ -11,11 +11,12 @@ import numpy as np
 
 from clcts.harness import ALL_SCALARS, ALL_WIDTHS, INT, UINT, Element, Fixture, Tag, axes, exactly
 from clcts.harness.support import GridSizes, Groups
+from clcts.models.subgroups import ballots
+from clcts.models.subgroups import functions as f
+from clcts.models.subgroups.functions import KINDS, Function, combining, logical
+from clcts.models.subgroups.layout import MORE_SHAPES, SHAPES, statements, survey
 
-from . import ORIGINS, Origin, ballots, suite
-from . import functions as f
-from .functions import KINDS, Function, combining, logical
-from .layout import MORE_SHAPES, SHAPES, statements, survey
+from . import ORIGINS, Origin, suite
 
 SMALL, USUAL = ALL_SCALARS[:4], ALL_SCALARS[4:]
 VECTORS = tuple(scalar.vector(width) for scalar in ALL_SCALARS for width in ALL_WIDTHS[1:])

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 
 from clcts.harness import UINT, Array, Fixture, axes, exactly
+from clcts.models.subgroups.functions import KINDS
+from clcts.models.subgroups.layout import SHAPES, statements, survey
 
 from . import suite
 from .collectives import need_extension
-from .functions import KINDS
-from .layout import SHAPES, statements, survey
 
 LITERALS = 0, 1, 2, 3, 4, 8, 16
 # Each function's extension, and the lane whose value a lane gets, given the largest size.

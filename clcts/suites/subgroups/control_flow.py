@@ -6,9 +6,9 @@ import numpy as np
 
 from clcts.harness import UINT, Array, Fixture, Teams, axes, exactly
 from clcts.harness.support import GridSizes
+from clcts.models.subgroups.layout import SHAPES, statements, survey
 
 from . import suite
-from .layout import SHAPES, statements, survey
 
 
 def _sum(teams: Teams, x: Array, kind: str = "reduce") -> Array:

@@ -4,9 +4,16 @@ import numpy as np
 
 from clcts.harness import POINTER_SIZE, Argument, Fixture, Grid, Info, Tag, axes, exactly, sizes
 from clcts.harness.support import GridSizes
+from clcts.models.subgroups.layout import (
+    MORE_SHAPES,
+    Layout,
+    places_of,
+    report_places,
+    statements,
+    survey,
+)
 
 from . import ORIGINS, Origin, suite
-from .layout import MORE_SHAPES, Layout, places_of, report_places, statements, survey
 
 FUNCTIONS = (
     *("sub_group_size", "max_sub_group_size", "num_sub_groups", "enqueued_num_sub_groups"),

@@ -65,11 +65,13 @@ def expect_reads(
     tight: bool = False,
     count: int = 8 * GROUP,
     level: tuple[str, float] | None = None,
+    by: tuple[Kernel, str] | None = None,
 ) -> None:
     """A kernel reads the model's colours: by default at `count` aimed points, which are integers if
     `whole`, or without a sampler at `some_texels`. A `declared` sampler is a constant of the
     program. `level` has the call's last arguments, and the value of `lod` in them. A filter is
-    held to upstream's bound if `tight`, on a CPU: upstream's lists filter on no other device."""
+    held to upstream's bound if `tight`, on a CPU: upstream's lists filter on no other device.
+    `by` is a kernel to run in the place of ours, with what it is to be called."""
     tight &= twin.t.device.kind == "cpu"
     t, shape = twin.t, twin.shape
     settings = how.settings if isinstance(how, Sampler) else how or SAMPLERLESS
@@ -93,7 +95,7 @@ def expect_reads(
     if level:
         given.append(FLOAT(lod))
         what += f" and lod {lod}"
-    kernel = t.kernel(source, "look")
+    kernel, what = by or (t.kernel(source, "look"), what)
 
     def look(some: range) -> None:
         at = points[some.start : some.stop]
@@ -158,10 +160,11 @@ def expect_writes(
     access: str = "write_only",
     half: bool = False,
     deferred: bool = False,
+    by: tuple[Kernel, str] | None = None,
 ) -> None:
     """A kernel stores a colour in each of the texels, and leaves the others. By default that is
     seeded colours in most of `some_texels`, or in all of a blank image. `deferred` is as for
-    `Twin.converted`."""
+    `Twin.converted`, and `by` as for `expect_reads`."""
     t, pixel = twin.t, twin.shape.pixel
     need_access(t, twin.shape, access, half)
     if pixel.is_srgb:
@@ -185,8 +188,12 @@ def expect_writes(
     has_level = bool(twin.levels) and t.device.has("cl_khr_mipmap_image_writes")
     arrays = [t.buffer(_COPIED, holding=x) for x in (whole_points(twin, texels), colours)]
     given: list[Argument] = [*([twin.level] if has_level else []), len(texels), *arrays]
-    _launch(twin, t.kernel(writing(words, access, has_level), "paint"), given, len(texels))
+    kernel, what = by or (
+        t.kernel(writing(words, access, has_level), "paint"),
+        f"write_image{words.suffix}",
+    )
+    _launch(twin, kernel, given, len(texels))
     written = Written(texels, colours, when_written(pixel, colours, language=t.device.language))
-    twin.converted(written, f"after write_image{words.suffix}", deferred)
+    twin.converted(written, f"after {what}", deferred)
     if pixel.dtype == "f2" and not half:
         _expect_one_rounding(twin, written)

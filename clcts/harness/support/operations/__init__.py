@@ -11,6 +11,7 @@ from typing import ClassVar
 from clcts.harness.cases.matrix import axes
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.batching import Groups
+from clcts.harness.objects.program import NEWEST
 
 from .kernel import Operation, member_of
 from .launch import Launch, group_size, items_that_fit, launch_idle
@@ -28,6 +29,8 @@ class Operations:
     """
 
     _latest: ClassVar[Work | None] = None
+    _language: ClassVar[str] = NEWEST
+    _member_of = staticmethod(member_of)
 
     def __init__(
         self,
@@ -38,7 +41,12 @@ class Operations:
     ) -> None:
         self.axes = axes(**values)
         self._make = make
-        self._groups = Groups(self.axes, lambda **case: member_of(make(**case)), apart=apart)
+        self._groups = Groups(
+            self.axes,
+            lambda **case: self._member_of(make(**case)),
+            apart=apart,
+            language=self._language,
+        )
         self._operations: dict[int, Operation] = {}
 
     def check(self, t: Fixture, *case: object, **changes: object) -> None:

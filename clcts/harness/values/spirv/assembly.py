@@ -44,6 +44,7 @@ _SECTIONS = {
 _SECTION_OF = {
     op: section for op in Op for section, names in _SECTIONS.items() if re.fullmatch(names, op.name)
 }
+_CHANGE_THE_TYPE = Op.UConvert, Op.SConvert, Op.Bitcast
 _FUNCTION_SPACE = enumerant("StorageClass", "Function")
 
 
@@ -57,11 +58,13 @@ def version_for(device: DeviceInfo, needs: Iterable[str]) -> str:
 
 
 class Assembler:
-    """`module` has the text's instructions, and `version` is the module's."""
+    """`module` has the text's instructions, and `version` is the module's. `given` has the
+    values that the host is to give each specialisation constant in turn, each after its size."""
 
     def __init__(self, text: str, device: DeviceInfo, needs: Sequence[str] = ()) -> None:
         self.version = version_for(device, needs)
         self.module = SpirvModule(device.address_bits)
+        self.given: dict[int, list[tuple[int, int]]] = {}
         is_old = not device.has("opencl_2_0")
         # The scope of an atomic and the order of a barrier, as every such device has them.
         self._aliases = {
@@ -143,6 +146,8 @@ class Assembler:
         own = " ".join(x for x in kinds.split() if not x.startswith("IdResult"))
         operands = self._operands(own, rest, *kind)
         assert not rest, "too many operands"
+        if op in _CHANGE_THE_TYPE and self._type_of.get(operands[0]) == kind[0]:
+            op = Op.CopyObject  # as it may be for one width of address alone
         is_shared = op.name.startswith("Type") and op not in (Op.TypeStruct, Op.TypeForwardPointer)
         if is_shared and not (name and self._names[name]):
             result = m.type(op, *operands)
@@ -159,8 +164,21 @@ class Assembler:
 
     def _decorate(self, target: int, decorations: Iterable[list[Term]]) -> None:
         for terms in decorations:
+            if terms[0] == "Given":
+                self._specialise(target, terms[1:])
+                continue
             operands = self._operands("Decoration", deque(terms))
             self.module.emit(Op.Decorate, target, *operands, section="decorations")
+
+    def _specialise(self, constant: int, values: Sequence[Term]) -> None:
+        """Gives it the next SpecId."""
+        kind, number = self._type_of[constant], len(self.given) + 1
+        self.module.decorate(constant, "SpecId", number)
+        size = 1 if kind == self.module.truth else self._numbers[kind].itemsize
+        literals = (self._literal(self.module.uint if size == 1 else kind, x) for x in values)
+        self.given[number] = [
+            (size, sum(x << 32 * n for n, x in enumerate(one))) for one in literals
+        ]
 
     # Operands
 

@@ -91,7 +91,10 @@ def _float_to_integer(x: Array, target: Target, rounding: str, has_nan_rule: boo
     return exactly(values, np.isnan(x) & (not has_nan_rule) if target.saturates else is_outside)
 
 
-def model(target: Target, rounding: str, device: DeviceInfo, x: Array) -> Allowed:
+def model(
+    target: Target, rounding: str, device: DeviceInfo, x: Array, *, is_spirv: bool = False
+) -> Allowed:
+    """A NaN saturates to 0 in SPIR-V, and in OpenCL C from 3.1 on."""
     dtype = target.scalar.dtype
 
     def bounds(x: Array) -> Allowed:
@@ -101,7 +104,7 @@ def model(target: Target, rounding: str, device: DeviceInfo, x: Array) -> Allowe
             is_open = dtype.itemsize == 2 and not device.has("fp16_infinities")
             return allowed.or_anything(is_open & ~(abs(x.astype(np.float64)) <= 65504))
         if x.dtype.kind == "f":
-            return _float_to_integer(x, target, rounding, device.language >= "CL3.1")
+            return _float_to_integer(x, target, rounding, is_spirv or device.language >= "CL3.1")
         return _integer_to_integer(x, target)
 
     allowed = for_device(bounds, [x], device)

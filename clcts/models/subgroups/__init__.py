@@ -1,0 +1,1 @@
+"""The functions of sub-groups."""
