@@ -6,10 +6,12 @@ import re
 import subprocess
 import sys
 import time
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
+from clcts.harness import DeviceInfo
 from clcts.runner.plan.catalog import Catalog
 
 CATALOG = Catalog()
@@ -107,3 +109,11 @@ class Clcts:
         """Each toy case that has run: its name, process and data."""
         path = self.folder / "toy.log"
         return [line.split() for line in path.read_text().splitlines()] if path.exists() else []
+
+
+def model_device(features=(), **facts):
+    """A device of OpenCL 3.0 that no driver has."""
+    blanks = {field.name: 0 for field in fields(DeviceInfo)} | {"unanswered": {}}
+    texts = dict.fromkeys(["name", "version", "driver_version"], "a model")
+    own = {"features": sorted(features), "level": [3, 0], "language": "CL3.0", "address_bits": 64}
+    return DeviceInfo(**blanks | texts | own | facts)

@@ -186,18 +186,23 @@ def _owner(case, bugs):
 
 
 def fitted(findings, runs, catalog):
-    """The driver's new entries, and lines on what a person must look into."""
-    seen, index, remarks = observations(runs), BugIndex(findings.bugs), []
+    """The driver's new entries, and lines on what a person must look into. The runs have one
+    mode, and only its entries are fitted."""
+    modes = list(runs[0].request.modes.values())
+    own = [bug for bug in findings.bugs if bug.modes == modes]
+    seen, index, remarks = observations(runs), BugIndex(own), []
     cases = defaultdict(list)
     for name, one in seen.items():
         for case in one.failures:
             if bug := _owner(case, index.of(name)):
                 cases[id(bug)].append(case)
-            else:
+            elif case.unexpected or not modes:
                 remarks.append(f"no bug has {name}: {' and '.join(case.symptoms)}")
     bugs = []
     for bug in findings.bugs:
-        if bug.varies:
+        if bug.modes != modes:
+            bugs.append(bug)
+        elif bug.varies:
             bugs.append(_widened(bug, cases[id(bug)], seen, catalog))
         elif cases[id(bug)]:
             bugs += _split(bug, cases[id(bug)], seen, catalog)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from clcts.harness import Tag
 from clcts.records import EXIT_ID, encode, test_of
+from clcts.records.request import MODES
 from clcts.runner.expectations.bug_files import FORMAT_VERSION, read_bugs
 from clcts.runner.expectations.known_bugs import DATA, bugs_of
 from clcts.runner.plan.catalog import Catalog
@@ -49,7 +50,9 @@ def _row(catalog, entries):
 
     case = min(shown, key=rank).shown_by
     test = catalog[test_of(case)]
-    command = f"{'--large ' if test.large else ''}{case.replace('/test_', '/', 1)}"
+    modes = next(bug.modes for bug in shown if bug.shown_by == case)[:1]
+    flags = [f"{option} {x}" for option, some in MODES.items() for x in modes if x in some]
+    command = " ".join([*flags, *["--large"] * test.large, case.replace("/test_", "/", 1)])
     return [title, test.tag.value, first.section, f"`{command}`"]
 
 
@@ -111,7 +114,7 @@ def _fields(record, names):
 
 def write_bugs(drivers, path=DATA):
     """A field a line, less those that are empty."""
-    of_bug = "title section varies says avoid shown_by ends symptoms most_ulps cases"
+    of_bug = "title section modes varies says avoid shown_by ends symptoms most_ulps cases"
     texts = []
     for driver in drivers:
         bugs = ("  {" + ",\n   ".join(_fields(bug, of_bug)) + "}" for bug in driver.bugs)
@@ -125,8 +128,10 @@ def write_bugs(drivers, path=DATA):
 def fit(paths, catalog):
     runs, drivers = [load_run(Path(path)) for path in paths], read_bugs(DATA)
     for place, driver in enumerate(drivers):
-        if own := [run for run in runs if bugs_of(run.device, [driver])]:
-            drivers[place], remarks = fitted(driver, own, catalog)
+        own = [run for run in runs if bugs_of(run.device, [driver])]
+        for mode in dict.fromkeys(run.request.mode for run in own):
+            alike = [run for run in own if run.request.mode == mode]
+            drivers[place], remarks = fitted(drivers[place], alike, catalog)
             print(*(f"{driver.name}: {remark}\n" for remark in remarks), sep="", end="")
     write_bugs(drivers)
 

@@ -28,7 +28,7 @@ def test_closing_lines_and_status(shim):
         ("nothing", "nothing"),
         ("9999999999", "too large"),
         ("--num-worker-threads 100000", "too large"),
-        ("--compilation-mode spir-v", "--compilation-mode"),
+        ("--compilation-mode spir", "--compilation-mode"),
     ],
 )
 def test_any_error_is_exit_1(shim, words, cause):

@@ -118,6 +118,13 @@ static cl_int build(cl_program program, DEVICES, const char *options, PROGRAM_CA
     return next.clBuildProgram(program, n, d, options, f, u);
 }
 
+static cl_int build_no_source(cl_program program, DEVICES, const char *options, PROGRAM_CALLBACK) {
+    size_t size = 0;
+    next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &size);
+    if (size > 1) abort();
+    return next.clBuildProgram(program, n, d, options, f, u);
+}
+
 static bool was_built_for_parent(cl_command_queue queue) {
     cl_device_id device = NULL, parent = NULL;
     next.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
@@ -198,7 +205,7 @@ void install_device(cl_icd_dispatch *table) {
     table->clCreateCommandQueueWithProperties = create_queue;
     if (ON(partition_equally_lacks_parents_build)) table->clBuildProgram = build;
     if (ON(clone_is_missing)) table->clCloneKernel = (void *)missing;
-    if (ON(no_compiler)) table->clBuildProgram = (void *)abort, table->clCompileProgram = (void *)abort;
+    if (ON(no_compiler)) table->clBuildProgram = build_no_source, table->clCompileProgram = (void *)abort;
     if (ON(no_images)) {
         table->clCreateImage = (void *)abort;
         table->clCreateSampler = (void *)abort;

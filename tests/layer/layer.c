@@ -52,6 +52,7 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_events(&table);
     install_callbacks(&table);
     install_language(&table);
+    install_modules(&table);
     install_memory(&table);
     install_transfers(&table);
     install_fast_paths(&table);

@@ -19,6 +19,8 @@
 
 #define SPIRV_CAPABILITIES 0x12BB /* newer than the headers */
 
+#define MODULE(...) NULL /* a rule for modules.c, and no edit of a source */
+
 enum quirk {
 #define FAULT(name, ...) QUIRK_##name,
 #define LEGAL FAULT
@@ -86,6 +88,7 @@ void install_ordering(cl_icd_dispatch *table);
 void install_events(cl_icd_dispatch *table);
 void install_callbacks(cl_icd_dispatch *table);
 void install_language(cl_icd_dispatch *table);
+void install_modules(cl_icd_dispatch *table);
 void install_memory(cl_icd_dispatch *table);
 void install_transfers(cl_icd_dispatch *table);
 void install_fast_paths(cl_icd_dispatch *table);

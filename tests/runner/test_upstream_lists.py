@@ -104,7 +104,7 @@ def test_a_word_that_is_ignored_is_named_with_its_line(read, command, said):
 @pytest.mark.parametrize(
     ("row", "said"),
     [
-        ("API,api/test_api --compilation-mode binary", "--compilation-mode binary"),
+        ("API,api/test_api --compilation-mode spir", "--compilation-mode spir"),
         ("API,api/test_api no_such_test", "no_such_test"),
         ("API,api/test_api --list", "--list"),
         ("Buffers,buffers/test_bufers", "test_bufers"),

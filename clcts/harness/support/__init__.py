@@ -32,9 +32,17 @@ from clcts.harness.values.numeric.floats import (
 )
 from clcts.harness.values.numeric.ulps import ROUNDINGS, sticky_sum
 from clcts.harness.values.spirv.assembly import SPACES, SPIRV, Assembler
-from clcts.harness.values.spirv.environment import required_of
+from clcts.harness.values.spirv.environment import REQUIRED, required_of
 from clcts.harness.values.spirv.grammar import CAPABILITIES, STD
-from clcts.harness.values.spirv.module import Id, Instruction, enumerant, functions_in, string
+from clcts.harness.values.spirv.module import (
+    CAPABILITY_NUMBERS,
+    Id,
+    Instruction,
+    enumerant,
+    functions_in,
+    string,
+    version_word,
+)
 from clcts.harness.values.work_items.grid import GridSizes
 
 from .imaging.codes import CODE_KINDS, every_code, expect_every_code

@@ -184,7 +184,7 @@ def expect_arguments(t: Fixture, kernel: Kernel, signature: Signature) -> None:
                 raise
 
 
-@suite.test(Tag.KHRONOS, cases=UPSTREAM_SET.axes, effort=10)
+@suite.test(Tag.KHRONOS, cases=UPSTREAM_SET.axes, needs=["source"], effort=10)
 def test_get_kernel_arg_info(t: Fixture, arguments: Signature) -> None:
     """Each argument has its name, type, address space and qualifiers."""
     pointers = (len(arguments.parameters) - 2) * t.device.address_bits // 8
@@ -197,7 +197,7 @@ def test_get_kernel_arg_info(t: Fixture, arguments: Signature) -> None:
         t.call(query.call, kernel, 0, query.name, 0, None, None)
 
 
-@suite.test(cases=OTHER_SET.axes, effort=10)
+@suite.test(cases=OTHER_SET.axes, needs=["source"], effort=10)
 def test_argument_info(t: Fixture, arguments: Signature) -> None:
     """An argument of the program's own type, or spelled in another way, is described rightly."""
     expect_arguments(t, t.kernel(*OTHER_SET[arguments]), arguments)

@@ -72,6 +72,8 @@ QUERIES = [
 
 def _subjects(t: Fixture, query: Query) -> tuple[Handle, int | Handle]:
     second = 0 if query.call == "clGetKernelArgInfo" else t.device_id
+    if query.call == "clGetKernelArgInfo":
+        t.need("source")
     if query.name is Info.QUEUE_SIZE:
         t.need("device_queues")
         return with_mode(t, ON_DEVICE), second

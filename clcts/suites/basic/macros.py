@@ -262,7 +262,7 @@ PREDEFINED = {
 MACROS = Formulas(lambda macro: PREDEFINED[macro], apart=["macro"], items=1, macro=list(PREDEFINED))
 
 
-@suite.test(Tag.KHRONOS, cases=MACROS.axes)
+@suite.test(Tag.KHRONOS, cases=MACROS.axes, needs=["source"])
 def test_kernel_preprocessor_macros(t: Fixture, macro: str) -> None:
     """Each predefined macro fits the source, the language's version and the device."""
     MACROS.check(t, macro, is_little=t.query(t.device_id, Info.DEVICE_ENDIAN_LITTLE))

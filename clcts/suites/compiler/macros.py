@@ -115,7 +115,7 @@ def _expect_macro(t: Fixture, name: str, value: int, probe: Source = PROBE) -> N
     t.expect_numbers(t.read(out, uints([value])), [int(value)], f"the macro {name}")
 
 
-@suite.test(Tag.KHRONOS, effort=100)
+@suite.test(Tag.KHRONOS, effort=100, needs=["source"])
 def test_compiler_defines_for_extensions(t: Fixture) -> None:
     """Each extension of the language that the device lists has its macro and its pragmas."""
     text = t.query(t.device_id, Info.DEVICE_EXTENSIONS)
@@ -126,13 +126,13 @@ def test_compiler_defines_for_extensions(t: Fixture) -> None:
         _expect_macro(t, name, 1, probe)
 
 
-@suite.test(cases=axes(extension=EXTENSIONS))
+@suite.test(cases=axes(extension=EXTENSIONS), needs=["source"])
 def test_extension_macro(t: Fixture, extension: str) -> None:
     """An extension's macro is there if, and only if, the device lists it."""
     _expect_macro(t, f"cl_khr_{extension}", t.device.has(f"cl_khr_{extension}"))
 
 
-@suite.test(Tag.KHRONOS, cases=axes(feature=[*FEATURES]), needs=["opencl_3_0"])
+@suite.test(Tag.KHRONOS, cases=axes(feature=[*FEATURES]), needs=["source", "opencl_3_0"])
 def test_features_macro(t: Fixture, feature: str) -> None:
     """A feature's macro, its place in the list of features and its own query all agree."""
     name, is_offered = f"__opencl_c_{feature}", FEATURES[feature](t)
@@ -149,7 +149,7 @@ def _listed_features(t: Fixture) -> set[str]:
     return {name.removeprefix("__opencl_c_") for name in listed}
 
 
-@suite.test(Tag.KHRONOS, needs=["opencl_3_0"])
+@suite.test(Tag.KHRONOS, needs=["source", "opencl_3_0"])
 def test_features_macro_coupling(t: Fixture) -> None:
     """A feature comes with those that it needs."""
     names = _listed_features(t)
@@ -159,14 +159,14 @@ def test_features_macro_coupling(t: Fixture) -> None:
         t.expect_answers(holds, f"the feature {feature} is listed without all of {needed}")
 
 
-@suite.test(Tag.KHRONOS, effort=100)
+@suite.test(Tag.KHRONOS, effort=100, needs=["source"])
 def test_image_macro(t: Fixture) -> None:
     """In the default language __IMAGE_SUPPORT__ is 1 on a device with images, and else absent."""
     probe = Source(PROBE.text.replace("\n", "\r\n"), language=None)
     _expect_macro(t, "__IMAGE_SUPPORT__", t.device.has("images"), probe)
 
 
-@suite.test(cases=axes(macro={name.strip("_"): name for name in PREDEFINED}))
+@suite.test(cases=axes(macro={name.strip("_"): name for name in PREDEFINED}), needs=["source"])
 def test_predefined_macros(t: Fixture, macro: str) -> None:
     """The macros for the version, the byte order and the profile have the device's values."""
     if macro == "__OPENCL_VERSION__" and t.device.has("opencl_2_1"):
@@ -201,7 +201,7 @@ def _expect_consistent_versions(t: Fixture) -> None:
     t.expect_answers(holds, f"CL_DEVICE_OPENCL_C_VERSION is 2.0 or later without {lacking}")
 
 
-@suite.test(Tag.KHRONOS, cases=axes(version=VERSIONS), effort=100)
+@suite.test(Tag.KHRONOS, cases=axes(version=VERSIONS), effort=100, needs=["source"])
 def test_opencl_c_versions(t: Fixture, version: tuple[int, int]) -> None:
     """Each version that the device must offer is listed, and each that is listed can be chosen."""
     level = tuple(t.device.level)
@@ -220,7 +220,7 @@ def test_opencl_c_versions(t: Fixture, version: tuple[int, int]) -> None:
     expect_terms(t, program, [100 * version[0] + 10 * version[1]])
 
 
-@suite.test(effort=100)
+@suite.test(effort=100, needs=["source"])
 def test_default_language(t: Fixture) -> None:
     """Without -cl-std the language is OpenCL C 1.2."""
     expect_terms(t, built(t, kernel(adding("__OPENCL_C_VERSION__"))), [120])

@@ -217,11 +217,15 @@ ASKED = [
 @suite.test(cases=axes(query=ASKED))
 def test_program_query_forms(t: Fixture, query: Query) -> None:
     """An answer is the same without its size, and with room to spare."""
+    if query.name is Info.PROGRAM_SOURCE:
+        t.need("source")
     t.expect_any_form(t.kernel(SHARED, "result").program, query.name, argument=t.device_id)
 
 
 @suite.test(Tag.VALIDATION, cases=axes(query=ASKED))
 def test_program_query_too_small(t: Fixture, query: Query) -> None:
     """A destination that is too small gives CL_INVALID_VALUE."""
+    if query.name is Info.PROGRAM_SOURCE:
+        t.need("source")
     program = t.kernel(SHARED, "result").program
     t.expect_too_small(program, query.name, sections.PROGRAM_QUERIES, argument=t.device_id)

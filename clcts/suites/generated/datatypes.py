@@ -110,3 +110,20 @@ def declare(kind: Type, name: str) -> str:
         space = "" if kind.space == PRIVATE else f"{kind.space} "
         return f"{space}{kind.target.name} *{name}"
     return f"{kind.name} {name}"
+
+
+def type_id(kind: Type) -> str:
+    """Its name in SPIR-V assembly."""
+    if isinstance(kind, ArrayOf):
+        return f"{type_id(kind.item)}[{kind.length}]"
+    if isinstance(kind, Pointer):
+        return pointer_id(kind.target, kind.space)
+    return f"%{kind.name}"
+
+
+def pointer_id(kind: Type, space: str) -> str:
+    return f"%{space.removesuffix(' const')}_{type_id(kind)[1:]}"
+
+
+def truth_id(kind: Type) -> str:
+    return f"%bool{kind.cells if is_vector(kind) else ''}"

@@ -1,6 +1,7 @@
-"""Expressions, each with its OpenCL C beside its meaning. None has a side effect.
+"""Expressions, each with its OpenCL C and its SPIR-V beside its meaning.
 
-An expression that could overflow a signed type, divide by zero or leave its array cannot be made.
+None has a side effect. An expression that could overflow a signed type, divide by zero or leave
+its array cannot be made.
 """
 
 import operator
@@ -23,6 +24,9 @@ from .datatypes import (
     Type,
     common,
     is_scalar,
+    pointer_id,
+    truth_id,
+    type_id,
 )
 from .machine import Machine, Undefined
 
@@ -39,14 +43,43 @@ COMPARISONS = {
     "!=": operator.ne,
 }
 
+# A name that begins with ? has S there for a signed type, and otherwise U.
+_OPCODES = {
+    "+": "IAdd",
+    "-": "ISub",
+    "*": "IMul",
+    "/": "?Div",
+    "%": "?Rem",
+    "&": "BitwiseAnd",
+    "|": "BitwiseOr",
+    "^": "BitwiseXor",
+    "==": "IEqual",
+    "!=": "INotEqual",
+    "<": "?LessThan",
+    "<=": "?LessThanEqual",
+    ">": "?GreaterThan",
+    ">=": "?GreaterThanEqual",
+}
+_BUILT_INS = {
+    "get_local_id": "LocalInvocationId",
+    "get_group_id": "WorkgroupId",
+    "get_global_id": "GlobalInvocationId",
+    "get_local_size": "WorkgroupSize",
+    "get_num_groups": "NumWorkgroups",
+    "get_global_size": "GlobalSize",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Expression:
-    """`value` gives a row for each item and a column for each cell. `known` is the least and
+    """`text` is OpenCL C, and `code` an operand in SPIR-V assembly.
+
+    `value` gives a row for each item and a column for each cell. `known` is the least and
     the most that it can be, where that says more than its type."""
 
     type: Type
     text: str
+    code: str
     value: Meaning
     known: tuple[int, int] | None = None
     needs_brackets: bool = False
@@ -64,6 +97,18 @@ class Expression:
     def bounds(self) -> tuple[int, int]:
         return self.known or self.integer.bounds
 
+    @property
+    def truth(self) -> str:
+        """Code for whether it is other than 0."""
+        return f"(OpINotEqual {truth_id(self.type)} {self.code} {type_id(self.type)}:0)"
+
+    def code_as(self, kind: Integer) -> str:
+        """Converted as C converts. A scalar goes to each lane of a vector."""
+        code, own = self.code, self.integer
+        if own.bits != kind.bits:
+            code = f"(Op{'S' if own.signed else 'U'}Convert %{kind.vector(own.cells).name} {code})"
+        return code if own.cells == kind.cells else spread(code, kind)
+
     def holds(self, m: Machine) -> Array:
         """For which items it is true."""
         return np.asarray(self.value(m)[:, 0] != 0)
@@ -71,19 +116,31 @@ class Expression:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Place(Expression):
-    """An lvalue. `address` gives the addresses of its cells."""
+    """An lvalue. `address` gives the addresses of its cells, and `pointer` is code for that."""
 
     address: Meaning
+    pointer: str
     space: str
 
     def store(self, m: Machine, values: Array, active: Array) -> None:
         m.memory[self.space].store(self.address(m), values.astype(np.int64), active)
 
 
+def spread(code: str, kind: Integer) -> str:
+    """A scalar in each lane."""
+    name, nothing = f"%{kind.name}", f"(OpUndef %{kind.name})"
+    first = f"(OpCompositeInsert {name} {code} {nothing} 0)"
+    return f"(OpVectorShuffle {name} {first} {nothing}{' 0' * kind.cells})"
+
+
+def _opcode(sign: str, kind: Integer) -> str:
+    return "Op" + _OPCODES[sign].replace("?", "S" if kind.signed else "U").replace("URem", "UMod")
+
+
 # Places
 
 
-def _place(kind: Type, text: str, space: str, first: Meaning) -> Place:
+def _place(kind: Type, text: str, pointer: str, space: str, first: Meaning) -> Place:
     offsets = np.arange(kind.cells)
     dtype = kind.dtype if isinstance(kind, Integer) else np.dtype(np.int64)
 
@@ -93,26 +150,39 @@ def _place(kind: Type, text: str, space: str, first: Meaning) -> Place:
     def value(m: Machine) -> Array:
         return m.memory[space].load(address(m), m.active).astype(dtype)
 
-    return Place(kind, text, value, needs_brackets=text[0] == "*", address=address, space=space)
+    code = f"(OpLoad {type_id(kind)} {pointer})"
+    return Place(
+        kind,
+        text,
+        code,
+        value,
+        needs_brackets=text[0] == "*",
+        address=address,
+        pointer=pointer,
+        space=space,
+    )
 
 
 def variable(kind: Type, name: str, space: str = PRIVATE) -> Place:
     identity = object()
-    return _place(kind, name, space, lambda m: m.home(identity, space, kind.cells))
+    return _place(kind, name, f"%{name}", space, lambda m: m.home(identity, space, kind.cells))
 
 
-def _part(whole: Place, kind: Type, text: str, offset: int) -> Place:
-    return _place(kind, text, whole.space, lambda m: whole.address(m)[:, :1] + offset)
+def _part(whole: Place, kind: Type, text: str, number: int, offset: int) -> Place:
+    pointer = (
+        f"(OpInBoundsAccessChain {pointer_id(kind, whole.space)} {whole.pointer} %uint:{number})"
+    )
+    return _place(kind, text, pointer, whole.space, lambda m: whole.address(m)[:, :1] + offset)
 
 
 def member(whole: Place, number: int) -> Place:
     assert isinstance(whole.type, Structure)
     offset = sum(kind.cells for kind in whole.type.members[:number])
-    return _part(whole, whole.type.members[number], f"{whole}.m{number}", offset)
+    return _part(whole, whole.type.members[number], f"{whole}.m{number}", number, offset)
 
 
 def lane(vector: Place, number: int) -> Place:
-    return _part(vector, vector.integer.vector(1), f"{vector}.s{number:x}", number)
+    return _part(vector, vector.integer.vector(1), f"{vector}.s{number:x}", number, number)
 
 
 def element(base: Place, index: Expression) -> Place:
@@ -121,25 +191,35 @@ def element(base: Place, index: Expression) -> Place:
         if index.bounds[0] < 0 or index.bounds[1] >= base.type.length:
             raise Undefined(f"{index} may lie outside {base}")
         kind, space, start = base.type.item, base.space, base.address
+        chain = f"OpInBoundsAccessChain {pointer_id(kind, space)} {base.pointer}"
     else:
         assert isinstance(base.type, Pointer)
         kind, space, start = base.type.target, base.type.space, base.value
+        chain = f"OpInBoundsPtrAccessChain {pointer_id(kind, space)} {base.code}"
 
     def first(m: Machine) -> Array:
         return start(m)[:, :1] + index.value(m).astype(np.int64) * kind.cells
 
-    return _place(kind, f"{base}[{index.text}]", space, first)
+    return _place(
+        kind,
+        f"{base}[{index.text}]",
+        f"({chain} {index.code_as(index.integer.promoted)})",
+        space,
+        first,
+    )
 
 
 def pointee(pointer: Place) -> Place:
     assert isinstance(pointer.type, Pointer)
-    return _place(pointer.type.target, f"*{pointer}", pointer.type.space, pointer.value)
+    return _place(
+        pointer.type.target, f"*{pointer}", pointer.code, pointer.type.space, pointer.value
+    )
 
 
 def address_of(place: Place) -> Expression:
     assert isinstance(place.type, Integer | Structure)
     kind = Pointer(place.type, place.space)
-    return Expression(kind, f"&{place}", lambda m: place.address(m)[:, :1])
+    return Expression(kind, f"&{place}", place.pointer, lambda m: place.address(m)[:, :1])
 
 
 def scalars_of(place: Place) -> Iterator[Place]:
@@ -166,12 +246,14 @@ def constant(number: int, kind: Integer = INT) -> Expression:
     def value(m: Machine) -> Array:
         return np.full((len(m.items), 1), number, kind.dtype)
 
-    return Expression(kind, text, value, (number, number), number < 0)
+    return Expression(kind, text, f"%{kind.name}:{number}", value, (number, number), number < 0)
 
 
 def work_item(name: str, dimension: int) -> Expression:
     text = f"(uint){name}({dimension})"
-    return Expression(UINT, text, lambda m: m.work_item_function(name, dimension))
+    ids = f"(OpLoad %size_t3 %{_BUILT_INS[name]})"
+    code = f"(OpUConvert %uint (OpCompositeExtract %size_t {ids} {dimension}))"
+    return Expression(UINT, text, code, lambda m: m.work_item_function(name, dimension))
 
 
 def convert(source: Expression, kind: Integer) -> Expression:
@@ -186,7 +268,9 @@ def convert(source: Expression, kind: Integer) -> Expression:
     else:
         text = f"({kind.name}){source}"
     known = source.bounds if fits else None
-    return Expression(kind, text, lambda m: source.value(m).astype(kind.dtype), known)
+    return Expression(
+        kind, text, source.code_as(kind), lambda m: source.value(m).astype(kind.dtype), known
+    )
 
 
 def compose(kind: Type, parts: Sequence[Expression]) -> Expression:
@@ -194,15 +278,19 @@ def compose(kind: Type, parts: Sequence[Expression]) -> Expression:
     listed = ", ".join(part.text for part in parts)
     text = f"({kind.name})({listed})" if isinstance(kind, Integer) else f"{{{listed}}}"
     dtype = kind.dtype if isinstance(kind, Integer) else np.dtype(np.int64)
-    return Expression(
-        kind, text, lambda m: np.hstack([part.value(m).astype(dtype) for part in parts]), None,
-        isinstance(kind, Integer),
-    )  # fmt: skip
+    code = f"(OpCompositeConstruct {type_id(kind)} {' '.join(part.code for part in parts)})"
+
+    def value(m: Machine) -> Array:
+        return np.hstack([part.value(m).astype(dtype) for part in parts])
+
+    return Expression(kind, text, code, value, None, isinstance(kind, Integer))
 
 
 def swizzle(vector: Expression, lanes: list[int]) -> Expression:
     text = f"{vector}.s{''.join(f'{number:x}' for number in lanes)}"
-    return Expression(vector.integer.vector(len(lanes)), text, lambda m: vector.value(m)[:, lanes])
+    kind, picks = vector.integer.vector(len(lanes)), " ".join(map(str, lanes))
+    code = f"(OpVectorShuffle %{kind.name} {vector.code} %{vector.integer.name}:null {picks})"
+    return Expression(kind, text, code, lambda m: vector.value(m)[:, lanes])
 
 
 def _infix(
@@ -216,7 +304,21 @@ def _infix(
     def value(m: Machine) -> Array:
         return compute(left.value(m).astype(kind.dtype), right.value(m).astype(kind.dtype))
 
-    return Expression(kind, f"{left} {sign} {right}", value, known, needs_brackets=True)
+    first, second, name = left.code_as(kind), right.code_as(kind), f"%{kind.name}"
+    if sign in COMPARISONS:
+        holds = f"({_opcode(sign, kind)} {truth_id(kind)} {first} {second})"
+        result, true = ("%int", 1) if kind.cells == 1 else (name, -1)
+        code = f"(OpSelect {result} {holds} {result}:{true} {result}:0)"
+    elif sign in ("<<", ">>"):
+        way = (
+            "LeftLogical" if sign == "<<" else "RightArithmetic" if kind.signed else "RightLogical"
+        )
+        code = (
+            f"(OpShift{way} {name} {first} (OpBitwiseAnd {name} {second} {name}:{kind.bits - 1}))"
+        )
+    else:
+        code = f"({_opcode(sign, kind)} {name} {first} {second})"
+    return Expression(kind, f"{left} {sign} {right}", code, value, known, needs_brackets=True)
 
 
 def _extremes(sign: str, left: Expression, right: Expression) -> tuple[int, int]:
@@ -277,7 +379,9 @@ def logical(sign: str, left: Expression, right: Expression) -> Expression:
     def value(m: Machine) -> Array:
         return np.asarray(join(left.value(m), right.value(m)), np.int32)
 
-    return Expression(INT, f"{left} {sign} {right}", value, (0, 1), needs_brackets=True)
+    both = f"(OpLogical{'And' if sign == '&&' else 'Or'} %bool {left.truth} {right.truth})"
+    code = f"(OpSelect %int {both} %int:1 %int:0)"
+    return Expression(INT, f"{left} {sign} {right}", code, value, (0, 1), needs_brackets=True)
 
 
 def choose(condition: Expression, yes: Expression, no: Expression) -> Expression:
@@ -288,11 +392,22 @@ def choose(condition: Expression, yes: Expression, no: Expression) -> Expression
         chosen = np.where(condition.value(m) != 0, yes.value(m), no.value(m))
         return chosen.astype(kind.dtype) if isinstance(kind, Integer) else chosen
 
-    return Expression(kind, f"{condition} ? {yes} : {no}", value, needs_brackets=True)
+    if isinstance(kind, Structure):  # before SPIR-V 1.4, only its address can be chosen
+        assert isinstance(yes, Place) and isinstance(no, Place)
+        pointer = (
+            f"(OpSelect {pointer_id(kind, yes.space)} {condition.truth} {yes.pointer} {no.pointer})"
+        )
+        code = f"(OpLoad {type_id(kind)} {pointer})"
+    else:
+        sides = (x.code_as(kind) if isinstance(kind, Integer) else x.code for x in (yes, no))
+        code = f"(OpSelect {type_id(kind)} {condition.truth} {' '.join(sides)})"
+    return Expression(kind, f"{condition} ? {yes} : {no}", code, value, needs_brackets=True)
 
 
 def extreme(name: str, left: Expression, right: Expression) -> Expression:
     """`min` or `max`, of one type."""
     pick = np.minimum if name == "min" else np.maximum
     text = f"{name}({left.text}, {right.text})"
-    return Expression(left.type, text, lambda m: pick(left.value(m), right.value(m)))
+    instruction = f"{'s' if left.integer.signed else 'u'}_{name}"
+    code = f"(OpExtInst {type_id(left.type)} %std {instruction} {left.code} {right.code})"
+    return Expression(left.type, text, code, lambda m: pick(left.value(m), right.value(m)))

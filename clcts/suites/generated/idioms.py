@@ -21,7 +21,8 @@ def _count(name: str, x: Expression) -> Expression:
             sum(v & 1 if name == "popcount" else v == 0 for v in places), values.dtype
         )
 
-    return Expression(x.type, f"{name}({x.text})", lambda m: compute(x.value(m)), (0, bits))
+    code = f"(OpExtInst %{x.integer.name} %std {name} {x.code})"
+    return Expression(x.type, f"{name}({x.text})", code, lambda m: compute(x.value(m)), (0, bits))
 
 
 def idiom(rng: random.Random, left: Expression, right: Expression) -> Expression:

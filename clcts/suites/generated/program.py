@@ -9,7 +9,7 @@ import numpy as np
 
 from clcts.harness import Array
 
-from .datatypes import GLOBAL, LOCAL, READ_ONLY, Integer, Structure
+from .datatypes import GLOBAL, LOCAL, READ_ONLY, Integer, Structure, type_id
 from .expressions import Place, scalars_of
 from .machine import Grid, Machine
 from .statements import Function, Statement, walk, words
@@ -57,6 +57,17 @@ class Program:
         for structure in reversed(self.structures):
             if structure.name in words(lines):
                 lines = [structure.definition(), *lines]
+        return "\n".join(lines) + "\n"
+
+    def assembly(self) -> str:
+        """The same in SPIR-V."""
+        used = words([self.source()])
+        lines = [
+            f"%{kind.name} = OpTypeStruct {' '.join(map(type_id, kind.members))}"
+            for kind in self.structures
+            if kind.name in used
+        ]
+        lines += (line for one in self.functions if one.name in used for line in one.code())
         return "\n".join(lines) + "\n"
 
     def interpret(self, grid: Grid, inputs: Array, values: Sequence[Array]) -> tuple[Array, Array]:

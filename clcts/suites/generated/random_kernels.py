@@ -9,6 +9,7 @@ from functools import partial
 import numpy as np
 
 from clcts.harness import Array, Failure, Fixture, Info, Kernel, Local, Source, Step, axes
+from clcts.harness.support import SPIRV
 
 from . import BUILDS, suite
 from .families import CONSTRUCTS, FAMILIES, Family
@@ -104,11 +105,33 @@ def _shown(source: Source) -> list[str]:
 )
 def test_family(t: Fixture, family: Family, build: str, kernel: int) -> None:
     """A random kernel writes what the interpreter works out, in one, two and three dimensions."""
+    _check(t, family, build, as_spirv=False)
+
+
+@suite.test(
+    each=FAMILIES,
+    name="test_spirv_{}",
+    family="spirv {}",
+    cases=axes(build=BUILDS, kernel=range(KERNELS // 2)),
+    needs=["spirv"],
+    effort=100,
+    constructs=CONSTRUCTS,
+)
+def test_as_spirv(t: Fixture, family: Family, build: str, kernel: int) -> None:
+    """A random kernel that is written as SPIR-V writes what the interpreter works out."""
+    if "tallies" in family.data and t.device.has("opencl_2_0"):
+        t.need("scope_device")
+    _check(t, family, build, as_spirv=True)
+
+
+def _check(t: Fixture, family: Family, build: str, as_spirv: bool) -> None:
     t.need(*family.needs)
     if gone := t.avoided.intersection(family.about):
         t.skip(f"it is about {min(gone)}, which a known bug or --avoid leaves out")
     rng = t.rng_across("build")
-    program = generate(rng, family.without(t.avoided), _takes_long(t))
+    # The structure that a kernel may take has an array, which SPIR-V does not promise there.
+    avoided = t.avoided | {"structure_arguments"} if as_spirv else t.avoided
+    program = generate(rng, family.without(avoided), _takes_long(t))
     drawn = [draw_launch(rng, program, grid) for grid in draw_grids(rng)]
     newest = rng.random() < 0.5
     statements: list[Statement] = []
@@ -121,10 +144,12 @@ def test_family(t: Fixture, family: Family, build: str, kernel: int) -> None:
     source = Source(program.source(), build, needs=family.needs)
     if not newest and "subgroups" not in family.needs:
         source = replace(source, language=None)
+    assembly = replace(source, text=program.assembly(), language=SPIRV) if as_spirv else None
     try:
-        built = t.kernel(source, program.kernel.name)
+        built = t.kernel(assembly or source, program.kernel.name)
         for launch in launches or drawn[:1]:
             check_launch(t, program, built, launch)
     except Failure as failure:
+        failure.details += ["it ran as SPIR-V, and is shown as OpenCL C"] if as_spirv else []
         failure.details += _shown(source)
         raise

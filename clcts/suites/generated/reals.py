@@ -14,7 +14,7 @@ import numpy as np
 from clcts.harness import Array
 
 from . import expressions as e
-from .datatypes import INT, Integer
+from .datatypes import INT, Integer, truth_id
 from .expressions import Expression, Place
 from .machine import Undefined
 from .operands import Operands
@@ -42,12 +42,15 @@ class Real(Integer):
 
 
 def _made(
-    kind: Integer, text: str, compute: Callable[..., Array], most: int, *of: Expression
+    kind: Integer, text: str, code: str, compute: Callable[..., Array], most: int, *of: Expression
 ) -> Expression:
-    """`most` is the largest magnitude that it can have."""
+    """`most` is the largest magnitude that it can have. `code` has `{}` for its type, and is
+    followed by that of the operands, unless it is whole already and so in brackets."""
     if not kind.holds((-most, most)):
         raise Undefined(f"{text} may be inexact")
-    return Expression(kind, text, lambda m: compute(*(x.value(m) for x in of)), (-most, most))
+    if not code.startswith("("):
+        code = f"({code.format(f'%{kind.name}')} {' '.join(x.code for x in of)})"
+    return Expression(kind, text, code, lambda m: compute(*(x.value(m) for x in of)), (-most, most))
 
 
 def _most(x: Expression) -> int:
@@ -57,7 +60,7 @@ def _most(x: Expression) -> int:
 def whole(real: Expression) -> Expression:
     kind = INT.vector(real.type.cells)
     text = f"convert_{kind.name}({real.text})" if kind.cells > 1 else f"(int){real}"
-    return _made(kind, text, lambda x: x.astype(np.int32), _most(real), real)
+    return _made(kind, text, "OpConvertFToS {}", lambda x: x.astype(np.int32), _most(real), real)
 
 
 def from_integer(number: Expression, kind: Integer) -> Expression:
@@ -68,7 +71,11 @@ def from_integer(number: Expression, kind: Integer) -> Expression:
     def compute(x: Array) -> Array:
         return np.broadcast_to(x.astype(np.int64), (len(x), kind.cells))
 
-    return _made(kind, text, compute, _most(number), number)
+    sign, own = "S" if number.integer.signed else "U", kind.vector(number.type.cells)
+    code = f"(OpConvert{sign}ToF %{own.name} {number.code})"
+    return _made(
+        kind, text, code if own == kind else e.spread(code, kind), compute, _most(number), number
+    )
 
 
 def _reduced(real: Expression) -> Expression:
@@ -78,7 +85,9 @@ def _reduced(real: Expression) -> Expression:
 
 
 def _negated(x: Expression) -> Expression:
-    return replace(_made(x.integer, f"-{x}", np.negative, _most(x), x), needs_brackets=True)
+    return replace(
+        _made(x.integer, f"-{x}", "OpFNegate {}", np.negative, _most(x), x), needs_brackets=True
+    )
 
 
 def _second_if_less(x: Array, y: Array, z: Array) -> Array:
@@ -87,13 +96,18 @@ def _second_if_less(x: Array, y: Array, z: Array) -> Array:
 
 def _fused(x: Expression, y: Expression, z: Expression) -> Expression:
     text, most = f"fma({x.text}, {y.text}, {z.text})", _most(x) * _most(y) + _most(z)
-    return _made(x.integer, text, lambda x, y, z: x * y + z, most, x, y, z)
+    return _made(x.integer, text, "OpExtInst {} %std fma", lambda x, y, z: x * y + z, most, x, y, z)
 
 
 def _infix(sign: str, x: Expression, y: Expression) -> Expression:
-    compute = {"+": np.add, "-": np.subtract, "*": np.multiply}[sign]
+    name, compute = {"+": ("Add", np.add), "-": ("Sub", np.subtract), "*": ("Mul", np.multiply)}[
+        sign
+    ]
     most = _most(x) * _most(y) if sign == "*" else _most(x) + _most(y)
-    return replace(_made(x.integer, f"{x} {sign} {y}", compute, most, x, y), needs_brackets=True)
+    return replace(
+        _made(x.integer, f"{x} {sign} {y}", f"OpF{name} {{}}", compute, most, x, y),
+        needs_brackets=True,
+    )
 
 
 class Run:
@@ -130,13 +144,17 @@ class Run:
         if form == "n":
             return _infix("-", _negated(x), y)
         if form == "a":
-            return _made(self._kind, f"fabs({x.text})", np.abs, _most(x), x)
+            return _made(
+                self._kind, f"fabs({x.text})", "OpExtInst {} %std fabs", np.abs, _most(x), x
+            )
         if form == "m":
             name, pick = self._rng.choice((("fmin", np.minimum), ("fmax", np.maximum)))
             text, most = f"{name}({x.text}, {y.text})", max(_most(x), _most(y))
-            return _made(self._kind, text, pick, most, x, y)
+            return _made(self._kind, text, f"OpExtInst {{}} %std {name}", pick, most, x, y)
         text, most = f"({x} < {y} ? {y} : {z})", max(_most(y), _most(z))
-        return _made(self._kind, text, _second_if_less, most, x, y, z)
+        less = f"(OpFOrdLessThan {truth_id(self._kind)} {x.code} {y.code})"
+        code = f"(OpSelect %{self._kind.name} {less} {y.code} {z.code})"
+        return _made(self._kind, text, code, _second_if_less, most, x, y, z)
 
     def _set(self, number: int, value: Expression) -> None:
         self._statements.append(Assign(self._now[number], value))

@@ -1,4 +1,4 @@
-"""Statements and functions, each with its OpenCL C beside its meaning.
+"""Statements and functions, each with its OpenCL C and its SPIR-V beside its meaning.
 
 No jump enters a loop or a branch from outside, since a driver may refuse irreducible control flow.
 """
@@ -14,8 +14,9 @@ from typing import TypeAlias
 import numpy as np
 
 from clcts.harness import Array
+from clcts.harness.support import SPACES
 
-from .datatypes import LOCAL, declare
+from .datatypes import GLOBAL, LOCAL, Integer, declare, pointer_id, type_id
 from .expressions import Expression, Place, compare
 from .machine import Machine
 
@@ -28,6 +29,10 @@ class Statement:
     blocks: tuple[Block, ...] = field(default=(), kw_only=True)
 
     def lines(self) -> list[str]:
+        raise NotImplementedError
+
+    def code(self) -> list[str]:
+        """Lines of SPIR-V that begin and end inside a block. A label is `%at_` and its name."""
         raise NotImplementedError
 
     def run(self, m: Machine, functions: Functions) -> None:
@@ -51,6 +56,18 @@ class Statement:
 
 def indented(block: Iterable[Statement]) -> list[str]:
     return [f"    {line}" for statement in block for line in statement.lines()]
+
+
+def code_of(block: Iterable[Statement]) -> list[str]:
+    return [line for statement in block for line in statement.code()]
+
+
+def scoped(*lines: str) -> list[str]:
+    return ["{", *lines, "}"]
+
+
+def _falling_into(label: str) -> list[str]:
+    return [f"OpBranch %{label}", f"%{label}:"]
 
 
 def words(lines: Iterable[str]) -> set[str]:
@@ -92,6 +109,11 @@ class Assign(Statement):
     def lines(self) -> list[str]:
         return [f"{self.place.text} = {self.source.text};"]
 
+    def code(self) -> list[str]:
+        kind, source = self.place.type, self.source
+        value = source.code_as(kind) if isinstance(kind, Integer) else source.code
+        return [f"OpStore {self.place.pointer} {value}"]
+
     def run(self, m: Machine, functions: Functions) -> None:
         self.place.store(m, self.source.value(m), m.active)
 
@@ -102,6 +124,11 @@ class Barrier(Statement):
 
     def lines(self) -> list[str]:
         return [f"barrier({' | '.join(f'CLK_{s.upper()}_MEM_FENCE' for s in self.spaces)});"]
+
+    def code(self) -> list[str]:
+        memories = {LOCAL: "|WorkgroupMemory", GLOBAL: "|CrossWorkgroupMemory"}
+        semantics = "".join(memories[space] for space in self.spaces)
+        return [f"OpControlBarrier Workgroup Workgroup Ordered{semantics}"]
 
     def run(self, m: Machine, functions: Functions) -> None:
         m.barrier(self.spaces)
@@ -116,6 +143,9 @@ class Jump(Statement):
 
     def lines(self) -> list[str]:
         return [self.text]
+
+    def code(self) -> list[str]:
+        return scoped(f"OpBranch %at_{self.label}", "%unreached:")
 
     def run(self, m: Machine, functions: Functions) -> None:
         m.jump(self.label)
@@ -133,6 +163,9 @@ class Together(Statement):
 
     def lines(self) -> list[str]:
         return [line for part in self.parts for line in part.lines()]
+
+    def code(self) -> list[str]:
+        return code_of(self.parts)
 
     def run(self, m: Machine, functions: Functions) -> None:
         run(self.parts, m, functions)
@@ -152,6 +185,11 @@ class If(Statement):
     def lines(self) -> list[str]:
         yes, no = map(indented, self.blocks)
         return [f"if ({self.condition.text}) {{", *yes, *(["} else {", *no] if no else []), "}"]
+
+    def code(self) -> list[str]:
+        yes, no = map(code_of, self.blocks)
+        branch = f"OpBranchConditional {self.condition.truth} %yes %no"
+        return scoped(branch, "%yes:", *yes, "OpBranch %end", "%no:", *no, *_falling_into("end"))
 
     def run(self, m: Machine, functions: Functions) -> None:
         holds, after = self.condition.holds(m), m.nobody
@@ -175,6 +213,14 @@ class Switch(Statement):
         for case, block in zip(self.cases, self.blocks, strict=True):
             lines += ["default:" if case is None else f"case {case}:", *indented(block)]
         return [*lines, *([] if self.blocks[-1] else ["    ;"]), "}"]
+
+    def code(self) -> list[str]:
+        after, arms = f"at_after_{self.name}", {x: f"arm{n}" for n, x in enumerate(self.cases)}
+        cases = " ".join(f"{case} %{arm}" for case, arm in arms.items() if case is not None)
+        lines = [f"OpSwitch {self.selector.code} %{arms.get(None, after)} {cases}", "%arm0:"]
+        for block, following in zip(self.blocks, [*arms.values(), after][1:], strict=True):
+            lines += [*code_of(block), *_falling_into(following)]
+        return scoped(*lines)
 
     def run(self, m: Machine, functions: Functions) -> None:
         selector = self.selector.value(m)[:, 0].astype(np.int64)
@@ -210,6 +256,25 @@ class Loop(Statement):
             "do": [f"{i} = 0;", "do {", *body, f"}} while (++{i} < {limit});"],
             "goto": [f"{i} = 0;", f"again_{i}:", *body, f"if (++{i} < {limit}) goto again_{i};"],
         }[self.form]
+
+    def code(self) -> list[str]:
+        i, kind = self.counter, type_id(self.counter.type)
+        step = [f"OpStore {i.pointer} (OpIAdd {kind} {i.code} {kind}:1)"]
+        test = f"OpBranchConditional {compare('<', i, self.limit).truth} %body %at_after_{i}"
+        first = "test" if self.form in ("for", "while") else "body"
+        before, after = (step, []) if self.form == "while" else ([], step)
+        body = [
+            "%body:",
+            *before,
+            *code_of(self.blocks[0]),
+            *_falling_into(f"at_next_{i}"),
+            *after,
+            "OpBranch %test",
+        ]
+        blocks = ["%test:", test, *body] if first == "test" else [*body, "%test:", test]
+        return scoped(
+            f"OpStore {i.pointer} {kind}:0", f"OpBranch %{first}", *blocks, f"%at_after_{i}:"
+        )
 
     def run(self, m: Machine, functions: Functions) -> None:
         counter, done = self.counter, m.nobody
@@ -248,6 +313,9 @@ class Labelled(Statement):
     def lines(self) -> list[str]:
         return ["{", *indented(self.blocks[0]), "}", f"{self.label}:;"]
 
+    def code(self) -> list[str]:
+        return scoped(*code_of(self.blocks[0]), *_falling_into(f"at_{self.label}"))
+
     def run(self, m: Machine, functions: Functions) -> None:
         run(self.blocks[0], m, functions)
         m.land(self.label)
@@ -270,6 +338,11 @@ class Call(Statement):
     def lines(self) -> list[str]:
         return [f"{self.result} = {self.name}({', '.join(a.text for a in self.arguments)});"]
 
+    def code(self) -> list[str]:
+        given = " ".join(argument.code for argument in self.arguments)
+        call = f"(OpFunctionCall {type_id(self.result.type)} %{self.name} {given})"
+        return [f"OpStore {self.result.pointer} {call}"]
+
     def run(self, m: Machine, functions: Functions) -> None:
         function = functions[self.name]
         function.run(m, functions, [argument.value(m) for argument in self.arguments])
@@ -289,6 +362,14 @@ class Declare(Statement):
         source = f" = {self.source.text}" if self.source else ""
         declared = f"{space}{declare(self.variable.type, self.variable.text)}{source};"
         return [declared, *Together(self.filling).lines()]
+
+    def code(self) -> list[str]:
+        variable, storage = self.variable, SPACES[self.variable.space]
+        lines = [
+            f"{variable.pointer} = OpVariable {pointer_id(variable.type, variable.space)} {storage}"
+        ]
+        lines += Assign(variable, self.source).code() if self.source else []
+        return [*lines, *code_of(self.filling)]
 
     def run(self, m: Machine, functions: Functions) -> None:
         if self.source:
@@ -322,6 +403,25 @@ class Function:
         parameters = ", ".join(declare(p.type, p.text) for p in self.parameters)
         last = [] if self.is_kernel else [f"    return {result};"]
         return [f"{head}({parameters})", "{", *indented(self._statements), *last, "}"]
+
+    def code(self) -> list[str]:
+        """Each parameter is copied to a variable."""
+        result, parameters = self.parameters[0], self.parameters
+        head = (
+            f"kernel {self.name}"
+            if self.is_kernel
+            else f"%{self.name} = function {type_id(result.type)}"
+        )
+        lines = [
+            f"{head} {' '.join(f'({type_id(p.type)} {p.pointer}_given)' for p in parameters)} {{"
+        ]
+        for parameter in parameters:
+            lines += [
+                *Declare(parameter, None).code(),
+                f"OpStore {parameter.pointer} {parameter.pointer}_given",
+            ]
+        last = [] if self.is_kernel else [f"OpReturnValue {result.code}"]
+        return [*lines, *code_of(self._statements), *_falling_into(f"at_{self.name}"), *last, "}"]
 
     def run(self, m: Machine, functions: Functions, arguments: Sequence[Array]) -> None:
         for parameter, argument in zip(self.parameters, arguments, strict=True):

@@ -12,7 +12,7 @@ from .datatypes import GLOBAL, UINT
 from .expressions import Expression, Place
 from .machine import Machine
 from .operands import Operands
-from .statements import Functions, Statement
+from .statements import Functions, Statement, scoped
 
 # Each has a row of `out` to itself, since two of them would not commute.
 OPERATIONS: dict[str, np.ufunc] = {
@@ -24,6 +24,8 @@ OPERATIONS: dict[str, np.ufunc] = {
     "xor": np.bitwise_xor,
 }
 REDUCTIONS = ("add", "min", "max")
+_GROUP_OPCODES = {"add": "IAdd", "min": "UMin", "max": "UMax"}
+_LANE = "(OpLoad %uint %SubgroupLocalInvocationId)"
 # No launch has fewer items, and so no row has fewer cells.
 CELLS = 3
 
@@ -46,6 +48,21 @@ class Tally(Statement):
         return [
             f"{{ uint all = {together}; if (get_sub_group_local_id() == {lane}) {call('all')} }}"
         ]
+
+    def code(self) -> list[str]:
+        name = _GROUP_OPCODES.get(self.operation, self.operation.title())
+        update = f"OpAtomic{name} %uint {self.cell.pointer} Device Relaxed"
+        if not self.collective:
+            return [f"{update} {self.source.code}"]
+        last = "(OpISub %uint (OpLoad %uint %SubgroupSize) %uint:1)"
+        way, lane = (
+            ("Reduce", "%uint:0") if self.collective == "reduce" else ("InclusiveScan", last)
+        )
+        return scoped(
+            f"%all = OpGroup{name} %uint Subgroup {way} {self.source.code}",
+            f"OpBranchConditional (OpIEqual %bool {_LANE} {lane}) %leader %end",
+            *("%leader:", f"{update} %all", "OpBranch %end", "%end:"),
+        )
 
     def run(self, m: Machine, functions: Functions) -> None:
         memory = m.memory[GLOBAL]
@@ -78,14 +95,26 @@ def unchanged(operands: Operands) -> Expression:
     scans = f"sub_group_scan_inclusive_add({own.text}) - sub_group_scan_exclusive_add({own.text})"
     led = f"get_sub_group_local_id() ? {own} : {common}"
     is_odd = e.binary("&", common, e.constant(1, UINT))
-    text, value = operands.rng.choice(
+    sums = (f"(OpGroupIAdd %uint Subgroup {x}clusiveScan {own.code})" for x in ("In", "Ex"))
+    difference = f"(OpISub %uint {' '.join(sums)})"
+    first = f"(OpSelect %uint (OpINotEqual %bool {_LANE} %uint:0) {own.code} {common.code})"
+    vote = f"(OpSelect %uint (OpGroup{{}} %bool Subgroup {is_odd.truth}) %uint:1 %uint:0)".format
+    text, code, value = operands.rng.choice(
         [
-            (scans, own),
-            (scans, own),
-            (f"sub_group_broadcast({led}, 0)", common),
-            (f"sub_group_reduce_max({common.text})", common),
-            (f"(uint)!!sub_group_any({is_odd.text})", is_odd),
-            (f"(uint)!!sub_group_all({is_odd.text})", is_odd),
+            (scans, difference, own),
+            (scans, difference, own),
+            (
+                f"sub_group_broadcast({led}, 0)",
+                f"(OpGroupBroadcast %uint Subgroup {first} %uint:0)",
+                common,
+            ),
+            (
+                f"sub_group_reduce_max({common.text})",
+                f"(OpGroupUMax %uint Subgroup Reduce {common.code})",
+                common,
+            ),
+            (f"(uint)!!sub_group_any({is_odd.text})", vote("Any"), is_odd),
+            (f"(uint)!!sub_group_all({is_odd.text})", vote("All"), is_odd),
         ]
     )
-    return Expression(UINT, text, value.value, needs_brackets=True)
+    return Expression(UINT, text, code, value.value, needs_brackets=True)

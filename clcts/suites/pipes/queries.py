@@ -49,6 +49,7 @@ ARGUMENTS = Source(
 def test_pipe_info(t: Fixture, of: str) -> None:
     """A pipe reports its packet size and capacity, and a pipe argument its qualifier."""
     if of == "argument":
+        t.need("source")
         kernel = t.kernel(ARGUMENTS, "takes_pipes")
         name = Info.KERNEL_ARG_TYPE_QUALIFIER
         t.expect_info(kernel, name, Value.KERNEL_ARG_TYPE_PIPE, argument=0)
@@ -60,7 +61,7 @@ def test_pipe_info(t: Fixture, of: str) -> None:
     t.expect_info(pipe, Info.PIPE_MAX_PACKETS, capacity)
 
 
-@suite.test(cases=axes(access=ACCESS), needs=PIPES)
+@suite.test(cases=axes(access=ACCESS), needs=[*PIPES, "source"])
 def test_pipe_argument_access(t: Fixture, access: tuple[int, Value]) -> None:
     """A pipe argument reports its access, which is read-only if it has no qualifier."""
     index, expected = access

@@ -83,6 +83,11 @@ class Assembler:
         for need in sorted(_OF_NEEDS.keys() & needs):
             self._capability(_OF_NEEDS[need])
         self._block(parse(text))
+        if not any(op == Op.Source for op, *_ in self.module.sections["debug"]):
+            # It means nothing, but compilers write it, and so only a test of that leaves it out.
+            major, minor = map(int, min(device.language, "CL3.0")[2:].split("."))
+            language = enumerant("SourceLanguage", "OpenCL_C"), 100_000 * major + 1000 * minor
+            self.module.emit(Op.Source, *language, section="debug")
 
     def words(self) -> Bytes:
         return self.module.words(version_word(self.version))
@@ -272,6 +277,8 @@ class Assembler:
         if name == "std":
             m.emit(Op.ExtInstImport, std := m.new_id(), *string("OpenCL.std"), section="imports")
             return std
+        if name == "words_t":
+            return self._named("uint" if m.size_t == m.uint else "uint2")
         if name in ("true", "false"):
             return m.constant(Op[f"Constant{name.title()}"], m.truth)
         if name in ("void", "bool"):

@@ -57,7 +57,7 @@ class SpirvModule:
     def __init__(self, address_bits: int, capabilities: Sequence[int] = ()) -> None:
         self.sections: dict[str, list[Instruction]] = {name: [] for name in _SECTIONS}
         self._declared: dict[tuple[int, ...], int] = {}
-        self._last_id = 0
+        self.last_id = 0
         self.built_ins: dict[int, int] = {}
         self.uint = self.type(Op.TypeInt, 32, 0)
         self.size_t = self.type(Op.TypeInt, address_bits, 0)
@@ -71,8 +71,8 @@ class SpirvModule:
         self.emit(Op.MemoryModel, *model, section="model")
 
     def new_id(self) -> int:
-        self._last_id += 1
-        return Id(self._last_id)
+        self.last_id += 1
+        return Id(self.last_id)
 
     def emit(self, op: int, *operands: int, section: str = "code") -> None:
         self.sections[section].append([op, *operands])
@@ -178,4 +178,4 @@ class SpirvModule:
         body: list[int] = []
         for op, *operands in (one for section in sections.values() for one in section):
             body += [(len(operands) + 1) << 16 | op, *operands]
-        return uints([MAGIC, version, 0, self._last_id + 1, 0, *body])
+        return uints([MAGIC, version, 0, self.last_id + 1, 0, *body])

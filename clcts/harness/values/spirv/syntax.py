@@ -45,11 +45,11 @@ def _block(texts: Iterator[str]) -> list[Line]:
             result, tokens = tokens[0][1:], tokens[2:]
         if tokens[-1:] == ["{"]:
             lines.append(Line(text, result, _terms(iter(tokens[:-1])), _block(texts)))
-        elif tokens:
-            lines.append(Line(text, result, _terms(iter(tokens))))
+        elif terms := _terms(iter(tokens)):
+            lines.append(Line(text, result, terms[0] if isinstance(terms[0], list) else terms))
     return lines
 
 
 def parse(text: str) -> list[Line]:
-    """A line that ends in a backslash goes on in the next."""
+    """A line that ends in a backslash goes on in the next. Its instruction may be in brackets."""
     return _block(iter(text.replace("\\\n", " ").splitlines()))
