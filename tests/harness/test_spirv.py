@@ -89,6 +89,14 @@ def test_a_slip_names_its_line(line):
         assembled(line)
 
 
+@pytest.mark.parametrize(("lane", "is_fit"), [("%uint:1", True), ("(OpLoad %uint %out)", False)])
+def test_before_1_5_a_broadcast_is_from_a_constant_lane(lane, is_fit):
+    body, offered = f"OpGroupNonUniformBroadcast %uint Subgroup %uint:5 {lane}", {*OFFERED}
+    module = assembled(body, ["spirv_1_4"]).words().tobytes()
+    objection = objection_to(module, DEVICE, offered | {"GroupNonUniformBallot"})
+    assert "needs SPIR-V 1.5" in objection if not is_fit else not objection
+
+
 @pytest.mark.parametrize(
     ("body", "facts", "said"),
     [

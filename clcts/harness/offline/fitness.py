@@ -13,6 +13,7 @@ from clcts.harness.values.spirv.module import MAGIC, enumerant
 _HEADER_WORDS = 5
 _LINKAGE = enumerant("Decoration", "LinkageAttributes")
 _IMPORT = enumerant("LinkageType", "Import")
+_CONSTANTS = Op.Constant, Op.ConstantNull, Op.SpecConstant, Op.SpecConstantOp
 # A capability that others imply, and so need not be listed.
 _IMPLIED = {"GroupNonUniform"}
 
@@ -42,7 +43,7 @@ def objection_to(module: bytes, device: DeviceInfo, offered: Collection[str]) ->
         instructions = list(_instructions(words))
     except ValueError:
         return "it is cut short"
-    imports = {}
+    imports, constants = {}, set()
     for op, operands in instructions:
         if op == Op.Capability and operands:
             name = CAPABILITIES.get(operands[0], (str(operands[0]),))[0]
@@ -55,6 +56,11 @@ def objection_to(module: bytes, device: DeviceInfo, offered: Collection[str]) ->
             return f"the device's addresses have {device.address_bits} bits"
         elif op == Op.Decorate and operands[1:2] == [_LINKAGE] and operands[-1] == _IMPORT:
             imports[operands[0]] = _text(operands[2:])
+        elif op in _CONSTANTS and operands[1:]:
+            constants.add(operands[1])
+        elif op == Op.GroupNonUniformBroadcast and version < "1.5":
+            if operands[-1:] and operands[-1] not in constants:  # older validators miss this
+                return "a broadcast from a lane that is no constant needs SPIR-V 1.5"
         elif op == Op.FunctionCall and operands[2:] and operands[2] in imports:
             return f"it calls {imports[operands[2]]}, which it does not define"
     return ""

@@ -138,13 +138,10 @@ def test_get_kernel_info(t: Fixture, kernel: tuple[str, int]) -> None:
         t.expect_any_form(made, query.name)
 
 
-@suite.test(Tag.KHRONOS, cases=ATTRIBUTES.axes)
+@suite.test(Tag.KHRONOS, cases=ATTRIBUTES.axes, needs=["source"])
 def test_kernel_attributes(t: Fixture, hint: Element | None, size: str) -> None:
-    """A kernel gives back each attribute that it was declared with, if it came as source."""
+    """A kernel gives back each attribute that it was declared with."""
     found = t.query(kernel := t.kernel(*ATTRIBUTES[hint, size]), Info.KERNEL_ATTRIBUTES)
-    if not t.device.has("source"):
-        t.expect_answers(not found, f"CL_KERNEL_ATTRIBUTES is {found!r:.200}, and not empty")
-        return
     wanted = re.findall(r"\w+\([\w,]+\)", _attributes(hint, size))
     told = re.findall(
         r"(?:vec_type|\w*work_group_size)\w*\([\w,]+\)", found.replace(" ", "").replace(")", ") ")

@@ -100,8 +100,11 @@ def test_work_item_functions(t: Fixture, function: Function, way: str, shape: Ra
     _check(t, function, shape, way)
 
 
+# In SPIR-V these are a vector's lanes, so it is the offline compiler that must check the index.
 @suite.test(
-    Tag.KHRONOS, cases=axes(function=INDEXED, way=("uniform", "varying"), shape=OFFSET_RANGES)
+    Tag.KHRONOS,
+    cases=axes(function=INDEXED, way=("uniform", "varying"), shape=OFFSET_RANGES),
+    needs=["source"],
 )
 def test_work_item_functions_out_of_range(
     t: Fixture, function: Function, way: str, shape: Range
@@ -110,7 +113,7 @@ def test_work_item_functions_out_of_range(
     _check(t, function, shape, way, len(INDICES))
 
 
-@suite.test(Tag.KHRONOS, cases=axes(function=INDEXED, shape=OFFSET_RANGES))
+@suite.test(Tag.KHRONOS, cases=axes(function=INDEXED, shape=OFFSET_RANGES), needs=["source"])
 def test_work_item_functions_out_of_range_hardcoded(
     t: Fixture, function: Function, shape: Range
 ) -> None:

@@ -66,7 +66,8 @@ PRELUDE = _translation("order_on_host", sorted({pixel.order for pixel in FORMATS
 
 def _needs_for_constants(pixel: Format) -> list[str]:
     needs = ["opencl_c_2"] if pixel.order.name in LATER_ORDERS and pixel.channels != "d" else []
-    return needs + [need for end, need in LATER_TYPES.items() if pixel.type.name.endswith(end)][:1]
+    later = [need for end, need in LATER_TYPES.items() if pixel.type.name.endswith(end)]
+    return [*needs, later[0], "source"] if later else needs  # another compiler may lack the macro
 
 
 def _answers(shape: Shape) -> dict[str, int]:

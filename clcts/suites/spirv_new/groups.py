@@ -1,7 +1,7 @@
 """The instructions in which the work-items of a work-group or a sub-group take part together."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -244,8 +244,10 @@ def _non_uniform_rows() -> Iterator[Row]:
 class Family:
     """Rows that share a kernel for each type. If they `diverge`, only some items take part."""
 
-    def __init__(self, scope: str, rows: Sequence[Row], *needs: str, diverge: bool = False) -> None:
-        self._scope, self._rows, self._diverge = scope, rows, diverge
+    def __init__(
+        self, scope: str, rows: Sequence[Row], *needs: str, diverge: bool = False, options: str = ""
+    ) -> None:
+        self._scope, self._rows, self._diverge, self._options = scope, rows, diverge, options
         self._needs = "collectives" if scope == WORK else "subgroups", *needs
         head = _HEAD.replace("PLACES", _REPORT if scope == SUB else "")
         self._frame = frame(
@@ -261,7 +263,7 @@ class Family:
         is_extended = element.width > 1 or (element.size < 4 and element not in FLOATS)
         extended = ["cl_khr_subgroup_extended_types"] if is_extended and not self._diverge else []
         text = "\n".join([*first, f"%value = {last}", "OpStore %result %value"])
-        return Member(text, self._frame, [*self._needs, *extended])
+        return Member(text, self._frame, [*self._needs, *extended], options=self._options)
 
     def _layout(self, t: Fixture, element: Element, row: Row) -> Layout:
         if self._scope == SUB:
@@ -300,6 +302,8 @@ class Family:
 
 Family(WORK, list(_work_rows())).register("work_group")
 Family(SUB, list(_sub_rows())).register("sub_group")
+_SUMS = [replace(row, types=(UINT,)) for row in _combining("GroupIAdd", SUB, "add")]
+Family(SUB, _SUMS, options="-cl-opt-disable").register("sub_group_unoptimised")
 Family(SUB, list(_non_uniform_rows()), "spirv_1_3", diverge=True).register("core")
 
 _BY_ANY_ID = Row(

@@ -206,6 +206,7 @@ table(
     "core",
     {"BitCount": _bit_count},
     "The result may have a type of another size.",
+    apart=["scalar", "result"],
     scalar=UNSIGNED,
     result=("same", "other"),
     width=ALL_WIDTHS,

@@ -1,7 +1,7 @@
 """A few instructions with an exact result, as an `Operation`."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from textwrap import dedent
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -37,7 +37,7 @@ def snippet(
     for the lanes of a vector, and gives the result or a list of them. `valid` makes any operands
     valid ones, and `more` has further fields of the operation."""
     kinds = [results] if isinstance(results, Element) else results
-    lines = [line.strip() for line in dedent(text).strip().splitlines() if line.strip()]
+    lines = [line.strip() for line in re.sub(r"\\\n *", "", text).splitlines() if line.strip()]
 
     def flat(columns: Sequence[Array]) -> list[Array]:
         return [x[:, 0] if x.shape[1] == 1 else x for x in columns]
