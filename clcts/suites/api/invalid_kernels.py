@@ -126,6 +126,7 @@ Control(
     suite,
     "test_argument_info_errors",
     NULL_KERNEL | QUERY_RULES | {"past_the_last": Rule(Error.INVALID_ARG_INDEX, {"arg_index": 1})},
+    needs=["source"],
 )
 
 

@@ -138,6 +138,7 @@ Control("clEnqueueNDRangeKernel", sections.EXECUTING, _range).test(
         "uneven_groups": Rule(
             GROUP_SIZE,
             {"global_work_size": sizes(3, 1, 1), "local_work_size": sizes(2, 1, 1)},
+            ("source",),
             also=(ITEM_SIZE,),
         ),
         "not_the_required_group": Rule(GROUP_SIZE, _required),
