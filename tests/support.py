@@ -113,7 +113,7 @@ class Clcts:
 
 def model_device(features=(), **facts):
     """A device of OpenCL 3.0 that no driver has."""
-    blanks = {field.name: 0 for field in fields(DeviceInfo)} | {"unanswered": {}}
+    blanks = {field.name: 0 for field in fields(DeviceInfo)} | {"unanswered": {}, "revisions": {}}
     texts = dict.fromkeys(["name", "version", "driver_version"], "a model")
     own = {"features": sorted(features), "level": [3, 0], "language": "CL3.0", "address_bits": 64}
     return DeviceInfo(**blanks | texts | own | facts)

@@ -27,6 +27,10 @@ ENUMS = {
     "AtomicFlags": ("Flags", "CL_DEVICE_ATOMIC_", "cl_device_atomic_capabilities"),
     "Affinity": ("Flags", "CL_DEVICE_AFFINITY_DOMAIN_", "cl_device_affinity_domain"),
     "Qualifiers": ("Flags", "CL_KERNEL_ARG_TYPE_", "cl_kernel_arg_type_qualifier"),
+    "BufferFlags": ("Flags", "CL_COMMAND_BUFFER_", "cl_command_buffer_flags_khr"),
+    "MutableFields": ("Flags", "CL_MUTABLE_DISPATCH_", "cl_mutable_dispatch_fields_khr"),
+    "AllocFlags": ("Flags", "CL_MEM_ALLOC_", "cl_mem_alloc_flags_intel"),
+    "BufferState": ("Constant", "CL_COMMAND_BUFFER_STATE_", "cl_command_buffer_state_khr"),
     "MemType": ("Constant", "CL_MEM_OBJECT_", "cl_mem_object_type"),
     "Execution": ("Constant", "CL_", "command execution status"),
     "Command": ("Constant", "CL_COMMAND_", "cl_command_type"),
@@ -36,12 +40,13 @@ ENUMS = {
     "ChannelType": ("Constant", "CL_", "cl_channel_type"),
     "Addressing": ("Constant", "CL_ADDRESS_", "cl_addressing_mode"),
     "Filter": ("Constant", "CL_FILTER_", "cl_filter_mode"),
-    "Info": ("Constant", "CL_", r".*cl_\w+_info\b"),
+    "Info": ("Constant", "CL_", r".*cl_\w+_info(_khr|_intel)?\b"),
     "Value": (
         "Constant",
         "CL_",
         r"cl_(context_properties|buffer_create_type|device_partition_property$|kernel_arg_a"
-        r"|sampler_properties|queue_(properties|priority|throttle))",
+        r"|sampler_properties|queue_(properties|priority|throttle)|command_(buffer_)?properties"
+        r"|semaphore_properties|external_semaphore_handle|mem_properties|unified_shared_memory_t)",
     ),
 }
 # Released under these names too.
@@ -54,7 +59,8 @@ ALSO = {
         "CL_UNSIGNED_INT32",
     )
 }
-WITH_NONE = ("MemFlags", "MigrationFlags", "QueueFlags")
+PROVIDERS = "opencl|cl_khr|cl_ext|cl_intel_(unified_shared_memory|required_subgroup_size)"
+WITH_NONE = ("BufferFlags", "AllocFlags", "MemFlags", "MigrationFlags", "QueueFlags")
 BASIC = {
     "int": "int32_t", "unsigned int": "uint32_t", "UINT": "uint32_t", "HANDLE": "void *",
     **{name: name for name in ("int32_t", "uint32_t", "int64_t", "uint64_t", "size_t", "intptr_t")},
@@ -114,12 +120,10 @@ class Registry:
         return dict(sorted(found.items()))
 
     def enums(self):
-        """Those of the core, and of the khr and ext extensions."""
+        """Those of the `PROVIDERS`."""
         found = {name: [] for name in ENUMS}
         for constant, group in self.groups.items():
-            if constant in self.values and re.match(
-                "opencl|cl_khr|cl_ext", self.providers[constant]
-            ):
+            if constant in self.values and re.match(PROVIDERS, self.providers[constant]):
                 fits = (n for n, (_, prefix, pattern) in ENUMS.items()
                         if re.match(pattern, group) and constant.startswith(prefix))  # fmt: skip
                 if name := next(fits, None):

@@ -23,8 +23,8 @@ _SECTIONS = {
     "What to run": "quick tag strict exclude test-list skips large exhaustive shard",
     "The device": "device icd loader require cluster",
     "The data": "seed elements repeat steps avoid",
-    "How kernels reach the driver": "compilation-mode compilation-program compilation-cache-path"
-    " compilation-cache-mode spirv-validator disable-spirv-validation",
+    "How kernels and commands reach the driver": "submit compilation-mode compilation-program"
+    " compilation-cache-path compilation-cache-mode spirv-validator disable-spirv-validation",
     "What is expected": "baseline flakes known-bugs known-bugs-file fail-on-output",
     "Processes and time": "jobs timeout max-time fail-fast isolate in-process",
     "Results": "out force verbose quiet bisect",
@@ -273,6 +273,13 @@ _one_case = (
         "--compilation-mode",
         type=click.Choice(COMPILATION_MODES, case_sensitive=False),
         help="Give the driver source, binaries from another process, or SPIR-V. [default: online]",
+    ),
+    click.option(
+        "--submit",
+        type=click.Choice(("queue", "command-buffer"), case_sensitive=False),
+        default="queue",
+        show_default=True,
+        help="Enqueue each command, or record it in a command buffer and enqueue that.",
     ),
     click.option(
         "--compilation-program",

@@ -15,7 +15,10 @@ DEVICE_KINDS = ("gpu", "accelerator", "cpu", "custom")
 # With these, upstream's binaries choose a device.
 DEVICE_VARIABLES = ("CL_DEVICE_TYPE", "CL_PLATFORM_INDEX", "CL_DEVICE_INDEX")
 # The modes of a run, by their options. The first of each is the default.
-MODES = {"--compilation-mode": ("online", "binary", "spir-v")}
+MODES = {
+    "--compilation-mode": ("online", "binary", "spir-v"),
+    "--submit": ("queue", "command-buffer"),
+}
 CACHE_MODES = ("compile-if-absent", "force-read", "overwrite", "dump-cl-files")
 USUAL_MODES = [modes[0] for modes in MODES.values()]
 
@@ -104,11 +107,12 @@ class Request:
     compilation_cache_mode: str = "compile-if-absent"
     spirv_validator: str | None = None
     disable_spirv_validation: bool = False
+    submit: str = "queue"
 
     @property
     def modes(self) -> dict[str, str]:
         """Those that are not the default, by their options."""
-        given = zip(MODES, [self.compilation_mode], strict=True)
+        given = zip(MODES, [self.compilation_mode, self.submit], strict=True)
         return {option: mode for option, mode in given if mode not in USUAL_MODES}
 
     @property

@@ -30,7 +30,8 @@ class Stop(str, Enum):
 @dataclass
 class DeviceRecord:
     """`unmet` says, for each `--require` that the device does not meet, why not. `may_pass` has
-    the titles of the expected bugs that may pass, and all of whose cases are selected."""
+    the titles of the expected bugs that may pass, and all of whose cases are selected. `untested`
+    has the extensions that it advertises and that no test exercises."""
 
     spec: str
     name: str
@@ -43,6 +44,7 @@ class DeviceRecord:
     library_sha256: str = ""
     unmet: list[str] = field(default_factory=list)
     may_pass: list[str] = field(default_factory=list)
+    untested: list[str] = field(default_factory=list)
 
     @property
     def kind(self) -> str:

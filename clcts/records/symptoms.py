@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 OUTPUT = "output"
 KINDS = ("check", "error", "build", OUTPUT, "crash", "timeout")
 BUILDING_CALLS = ("clBuildProgram", "clCompileProgram", "clLinkProgram")
-LAUNCHING_CALLS = ("clEnqueueNDRangeKernel", "clEnqueueTask")
+LAUNCHING_CALLS = ("clEnqueueNDRangeKernel", "clEnqueueTask", "clCommandNDRangeKernelKHR")
 
 # A last part that most failures of a check lack, and that makes one another failure.
 _MARKERS = ("again", "inside", "not_null", "object", "overdue", "size", "status")

@@ -124,6 +124,7 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
         "Quick": QUICK if request.quick else "",
         "Swept": depth(request),
         "Shard": request.shard and "{} of {}".format(*request.shard),
+        "Extensions that no test exercises": device and ", ".join(device.untested),
         "Unmet": device and "; ".join(device.unmet),
     }
     items = "".join(f"<dt>{k}</dt><dd>{_text(value)}</dd>" for k, value in facts.items() if value)

@@ -160,6 +160,9 @@ class Log:
         if run.request.left_out and not self._as_upstream:
             left_out = run.request.left_out
             self._write(f"{left_out} validation tests were left out; --strict runs them.", "dim")
+        if run.device and run.device.untested and not self._as_upstream:
+            names = ", ".join(run.device.untested)
+            self._write(_calm(f"Extensions that no test of clcts exercises: {names}."), "dim")
         if run.request.quick:
             self._write("This was a quick run; without --quick every case runs.", "dim")
         unmet = run.device.unmet if run.device else []

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from clcts.harness.cl.describe import IN_THE_LANGUAGE
-from clcts.harness.cl.device import DeviceInfo
+from clcts.harness.cl.device import REVISION, DeviceInfo
 
 _VERSION = "version_in(CL_DEVICE_VERSION)"
 
@@ -63,6 +63,12 @@ _CONDITIONS = {
     "atomics_64": _listed("cl_khr_int64_extended_atomics"),
     "address_atomics": f"{_has('ADDRESS_BITS')} == 32 || {_listed('cl_khr_int64_base_atomics')}",
     "spirv": _has("IL_VERSION"),
+    # cl.h lacks the queries of command buffers.
+    "recorded_printf": "device_number(0x12A9) & 1",
+    "recorded_enqueue": "device_number(0x12A9) & 2",
+    "simultaneous_use": "device_number(0x12A9) & 4",
+    "recorded_out_of_order": "device_number(0x12A9) & 8 || device_number(0x129A) & 1",
+    "recorded_svm": 'revision_of("cl_khr_command_buffer") >= CL_MAKE_VERSION(0, 9, 4)',
     "pipe_storage": f"{_VERSION} == 22",
     "opencl_c_2": f"{_VERSION} >= 20",
     **{name: _optional(_listed(f"__opencl_c_{x}")) for name, x in IN_THE_LANGUAGE.items()},
@@ -93,6 +99,10 @@ def older_languages(newest: str, needs: Collection[str]) -> list[str]:
 
 
 def condition_of(feature: str) -> str:
+    if feature.startswith("no "):
+        return f"!({condition_of(feature.removeprefix('no '))})"
+    if revision := REVISION.fullmatch(feature):
+        return 'revision_of("{}") >= CL_MAKE_VERSION({}, {}, {})'.format(*revision.groups())
     if version := re.fullmatch(r"opencl_(\d)_(\d)", feature):
         return f"{_VERSION} >= {version[1]}{version[2]}"
     if version := re.fullmatch(r"spirv_(\d)_(\d)", feature):

@@ -18,19 +18,21 @@ from clcts.harness.cl.arguments import (
     Live,
     Numbers,
     Out,
+    Records,
     Struct,
     Symbol,
     Text,
 )
 from clcts.harness.cl.constants import c_name
 from clcts.harness.cl.enums import Error
-from clcts.harness.cl.signatures import plain_type, signature
+from clcts.harness.cl.signatures import Signature, plain_type, revised_in, signature, signature_for
 from clcts.harness.cl.trace import Call, Trace
 from clcts.harness.objects.host import HostBlock, HostMemory
 from clcts.harness.values.data import Bytes
 
 from . import literals
 from .arrays import SHORT, Describer, Draw
+from .declarations import entry_point
 
 LITERAL_LIMIT = 8 * 2**20
 _KEPT_SIZE = 2**20
@@ -75,10 +77,13 @@ class Recorder(Trace):
             self._statement(self._call(name, arguments, result))
 
     def _call(self, name: str, arguments: Sequence[object], result: Handle | None) -> str:
-        facts, parts = signature(name), []
+        facts, parts = signature_for(name, arguments), []
+        if since := revised_in(name):
+            self._revised(facts, since)
         asks = facts.has_error_code and len(arguments) == len(facts.parameters)
         for c_type, argument in zip([*facts.parameters.values(), ""], arguments, strict=False):
-            part = self._expression(argument)
+            is_address = c_type == "cl_mem_device_address_ext"
+            part = self._number(argument) if is_address else self._expression(argument)
             needs_cast = isinstance(argument, HostMemory) and not c_type.endswith("void*")
             parts.append(f"(void *)({part})" if needs_cast else part)
         call = f"{name}({', '.join(parts + (['&status'] if asks else []))})"
@@ -97,6 +102,14 @@ class Recorder(Trace):
         if is_plain and name in ("clBuildProgram", "clCompileProgram"):
             return f"BUILD({parts[0]}, {call});"
         return f"CALL({call});" if is_plain else f"EXPECT({call}, {wanted});"
+
+    def _revised(self, facts: Signature, since: str) -> None:
+        """The program has one form of the call, and so needs a revision with that form."""
+        is_old = facts != signature(facts.name)
+        self.need(f"no {since}" if is_old else since)
+        if is_old and id(facts) not in self._names:
+            self._names[id(facts)] = facts, facts.name
+            self._emit("top", entry_point(facts))
 
     def returned(self, code: int) -> None:
         is_wrong = code == 0 if self._expected is None else code != self._expected
@@ -216,6 +229,8 @@ class Recorder(Trace):
                 return self._name(value.root) + (f" + {offset}" if offset else "")
             case Code():
                 return self._code(value)
+            case Records():
+                return self._records(value)
             case Handle():
                 return self._name(value)
             case Numbers():
@@ -236,6 +251,14 @@ class Recorder(Trace):
             case np.ndarray():
                 return f"{self._array(value)}, {len(value)}"
         raise TypeError(f"no C for {value!r}")
+
+    def _records(self, records: Records) -> str:
+        members = "".join(f" {_declaration(kind, name)};" for name, kind in records.members.items())
+        rows = (
+            ", ".join(f".{name} = {self._expression(x)}" for name, x in row.items())
+            for row in records.rows
+        )
+        return f"(struct {{{members} }}[]){{{', '.join(f'{{{row}}}' for row in rows)}}}"
 
     def _code(self, code: Code) -> str:
         """SPIR-V is read as words, so it is aligned for them."""

@@ -59,6 +59,7 @@ class Attempts:
             frozenset(request.avoid),
             request.steps,
             compilation=compilation_of(request),
+            records=request.submit == "command-buffer",
         )
         self.policy = BuildPolicy()
         self.served: dict[str, None] = {}

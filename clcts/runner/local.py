@@ -8,6 +8,7 @@ from functools import partial
 
 from clcts import system
 from clcts.errors import JobProblem
+from clcts.harness import DeviceInfo
 from clcts.harness.fixture import COPIES
 from clcts.records import Request
 
@@ -49,6 +50,14 @@ def most_jobs_on(device: Device, request: Request) -> int:
     return request.jobs or (min(most, MOST_JOBS_OFF_CPU) if contends else most)
 
 
+def _check_submission(request: Request, device: DeviceInfo) -> None:
+    problem = device.lacks(["cl_khr_command_buffer"])
+    if device.recording_flags:
+        problem = "its command buffers need queues with properties that the suites' queues lack"
+    if problem and "--submit" in request.modes:
+        raise JobProblem(f"--submit {request.submit}: {problem}")
+
+
 def _usable(device: Device) -> Device:
     if device.info.byte_order != sys.byteorder:
         raise JobProblem(
@@ -73,6 +82,7 @@ def local_supervisors(
         found = discover(request.icd, request.loader, environment, request.timeout, halt)
         chosen = _usable(choose(found, request.device, environment))
         check_compilation(request, chosen.info)
+        _check_submission(request, chosen.info)
         device = chosen
     finally:
         first = found.keep_only(None if request.in_process or request.fail_on_output else device)

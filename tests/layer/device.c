@@ -28,12 +28,16 @@ static const struct { enum quirk quirk; const char *name; } supplied[] = {
     {QUIRK_image_extensions, "cl_ext_image_requirements_info"},
     {QUIRK_image_extensions, "cl_ext_image_from_buffer"},
     {QUIRK_image_extensions, "cl_ext_image_raw10_raw12"},
+    {QUIRK_semaphores, "cl_khr_semaphore"},
+    {QUIRK_semaphores, "cl_khr_external_semaphore"},
+    {QUIRK_device_addresses, "cl_ext_buffer_device_address"},
+    {QUIRK_cxx, "cl_ext_cxx_for_opencl"},
 };
 #define EACH_SUPPLIED(i) for (int i = 0; i < sizeof supplied / sizeof *supplied; i++) if (quirk_on[supplied[i].quirk])
 
 static cl_int extensions(cl_device_id device, ANSWER_PARAMS) {
     char text[16384] = "";
-    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text - 256, text, NULL);
+    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS, sizeof text - 1024, text, NULL);
     EACH_SUPPLIED(i) strcat(strcat(text, " "), supplied[i].name);
     /* The compiler below has these built-ins only from OpenCL C 3.0 on. */
     char *dot = ON(opencl_1_2) ? strstr(text, "cl_khr_integer_dot_product") : NULL;
@@ -44,7 +48,7 @@ static cl_int extensions(cl_device_id device, ANSWER_PARAMS) {
 static cl_int versioned_extensions(cl_device_id device, ANSWER_PARAMS) {
     cl_name_version list[256] = {0};
     size_t bytes = 0;
-    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, 250 * sizeof *list, list, &bytes);
+    next.clGetDeviceInfo(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, 240 * sizeof *list, list, &bytes);
     size_t count = bytes / sizeof *list;
     EACH_SUPPLIED(i) {
         list[count].version = CL_MAKE_VERSION(1, 0, 0);

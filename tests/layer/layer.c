@@ -68,6 +68,9 @@ EXPORT cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint
     install_idle(&table);
     install_probes(&table);
     install_other_answers(&table);
+    install_extensions(&table);
+    install_semaphores(&table);
+    install_addresses(&table);
     install_errors(&table);
     *entries_ret = ours;
     *table_ret = &table;

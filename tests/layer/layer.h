@@ -104,6 +104,9 @@ void install_objects(cl_icd_dispatch *table);
 void install_idle(cl_icd_dispatch *table);
 void install_probes(cl_icd_dispatch *table);
 void install_other_answers(cl_icd_dispatch *table);
+void install_extensions(cl_icd_dispatch *table);
+void install_semaphores(cl_icd_dispatch *table);
+void install_addresses(cl_icd_dispatch *table);
 void install_errors(cl_icd_dispatch *table);
 
 /* The enqueue calls, for wrappers that treat them alike: X(name, blocks, parameters, arguments). */

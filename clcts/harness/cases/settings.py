@@ -25,6 +25,7 @@ class Settings:
     """The options of the run that a case can see. A `timeout` of 0 is none.
 
     `steps` are those of a sequence that are to run, and `piece` is the piece of a sweep.
+    If it `records`, commands go through command buffers.
 
     `brevity` is for `clcts repro`, which tries the highest first. With 1 a case has only one input.
     With 2 its images are tiny too, and with 3 it has few elements.
@@ -40,6 +41,7 @@ class Settings:
     piece: int | None = None
     brevity: int = 0
     compilation: Compilation = Compilation()
+    records: bool = False
 
 
 @dataclass(frozen=True)

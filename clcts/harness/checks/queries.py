@@ -16,6 +16,7 @@ from clcts.harness.cl.constants import c_name, name_like
 from clcts.harness.cl.enums import Error, Info
 from clcts.harness.cl.outcomes import Failure, Skip, named
 from clcts.harness.cl.queries import Query, queries
+from clcts.harness.objects.event import Event
 from clcts.harness.objects.host import HostBlock, HostMemory
 
 from .errors import ErrorChecks
@@ -26,7 +27,12 @@ Second: TypeAlias = int | Handle | None
 _SPARE_BYTES = 1024
 _LARGEST_ANSWER = 1 << 28
 _EMPTY_BY_DEFAULT = (Info.MEM_PROPERTIES, Info.PIPE_PROPERTIES)
-_WITH_TWO_SUBJECTS = ("clGetKernelArgInfo", "clGetKernelWorkGroupInfo", "clGetProgramBuildInfo")
+_WITH_TWO_SUBJECTS = (
+    "clGetKernelArgInfo",
+    "clGetKernelWorkGroupInfo",
+    "clGetProgramBuildInfo",
+    "clGetMemAllocInfoINTEL",
+)
 
 
 def _decoded(query: Query, data: bytes) -> Any:
@@ -42,7 +48,7 @@ def _decoded(query: Query, data: bytes) -> Any:
 
 
 class QueryChecks(ErrorChecks):
-    """`argument` is a query's second subject: a kernel argument's index, or a device."""
+    """`argument` is a query's second subject: a kernel argument's index, a device, or a pointer."""
 
     @cached_property
     def _answers(self) -> list[HostMemory]:
@@ -64,6 +70,12 @@ class QueryChecks(ErrorChecks):
         specified type."""
         subjects = (subject, argument) if query.call in _WITH_TWO_SUBJECTS else (subject,)
         what, room = c_name(query.name), query.size
+        if (
+            query.name is Info.EVENT_COMMAND_TYPE
+            and isinstance(subject, Event)
+            and subject.stands_in
+        ):
+            raise Skip("it is about a command's type, and this run records the command")
         try:
             if not room:  # with room to spare, so that the C program fits another driver
                 needed = Numbers("size_t", 0)

@@ -15,15 +15,22 @@ from time import perf_counter
 from typing import Any
 
 from .arguments import Handle, ctype_of, range_of
+from .device import DeviceInfo
 from .enums import Error
 from .loader import Loader
 from .outcomes import BadReturn, DriverError, Skip
-from .signatures import signature
+from .signatures import Signature, revised_in, signature
 from .trace import Call, Trace
 from .watchdog import CALL, CALL_NUMBERS, Watchdog
 
 _UNSET = 1  # not an OpenCL status, so a driver that never writes one is found out
-_MOVE_NO_DATA = ("clEnqueueMarker", "clEnqueueBarrier", "clEnqueueWait")
+_MOVE_NO_DATA = (
+    "clEnqueueMarker",
+    "clEnqueueBarrier",
+    "clEnqueueWait",
+    "clEnqueueCommandBuffer",
+    "clCommandBarrier",
+)
 
 
 @dataclass
@@ -49,8 +56,8 @@ class _Bound:
 class Api:
     """Makes calls, raises on any error, and keeps count of the time spent in the driver.
 
-    `platform` and `features` are those of the device under test, for extension functions.
-    `commands` are those that the case has enqueued, other than as `scaffolding`.
+    `platform` and `device` are those under test, for extension functions.
+    `commands` are those that the case has enqueued or recorded, other than as `scaffolding`.
     """
 
     def __init__(self, loader: Loader, watchdog: Watchdog) -> None:
@@ -61,19 +68,24 @@ class Api:
         self.deferred: list[Call] | None = None
         self.platform = 0
         self.asks_error_codes = True
-        self.features: Sequence[str] = ()
+        self.device: DeviceInfo | None = None
         self.commands: list[str] = []
         self.may_refuse = False
         self.seconds = 0.0
         self.build_seconds = 0.0
         self._bound: dict[str, _Bound] = {}
 
+    def signature(self, name: str) -> Signature:
+        """In the revision of its extension that the device has."""
+        since = revised_in(name)
+        return signature(name, bool(since and self.device and not self.device.has(since)))
+
     def _bind(self, name: str) -> _Bound:
-        facts = signature(name)
+        facts = self.signature(name)
         if not (function := self.loader.bind(facts, self.platform)):
             if facts.is_core and not self.loader.is_driver:
                 raise Skip(f"the OpenCL loader is too old to have {name}: use --loader")
-            if not facts.is_core and facts.provider not in self.features:
+            if not facts.is_core and not (self.device and self.device.has(facts.provider)):
                 raise Skip(f"the device lacks {facts.provider}", [facts.provider])
             why = f"the driver has no entry point {name}, which is part of {facts.provider}"
             raise BadReturn(name, "no_entry_point", why)
@@ -101,7 +113,7 @@ class Api:
         if self.may_refuse:
             self.trace.ignore_error()
         self.trace.call(name, arguments, result)
-        if name.startswith("clEnqueue") and not name.startswith(_MOVE_NO_DATA):
+        if name.startswith(("clEnqueue", "clCommand")) and not name.startswith(_MOVE_NO_DATA):
             self.commands.append(name)
         shared = self.watchdog.shared
         shared[CALL] = bound.number

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -113,6 +113,25 @@ class Struct:
         self.c_type = c_type
         self.fields = fields
         self._as_parameter_ = ctypes.create_string_buffer(packed)
+
+
+class Records(Handle):
+    """An array of a structure that cl.h may lack. `members` has the C type of each, and a row
+    leaves out those that are NULL or 0."""
+
+    c_type = "const void *"
+
+    def __init__(self, members: Mapping[str, str], rows: Sequence[Mapping[str, Any]]) -> None:
+        self.members, self.rows = members, rows
+        fields = [(name, ctype_of(c_type)) for name, c_type in members.items()]
+        structure: Any = type("Record", (ctypes.Structure,), {"_fields_": fields})
+        self._array = (structure * len(rows))()
+        for record, row in zip(self._array, rows, strict=True):
+            for name, value in row.items():
+                plain = getattr(value, "_as_parameter_", value)
+                is_array = isinstance(plain, ctypes.Array)
+                setattr(record, name, ctypes.addressof(plain) if is_array else plain)
+        super().__init__(ctypes.addressof(self._array))
 
 
 class Text:

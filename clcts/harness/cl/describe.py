@@ -17,6 +17,7 @@ from .outcomes import DriverError
 
 ALL_DEVICES = 0xFFFFFFFF
 _PIPE_STORAGE = 60
+_COMMAND_BUFFER = "cl_khr_command_buffer"
 # The query that says whether a device has each feature.
 _DECIDING = {
     "pipes": "PIPE_SUPPORT",
@@ -145,7 +146,12 @@ def _describe(ask: Answers, owner: Answers, is_default: bool) -> DeviceInfo:
     if level >= [3, 0]:
         versions = ask.named_versions("OPENCL_C_ALL_VERSIONS")
         language = max([language] + [[n >> 22, n >> 12 & 0x3FF] for n, _ in versions])
-    features = _features(ask, level)
+    features = _features(ask, level, owner.text("EXTENSIONS").split())
+    revisions = (
+        _revisions(ask) if level >= [3, 0] or "cl_khr_extended_versioning" in features else {}
+    )
+    if records := _COMMAND_BUFFER in features:
+        features |= _recordable(ask, revisions.get(_COMMAND_BUFFER, [1]), features)
     if language >= [2, 0]:
         features |= {"opencl_c_2"} | {
             name
@@ -192,11 +198,37 @@ def _describe(ask: Answers, owner: Answers, is_default: bool) -> DeviceInfo:
         max_packet_size=pipe_limit("PIPE_MAX_PACKET_SIZE"),
         unanswered={k: refused[query] for k, query in _DECIDING.items() if query in refused},
         byte_order=_byte_order(ask.raw("ENDIAN_LITTLE")),
+        revisions=revisions,
+        recording_flags=(records and ask.number("COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR"))
+        or 0,
     )
 
 
-def _features(ask: Answers, level: list[int]) -> set[str]:
-    names = set(ask.text("EXTENSIONS").split())
+def _revisions(ask: Answers) -> dict[str, list[int]]:
+    listed = ask.named_versions("EXTENSIONS_WITH_VERSION")
+    return {name: [n >> 22, n >> 12 & 0x3FF, n & 0xFFF] for n, name in listed}
+
+
+def _recordable(ask: Answers, revision: list[int], features: set[str]) -> set[str]:
+    """Before 0.9.6 a fourth capability told of out-of-order queues."""
+    able = ask.number("COMMAND_BUFFER_CAPABILITIES_KHR")
+    any_order = able & 8
+    if revision >= [0, 9, 6]:
+        supported = ask.number("COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR")
+        any_order = supported & QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE
+    offered = {
+        "recorded_printf": able & 1,
+        "recorded_enqueue": able & 2,
+        "simultaneous_use": able & 4,
+        "recorded_out_of_order": any_order and "out_of_order" in features,
+        "recorded_svm": revision >= [0, 9, 4] and "svm" in features,
+    }
+    return {name for name, present in offered.items() if present}
+
+
+def _features(ask: Answers, level: list[int], of_platform: list[str]) -> set[str]:
+    """An extension of the platform is one of each of its devices."""
+    names = {*ask.text("EXTENSIONS").split(), *of_platform}
     if level >= [3, 0]:
         names |= {name for _, name in ask.named_versions("OPENCL_C_FEATURES")}
     has_il = level >= [2, 1] or "cl_khr_il_program" in names

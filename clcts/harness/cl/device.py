@@ -53,19 +53,26 @@ FEATURES = {
     "address_atomics": "the device has no atomics as wide as an address",
     "spirv": "the device does not accept SPIR-V",
     "source": "it is about the driver's own compiler, and this run compiles offline",
+    "recorded_printf": "the device cannot record a kernel that prints",
+    "recorded_enqueue": "the device cannot record a kernel that enqueues",
+    "recorded_svm": "the device's command buffers have no commands for shared memory",
+    "recorded_out_of_order": "the device's command buffers take no out-of-order queue",
+    "simultaneous_use": "the device's command buffers have no simultaneous use",
     "pipe_storage": "the device does not declare the SPIR-V capability PipeStorage",
 }
 # What a worker adds to the features in a run that compiles offline.
 OFFLINE = "offline"
 _SPIRV = re.compile(r"spirv_(\d+)_(\d+)")
 _VERSION = re.compile(r"opencl_(\d+)_(\d+)")
+REVISION = re.compile(r"(cl_\w+)@(\d+)\.(\d+)\.(\d+)")
 _EXTENSION = re.compile(r"(cl_|cles_|__opencl_c_)\w+")
 
 
 def is_feature(name: str) -> bool:
     """True for a name above, a least version such as `opencl_3_0`, a listed one such as
-    `spirv_1_4`, or an extension's name."""
-    return name in FEATURES or any(x.fullmatch(name) for x in (_VERSION, _SPIRV, _EXTENSION))
+    `spirv_1_4`, or an extension's name, perhaps with a least revision as in `cl_khr_x@0.9.4`."""
+    patterns = _VERSION, _SPIRV, _EXTENSION, REVISION
+    return name in FEATURES or any(x.fullmatch(name) for x in patterns)
 
 
 @dataclass(frozen=True)
@@ -73,7 +80,8 @@ class DeviceInfo:
     """A device's identity and limits. Sizes and alignments are in bytes.
 
     `unanswered` has the error of each query that should have told of a feature, by how the names of
-    those features start.
+    those features start. `revisions` has each extension's, if the device tells them.
+    `recording_flags` are the properties that a queue needs for command buffers.
     """
 
     platform: str
@@ -103,6 +111,8 @@ class DeviceInfo:
     max_packet_size: int
     unanswered: dict[str, str] = field(default_factory=dict)
     byte_order: str = sys.byteorder
+    revisions: dict[str, list[int]] = field(default_factory=dict)
+    recording_flags: int = 0
 
     @property
     def spirv_versions(self) -> list[str]:
@@ -112,6 +122,10 @@ class DeviceInfo:
     def has(self, feature: str) -> bool:
         if version := _VERSION.fullmatch(feature):
             return self.level >= [int(version[1]), int(version[2])]
+        if revision := REVISION.fullmatch(feature):
+            name, *numbers = revision.groups()
+            least = list(map(int, numbers))
+            return name in self.features and self.revisions.get(name, least) >= least
         return OFFLINE not in self.features if feature == "source" else feature in self.features
 
     def need(self, features: Iterable[str]) -> None:
@@ -131,5 +145,8 @@ class DeviceInfo:
                 return f"the device is older than OpenCL {version[1]}.{version[2]}"
             if version := _SPIRV.fullmatch(feature):
                 return f"the device does not list SPIR-V {version[1]}.{version[2]}"
-            return FEATURES.get(feature, f"the device lacks {feature}")
+            name, _, least = feature.partition("@")
+            if least and name in self.features:
+                return f"the device's {name} is older than {least}"
+            return FEATURES.get(feature, f"the device lacks {name}")
         return ""

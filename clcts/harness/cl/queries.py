@@ -53,7 +53,9 @@ _ANSWERS = {
             DEVICE_MAX_NUM_SUB_GROUPS DEVICE_NODE_MASK DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR
             DEVICE_MAX_NAMED_BARRIER_COUNT_KHR
         """,
-        "size_t[]": "DEVICE_MAX_WORK_GROUP_SIZES DEVICE_MAX_WORK_ITEM_SIZES",
+        "size_t[]": """
+            DEVICE_MAX_WORK_GROUP_SIZES DEVICE_MAX_WORK_ITEM_SIZES DEVICE_SUB_GROUP_SIZES_INTEL
+        """,
         "size_t": """
             DEVICE_MAX_WORK_GROUP_SIZE DEVICE_IMAGE2D_MAX_WIDTH DEVICE_IMAGE2D_MAX_HEIGHT
             DEVICE_IMAGE3D_MAX_WIDTH DEVICE_IMAGE3D_MAX_HEIGHT DEVICE_IMAGE3D_MAX_DEPTH
@@ -127,6 +129,12 @@ _ANSWERS = {
             DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR
         """,
         "cl_device_terminate_capability_khr": "DEVICE_TERMINATE_CAPABILITY_KHR",
+        "cl_device_unified_shared_memory_capabilities_intel": """
+            DEVICE_HOST_MEM_CAPABILITIES_INTEL DEVICE_DEVICE_MEM_CAPABILITIES_INTEL
+            DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL
+            DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL
+            DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL
+        """,
         "cl_device_fp_atomic_capabilities_ext": """
             DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT
             DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT
@@ -204,7 +212,7 @@ _ANSWERS = {
     "clGetKernelWorkGroupInfo": {
         "size_t[3]": "KERNEL_GLOBAL_WORK_SIZE KERNEL_COMPILE_WORK_GROUP_SIZE",
         "size_t": "KERNEL_WORK_GROUP_SIZE KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE",
-        "cl_ulong": "KERNEL_LOCAL_MEM_SIZE KERNEL_PRIVATE_MEM_SIZE",
+        "cl_ulong": "KERNEL_LOCAL_MEM_SIZE KERNEL_PRIVATE_MEM_SIZE KERNEL_SPILL_MEM_SIZE_INTEL",
     },
     "clGetKernelArgInfo": {
         "cl_kernel_arg_address_qualifier": "KERNEL_ARG_ADDRESS_QUALIFIER",
@@ -218,6 +226,39 @@ _ANSWERS = {
         "cl_command_type": "EVENT_COMMAND_TYPE",
         "cl_int": "EVENT_COMMAND_EXECUTION_STATUS",
         "cl_uint": "EVENT_REFERENCE_COUNT",
+    },
+    "clGetCommandBufferInfoKHR": {
+        "cl_uint": "COMMAND_BUFFER_NUM_QUEUES_KHR COMMAND_BUFFER_REFERENCE_COUNT_KHR",
+        "cl_command_queue[]": "COMMAND_BUFFER_QUEUES_KHR",
+        "cl_command_buffer_state_khr": "COMMAND_BUFFER_STATE_KHR",
+        "cl_command_buffer_properties_khr[]": "COMMAND_BUFFER_PROPERTIES_ARRAY_KHR",
+        "cl_context": "COMMAND_BUFFER_CONTEXT_KHR",
+    },
+    "clGetMutableCommandInfoKHR": {
+        "cl_command_queue": "MUTABLE_COMMAND_COMMAND_QUEUE_KHR",
+        "cl_command_buffer_khr": "MUTABLE_COMMAND_COMMAND_BUFFER_KHR",
+        "cl_command_type": "MUTABLE_COMMAND_COMMAND_TYPE_KHR",
+        "cl_command_properties_khr[]": "MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR",
+        "cl_kernel": "MUTABLE_DISPATCH_KERNEL_KHR",
+        "cl_uint": "MUTABLE_DISPATCH_DIMENSIONS_KHR",
+        "size_t[]": """
+            MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR
+            MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR
+        """,
+    },
+    "clGetSemaphoreInfoKHR": {
+        "cl_context": "SEMAPHORE_CONTEXT_KHR",
+        "cl_uint": "SEMAPHORE_REFERENCE_COUNT_KHR",
+        "cl_semaphore_properties_khr[]": "SEMAPHORE_PROPERTIES_KHR",
+        "cl_semaphore_type_khr": "SEMAPHORE_TYPE_KHR",
+        "cl_semaphore_payload_khr": "SEMAPHORE_PAYLOAD_KHR",
+        "cl_device_id[]": "SEMAPHORE_DEVICE_HANDLE_LIST_KHR",
+    },
+    "clGetMemAllocInfoINTEL": {
+        "cl_unified_shared_memory_type_intel": "MEM_ALLOC_TYPE_INTEL",
+        "void*": "MEM_ALLOC_BASE_PTR_INTEL",
+        "size_t": "MEM_ALLOC_SIZE_INTEL",
+        "cl_device_id": "MEM_ALLOC_DEVICE_INTEL",
     },
     "clGetEventProfilingInfo": {
         "cl_ulong": """

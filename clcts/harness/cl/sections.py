@@ -45,6 +45,13 @@ EVENT_OBJECTS = "Event Objects"
 MARKERS = "Markers, Barriers and Waiting for Events"
 PROFILING = "Profiling Operations on Memory Objects and Kernels"
 FLUSH_AND_FINISH = "Flush and Finish"
+CREATING_COMMAND_BUFFERS = "Creating Command-Buffer Objects"
+ENQUEUING_COMMAND_BUFFERS = "Enqueuing a Command-Buffer"
+RECORDING = "Recording Commands to a Command-Buffer"
+MUTABLE_COMMANDS = "Mutable Commands"
+COMMAND_BUFFER_QUERIES = "Command-Buffer Queries"
+SEMAPHORES = "Semaphores"
+USM = "cl_intel_unified_shared_memory, Unified Shared Memory"
 OPTIONAL = "OpenCL 3.0 Backwards Compatibility"
 OPTIONAL_PIPES = "OpenCL 3.0 Backwards Compatibility, Pipes"
 
@@ -86,6 +93,13 @@ OF_SUITES = {
 }
 # By what is in the name of a call or a query. The first that matches counts.
 _OF_NAMES = {
+    "clCommand": RECORDING,
+    "Mutable|CL_MUTABLE": MUTABLE_COMMANDS,
+    "CreateCommandBuffer": CREATING_COMMAND_BUFFERS,
+    "CommandBufferInfo|CL_COMMAND_BUFFER": COMMAND_BUFFER_QUERIES,
+    "CommandBuffer": ENQUEUING_COMMAND_BUFFERS,
+    "Semaphore|CL_SEMAPHORE": SEMAPHORES,
+    "(Mem|MEM).*INTEL": USM,
     "SVM[A-Z]": SVM,
     "Profiling|CL_PROFILING": PROFILING,
     "GetPlatform|CL_PLATFORM": PLATFORM_QUERIES,

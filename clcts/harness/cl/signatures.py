@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sized
 from dataclasses import dataclass
 from functools import cache
 
@@ -23,14 +24,32 @@ class Signature:
         return self.provider.startswith("opencl_")
 
 
+def revised_in(name: str) -> str:
+    """The feature from which a call has the registry's parameters; empty if it always had."""
+    if name == "clUpdateMutableCommandsKHR":
+        return "cl_khr_command_buffer_mutable_dispatch@0.9.2"
+    had_none = name.startswith("clCommand") and "NDRange" not in name
+    return "cl_khr_command_buffer@0.9.5" if had_none else ""
+
+
+def signature_for(name: str, arguments: Sized) -> Signature:
+    """The form of a call that has these arguments."""
+    newest = signature(name)
+    is_old = revised_in(name) and len(arguments) != len(newest.parameters)
+    return signature(name, is_old=True) if is_old else newest
+
+
 @cache
-def signature(name: str) -> Signature:
+def signature(name: str, is_old: bool = False) -> Signature:
+    """With `is_old`, as it was before `revised_in`."""
     if name not in facts.COMMANDS:
         raise ValueError(f"{name} is not an OpenCL command")
     provider, result, listed = facts.COMMANDS[name]
     pairs = (parameter.rpartition(" ") for parameter in filter(None, listed.split(", ")))
     parameters = {parameter: c_type for c_type, _, parameter in pairs}
     has_error_code = parameters.pop("errcode_ret", None) is not None
+    if is_old and parameters.pop("properties", None) is None:
+        parameters = {"command_buffer": "cl_command_buffer_khr", "mutable_config": "const void*"}
     return Signature(name, provider, result, parameters, has_error_code)
 
 

@@ -61,6 +61,7 @@ class Compiling:
             make = {ONLINE: self._online, BINARY: self._binary, SPIR_V: self._module}
             text = pragmas(source.needs) + source.text
             program = make[settings.compilation.mode](context, owner, text, options, settings)
+        program.text = source.text
         program.build(context.devices, options)
         return program
 

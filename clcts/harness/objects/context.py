@@ -11,12 +11,13 @@ from clcts.harness.cl.arguments import Code, Handle, Handles, Numbers, Text, siz
 from clcts.harness.cl.callbacks import Callback
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.enums import Addressing, Filter, MemFlags, QueueFlags, Value
-from clcts.harness.cl.outcomes import BadReturn, DriverError, error_name
+from clcts.harness.cl.outcomes import BadReturn, DriverError, Skip, error_name
 from clcts.harness.values.images.formats import Format
 from clcts.harness.values.images.sampling import Sampling
 from clcts.harness.values.images.shape import Shape
 
 from .builds import Builds
+from .command_buffer import Submitting
 from .event import UserEvent
 from .host import HostMemory, memory_at
 from .image import Image, Sampler
@@ -25,7 +26,7 @@ from .memory import Buffer, Pipe
 from .ownership import ContextState, Owner, Resource
 from .program import NEWEST, Binary, Kernel, Program, Source, for_devices, notify, with_language
 from .queue import Queue
-from .svm import Svm
+from .svm import Svm, Usm
 
 if TYPE_CHECKING:
     from .session import Session
@@ -81,10 +82,25 @@ class Context(Resource):
             flags |= QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE
         return self._queue(self.case, self.devices[device], flags, properties)
 
+    def recording_queue(self, *, out_of_order: bool = False, profiling: bool = False) -> Queue:
+        """A new queue with the properties that command buffers need too."""
+        required = QueueFlags(self.info.recording_flags)
+        if out_of_order:
+            self.info.need(["recorded_out_of_order"])
+        elif QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE in required:
+            raise Skip("the device's command buffers take only out-of-order queues")
+        profiling |= QueueFlags.PROFILING_ENABLE in required
+        return self.new_queue(out_of_order=out_of_order, profiling=profiling)
+
     def _queue(
         self, owner: Owner, device: Handle, flags: QueueFlags, more: Sequence[int] = ()
     ) -> Queue:
+        is_in_order = not flags & QueueFlags.OUT_OF_ORDER_EXEC_MODE_ENABLE
         queue = Queue(owner, self.state, device, self.case)
+        if self.session.settings.records and (
+            is_in_order or self.info.has("recorded_out_of_order")
+        ):
+            queue = Submitting(owner, self.state, device, self.case, self.info.features)
         if more or self.info.has("opencl_2_0"):
             self.info.need(["opencl_2_0"])
             listed = [*((Value.QUEUE_PROPERTIES, flags) if flags else ()), *more]
@@ -158,6 +174,13 @@ class Context(Resource):
         shared.memory = memory_at(self.api.trace, shared, size)
         return shared
 
+    def usm(self, call: str, *arguments: object, size: int, alignment: int = 0) -> Usm:
+        """One call such as clHostMemAllocINTEL. `arguments` follow the context."""
+        made = Usm(self.case, self.state, self)
+        made.create(call, self, *arguments, size, alignment)
+        made.memory = memory_at(self.api.trace, made, size)
+        return made
+
     def user_event(self) -> UserEvent:
         return UserEvent(self.case, self.state, self)
 
@@ -175,6 +198,7 @@ class Context(Resource):
         self.info.need(["compiler"])
         program, listed = Program(owner, self.state), sizes(*lengths) if lengths else None
         program.create("clCreateProgramWithSource", self, len(texts), Text(*texts), listed)
+        program.text = "".join(texts)
         return program
 
     def program_from_il(

@@ -19,9 +19,11 @@ GUARD_MILLISECONDS = 250
 
 
 class Event(Resource):
-    """A command's event. It is empty unless the command was asked for one."""
+    """A command's event. It is empty unless the command was asked for one. If it `stands_in`, it is
+    that of a command buffer that holds the command."""
 
     c_type = "cl_event"
+    stands_in = False
     release_call = "clReleaseEvent"
 
     def wait(self) -> None:

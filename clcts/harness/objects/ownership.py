@@ -43,7 +43,8 @@ class Owner:
     """A stack of things to release, with what must happen first for that to be defined.
 
     `forced` says that the harness has opened a gate ahead of the test, so that nothing can be
-    expected to be held any more.
+    expected to be held any more. `users` are the harness's own command buffers. One does not retain
+    its kernel's arguments, so they all go before any other object does.
     """
 
     def __init__(self, api: Api) -> None:
@@ -51,6 +52,7 @@ class Owner:
         self.items: list[Releasable] = []
         self.gates: list[Gate] = []
         self.queues: list[Callable[[], None]] = []
+        self.users: list[Releasable] = []
         self.device_bytes = 0
         self.forced = False
 
@@ -59,6 +61,11 @@ class Owner:
         for gate in reversed(self.gates):
             self.forced |= gate.is_closed
             gate.settle()
+
+    def release_users(self) -> None:
+        users, self.users = self.users, []
+        for user in users:
+            user.release()
 
     def unwind(self, keep: int = 0, keep_gates: int = 0) -> None:
         """Opens all but the oldest `keep_gates`, lets all work end, and releases all but the oldest
@@ -120,6 +127,7 @@ class Resource(Handle):
         self.released = True
         if self.c_type != "cl_event" and self.api.deferred is None:
             self.owner.open_gates()
+            self.owner.release_users()
         self._release()
 
     def _release(self) -> None:

@@ -28,6 +28,7 @@ from clcts.harness.values.data import Array, as_bytes
 
 from .host import HostMemory
 from .ownership import Owner, Resource
+from .svm import Usm
 
 Argument: TypeAlias = Handle | int | Numbers | Array | Local | None
 
@@ -77,6 +78,18 @@ class Source:
         object.__setattr__(self, "needs", tuple(self.needs))  # it is the key of a cache
 
 
+def size_and_value(argument: Argument) -> tuple[int, Handles | Numbers | None]:
+    """As clSetKernelArg takes them."""
+    if isinstance(argument, Handle):
+        return POINTER_SIZE, Handles([argument])
+    if argument is None or isinstance(argument, Local):
+        return argument.size if argument else POINTER_SIZE, None
+    if isinstance(argument, np.ndarray):
+        argument = Numbers("cl_uchar", *as_bytes(argument).tolist())
+    value = argument if isinstance(argument, Numbers) else Numbers("cl_uint", argument)
+    return value.size, value
+
+
 class Kernel(Resource):
     c_type = "cl_kernel"
     release_call = "clReleaseKernel"
@@ -88,21 +101,12 @@ class Kernel(Resource):
 
     def set_argument(self, index: int, argument: Argument) -> None:
         """An object goes by its handle, a plain number as a `uint`, and an array as its bytes.
-        `FLOAT(0.5)` gives another type, None a null buffer, and host memory an SVM pointer."""
+        `FLOAT(0.5)` gives another type, None a null buffer, and host memory a pointer."""
         if isinstance(argument, HostMemory):
-            self.api.call("clSetKernelArgSVMPointer", self, index, argument)
-            return
-        value: Handles | Numbers | None
-        if isinstance(argument, Handle):
-            size, value = POINTER_SIZE, Handles([argument])
-        elif argument is None or isinstance(argument, Local):
-            size, value = argument.size if argument else POINTER_SIZE, None
+            kind = "MemPointerINTEL" if isinstance(argument.root, Usm) else "SVMPointer"
+            self.api.call(f"clSetKernelArg{kind}", self, index, argument)
         else:
-            if isinstance(argument, np.ndarray):
-                argument = Numbers("cl_uchar", *as_bytes(argument).tolist())
-            value = argument if isinstance(argument, Numbers) else Numbers("cl_uint", argument)
-            size = value.size
-        self.api.call("clSetKernelArg", self, index, size, value)
+            self.api.call("clSetKernelArg", self, index, *size_and_value(argument))
 
     def max_group_size(self, device: Handle) -> int:
         size = sizes(0)
@@ -119,9 +123,11 @@ class Binary(Handle):
 
 
 class Program(Resource):
-    """An empty list of devices is given as NULL, which means all of them."""
+    """An empty list of devices is given as NULL, which means all of them. `text` is its source,
+    where that is known."""
 
     c_type = "cl_program"
+    text = ""
     release_call = "clReleaseProgram"
 
     def build(

@@ -85,11 +85,22 @@ class Queue(Resource):
         result: Resource | None = None,
     ) -> Event:
         """Any enqueue call. `arguments` are those between the queue and the wait list."""
+        return self.submit(name, (self, *arguments), after, event, result)
+
+    def submit(
+        self,
+        name: str,
+        arguments: Sequence[object],
+        after: Waits,
+        event: bool,
+        result: Resource | None = None,
+    ) -> Event:
+        """The same, given all the arguments before the wait list."""
         made = Event(self.commands_owner, self.state)
         out = Out([made]) if event and self._gives_events else None
         if out and self.api.deferred is not None:
             raise ValueError("a command that a callback enqueues can have no event")
-        whole = (self, *arguments, len(after), wait_list(after) if after else None, out)
+        whole = (*arguments, len(after), wait_list(after) if after else None, out)
         self.touch()
         if result is None:
             self.api.call(name, *whole)

@@ -41,7 +41,7 @@ class Session:
         self.info = devices[chosen].info
         self.device = Symbol("device", devices[chosen].handle, "cl_device_id")
         self.platform = Symbol("platform", devices[chosen].platform, "cl_platform_id")
-        api.platform, api.features = int(self.platform), self.info.features
+        api.platform, api.device = int(self.platform), self.info
         self.case = Owner(api)
         self.quarantine: deque[object] = deque(maxlen=8)
         self._lasting = Owner(api)

@@ -21,3 +21,10 @@ class Svm(Resource):
 
     def _release(self) -> None:
         self.api.call("clSVMFree", self._context, self)
+
+
+class Usm(Svm):
+    """An allocation of cl_intel_unified_shared_memory."""
+
+    def _release(self) -> None:
+        self.api.call("clMemFreeINTEL", self._context, self)

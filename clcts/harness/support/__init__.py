@@ -1,12 +1,23 @@
 """Ready-made kinds of test. The names here are for our own suites, and are not promised."""
 
 from clcts.harness.cases.matrix import needs_of
+from clcts.harness.checks.queries import Answer
 from clcts.harness.cl import sections
-from clcts.harness.cl.arguments import Code
+from clcts.harness.cl.arguments import Code, Records
 from clcts.harness.cl.constants import c_name
+from clcts.harness.cl.enums import AllocFlags, BufferFlags, BufferState, MutableFields
 from clcts.harness.cl.queries import Query, queries_of
 from clcts.harness.objects.batching import NO_PART, Frame, Groups, Member
-from clcts.harness.objects.program import pragmas
+from clcts.harness.objects.command_buffer import (
+    RECORDED_BY,
+    CommandBuffer,
+    MutableCommand,
+    Recording,
+    SyncPoint,
+    reusable,
+)
+from clcts.harness.objects.program import pragmas, size_and_value
+from clcts.harness.objects.svm import Usm
 from clcts.harness.values.images.colours import when_written, writable
 from clcts.harness.values.images.formats import (
     FEW_FORMATS,

@@ -49,8 +49,9 @@ class Control:
         """The same call with these among its valid arguments."""
         return replace(self, make=lambda t: self.make(t) | arguments)
 
-    def arguments(self, given: Arguments) -> list[object]:
-        parameters = signature(self.call).parameters
+    def arguments(self, given: Arguments, t: Fixture | None = None) -> list[object]:
+        """With `t`, for the device's revision of an extension."""
+        parameters = t.parameters(self.call) if t else signature(self.call).parameters
         if unknown := given.keys() - parameters.keys():
             raise ValueError(f"{self.call} has no parameter {', '.join(unknown)}")
         return [given.get(name, ctype_of(kind)().value) for name, kind in parameters.items()]
@@ -63,7 +64,7 @@ class Control:
         def broken() -> Arguments:
             return (rule.change(t, valid) if callable(rule.change) else rule.change) | more
 
-        control = dict(zip(signature(self.call).parameters, self.arguments(valid), strict=True))
+        control = dict(zip(t.parameters(self.call), self.arguments(valid, t), strict=True))
         also = rule.also if t.device.has("opencl_3_1") else rule.also + rule.also_before_3_1
         undo = partial(self.undo, t, valid)
         t.expect_refusal(self.call, control, broken, rule.code, self.section, also=also, undo=undo)

@@ -55,6 +55,7 @@ def statements(
     diverges: bool = False,
     prelude: str = "",
     outer: str = "",
+    attribute: str = "",
     **values: Iterable[object],
 ) -> Groups:
     """Kernels that report their layout, and run one statement. `make` gives those of the case with
@@ -62,8 +63,9 @@ def statements(
     number `k`. The type of `x` is the axis `element`, or else `uint`."""
     element = "$element" if "element" in values else "uint"
     head = f"""
-kernel void $name(uint choice, uint nth, global uint4 *places, global const {element} *all_x,
-                  global const uint *all_k, global const uchar *active, global {element} *out)
+{attribute}kernel void $name(uint choice, uint nth, global uint4 *places,
+    global const {element} *all_x, global const uint *all_k, global const uchar *active,
+    global {element} *out)
 {{
     {outer}size_t i = ITEM;
     places[i] = (uint4)((uint)GROUP, get_sub_group_id(), get_sub_group_local_id(),

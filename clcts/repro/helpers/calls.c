@@ -32,7 +32,9 @@ static cl_ulong device_number(cl_device_info name) { return ask(name), *answer; 
 
 /* helper: is_listed */
 static int is_listed(cl_device_info name, const char *word) {
-    for (char *at = ask(name); (at = memmem(at, (char *)answer + sizeof answer - at, word, strlen(word))); at++)
+    char *at = ask(name);
+    if (name == CL_DEVICE_EXTENSIONS) clGetPlatformInfo(platform, CL_PLATFORM_EXTENSIONS, sizeof answer / 2 - 8, at + sizeof answer / 2, NULL);
+    for (; (at = memmem(at, (char *)answer + sizeof answer - at, word, strlen(word))); at++)
         if (strchr(" ", at[strlen(word)])) return 1;
     return 0;
 }
@@ -45,6 +47,13 @@ static int has_language(int major, int minor) {
     for (cl_name_version *one = (void *)ask(CL_DEVICE_OPENCL_C_ALL_VERSIONS); one->version; one++)
         if (one->version >> 12 == CL_MAKE_VERSION(major, minor, 0) >> 12) return 1;
     return version_in(CL_DEVICE_OPENCL_C_VERSION) == 10 * major + minor;
+}
+
+/* helper: revision_of */
+static cl_version revision_of(const char *extension) {
+    cl_name_version *one = (void *)ask(CL_DEVICE_EXTENSIONS_WITH_VERSION);
+    while (*one->name && strcmp(one->name, extension)) one++;
+    return *one->name ? one->version : -1;
 }
 
 /* helper: second_device */
@@ -66,7 +75,7 @@ static void succeeded(cl_int code) { if (code != CL_SUCCESS) fail("%s returned %
 static void *created(void *made) { return succeeded(status), made ?: (fail("%s gave NULL", doing), NULL); }
 #define CREATE(call) (watch(#call), status = 1, created(call))
 
-/* helper: EXPECT REFUSE LINK also_allow */
+/* helper: ANY_ERROR EXPECT REFUSE LINK also_allow */
 #define ANY_ERROR 1000
 static __thread cl_int allowed[8], allowed_count; /* what else the next call may return */
 static void also_allow(cl_int code) { allowed[allowed_count++] = code; }

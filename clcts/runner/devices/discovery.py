@@ -15,6 +15,7 @@ from clcts.records import DEVICE_KINDS, DEVICE_VARIABLES, DeviceRecord, clean
 from clcts.runner.worker.client import Worker
 
 from .drivers import Driver, find_drivers
+from .exercised import untested
 
 NO_DRIVER = """\
 no OpenCL device was found. Install your GPU's OpenCL driver, or one for the CPU:
@@ -52,6 +53,7 @@ class Device:
             library_sha256=_sha256(self.library) if hashed else "",
             unmet=[reason for feature in require if (reason := info.lacks([feature]))],
             may_pass=[],
+            untested=[clean(name, one_line=True) for name in untested(info.features)],
         )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from clcts import system
 from clcts.harness.cl.arguments import Handle, Handles, Numbers, Out, Struct, Text
 from clcts.harness.cl.constants import c_name
-from clcts.harness.cl.signatures import signature
+from clcts.harness.cl.signatures import signature_for
 from clcts.harness.cl.trace import Call, Trace
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.objects.image import Image
@@ -19,7 +19,9 @@ SHOWN_COMMANDS, SHOWN_FRAMES, SHOWN_ITEMS = 6, 10, 6
 
 
 def _named(call: Call) -> dict[str, object]:
-    return dict(zip(signature(call.name).parameters, call.arguments, strict=False))
+    return dict(
+        zip(signature_for(call.name, call.arguments).parameters, call.arguments, strict=False)
+    )
 
 
 class Examiner(Trace):

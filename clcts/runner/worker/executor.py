@@ -127,6 +127,9 @@ class Executor:
             test.function(t, *test.fixed, **arguments)
             if not t.count:
                 raise RuntimeError("the test checked nothing")
+            recorded = (call for call in self._api.commands if call.startswith("clCommand"))
+            if session.settings.records and not any(recorded):
+                raise Skip("it has no command that a command buffer can hold")
 
         troubles = self._guarded(index, body)
         for name, *figures, inputs in t.measured:

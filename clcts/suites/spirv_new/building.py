@@ -141,10 +141,11 @@ def table(
     summary: str,
     *,
     per_kernel: int = 6,
-    apart: Sequence[str] = (),
-    **values: Iterable[object],
+    **values: Iterable[Any],
 ) -> None:
-    """A test for each row, which makes the operation of a case from its `values`."""
+    """A test for each row, which makes the operation of a case from its `values`. Among those,
+    `apart` is no axis but as for `Operations`."""
+    apart = list(values.pop("apart", ()))
     names, cases = list(rows), axes(**values)
     for first in range(0, len(names), per_kernel):
         some = {name.lower(): rows[name] for name in names[first : first + per_kernel]}

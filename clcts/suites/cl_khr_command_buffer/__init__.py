@@ -1,0 +1,13 @@
+"""Commands that are recorded once and enqueued many times."""
+
+from clcts.harness import Suite
+
+EXTENSION = "cl_khr_command_buffer"
+
+suite = Suite(
+    EXTENSION,
+    needs=["opencl_1_2", EXTENSION],
+    binary=f"extensions/{EXTENSION}/test_{EXTENSION}",
+    title=EXTENSION,
+    quick=12,
+)
