@@ -242,6 +242,15 @@ def become_worker(lifeline: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, resource.getrlimit(resource.RLIMIT_CORE)[1]))
 
 
+def kill_tree(pid: int) -> None:
+    """A process and its descendants, which may share our own group."""
+    with suppress(OSError):  # it may have ended
+        listed = " ".join(x.read_text() for x in Path(f"/proc/{pid}/task").glob("*/children"))
+        os.kill(pid, signal.SIGKILL)
+        for child in listed.split():
+            kill_tree(int(child))
+
+
 def kill_group(leader: int) -> None:
     with suppress(ProcessLookupError, PermissionError):
         os.killpg(leader, signal.SIGKILL)

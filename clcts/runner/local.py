@@ -51,7 +51,7 @@ def most_jobs_on(device: Device, request: Request) -> int:
 
 
 def _check_submission(request: Request, device: DeviceInfo) -> None:
-    problem = device.lacks(["cl_khr_command_buffer"])
+    problem = device.lacks(["cl_khr_command_buffer@0.9.0"])
     if device.recording_flags:
         problem = "its command buffers need queues with properties that the suites' queues lack"
     if problem and "--submit" in request.modes:

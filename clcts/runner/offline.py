@@ -47,7 +47,9 @@ def check_compilation(request: Request, device: DeviceInfo) -> None:
 
 
 def _check_folder(folder: Path) -> None:
+    from clcts.harness.offline.cache import FORMAT
+
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        (folder / FORMAT).mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise JobProblem(f"--compilation-cache-path {folder}: {error.strerror}") from None

@@ -5,12 +5,16 @@ import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from clcts.harness.cases.settings import Compilation
+from clcts.harness.cl.outcomes import NotCompiled
 from clcts.harness.offline.compilers import find_compiler
+from clcts.harness.offline.tools import Tools
 from tests.support import Clcts, lacking
 
 SUITE = '''
@@ -257,3 +261,33 @@ def test_a_failure_reruns_and_reproduces_in_its_mode(team, quirks, clang, case, 
 )
 def test_options_that_cannot_work(team, words, code, said):
     assert said in team("run", "mine.py", *words, code=code)
+
+
+@pytest.mark.slow
+def test_a_cache_serves_no_other_compiler_and_mends_its_damage(team, clang):
+    team("run", "mine.py", *SPIRV, *CACHE)
+    output = team("run", "mine.py", *SPIRV, *CACHE, "--compilation-program", "/no/such", code=3)
+    assert "there is no program /no/such" in output
+    (module,) = team.folder.glob("a cache/*/*/*/*.spv64")
+    module.write_bytes((whole := module.read_bytes())[:100])
+    team("run", "mine.py", *SPIRV, *CACHE)
+    assert module.read_bytes() == whole
+
+
+@pytest.mark.slow
+def test_junk_from_a_compiler_and_a_cache_that_is_a_file_are_not_the_drivers(team):
+    team.write("junk.sh", 'echo junk > "${3#--output=}"')
+    output = team("run", "mine.py", *BINARY, "--compilation-program", "sh junk.sh", code=3)
+    assert "refuses a binary that it did not build" in output
+    team.write("clcts-cache-1", "")
+    assert "File exists" in team("run", "mine.py", *BINARY, CACHE[0], ".", code=3)
+
+
+@pytest.mark.slow
+def test_a_compiler_that_hangs_ends_with_its_children(tmp_path):
+    with pytest.raises(NotCompiled, match="took over"):
+        Tools(1).run("compiler", ["sh", "-c", f"sleep 99 & echo $! > '{tmp_path}/id'; wait"])
+    with suppress(psutil.NoSuchProcess):
+        child = psutil.Process(int((tmp_path / "id").read_text()))
+        psutil.wait_procs([child], timeout=1)
+        assert child.status() == psutil.STATUS_ZOMBIE

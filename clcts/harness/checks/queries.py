@@ -27,6 +27,7 @@ Second: TypeAlias = int | Handle | None
 _SPARE_BYTES = 1024
 _LARGEST_ANSWER = 1 << 28
 _EMPTY_BY_DEFAULT = (Info.MEM_PROPERTIES, Info.PIPE_PROPERTIES)
+_OF_THE_COMMAND = (Info.EVENT_COMMAND_TYPE, Info.PROFILING_COMMAND_COMPLETE)
 _WITH_TWO_SUBJECTS = (
     "clGetKernelArgInfo",
     "clGetKernelWorkGroupInfo",
@@ -70,12 +71,8 @@ class QueryChecks(ErrorChecks):
         specified type."""
         subjects = (subject, argument) if query.call in _WITH_TWO_SUBJECTS else (subject,)
         what, room = c_name(query.name), query.size
-        if (
-            query.name is Info.EVENT_COMMAND_TYPE
-            and isinstance(subject, Event)
-            and subject.stands_in
-        ):
-            raise Skip("it is about a command's type, and this run records the command")
+        if query.name in _OF_THE_COMMAND and isinstance(subject, Event) and subject.stands_in:
+            raise Skip(f"it is about {what} of a command, and this run records the command")
         try:
             if not room:  # with room to spare, so that the C program fits another driver
                 needed = Numbers("size_t", 0)

@@ -124,8 +124,7 @@ class DeviceInfo:
             return self.level >= [int(version[1]), int(version[2])]
         if revision := REVISION.fullmatch(feature):
             name, *numbers = revision.groups()
-            least = list(map(int, numbers))
-            return name in self.features and self.revisions.get(name, least) >= least
+            return name in self.features and self.revisions.get(name, []) >= [*map(int, numbers)]
         return OFFLINE not in self.features if feature == "source" else feature in self.features
 
     def need(self, features: Iterable[str]) -> None:
@@ -146,6 +145,8 @@ class DeviceInfo:
             if version := _SPIRV.fullmatch(feature):
                 return f"the device does not list SPIR-V {version[1]}.{version[2]}"
             name, _, least = feature.partition("@")
+            if least and name in self.features and name not in self.revisions:
+                return f"the device does not tell which revision of {name} it has"
             if least and name in self.features:
                 return f"the device's {name} is older than {least}"
             return FEATURES.get(feature, f"the device lacks {name}")

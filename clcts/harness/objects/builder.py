@@ -50,6 +50,8 @@ class Builder:
         api.build_seconds += seconds
         if isinstance(answer, bytes):
             return answer
+        if isinstance(answer, str):
+            raise RuntimeError(f"in the process that builds binaries:\n{answer}")
         kind, facts = answer
         failure: Failure = kind.__new__(kind, facts["message"])
         vars(failure).update(facts)

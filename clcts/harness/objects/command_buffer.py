@@ -138,8 +138,8 @@ class Submitting(Queue):
         self._features = features
 
     def _can_record(self, name: str, arguments: Sequence[Any]) -> bool:
-        """A barrier in a buffer orders only that buffer. A callback cannot make one."""
-        if name not in RECORDED_BY or "Barrier" in name or self.api.deferred is not None:
+        """A barrier in a buffer orders only that buffer."""
+        if name not in RECORDED_BY or "Barrier" in name:
             return False
         if name == "clEnqueueNDRangeKernel":
             text = getattr(getattr(arguments[0], "program", None), "text", "")

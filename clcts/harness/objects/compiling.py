@@ -11,6 +11,8 @@ from clcts.harness.cases.settings import BINARY, ONLINE, SPIR_V, Settings
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.arguments import Code, Handles, sizes
 from clcts.harness.cl.describe import Answers, Found
+from clcts.harness.cl.enums import Error
+from clcts.harness.cl.outcomes import DriverError, NotCompiled
 from clcts.harness.values.elements import integer
 from clcts.harness.values.spirv.assembly import SPIRV, Assembler
 from clcts.harness.values.spirv.environment import required_of
@@ -94,7 +96,13 @@ class Compiling:
         listed = [codes[index] for index in indices]
         lists = Handles(context.devices), sizes(*map(len, listed)), Handles(listed)
         program = Program(owner, context.state)
-        program.create("clCreateProgramWithBinary", context, len(listed), *lists, None)
+        try:
+            program.create("clCreateProgramWithBinary", context, len(listed), *lists, None)
+        except DriverError as error:
+            if error.code != Error.INVALID_BINARY or self._supply(self._chosen, settings).by_driver:
+                raise
+            why = "the driver refuses a binary that it did not build in this run"
+            raise NotCompiled(why) from None
         return program
 
     def _code(self, index: int, text: str, options: str, settings: Settings) -> bytes:

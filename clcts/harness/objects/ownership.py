@@ -39,12 +39,17 @@ class Gate(Protocol):
     def settle(self) -> None: ...
 
 
+def _is_command_buffer(item: Releasable) -> bool:
+    """One does not retain its kernels' arguments, so it must be released before they are."""
+    return getattr(item, "c_type", "") == "cl_command_buffer_khr"
+
+
 class Owner:
     """A stack of things to release, with what must happen first for that to be defined.
 
     `forced` says that the harness has opened a gate ahead of the test, so that nothing can be
-    expected to be held any more. `users` are the harness's own command buffers. One does not retain
-    its kernel's arguments, so they all go before any other object does.
+    expected to be held any more. `users` are the harness's own command buffers. They go
+    before any other object does.
     """
 
     def __init__(self, api: Api) -> None:
@@ -77,7 +82,8 @@ class Owner:
         actions = [gate.settle for gate in reversed(self.gates[keep_gates:])]
         del self.gates[keep_gates:]
         if not any(gate.is_closed for gate in self.gates):
-            actions += [*self.queues, *(item.release for item in reversed(self.items[keep:]))]
+            items = sorted(self.items[keep:], key=_is_command_buffer)
+            actions += [*self.queues, *(item.release for item in reversed(items))]
             del self.items[keep:]
         errors = []
         for action in actions:

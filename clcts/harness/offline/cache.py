@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from clcts.harness.cases.settings import SPIR_V, Compilation
 from clcts.harness.cl.device import DeviceInfo
+from clcts.harness.cl.outcomes import NotCompiled
 
 from .compilers import digest
 
@@ -48,9 +50,15 @@ def _quoted(value: object) -> str:
 
 def write_whole(path: Path, data: bytes) -> None:
     """Other workers may be writing or reading the same file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    (partial := path.with_name(f".{path.name}.{os.getpid()}")).write_bytes(data)
-    partial.replace(path)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise NotCompiled(f"the cache cannot be written: {error.strerror}", is_final=True) from None
 
 
 class Cache:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import tempfile
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from pathlib import Path
 
 from clcts.harness.cases.settings import BINARY, ONLINE, SPIR_V, Compilation
@@ -48,7 +49,10 @@ class Supply:
         self._folder = DUMPED if self.only_dumps else own
         if self.only_reads:
             filled = self._cache.compilers() if compilation.cache else []
-            self._folder = own if own in filled else next(iter(filled), "")
+            # A compiler that is named stands for itself, unless it was left on another machine.
+            is_left = not own and compilation.cache_mode == "force-read"
+            others = filled if is_left or not compilation.program else []
+            self._folder = own if own in filled else next(iter(others), "")
         self.validates = bool(compilation.validator) and bool(
             shutil.which(words_of(compilation.validator)[0])
         )
@@ -88,8 +92,11 @@ class Supply:
         stem = self._cache.stem(self._folder, text, options)
         kept, log = stem.with_suffix(self._cache.ending), stem.with_suffix(".log")
         reads = self._how.cache and self._how.cache_mode != "overwrite" and not self.by_driver
-        if (reads or self.only_reads) and kept.is_file():
+        if self.only_reads and kept.is_file():
             return self._checked(kept, tools)
+        if reads and kept.is_file():
+            with suppress(NotCompiled):  # it is damaged, and is made again
+                return self._checked(kept, tools)
         if self.only_reads:
             why = log.read_text(errors="replace") if log.is_file() else "the cache lacks its kernel"
             raise NotCompiled(why.partition("\n")[0], why)
@@ -97,7 +104,8 @@ class Supply:
             code = build() if self.by_driver else self._compiled(text, options, tools)
         except NotCompiled as failure:
             if self._how.cache:
-                kept.unlink(missing_ok=True)
+                with suppress(OSError):
+                    kept.unlink()
                 self._cache.keep(stem, text, options, log=f"{failure}\n{failure.log}".encode())
             raise
         if self._how.cache:

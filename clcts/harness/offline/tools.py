@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from clcts.harness.cl.outcomes import NotCompiled
+from clcts.system import kill_tree
 
 _BEAT_SECONDS = 0.2
 _LOG_BYTES = 2**16
@@ -43,7 +44,7 @@ class Tools:
             while not _has_ended(child):
                 self.beat()
                 if 0 < self.seconds < time.monotonic() - start:
-                    child.kill()
+                    kill_tree(child.pid)  # a compiler is often a script around another
                     child.wait()
                     raise NotCompiled(f"the {role} took over {self.seconds:g} s", is_final=True)
             output.seek(0)

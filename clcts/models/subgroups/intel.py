@@ -194,17 +194,8 @@ def _add_image_blocks(suite: Suite, blocks: Sequence[Block]) -> None:
     kernels = KernelSet(
         _image_kernel, prelude=prelude, needs=["images", "subgroups"], block=blocks, verb=verbs
     )
-    places = ("corner", "inside", *(["beyond"] if blocks[0].scalar is UINT else []))
 
-    @suite.test(
-        name="test_image_block_{}",
-        each=verbs,
-        cases=axes(block=blocks, at=places),
-        needs=["images"],
-        family="images",
-        effort=20,
-    )
-    def test(t: Fixture, verb: str, block: Block, at: str) -> None:
+    def test(t: Fixture, verb: str, block: Block, at: str = "beyond") -> None:
         """An item's lanes are in successive rows. Beyond an edge, reads clamp and writes vanish."""
         size, rows = block.scalar.size, block.width + 5
         shape = Shape(MemType.IMAGE2D, _COLUMNS * size // 4 + 8, rows, pixel=UINT_BYTES)
@@ -221,6 +212,11 @@ def _add_image_blocks(suite: Suite, blocks: Sequence[Block]) -> None:
             _launch_on_image(t, kernel, image, t.buffer(holding=data), (x, y))
             model[ys[is_inside], xs[is_inside]] = data[is_inside]
             t.expect_contents(image, model, f"the image after {block.function(verb)}")
+
+    register = partial(suite.test, each=verbs, needs=["images"], family="images", effort=20)
+    register(name="test_image_block_{}", cases=axes(block=blocks, at=("corner", "inside")))(test)
+    if suite.name == BASE:  # a driver that misses the edge writes over its heap
+        register(name="test_image_edge_{}", cases=axes(block=blocks), throwaway=True)(test)
 
 
 def add_blocks(

@@ -53,7 +53,7 @@ static int has_language(int major, int minor) {
 static cl_version revision_of(const char *extension) {
     cl_name_version *one = (void *)ask(CL_DEVICE_EXTENSIONS_WITH_VERSION);
     while (*one->name && strcmp(one->name, extension)) one++;
-    return *one->name ? one->version : -1;
+    return *one->name ? one->version : 0;
 }
 
 /* helper: second_device */

@@ -1,4 +1,5 @@
-"""The extensions whose features some test uses. A check of a name or a macro does not count."""
+"""The extensions whose features some test uses. A check of a name or a macro does not count.
+Every run uses cl_khr_icd."""
 
 from collections.abc import Iterable
 

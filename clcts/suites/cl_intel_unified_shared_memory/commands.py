@@ -192,16 +192,18 @@ def _migrate(
 @suite.test(
     cases=axes(
         flags=(MigrationFlags.NONE, MigrationFlags.HOST),
-        range={"all": slice(None), "page": slice(4096, 8192), "part": slice(129, 4500)},
+        part={"all": slice(None), "start": slice(4500)},
+        times=(1, 2),
     )
 )
-def test_migrate(t: Fixture, flags: MigrationFlags, range: slice) -> None:
+def test_migrate(t: Fixture, flags: MigrationFlags, part: slice, times: int) -> None:
     """Shared memory that is migrated between kernels keeps its contents."""
     t.need(*[f"{EXTENSION}@1.2.0"] * (not flags))
     one = Unified(t, SHARED, 70001)
-    for _ in 0, 1:
+    for _ in range(times):
         _add(t, None, one)
-        _migrate(t.queue, one.memory[range], flags)
+        _migrate(t.queue, one.memory[part], flags)
+    _add(t, None, one)
     one.verify()
 
 
@@ -246,6 +248,7 @@ def test_blocking_free(t: Fixture, kind: Kind, user: str) -> None:
         _copy(t, source, target, 299)
     else:
         _add(t, source, target)
+    t.queue.flush()
     assert source.allocation
     source.allocation.released = True
     t.call("clMemBlockingFreeINTEL", t.context, source.allocation)

@@ -6,7 +6,7 @@ EXTENSION = "cl_khr_command_buffer"
 
 suite = Suite(
     EXTENSION,
-    needs=["opencl_1_2", EXTENSION],
+    needs=["opencl_1_2", f"{EXTENSION}@0.9.0"],
     binary=f"extensions/{EXTENSION}/test_{EXTENSION}",
     title=EXTENSION,
     quick=12,

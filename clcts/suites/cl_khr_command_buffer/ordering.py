@@ -168,8 +168,7 @@ def test_callback(t: Fixture, on: str, queue: bool) -> None:
     t.expect_not_called(callback, "the callback")
     gate.set()
     t.expect_called(callback, subject, Execution.COMPLETE)
-    if subject is gate:
-        event.wait()
+    event.wait()
     script.world.verify()
 
 
@@ -181,8 +180,8 @@ def test_explicit_flush(t: Fixture, queue: bool) -> None:
         event = script.run()
         script.queue.flush()
         t.expect_reaches(event, Execution.COMPLETE)
-        script.world.verify()
         script.queue.finish()
+        script.world.verify()
 
 
 @suite.test(Tag.KHRONOS)

@@ -28,9 +28,9 @@ def _expect(t: Fixture, mark: Mark, query: Info, answer: Answer) -> None:
 
 @suite.test(Tag.KHRONOS)
 def test_mutable_command_info_device_query(t: Fixture) -> None:
-    """A device with the extension can update something."""
+    """A launch may be recorded with every field that the device says it can update."""
     t.expect_any_form(t.device_id, Info.DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR)
-    t.expect_answers(offered(t), "CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR has no field")
+    ready(t, offered(t))
 
 
 @suite.test(Tag.KHRONOS, each=_QUERIES, cases=DIMENSIONS)

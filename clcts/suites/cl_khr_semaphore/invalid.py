@@ -21,7 +21,7 @@ from clcts.harness import (
 )
 from clcts.harness.support import sections
 
-from . import suite
+from . import EXTENSION, suite
 from .signals import CREATE, OF_TYPE, SIGNAL, WAIT, enqueue, for_devices, properties, semaphore
 
 SECTION = sections.SEMAPHORES
@@ -46,7 +46,7 @@ def _exporting(*kinds: int) -> list[int]:
 
 
 def _on_two_devices(count: int, t: Fixture, valid: Arguments) -> Arguments:
-    context = t.two_devices()
+    (context := t.two_devices()).info.need([EXTENSION])
     more = for_devices(*context.devices[:count]) if count else []
     return {"context": context, "sema_props": properties(*OF_TYPE, *more)}
 
@@ -155,6 +155,7 @@ def _undo(call: str, t: Fixture, valid: Arguments) -> None:
 
 def _other_device(call: str, t: Fixture, valid: Arguments) -> Arguments:
     t.context = t.two_devices()
+    t.need(EXTENSION)
     return _valid(call, t) | {"command_queue": t.context.queues[1]}
 
 

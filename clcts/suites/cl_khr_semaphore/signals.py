@@ -19,7 +19,7 @@ from clcts.harness import (
     keep_busy,
 )
 
-from . import suite
+from . import EXTENSION, suite
 
 BINARY = 1
 OF_TYPE = Info.SEMAPHORE_TYPE_KHR, BINARY
@@ -65,11 +65,12 @@ def _hand_over(
     payload: int | None = None,
 ) -> None:
     """A turn, which is held back, signals the `held`. The second turn follows the `waits`.
-    The call that waits may block, so another thread sets the user event."""
+    Either call may block, so another thread sets the user event."""
     first, second, gate = queues[0], queues[-1], t.context.user_event()
     before = [gate if by == "user_event" else keep_busy(t, first, [gate])]
-    signalled = enqueue(SIGNAL, first, held, [turn := relay.turn(first, before)], payload)
+    turn = relay.turn(first, before)
     gate.set_later()
+    signalled = enqueue(SIGNAL, first, held, [turn], payload)
     waited = [enqueue(WAIT, second, some, payload=payload) for some in waits]
     last = relay.turn(second, waited)
     last.wait()
@@ -117,17 +118,19 @@ def test_semaphores_reuse(t: Fixture, queue: bool) -> None:
     effort=10,
 )
 def test_any_order(t: Fixture, count: int) -> None:
-    """On out-of-order queues, a signal that is held back does not hold one that follows it."""
-    (slow, quick), queues, relay = (semaphore(t), semaphore(t)), _queues(t, count, True), Relay(t)
-    gate = t.context.user_event()
-    enqueue(SIGNAL, queues[0], [slow], [late := relay.turn(queues[0], [gate])])
-    enqueue(SIGNAL, queues[0], [quick], [early := Relay(t).turn(queues[0])])
+    """On out-of-order queues, each of two waits follows its own signal."""
+    (slow, quick), queues = (semaphore(t), semaphore(t)), _queues(t, count, True)
+    relays, gate = (Relay(t), Relay(t)), t.context.user_event()
+    turns = relays[0].turn(queues[0], [gate]), relays[1].turn(queues[0])
     gate.set_later()
-    enqueue(WAIT, queues[-1], [quick]).wait()
-    t.expect_complete(early)
-    relay.turn(queues[-1], [enqueue(WAIT, queues[-1], [slow])]).wait()
-    t.expect_complete(late)
-    relay.verify(queues[-1])
+    for one, turn in zip((slow, quick), turns, strict=True):
+        enqueue(SIGNAL, queues[0], [one], [turn])
+    for one, relay in (quick, relays[1]), (slow, relays[0]):
+        relay.turn(queues[-1], [enqueue(WAIT, queues[-1], [one])])
+    for queue in queues[::-1]:
+        queue.finish()
+    for relay in relays:
+        relay.verify(queues[-1])
 
 
 LISTS = axes(count=(2, 9), member=("first", "last"))
@@ -154,13 +157,20 @@ def test_semaphores_multi_wait(t: Fixture, count: int, member: str) -> None:
 
 @suite.test(Tag.KHRONOS, cases=axes(payload=(0, 1, 77)), effort=10)
 def test_semaphores_payload(t: Fixture, payload: int) -> None:
-    """A binary semaphore ignores a list of payloads. Its own is 1 just while it is signalled."""
+    """A binary semaphore ignores a list of payloads."""
+    one = semaphore(t)
+    _hand_over(t, Relay(t), _queues(t, 2), [one], [[one]], payload=payload)
+    t.expect_info(one, Info.SEMAPHORE_PAYLOAD_KHR, 0)
+
+
+@suite.test()
+def test_payload_follows_state(t: Fixture) -> None:
+    """The payload is 1 just while the semaphore is signalled."""
     one, query = semaphore(t), Info.SEMAPHORE_PAYLOAD_KHR
     for call, state in (SIGNAL, 1), (WAIT, 0):
         t.expect_info(one, query, 1 - state)
-        enqueue(call, t.queue, [one], payload=payload).wait()
+        enqueue(call, t.queue, [one]).wait()
         t.expect_info(one, query, state)
-    _hand_over(t, Relay(t), _queues(t, 2), [one], [[one]], payload=payload)
 
 
 @suite.test(cases=axes(call={"signal": SIGNAL, "wait": WAIT}))
@@ -197,6 +207,7 @@ def test_queries(t: Fixture, how: str) -> None:
     """A semaphore tells how it was made, and its count follows a retain."""
     if how == "multi_device_context":
         t.context = t.two_devices()
+        t.need(EXTENSION)
     device = t.context.devices[-1]
     one = semaphore(t, *(more := [] if how == "no_device_list" else for_devices(device)))
     t.expect_info(one, Info.SEMAPHORE_CONTEXT_KHR, t.context)
