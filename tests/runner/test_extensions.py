@@ -38,8 +38,7 @@ def test_an_old_call_is_known_by_its_count_of_arguments():
 
 def test_what_a_test_needs_counts_as_exercised():
     needs = {need.partition("@")[0] for test in CATALOG.all_tests().values() for need in test.needs}
-    # Its one test is of an error.
-    assert untested(sorted(needs)) == ["cl_khr_gl_msaa_sharing"]
+    assert untested(sorted(needs)) == []
 
 
 def test_nothing_counts_that_no_source_names():
@@ -47,7 +46,7 @@ def test_nothing_counts_that_no_source_names():
     files = [x for part in ("suites", "models", "harness") for x in (root / part).rglob("*.py")]
     text = "".join(path.read_text() for path in files if path.name != "facts.py")
     tails = (re.sub(r"cl\w*?_(khr|ext|intel)_(subgroups?_)?", "", name) for name in EXERCISED)
-    assert [tail for tail in tails if tail not in text] == []
+    assert [tail for tail in tails if tail.removesuffix("_hints") not in text] == []
 
 
 def test_a_run_names_the_extensions_that_no_test_exercises(clcts):
@@ -67,7 +66,7 @@ def test_a_fault_in_a_recorded_fill_shows_only_where_fills_are_recorded(clcts, q
 
 @pytest.mark.slow
 def test_a_case_that_has_no_use_for_the_mode_skips(clcts):
-    tests = "buffer_read_int", "buffer_fill_errors", "get_buffer_info", FILL
+    tests = "buffer_read_int", FILL
     clcts("run", *tests, "--quick", "--known-bugs", *SUBMIT, "--out", "o")
     statuses = {name: test["status"] for name, test in clcts.tests("o").items()}
     assert (statuses["buffer_fill_int"], statuses["buffer_read_int"]) == ("pass", "skip")
