@@ -25,9 +25,13 @@ KERNEL_LANGUAGE = (
 )
 # These have samples of their own.
 SAMPLED = (*NUMERIC, "images*")
-# One hangs. The rest take long to build, and share their code with tests that run.
+# The first four hang. The rest take long to build, and share their code with tests that run.
 SLOW_ON_INTEL = (
     "block_sub_groups",
+    "enqueue_sub_group_count",
+    "enqueue_max_sub_group_size",
+    "enqueue_as_specified",
+    "spirv_new/test_std_[a-r]*",
     "generated/*/kernel=[123]",
     "c11_atomics/*_fetch_[osx]*",
     "c11_atomics/*_fetch_max",
@@ -43,6 +47,9 @@ INTEL_SKIPS = (
     r"|lacks cl_\w+_(command_queue|msaa_sharing|memory_objects|priority_hints|pci_bus_info)"
     r"|lacks cl_khr_(subgroups|\w*async_\w+|work_group_uniform_arithmetic|device_enqueue_local_arg)"
     "|no independent forward progress|a known bug or --avoid leaves out"
+    r"|lacks cl_khr_(semaphore|expect_assume|spirv_no_integer)|lacks cl_ext_(cxx|buffer_device)"
+    r"|does not list SPIR-V 1\.[56]|is older than 0\.9\.5|no other device|a launch has a handle"
+    "|command buffers (take every|require nothing)|supports every flag|can record such a kernel"
 )
 
 

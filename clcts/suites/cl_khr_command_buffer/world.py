@@ -32,8 +32,8 @@ from clcts.harness.support import BufferFlags, CommandBuffer
 SIZE = 4096
 SHAPES = {"2d": Shape(MemType.IMAGE2D, 13, 7), "3d": Shape(MemType.IMAGE3D, 7, 5, 3)}
 PATTERNS = (1, 2, 4, 8, 16, 32, 64, 128)
-# Rounds of a loop that take a work-item about a millisecond.
-SLOW = 2**19
+# Rounds of a loop that take a work-item some milliseconds.
+SLOW = 2**21
 
 # The host gives only even numbers of rounds, but the compiler cannot know that.
 TURN = Source("""
@@ -221,8 +221,10 @@ def launch(
 ) -> Planned:
     """No two commute if they have the same `names`, as all change the middle of the target."""
     (a, b), t, key = names or w.two("buffer"), w.t, w.t.rng.getrandbits(32)
-    half = 4 if slow else SIZE // 2
-    span = slice(SIZE // 2 - t.rng.randint(2, half), SIZE // 2 + t.rng.randint(2, half))
+    middle = SIZE // 2
+    span = slice(middle - t.rng.randint(1, middle), middle + t.rng.randint(1, middle))
+    if slow:  # one work-item, so that a device has units left to run what should wait
+        span = slice(middle, middle + 1)
     kernel = kernel or t.fresh_kernel(TURN, "turn")
     given: list[Argument] = [w[b], w[a], key, SLOW * slow]
     kernel.set_arguments(given)
