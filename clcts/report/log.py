@@ -152,6 +152,9 @@ class Log:
             self._release_held()
             self.test(tests[-1])
         self._tell_findings(run, tests)
+        if run.device and run.device.untested and not self._as_upstream:
+            names = ", ".join(run.device.untested)
+            self._write(_calm(f"Extensions that no test of clcts exercises: {names}."), "dim")
         for tag in dict.fromkeys(sorted((test.tag for test in tests), key=_tag_order)):
             mine = Counter(category(test) for test in tests if test.tag == tag)
             parts = [f"{mine[name]} {name}" for name in _CATEGORIES if mine[name]]
@@ -160,9 +163,6 @@ class Log:
         if run.request.left_out and not self._as_upstream:
             left_out = run.request.left_out
             self._write(f"{left_out} validation tests were left out; --strict runs them.", "dim")
-        if run.device and run.device.untested and not self._as_upstream:
-            names = ", ".join(run.device.untested)
-            self._write(_calm(f"Extensions that no test of clcts exercises: {names}."), "dim")
         if run.request.quick:
             self._write("This was a quick run; without --quick every case runs.", "dim")
         unmet = run.device.unmet if run.device else []

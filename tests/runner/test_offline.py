@@ -256,7 +256,7 @@ def test_a_failure_reruns_and_reproduces_in_its_mode(team, quirks, clang, case, 
         (["--compilation-cache-mode", "overwrite"], 2, "needs an offline --compilation-mode"),
         ([*SPIRV, "--compilation-program", "'cc"], 2, "No closing quotation"),
         ([*BINARY, "--compilation-program", "no-such-cc"], 3, "there is no program no-such-cc"),
-        ([*BINARY, "--compilation-cache-path", "mine.py"], 3, "mine.py: File exists"),
+        ([*BINARY, "--compilation-cache-path", "mine.py"], 3, "mine.py: Not a directory"),
     ],
 )
 def test_options_that_cannot_work(team, words, code, said):

@@ -49,7 +49,7 @@ class Builds:
             except (Failure, NotCompiled) as failure:
                 built = _Built(owner, failure)
         self._built[source] = built  # the latest used is last
-        if not isinstance(built.program, Program):
+        if isinstance(built.program, BaseException):
             raise built.program.with_traceback(None)
         return built.program
 
