@@ -50,10 +50,18 @@ def scalar_of(element: Element) -> str:
     return element.c_name.rstrip("0123456789")
 
 
-def frame(head: str, needs: Sequence[str], tail: str = "") -> Frame:
-    """Its members are picked by `%part`. Those for another version are in another program."""
+def frame(head: str, needs: Sequence[str], tail: str = "", *, has_barriers: bool = False) -> Frame:
+    """Its members are picked by `%part`. Those for another version are in another program.
+
+    They come one after another, as a compiler may limit how deep branches nest. But with barriers
+    each leaves the row, as a compiler may copy all that follows a barrier in a branch.
+    """
     version = "".join(f"; {need}\n" for need in needs if need.startswith("spirv_"))
-    return Frame(version + head, _BRANCH, f"OpBranch %last\n%last:\n{tail}\n}}")
+    return Frame(
+        version + head,
+        _BRANCH if has_barriers else _BRANCH.replace("%last", "%past"),
+        f"OpBranch %last\n%last:\n{tail}\n}}",
+    )
 
 
 @contextmanager

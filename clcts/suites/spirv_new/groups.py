@@ -251,7 +251,10 @@ class Family:
         self._needs = "collectives" if scope == WORK else "subgroups", *needs
         head = _HEAD.replace("PLACES", _REPORT if scope == SUB else "")
         self._frame = frame(
-            head.replace("ACTIVE", _IS_ACTIVE if diverge else "%true"), needs, _TAIL
+            head.replace("ACTIVE", _IS_ACTIVE if diverge else "%true"),
+            needs,
+            _TAIL,
+            has_barriers=True,
         )
         elements = [x for x in (*ALL_SCALARS, *_VECTORS) if any(x in row.types for row in rows)]
         self._modules = Modules(self._member, apart=["element"], most=1, element=elements, row=rows)
