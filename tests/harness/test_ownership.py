@@ -43,7 +43,8 @@ def test_no_reference_outlives_a_run(clcts, quirks):
         "pipe_full",
     )
     words = ("run", *chosen, "--exclude", "*wrapping*", "--exclude", "*_on_error_*")
-    words += ("--exclude", "*multi_device", "--known-bugs")
+    # The layer does not see what an extension's call makes.
+    words += ("--exclude", "*multi_device", "--exclude", "cl_*", "--known-bugs")
     output = clcts(*words, "--in-process", "--elements", 64, **quirks("count_references"))
     taken, held = re.findall(r"references: (\d+) taken, (-?\d+) held", output)[-1]
     assert int(taken) > 1000

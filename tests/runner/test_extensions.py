@@ -66,12 +66,13 @@ def test_a_fault_in_a_recorded_fill_shows_only_where_fills_are_recorded(clcts, q
 
 @pytest.mark.slow
 def test_a_case_that_has_no_use_for_the_mode_skips(clcts):
-    tests = "buffer_read_int", FILL
+    tests = "get_platform_info", FILL
     clcts("run", *tests, "--quick", "--known-bugs", *SUBMIT, "--out", "o")
     statuses = {name: test["status"] for name, test in clcts.tests("o").items()}
-    assert (statuses["buffer_fill_int"], statuses["buffer_read_int"]) == ("pass", "skip")
+    assert (statuses["buffer_fill_int"], statuses["get_platform_info"]) == ("pass", "skip")
     assert (
-        "no command that a command buffer can hold" in clcts.tests("o")["buffer_read_int"]["reason"]
+        "no command that a command buffer can hold"
+        in clcts.tests("o")["get_platform_info"]["reason"]
     )
     clcts("baseline", "o", "--out", "b.csv")
     assert "; mode command-buffer; " in clcts.read("b.csv").splitlines()[0]

@@ -196,7 +196,7 @@ def test_one_element_is_enough(clcts):
     ("supply", "selectors", "count"),
     [
         ("subgroups", ["pipe_subgroup*"], 14),
-        ("immutable", ["*immutable*", "negative_enqueue_map_image", "negative_imagearray*"], 25),
+        ("immutable", ["*immutable*", "negative_enqueue_map_image", "negative_imagearray*"], 32),
         ("async_copies", ["async_copy_*al[23]d", "*copy_fence*aliased_local/scalar=int"], 6),
     ],
 )
