@@ -49,6 +49,7 @@ INTEL_SKIPS = (
     "|no independent forward progress|a known bug or --avoid leaves out"
     r"|lacks cl_khr_(semaphore|expect_assume|spirv_no_integer)|lacks cl_ext_(cxx|buffer_device)"
     r"|does not list SPIR-V 1\.[56]|is older than 0\.9\.5|no other device|a launch has a handle"
+    "|lacks cl_khr_mipmap_image|lacks cl_ext_image_(raw10|requirements)"
     "|command buffers (take every|require nothing)|supports every flag|can record such a kernel"
 )
 
@@ -119,8 +120,9 @@ def test_a_known_bug_fails_unless_expected(bare, intel):
 
 @pytest.mark.slow
 def test_pocl_has_its_known_bugs_and_no_others(bare, known_pocl):
-    # These wait for the whole of --timeout.
+    # These wait for the whole of --timeout. The first may, as it touches gigabytes of new memory.
     slow = (
+        "min_max_mem_alloc_size",
         "*failed_event_errors",
         "callback_*error*",
         "callback_status/on=user_event/status=running",
