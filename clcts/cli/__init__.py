@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 
 import click
 
@@ -14,6 +15,7 @@ from .inspect import devices, list_tests
 from .repro import repro
 from .results import baseline, diff, merge, report
 from .run import resume, run
+from .serve import serve
 from .shims import shims
 
 
@@ -27,10 +29,24 @@ def cli() -> None:
     """
 
 
-for _command in (list_tests, devices, run, resume, diff, merge, report, baseline, repro, shims):
+for _command in (
+    list_tests,
+    devices,
+    run,
+    resume,
+    diff,
+    merge,
+    report,
+    baseline,
+    repro,
+    shims,
+    serve,
+):
     cli.add_command(_command)
 
 
 def main() -> None:
     codes = bisecting.CODES if "--bisect" in sys.argv else {}
-    guarded(lambda: cli.main(prog_name="clcts", standalone_mode=False), codes=codes)
+    # On Windows, click would take a selector's glob for one of files.
+    main = partial(cli.main, prog_name="clcts", standalone_mode=False, windows_expand_args=False)
+    guarded(main, codes=codes)

@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-import os
 from typing import TYPE_CHECKING
-
-from clcts.errors import JobProblem
 
 if TYPE_CHECKING:
     from clcts.records import Run
@@ -13,13 +10,6 @@ if TYPE_CHECKING:
 UNTESTED, ABORT = 125, 128
 # In place of the usual codes for bad usage, and for a job that could not be done.
 CODES = {2: ABORT, 3: UNTESTED}
-
-
-def need_libraries(*libraries: str | None) -> None:
-    """One that is not there was not built."""
-    for path in libraries:
-        if path and os.sep in path and not os.path.isfile(path):
-            raise JobProblem(f"'{path}' is not a file, so this commit cannot be tested")
 
 
 def code_of(run: Run, code: int) -> int:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
-import threading
+from typing import Any
 
 import click
 
+from clcts.errors import JobProblem
+
 from . import options
+from .run import new_request
 
 FORMAT_VERSION = 1  # of what --json prints
 
@@ -53,29 +56,26 @@ def list_tests(
 @click.command()
 @options.icd
 @options.loader
+@options.target
 @options.timeout
 @options.as_json
-def devices(icd: str | None, loader: str | None, timeout: float, as_json: bool) -> int:
+def devices(as_json: bool, **given: Any) -> int:
     """Show each device, and why any driver did not load."""
     from clcts.harness.cl.device import FEATURES
     from clcts.records import encode
-    from clcts.runner.devices.discovery import discover
-    from clcts.runner.devices.drivers import checked_library, loader_variables, with_variables
+    from clcts.report.console import warn
+    from clcts.runner.devices.discovery import Inventory, inventory
+    from clcts.runner.target.link import ask_once
+    from clcts.runner.target.protocol import List
 
-    found = discover(
-        checked_library("--icd", icd),
-        checked_library("--loader", loader),
-        with_variables(loader_variables()),
-        timeout,
-        threading.Event(),
-    )
-    found.keep_only(None)
+    request = new_request([], 0, **given)
+    found = ask_once(List, request, Inventory, warn) if request.target else inventory(request)
     if as_json:
         listed = [{"spec": d.spec, "library": d.library, **encode(d.info)} for d in found.devices]
-        document = {"devices": listed, "problems": found.problem_lines()}
+        document = {"devices": listed, "problems": found.problems}
         print(json.dumps({"format_version": FORMAT_VERSION, **document}, indent=1))
     if not found.devices:
-        raise found.refusal("")
+        raise JobProblem(found.refusal)
     if as_json:
         return 0
     for device in found.devices:
@@ -85,6 +85,6 @@ def devices(icd: str | None, loader: str | None, timeout: float, as_json: bool) 
         print(f"  library   {record.library}{' (pip)' if device.driver.from_pip else ''}")
         print(f"  version   {record.version}, {record.c_version}")
         print(f"  features  {' '.join(name for name in FEATURES if device.info.has(name))}")
-    for line in found.problem_lines():
+    for line in found.problems:
         print(line)
     return 0

@@ -21,7 +21,7 @@ MAX_ELEMENTS = 2**31 - 1
 MAX_SHARDS = 1000
 _SECTIONS = {
     "What to run": "quick tag strict exclude test-list skips large exhaustive shard",
-    "The device": "device icd loader require cluster",
+    "The device": "device icd loader require target cluster",
     "The data": "seed elements repeat steps avoid",
     "How kernels and commands reach the driver": "submit compilation-mode compilation-program"
     " compilation-cache-path compilation-cache-mode spirv-validator disable-spirv-validation",
@@ -195,6 +195,13 @@ loader = click.option(
     help="Take the cl* functions from the system's loader, or from this library, which may be a"
     " driver itself. [default: pyopencl's loader]",
 )
+target = click.option(
+    "--target",
+    metavar="COMMAND",
+    callback=_not_blank,
+    help="The device is behind this command, such as 'ssh board' or 'adb shell', with clcts on the"
+    " path there.",
+)
 timeout = click.option(
     "--timeout",
     metavar="S",
@@ -234,6 +241,7 @@ _one_case = (
     ),
     icd,
     loader,
+    target,
     click.option(
         "--seed",
         metavar="N|random",

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-import shlex
 from pathlib import Path
 from typing import Any
 
 import click
 
+from clcts import system
 from clcts.errors import JobProblem, UsageProblem
 
 from . import options
@@ -42,18 +42,19 @@ def _of_case(case: str, out: Path, given: dict[str, Any]) -> int:
     from clcts.runner.files import write_whole
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.sweeps import divide_sweeps
-    from clcts.runner.reproduce import plan_of, reproduce
+    from clcts.runner.reproduce import plan_of, reproduce_anywhere
 
     catalog = Catalog()
     request = new_request(plan_of(catalog, case), jobs=1, files=catalog.files, **given)
     check_constructs("--avoid", request.avoid, catalog)
     divide_sweeps(catalog, request)
-    made = reproduce(catalog, request, warn)
+    made = reproduce_anywhere(catalog, request, warn)
     write_whole(out, made.program)
     result = made.subject.case
     outcome = f"ends here in {result.status.value}: {result.message}"
     print(f"Wrote {out}. The case {'passes here.' if result.status is Status.PASS else outcome}")
-    print(f"To run it here: {made.command.replace('FILE', shlex.quote(str(out)), 1)}")
+    where, name = ("on the target", out.name) if request.target else ("here", str(out))
+    print(f"To run it {where}: {made.command.replace('FILE', system.command_line([name]), 1)}")
     return 0
 
 
@@ -71,14 +72,17 @@ def _of_run(folder: Path, out: Path, given: dict[str, Any]) -> int:
     from clcts.runner.store.folder import load_run
 
     source = click.get_current_context().get_parameter_source
-    for name in given.keys() - {"device", "icd", "loader"}:
+    for name in given.keys() - {"device", "icd", "loader", "target"}:
         if source(name) is click.core.ParameterSource.COMMANDLINE:
             raise UsageProblem(f"--{name} is for one case; a run's cases go as they did then")
-    run, here = load_run(folder), new_request([], **given)
+    run = load_run(folder)
+    given["target"] = given["target"] or run.request.target
+    here = new_request([], **given)
     then = replace(
         run.request, jobs=1, cluster=None, shard=None, in_process=False, fail_on_output=None
     )
     then.device = run.device.spec if run.device else then.device
+    then.target = here.target
     if here.device or here.icd or here.loader:
         then.device, then.icd, then.loader = here.device, here.icd, here.loader
         then.environment = here.environment

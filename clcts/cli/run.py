@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import itertools
-import os
 import random
-import shlex
-import shutil
 import sys
 import zlib
 from datetime import datetime, timezone
@@ -25,41 +22,36 @@ if TYPE_CHECKING:
 
 
 def new_request(
-    plan: list[Planned],
-    seed: int | None,
-    icd: str | None = None,
-    loader: str | None = None,
-    avoid: list[str] | None = None,
-    **given: Any,
+    plan: list[Planned], seed: int | None, avoid: list[str] | None = None, **given: Any
 ) -> Request:
     """A seed of None is drawn at random."""
     from clcts.records import Request
-    from clcts.runner.devices.drivers import checked_library, loader_variables
+    from clcts.runner.devices.drivers import choosing, loader_variables
+    from clcts.runner.local import with_local_paths
+    from clcts.runner.offline import with_tool_paths
 
     if given.get("quick") and given.get("exhaustive"):
         raise UsageProblem("--quick and --exhaustive cannot be used together")
-    given = _with_compilation(given)
     context = click.get_current_context(silent=True)
     source = context.get_parameter_source("timeout") if context else None
-    return Request(
+    request = Request(
         plan,
         __version__,
         arguments=sys.argv[1:],
         seed=random.getrandbits(32) if seed is None else seed,
         reseed=seed is None,
-        icd=icd if given.get("cluster") else checked_library("--icd", icd),
-        loader=loader if given.get("cluster") else checked_library("--loader", loader),
-        environment=loader_variables(),
+        environment=choosing(loader_variables()) if given.get("target") else loader_variables(),
         timeout_is_given=source is click.core.ParameterSource.COMMANDLINE,
         avoid=avoid or [],
-        **given,
+        **_with_compilation(given),
     )
+    if request.target:
+        return request
+    return with_tool_paths(request) if request.cluster else with_local_paths(request)
 
 
 def _with_compilation(given: dict[str, Any]) -> dict[str, Any]:
-    """With paths that hold in any folder, and without the modes that were not named."""
-    from clcts.harness.offline.tools import words_of
-
+    """Without the modes that were not named, or what the mode has no use for."""
     given = {k: x for k, x in given.items() if x is not None or not k.endswith("_mode")}
     mode = given.get("compilation_mode", options.COMPILATION_MODES[0])
     cache_mode = given.get("compilation_cache_mode", options.CACHE_MODES[0])
@@ -71,20 +63,9 @@ def _with_compilation(given: dict[str, Any]) -> dict[str, Any]:
         "" if cache_mode == options.CACHE_MODES[0] else "."
     )
     is_used = cache and (mode != "online" or cache_mode == "dump-cl-files")
-    given["compilation_cache_path"] = os.path.abspath(cache) if is_used else None
-    for name in "compilation_program", "spirv_validator":
-        try:
-            words = words_of(given.get(name) or "")
-        except ValueError as error:
-            raise UsageProblem(f"--{name.replace('_', '-')}: {error}") from None
-        is_file = [
-            os.path.isfile(x) and (n > 0 or os.sep in x or not shutil.which(x))
-            for n, x in enumerate(words)
-        ]
-        words = [
-            os.path.abspath(x) if whole else x for x, whole in zip(words, is_file, strict=True)
-        ]
-        given[name] = shlex.join(words) if words and mode != "online" else None
+    given["compilation_cache_path"] = cache if is_used else None
+    if mode == "online":
+        given["compilation_program"] = given["spirv_validator"] = None
     return given
 
 
@@ -180,6 +161,7 @@ def run(
     """
     from clcts.records import Expectations
     from clcts.report.console import Console
+    from clcts.runner.devices.drivers import need_libraries
     from clcts.runner.expectations.baseline import apply_baselines
     from clcts.runner.expectations.bug_files import read_bugs
     from clcts.runner.expectations.coverage import check_bugs, check_constructs, check_patterns
@@ -191,16 +173,19 @@ def run(
     from clcts.runner.store.folder import Folder
 
     console = Console(_verbosity(verbose, quiet))
-    if given["in_process"] and (given["isolate"] or given["cluster"] or (given["jobs"] or 1) > 1):
+    elsewhere = given["cluster"] or given["target"]
+    if given["cluster"] and given["target"]:
+        raise UsageProblem("--cluster and --target cannot be used together")
+    if given["in_process"] and (given["isolate"] or elsewhere or (given["jobs"] or 1) > 1):
         raise UsageProblem(
-            "--in-process cannot be used with --isolate, --cluster or several --jobs"
+            "--in-process cannot be used with --isolate, --cluster, --target or several --jobs"
         )
     if given["in_process"] and given["fail_on_output"]:
         raise UsageProblem(
             "--fail-on-output needs a worker, so it cannot be used with --in-process"
         )
-    if bisect:
-        bisecting.need_libraries(given["icd"], given["loader"])
+    if bisect and not given["target"]:
+        need_libraries(given["icd"], given["loader"])
     catalog = Catalog()
     named_here = catalog.take_files(selectors)
     lists = [read_test_list(path, catalog, given["device"]) for path in test_lists]
@@ -273,13 +258,19 @@ def run(
 @click.argument("folder", metavar="DIR", type=options.FILE)
 @options.max_time
 @options.cluster
+@options.target
 @options.verbosity
 def resume(
-    folder: Path, max_time: float | None, cluster: str | None, verbose: bool, quiet: bool
+    folder: Path,
+    max_time: float | None,
+    cluster: str | None,
+    target: str | None,
+    verbose: bool,
+    quiet: bool,
 ) -> int:
     """Finish an interrupted run, with the options that it had.
 
-    --max-time replaces its limit, and --cluster its scheduler's address.
+    --max-time replaces its limit, --cluster its scheduler's address, and --target its command.
     """
     from clcts.report.console import Console
     from clcts.runner.plan.catalog import Catalog
@@ -295,7 +286,9 @@ def resume(
     request = history.run.request
     if cluster and not request.cluster:
         raise UsageProblem("--cluster: the run was not begun on a cluster")
-    request.cluster = cluster or request.cluster
+    if target and not request.target:
+        raise UsageProblem("--target: the run was not begun on a target")
+    request.cluster, request.target = cluster or request.cluster, target or request.target
     request.max_time = request.max_time if max_time is None else max_time
     if (version := request.clcts_version) != __version__:
         raise UsageProblem(f"the run was begun by clcts {version}, and this is {__version__}")

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import shlex
-import sys
 from pathlib import Path
 
 import click
 
+from clcts import system
 from clcts.errors import JobProblem, UsageProblem
 
 from . import options
 
 MARK = "# Written by `clcts shims`."
 
-# Python's -c puts the current folder first on the path; a shim must not import from there.
-_START = (
-    "import sys; sys.path = list(filter(None, sys.path)); import clcts.cli.drop_in as d; d.main()"
-)
+_MARK_WITHIN = 2**18  # on Windows, after the code of an .exe
+_START = "import clcts.cli.drop_in as d; d.main()"
 
 
 @click.command()
@@ -30,15 +27,18 @@ def shims(folder: Path, force: bool) -> int:
 
     catalog = Catalog()
     suites = dict.fromkeys(t.suite for t in catalog.all_tests().values() if t.tag == "khronos")
-    paths = {s.name: folder / s.binary for s in map(catalog.suite, suites) if not s.unfinished}
+    paths = {
+        s.name: folder / (s.binary + system.PROGRAM_ENDING)
+        for s in map(catalog.suite, suites)
+        if not s.unfinished
+    }
     for path in paths.values():
         if path.is_file() and not force:
             with path.open("rb") as file:
-                if MARK.encode() not in file.read(100):
+                if MARK.encode() not in file.read(_MARK_WITHIN):
                     raise UsageProblem(f"{path} exists and is not a shim; --force replaces it")
     for suite, path in paths.items():
-        command = shlex.join([sys.executable, "-c", _START, suite])
-        write_whole(path, f'#!/bin/sh\n{MARK}\nexec {command} "$0" "$@"\n', mode=0o777)
+        write_whole(path, system.launcher(_START, suite, MARK), mode=0o777)
         print(path)
     if catalog.broken:
         raise JobProblem("\n".join(catalog.broken.values()))

@@ -108,6 +108,7 @@ class Request:
     spirv_validator: str | None = None
     disable_spirv_validation: bool = False
     submit: str = "queue"
+    target: str | None = None
 
     @property
     def modes(self) -> dict[str, str]:

@@ -106,7 +106,7 @@ class CaseResult:
     whose known bugs it matches. `also` has the texts of its further symptoms, from its clean-up
     or from --fail-on-output. `expected` says how it would have had to fail to be excused. It
     `avoided` some constructs, as --avoid would. It `is_unexamined` if it was to be run again, but
-    the time for that was spent.
+    the time for that was spent. `kernel_log` has the lines that a target logged while it ran.
 
     A worker's exit has the tests that the worker `served`, and the case that it came `after`. It
     `recurs` if that case alone has the same effect."""
@@ -133,6 +133,7 @@ class CaseResult:
     after: str = ""
     recurs: bool = False
     is_unexamined: bool = False
+    kernel_log: list[str] = field(default_factory=list)
 
     @property
     def symptoms(self) -> list[str]:

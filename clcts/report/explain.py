@@ -64,6 +64,8 @@ def case_line(test: TestResult, case: CaseResult) -> str:
 
 def case_notes(case: CaseResult) -> list[str]:
     notes = [*case.details]
+    if case.kernel_log:
+        notes += ["the kernel's log, while it ran:", *(f"  {line}" for line in case.kernel_log)]
     if case.served:
         earlier = len(case.served) - _NAMED
         more = f", after {earlier} other tests" if earlier > 0 else ""

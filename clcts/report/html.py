@@ -91,7 +91,7 @@ def render(runs: Sequence[tuple[str, Run]]) -> str:
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>clcts report</title>
-<style>{(_HERE / "report.css").read_text()}</style>
+<style>{(_HERE / "report.css").read_text("utf-8")}</style>
 <h1>clcts report</h1>
 <div class="cards">{"".join(cards)}</div>
 {_causes(runs[-1][1], list(tables[-1].values()))}
@@ -103,7 +103,7 @@ def render(runs: Sequence[tuple[str, Run]]) -> str:
 </div>
 <main>{"".join(rows)}</main>{_worst_errors([title for title, _ in runs], tables)}
 <footer>clcts is not a Khronos product, and this report grants no official conformance.</footer>
-<script>{(_HERE / "report.js").read_text()}</script>
+<script>{(_HERE / "report.js").read_text("utf-8")}</script>
 </html>
 """
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import shlex
-
+from clcts import system
 from clcts.records import (
     DEVICE_VARIABLES,
     EXIT_ID,
@@ -30,6 +29,7 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
     has_timeout = request.timeout_is_given or request.timeout != Request.timeout
     options = {
         "--cluster": request.cluster,
+        "--target": request.target,
         "--device": device and device.spec,
         "--icd": request.icd,
         "--loader": request.loader,
@@ -60,5 +60,5 @@ def rerun_command(request: Request, device: DeviceRecord | None, case: CaseResul
     names = before_exit(case) if case.id == EXIT_ID else [case.id]
     names = [request.files.get(suite_of(x), suite_of(x)) + x[len(suite_of(x)) :] for x in names]
     words += ["-j", "1", *names] if len(names) > 1 else names
-    prefix = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if k not in DEVICE_VARIABLES]
-    return clean(" ".join([*prefix, shlex.join(words)]), one_line=True)
+    variables = {k: v for k, v in variables.items() if k not in DEVICE_VARIABLES}
+    return clean(system.command_line(words, variables), one_line=True)

@@ -39,6 +39,6 @@ def issue(title: str, extent: str, subject: Subject, program: str, section: str)
         _block([case.message, *details[:_MOST_DETAILS]]),
         *([f"**Specification:** {_text(section)}"] if section else []),
         f"{_code(program)} makes the same calls, and exits 1 on the bug:",
-        _block([f"cc {program} {subject.link} && ./a.out", subject.command]),
+        _block([subject.command_elsewhere.replace("FILE", program, 1), subject.command]),
     ]
     return without_paths("\n\n".join(parts)) + "\n"

@@ -7,11 +7,9 @@ import textwrap
 from pathlib import Path
 
 WIDTH = 116
-# In an order in which each uses only those before it.
-_FILES = [
-    Path(__file__).with_name("helpers") / f"{name}.c"
-    for name in ("calls", "data", "printed", "kernels", "queries", "events", "programs", "shared")
-]
+_FOLDER = Path(__file__).with_name("helpers")
+# In an order in which each uses only those before it. That of the system comes before them.
+_FILES = "calls", "data", "printed", "kernels", "queries", "events", "programs", "shared"
 _MARKER = re.compile(r"^/\* helper: ([\w ]+) \*/\n", re.MULTILINE)
 _FUNCTION = re.compile(
     r"^(?:/\*[^*]*(?:\*[^/][^*]*)*\*/\n)?"  # its comment
@@ -21,9 +19,10 @@ _FUNCTION = re.compile(
 )
 
 
-def _used_by(main: str) -> str:
+def _used_by(main: str, system: str) -> str:
     """The preamble, and each helper that something after it names."""
-    preamble, *rest = _MARKER.split("\n".join(path.read_text(encoding="utf-8") for path in _FILES))
+    texts = ((_FOLDER / f"{name}.c").read_text("utf-8") for name in ("opening", system, *_FILES))
+    preamble, *rest = _MARKER.split("\n".join(texts))
     kept, used = [], main
     for names, text in reversed(list(zip(rest[::2], rest[1::2], strict=True))):
         if any(re.search(rf"\b{name}\b", used) for name in names.split()):
@@ -43,9 +42,9 @@ def _prototypes(functions: list[re.Match[str]]) -> str:
     return textwrap.fill(text, WIDTH + 24, subsequent_indent="    ") + "\n"
 
 
-def helpers(main: str) -> tuple[str, str]:
+def helpers(main: str, system: str) -> tuple[str, str]:
     """What must stand above `main`, and the functions that go below it."""
-    text = _used_by(main)
+    text = _used_by(main, system)
     functions = list(_FUNCTION.finditer(text))
     above = re.sub(r"\n+", "\n", _FUNCTION.sub("", text)).lstrip()
     named = [x for x in functions if re.search(rf"\b{x['name']}\b", above + main)]

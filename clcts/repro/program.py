@@ -21,7 +21,6 @@ from .tidy import Draft, tidied, to_the_point
 _MOST_DETAILS = 12
 # The lines that a file may begin with, and what shows that it needs each.
 _OPENING = {
-    "#define _GNU_SOURCE": "",
     "#define CL_TARGET_OPENCL_VERSION 300": "",
     "#define CL_USE_DEPRECATED_OPENCL_1_0_APIS": "clSetCommandQueueProperty",
     "#define CL_USE_DEPRECATED_OPENCL_1_1_APIS": (
@@ -31,19 +30,30 @@ _OPENING = {
     "#define CL_USE_DEPRECATED_OPENCL_1_2_APIS": r"cl(Create(CommandQueue|Sampler)|EnqueueTask)\(",
     "#define CL_USE_DEPRECATED_OPENCL_2_2_APIS": "clSetProgramReleaseCallback",
     "#include <CL/cl.h>": "",
-    "#include <dlfcn.h> /* before glibc 2.34, link with -ldl */": "dlsym",
-    "#include <malloc.h>": "mallopt",
     "#include <pthread.h> /* before glibc 2.34, link with -pthread */": "pthread_",
-    **{
-        f"#include <{name}.h>": ""
-        for name in ("stdio", "stdlib", "string", "sys/mman", "sys/wait", "unistd")
+    **{f"#include <{name}.h>": "" for name in ("stdio", "stdlib", "string", "unistd")},
+}
+# What each system has before those, and after them.
+_OPENINGS = {
+    "posix": {"#define _GNU_SOURCE": ""}
+    | _OPENING
+    | {
+        "#include <dlfcn.h> /* before glibc 2.34, link with -ldl */": "dlsym",
+        "#include <malloc.h>": "mallopt",
+        "#include <sys/mman.h>\n#include <sys/wait.h>": "",
     },
+    "windows": {"#define __USE_MINGW_ANSI_STDIO 1\n#define _WIN32_WINNT 0x600": ""}
+    | {"#define WIN32_LEAN_AND_MEAN\n#include <windows.h>": ""}
+    | _OPENING
+    | {"#include <signal.h>": ""},
 }
 
 
 @dataclass
 class Subject:
-    """The case, how it went, and where. `index` is the device's place in its driver."""
+    """The case, how it went, and where. `index` is the device's place in its driver. The program
+    is for that `system`, and `FILE` stands for it in the `command_elsewhere` that builds and runs
+    it."""
 
     case: CaseResult
     summary: str
@@ -54,8 +64,18 @@ class Subject:
     index: int
     timeout: float
     variables: dict[str, str]
-    link: str
+    command_elsewhere: str
     features: list[str]
+    system: str
+
+
+@dataclass
+class Reproduction:
+    """A C program and what it is of. `FILE` stands for the program in the `command`."""
+
+    program: str
+    subject: Subject
+    command: str
 
 
 def parts_of(recording: str) -> dict[str, list[str]]:
@@ -94,9 +114,11 @@ def assemble(subject: Subject, draft: Draft) -> str:
         "DEVICE_INDEX": str(subject.index),
         "TIMEOUT_SECONDS": str(math.ceil(subject.timeout)),
     }
-    above, below = helpers(main)
+    above, below = helpers(main, subject.system)
     includes = "".join(
-        f"{line}\n" for line, sign in _OPENING.items() if re.search(sign, above + main + below)
+        f"{line}\n"
+        for line, sign in _OPENINGS[subject.system].items()
+        if re.search(sign, above + main + below)
     )
     below = re.sub(rf"\b({'|'.join(settings)})\b", lambda name: settings[name[0]], below)
     return "\n".join([_header(subject), includes + above, main, below])
@@ -105,7 +127,7 @@ def assemble(subject: Subject, draft: Draft) -> str:
 def _main(subject: Subject, draft: Draft) -> str:
     variables = (map(literals.string, pair) for pair in subject.variables.items())
     body = [*(f"setenv({name}, {value}, 0);" for name, value in variables), "start(argv[1]);"]
-    if draft.poisons_heap:
+    if draft.poisons_heap and subject.system == "posix":
         body.insert(0, "mallopt(M_PERTURB, 0xa5); /* junk in new and freed memory */")
     body += requirements(draft.needs, "\n".join([*draft.top, *draft.body]), subject.features)
     body += draft.body
@@ -120,6 +142,7 @@ def _main(subject: Subject, draft: Draft) -> str:
 def without_paths(text: str) -> str:
     """Each absolute path becomes its last name, so that nothing tells of the user's machine."""
     text = re.sub(r"'/[^']*/([^'/]*)'", r"'\1'", text)
+    text = re.sub(r'(?:\b|(?<=-I))[A-Za-z]:[\\/]+(?:[^\\/:*?"<>|\n]+[\\/]+)*', "", text)
     return re.sub(r"(?:file://|(?<=-I)|(?<![\w./)\]*:]))/(?:[\w.@+~-]+/)+", "", text)
 
 
@@ -140,7 +163,7 @@ def _header(subject: Subject) -> str:
         *(f"  {line}" for line in case.details[: _MOST_DETAILS if len(case.details) > 4 else 1]),
         f"On {subject.device} ({subject.platform} {subject.driver_version}), by clcts"
         f" {__version__}: {subject.command}",
-        f"cc bug.c {subject.link} && ./a.out [part of a device's name]"
+        f"{subject.command_elsewhere.replace('FILE', 'bug.c', 1)} [part of a device's name]"
         "   Exits 1 if the driver is wrong, and 2 without a device that can run this.",
     ]
     return "/* " + "\n * ".join(literals.comment(without_paths(x)) for x in lines) + " */"

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
 
 from clcts.harness.cases.settings import BuildPolicy, Settings
 from clcts.harness.cases.suite import Test
-from clcts.records import Request, Status, Stop, to_ranges
+from clcts.records import Request, Status, Stop, from_ranges, to_ranges
 
 from .devices.discovery import Device
 from .devices.drivers import with_variables
@@ -35,6 +36,7 @@ class Attempts:
 
     `served` has the tests that it has run, and `has_exited` says that it was closed after the last
     of those. `costs` and `output` add up from batch to batch, until the caller clears them.
+    `on_case` is told of cases that are seen running, and of a batch's first before it starts.
     """
 
     def __init__(
@@ -67,12 +69,14 @@ class Attempts:
         self.checks_exits = True
         self.costs: Counter[str] = Counter()
         self.output = ""
+        self.on_case: Callable[[str, bool], None] = lambda case, is_about_to_start: None
         self._plain: Outcome | None = None
 
     def batch(self, test: Test, labels: list[str], settings: Settings) -> Batch:
         """`labels` are in the matrix's order."""
         where = self.device.index, self.catalog.location(test.suite), test.name
-        return Batch(*where, to_ranges(map(test.matrix.place, labels)), settings, self.policy)
+        places = to_ranges(map(test.matrix.place, labels))
+        return Batch(*where, places, settings, self.policy, reads_log=bool(self.request.target))
 
     def attempt(
         self,
@@ -154,7 +158,13 @@ class Attempts:
         return True
 
     def _send(self, test: Test, batch: Batch, close: bool) -> Outcome:
-        request, start = self.request, perf_counter()
+        request, start, places = self.request, perf_counter(), [*from_ranges(batch.cases)]
+
+        def tell(index: int, is_about_to_start: bool = False) -> None:
+            if index in range(len(places)):  # a driver may have written over it
+                self.on_case(test.id + test.matrix.label(places[index]), is_about_to_start)
+
+        tell(0, True)
         if is_own := test.throwaway and not request.in_process:
             worker = self.start()
         else:
@@ -164,7 +174,7 @@ class Attempts:
         try:
             worker.listing()
             self.costs.update({"starting": perf_counter() - start})
-            outcome = worker.run(batch)
+            outcome = worker.run(batch, tell)
             if (close or is_own) and self.checks_exits and not outcome.went_wrong:
                 closing = worker.close()
                 outcome.output += closing.output

@@ -8,7 +8,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +28,9 @@ _OURS = re.compile(rb'(\xef\xbb\xbf)?(\s*\{\s*"format_version"|# device: |\w+/[\
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\x1a]")
 
 
-def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
+def write_whole(path: Path, text: str | bytes, mode: int = 0o666) -> None:
     """Replaces the file in one step. A device or pipe, such as /dev/stdout, is written to."""
-    data = text.encode(errors="backslashreplace")
+    data = text.encode(errors="backslashreplace") if isinstance(text, str) else text
     target = Path(os.path.realpath(path))
     scratch = target.with_name(f".{target.name}.{os.getpid()}.part") if target.name else target
     try:
@@ -43,10 +43,9 @@ def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
             file.flush()
             os.fsync(file.fileno())
         scratch.replace(target)
-        folder = os.open(target.parent, os.O_RDONLY)
-        with suppress(OSError):  # some file systems cannot sync a folder
+        with suppress(OSError), ExitStack() as stack:  # not every system can sync a folder
+            stack.callback(os.close, folder := os.open(target.parent, os.O_RDONLY))
             os.fsync(folder)
-        os.close(folder)
     except OSError as error:
         with suppress(OSError):
             scratch.unlink()

@@ -24,9 +24,14 @@ from .devices.discovery import Device
 
 @dataclass(frozen=True)
 class Job:
+    """One that goes `singly` has a batch for each case. The `fatal` cases have taken the machine
+    down, and are only to be judged."""
+
     planned: Planned
     round: int = 0
     part: int = 0
+    singly: bool = False
+    fatal: list[CaseResult] = field(default_factory=list)
 
     @property
     def key(self) -> str:
@@ -56,6 +61,7 @@ class Running:
     result: TestResult
     settings: Settings
     bugs: dict[str, list[Bug]]
+    singly: bool = False
     label: str = ""
     failures: int = 0
     lost_queues: int = 0

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from clcts import system
 from clcts.errors import JobProblem
 from clcts.harness import DeviceInfo
 from clcts.harness.fixture import COPIES
-from clcts.records import Request
+from clcts.records import Request, suite_of
 
 from .attempts import Attempts
 from .devices.discovery import Device, Discovery, choose, discover
-from .devices.drivers import with_variables
-from .offline import check_compilation
+from .devices.drivers import checked_library, choosing, loader_variables, with_variables
+from .offline import check_compilation, with_tool_paths
 from .plan.catalog import Catalog
 from .plan.weights import weights
 from .reruns import Reruns
@@ -51,10 +52,12 @@ def most_jobs_on(device: Device, request: Request) -> int:
 
 
 def _check_submission(request: Request, device: DeviceInfo) -> None:
+    if "--submit" not in request.modes:
+        return
     problem = device.lacks(["cl_khr_command_buffer@0.9.0"])
     if device.recording_flags:
         problem = "its command buffers need queues with properties that the suites' queues lack"
-    if problem and "--submit" in request.modes:
+    if problem:
         raise JobProblem(f"--submit {request.submit}: {problem}")
 
 
@@ -66,6 +69,22 @@ def _usable(device: Device) -> Device:
             " clcts can test only a device that has the byte order of its host."
         )
     return device
+
+
+def with_local_paths(request: Request) -> Request:
+    """Its files are looked for on this machine, and named so that they hold in any folder."""
+    icd, loader = checked_library("--icd", request.icd), checked_library("--loader", request.loader)
+    return replace(with_tool_paths(request), icd=icd, loader=loader)
+
+
+def as_guest(request: Request) -> tuple[Catalog, Request]:
+    """For one from another machine, whose loader variables would name that machine's files."""
+    catalog = Catalog(request.files)
+    for planned in request.share():
+        if not catalog.test(planned.id) and not (planned.absent or planned.broken):
+            why = catalog.broken.get(suite_of(planned.id))
+            raise JobProblem(why or f"it lacks the test {planned.id}")
+    return catalog, replace(request, environment=loader_variables() | choosing(request.environment))
 
 
 def local_supervisors(

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import os
+import shlex
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
-from clcts.errors import JobProblem
+from clcts.errors import JobProblem, UsageProblem
 from clcts.harness import DeviceInfo
 from clcts.harness.cases.settings import ONLINE, SPIR_V, Compilation
 from clcts.records import Request, clean
@@ -18,6 +22,32 @@ def compilation_of(request: Request) -> Compilation:
         request.compilation_cache_path or "",
         request.compilation_cache_mode,
         "" if request.disable_spirv_validation else validator,
+    )
+
+
+def _with_whole_paths(option: str, command: str | None) -> str | None:
+    from clcts.harness.offline.tools import words_of
+
+    try:
+        words = words_of(command or "")
+    except ValueError as error:
+        raise UsageProblem(f"{option}: {error}") from None
+    is_file = [
+        os.path.isfile(x) and (n > 0 or os.path.dirname(x) or not shutil.which(x))
+        for n, x in enumerate(words)
+    ]
+    words = [os.path.abspath(x) if whole else x for x, whole in zip(words, is_file, strict=True)]
+    return shlex.join(words) or None
+
+
+def with_tool_paths(request: Request) -> Request:
+    """Those of the cache, the compiler and the validator then hold in any folder."""
+    cache = request.compilation_cache_path
+    return replace(
+        request,
+        compilation_cache_path=cache and os.path.abspath(cache),
+        compilation_program=_with_whole_paths("--compilation-program", request.compilation_program),
+        spirv_validator=_with_whole_paths("--spirv-validator", request.spirv_validator),
     )
 
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import re
-import shlex
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from clcts import system
 from clcts.errors import JobProblem, UsageProblem
 from clcts.harness.cl import sections
 from clcts.records import (
@@ -23,8 +24,9 @@ from clcts.records import (
     suite_of,
 )
 from clcts.report.rerun import rerun_command
+from clcts.repro import literals
 from clcts.repro.needs import older_languages
-from clcts.repro.program import Subject, assemble, draft_of, parts_of
+from clcts.repro.program import Reproduction, Subject, assemble, draft_of, parts_of
 from clcts.repro.tidy import Draft
 
 from .devices.discovery import Device
@@ -35,34 +37,31 @@ from .plan.catalog import Catalog
 from .plan.selection import select
 from .plan.sweeps import divide_sweeps, pieces_of
 from .reruns import Failed, shrink_case
-from .trial_run import PASSED, last_line, shortest
+from .target.link import ask_once
+from .target.protocol import Reproduce
+from .trial_run import PASSED, Command, last_line, shortest
 from .worker.halt import Halt
 from .worker.protocol import Recording
 
 FEWEST_ELEMENTS = 8
 
 
-def _link_options(device: Device) -> str:
+def _command_elsewhere(device: Device) -> str:
     """A driver that was loaded directly is linked directly."""
-    if device.driver.library:
-        return "-lOpenCL"
-    return shlex.quote(f"-l:{Path(device.library).name}")
+    link = "-lOpenCL" if device.driver.library else f"-l:{Path(device.library).name}"
+    return f"{system.command_line([*system.C_COMPILER, 'FILE', link])} && {system.BUILT_PROGRAM}"
 
 
-def _command_here(device: Device) -> str:
+def _commands_here(device: Device) -> list[Command]:
     """What builds and runs the program with this very driver."""
-    library, folder = shlex.quote(device.library), shlex.quote(str(Path(device.library).parent))
     if device.driver.library:
-        return f"cc FILE -lOpenCL && OCL_ICD_VENDORS={library} ./a.out"
-    return f"cc FILE {library} -Wl,-rpath,{folder} && ./a.out"
-
-
-class Reproduction(NamedTuple):
-    """A C program and what it is of. `FILE` stands for the program in the `command`."""
-
-    program: str
-    subject: Subject
-    command: str
+        build, variables = ["-lOpenCL"], {system.DRIVER_VARIABLE: device.library}
+    else:
+        build, variables = system.linked_directly(Path(device.library))
+    return [
+        Command([*system.C_COMPILER, "FILE", *build], {}),
+        Command([system.BUILT_PROGRAM], variables),
+    ]
 
 
 class _Take(NamedTuple):
@@ -126,8 +125,11 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
                 path = Path(scratch, "trace")
                 recording = Recording(str(path), language)
                 traced = attempts.attempt(test, [label], brief, close=True, recording=recording)
-                parts = parts_of(path.read_text() if path.exists() else "")
-            supervisor.retire()
+                supervisor.retire()
+                parts = parts_of(path.read_text("utf-8") if path.exists() else "")
+            if (folder := tempfile.gettempdir()) != "/tmp":  # it may hold the user's name
+                own = literals.string(os.fsencode(folder))[1:-1]
+                parts["body"] = [line.replace(own, ".") for line in parts["body"]]
             return _Take(traced.cases.get(0) or CaseResult("", Status.PASS), parts)
 
         case, parts = _plainest(record, first, device.info.language)
@@ -138,9 +140,11 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
     if first.status in FAILURES and case.status is Status.PASS:
         warn(f"the case failed ({first.message}) and then passed, so the program may pass too")
     case = replace(case, id=case_id, seed=seed, steps=steps, avoided=request.avoid)
-    variables = {k: v for k, v in driver_variables(request.environment).items() if "/" not in v}
+    variables = {
+        k: v for k, v in driver_variables(request.environment).items() if not re.search(r"[/\\]", v)
+    }
     files = {suite: Path(path).name for suite, path in request.files.items()}
-    elsewhere = replace(request, icd=None, environment=variables, files=files)
+    elsewhere = replace(request, icd=None, target=None, environment=variables, files=files)
     elsewhere.compilation_cache_path, elsewhere.compilation_cache_mode = None, CACHE_MODES[0]
     elsewhere.compilation_program = elsewhere.spirv_validator = None
     subject = Subject(
@@ -152,14 +156,15 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
         driver_version=device.info.driver_version,
         index=device.index,
         timeout=request.timeout,
-        link=_link_options(device),
+        command_elsewhere=_command_elsewhere(device),
+        system=system.NAME,
         variables=variables,
         features=device.info.features,
     )
-    draft, command = draft_of(case, parts), _command_here(device)
+    draft, commands = draft_of(case, parts), _commands_here(device)
 
     def run(draft: Draft) -> str:
-        return last_line(assemble(subject, draft), command, with_variables(request.environment))
+        return last_line(assemble(subject, draft), commands, with_variables(request.environment))
 
     # Each trial of a hang would take as long as the hang.
     said = run(draft) if case.status in FAILURES and not case.is_hang else ""
@@ -167,7 +172,17 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
         warn(f"{case_id} failed, but its program passed when it was tried")
     elif said:
         draft = shortest(draft, said, run)
+    command = " && ".join(system.command_line(*one) for one in commands)
     return Reproduction(assemble(subject, draft), subject, command)
+
+
+def reproduce_anywhere(
+    catalog: Catalog, request: Request, warn: Callable[[str], None]
+) -> Reproduction:
+    """On the request's target, if it has one."""
+    if request.target:
+        return ask_once(Reproduce, request, Reproduction, warn)
+    return reproduce(catalog, request, warn)
 
 
 def plan_of(catalog: Catalog, case: str) -> list[Planned]:
@@ -191,7 +206,7 @@ def reproduce_again(
     request.steps, request.avoid = case.steps, case.avoided
     request.exhaustive &= case.steps is not None
     divide_sweeps(catalog, request)
-    made = reproduce(catalog, request, warn)
+    made = reproduce_anywhere(catalog, request, warn)
     if made.subject.case.status is Status.PASS:
         raise JobProblem(f"{case.id} passes now")
     return made

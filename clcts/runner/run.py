@@ -98,12 +98,19 @@ class Conductor:
                 record, supervisors = stack.enter_context(
                     cluster_supervisors(request, self._run.device, self._halt, warn)
                 )
+            elif request.target:
+                from .target.client import target_supervisors
+
+                record, supervisors = stack.enter_context(
+                    target_supervisors(self._catalog, request, self._halt, warn)
+                )
             else:
                 device, supervisors = local_supervisors(self._catalog, request, self._halt, warn)
                 hashed = bool(folder or request.expectations.devices)
                 record = device.record(request.require, hashed=hashed)
         except Problem:
             if folder and self._journal:
+                self._journal.close()
                 folder.remove_journal()
             raise
         self._check(record)
@@ -115,7 +122,7 @@ class Conductor:
                 self._journal = Journal(folder.path, self._history.length)
                 self._journal.alive()
         if self._journal:
-            self._journal.device(record, request.cluster)
+            self._journal.device(record, request)
         self._run.device = record
         return supervisors
 
@@ -166,8 +173,8 @@ class Conductor:
         return [job for job in jobs if job.key not in self._run.results]
 
     def _outages(self, job: Job) -> int:
-        """How many times the machine went down under it. A cluster's tests run elsewhere."""
-        if not self._history or self._request.cluster:
+        """How many times the machine went down under it. Not if tests run elsewhere."""
+        if not self._history or self._request.cluster or self._request.target:
             return 0
         boots = self._history.boots.get(job.key, [])
         return len(set(boots) - {system.boot_id()}) if boots else 0

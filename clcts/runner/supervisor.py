@@ -24,7 +24,7 @@ from .worker.process import OUTPUT_LIMIT, Stopped
 # For each test.
 WITH_DETAILS = 10
 UNEXPECTED_CRASHES = 20
-UNEXPECTED_HANGS = 3
+UNEXPECTED_HANGS = FATAL_CASES = 3
 # After so many, the plain case shows whether the driver loses every queue.
 LOST_QUEUES = 20
 # The wait for a case that is known to hang, unless --timeout says.
@@ -58,14 +58,16 @@ class Supervisor:
         skipped = {label for label in every if self._judge.skips(test.id + label)}
         bugs = self._judge.bugs_by_label(test.id, every)
         hanging = {label for label in bugs if any(bug.is_hang for bug in bugs[label])}
-        attempts.policy = BuildPolicy(alone=frozenset(skipped | hanging))
+        fatal = {case.id.removeprefix(test.id): case for case in job.fatal}
+        attempts.policy = BuildPolicy(alone=frozenset(skipped | hanging | fatal.keys()))
         settings = replace(attempts.settings, seed=self._request.seed_of(job.round))
-        running = Running(test, result, settings, bugs)
+        running = Running(test, result, settings, bugs, job.singly)
+        running.unexpected["fatal"] = len(fatal)
         listed = CaseResult("", Status.SKIP, "listed in --skips", cause=Cause.LISTED)
         unfit, labels = whole_skip(test, self._request, attempts.device), []
         for label in planned.only or every:
-            if skip := listed if label in skipped else unfit:
-                result.cases.append(self._judge.case(replace(skip, id=test.id + label)))
+            if ended := listed if label in skipped else unfit or fatal.get(label):
+                result.cases.append(self._judge.case(replace(ended, id=test.id + label)))
             else:
                 labels.append(label)
         result.reason = unfit.message if unfit else ""
@@ -131,7 +133,8 @@ class Supervisor:
         timeouts = self._shorter_timeouts(running, labels)
         # What a batch prints cannot be told apart by case.
         reads_output = any(bug.says for bugs in running.bugs.values() for bug in bugs)
-        singly = test.throwaway or self._request.fail_on_output or timeouts or reads_output
+        reads_output |= bool(self._request.fail_on_output)
+        singly = running.singly or test.throwaway or timeouts or reads_output
         try:
             while labels and not self._reason_to_give_up(running):
                 timeout = timeouts.get(labels[0], running.settings.timeout)
@@ -198,7 +201,7 @@ class Supervisor:
             running.result.cases.append(self._judge.case(case, outcome.output))
             running.failures += case.status is not Status.SKIP
             if running.failures > WITH_DETAILS:
-                case.details, case.pictures = [], None
+                case.details, case.kernel_log, case.pictures = [], [], None
             if case.unexpected and case.status in FAILURES:
                 running.unexpected.update(hangs=case.is_hang, crashes=case.status is Status.CRASH)
                 if not case.known_bug or self._judge.may_be_flake(case):
@@ -210,6 +213,8 @@ class Supervisor:
             return f"{UNEXPECTED_CRASHES} unexpected crashes in this test"
         if running.unexpected["hangs"] >= UNEXPECTED_HANGS:
             return f"{UNEXPECTED_HANGS} unexpected hangs in this test"
+        if running.unexpected["fatal"] >= FATAL_CASES:
+            return f"{FATAL_CASES} cases of this test took the target down"
         if self.attempts.has_hung_too_often:
             return f"{HANGS} hangs in this test; --skips can leave out what hangs"
         if running.lost_queues >= LOST_QUEUES and self.attempts.plain_case().lost_queue:

@@ -14,7 +14,7 @@ from clcts.suites.allocations.filled import BANDS_PER_FINISH, Bands
 @pytest.fixture
 def leave(tmp_path, monkeypatch):
     """Sets the MiB that the host has free."""
-    monkeypatch.setattr(system, "_MEMORY_INFO", tmp_path / "meminfo")
+    monkeypatch.setattr(system.posix, "_MEMORY_INFO", tmp_path / "meminfo")
     monkeypatch.setattr(system, "free_memory", lambda: 100 << 20)
     return lambda mib: (tmp_path / "meminfo").write_text(f"MemAvailable: {mib << 10} kB\n")
 

@@ -17,7 +17,7 @@ class LayerProblem(Exception):
 
 def _opened(name: str) -> ctypes.CDLL:
     try:
-        layer = ctypes.CDLL(name)
+        layer = system.open_library(name)
     except OSError as error:
         raise LayerProblem(
             name, f"does not load ({error}); correct its path, or build it"

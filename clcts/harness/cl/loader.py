@@ -12,23 +12,25 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from clcts import system
+
 from .arguments import ctype_of
 from .signatures import Signature
 
 SYSTEM = "system"
+_Find: Any = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p, ctypes.c_char_p)
 
 
 def _path(loader: str) -> str:
-    """pyopencl's extension module is linked to its loader, so its symbols are the loader's.
-    Importing pyopencl itself would add a tenth of a second to each worker."""
+    """Importing pyopencl itself would add a tenth of a second to each worker."""
     if loader:
-        return "libOpenCL.so.1" if loader == SYSTEM else loader
+        return system.LOADER if loader == SYSTEM else loader
     package = importlib.util.find_spec("pyopencl")
-    folders = list(package.submodule_search_locations or []) if package else []
-    module = importlib.machinery.PathFinder.find_spec("_cl", folders)
-    if not (module and module.origin):
+    if not (
+        path := package and package.origin and system.pyopencls_loader(Path(package.origin).parent)
+    ):
         raise OSError("pyopencl is not installed; install it, or use --loader system")
-    return module.origin
+    return str(path)
 
 
 @contextmanager
@@ -46,13 +48,17 @@ def only_driver(library: str) -> Iterator[None]:
 
 
 class Loader:
-    """`loader` is `system`, a library, or empty for pyopencl's. `is_driver` says that the library
-    is a driver itself, so that every argument reaches it."""
+    """`loader` is `system`, a library, or empty for pyopencl's. Without a `driver` that library
+    `is_driver` itself, so that every argument reaches it."""
 
-    def __init__(self, loader: str = "", *, is_driver: bool = False) -> None:
+    def __init__(self, loader: str, driver: str) -> None:
         self.path = _path(loader)
-        self.is_driver = is_driver
-        self._library = ctypes.CDLL(self.path)
+        self.is_driver = not driver
+        self._library = system.open_library(self.path)
+        self._own = system.drivers_own_functions(self._library, driver)
+
+    def _core(self, name: str) -> Any:
+        return self._own.get(name) or getattr(self._library, name, None)
 
     def bind(self, signature: Signature, platform: int) -> Any:
         """The function, with its types; None if there is none. An extension's is the platform's."""
@@ -61,9 +67,8 @@ class Loader:
             parameters.append("cl_int*")
         prototype = ctypes.CFUNCTYPE(ctype_of(signature.result), *map(ctype_of, parameters))
         if signature.is_core:
-            function = getattr(self._library, signature.name, None)
-            return function and ctypes.cast(function, prototype)
-        find = self._library["clGetExtensionFunctionAddressForPlatform"]
-        find.argtypes, find.restype = [ctypes.c_void_p, ctypes.c_char_p], ctypes.c_void_p
-        address = find(platform, signature.name.encode())
-        return address and prototype(address)
+            address = self._core(signature.name)
+        else:
+            find = ctypes.cast(self._core("clGetExtensionFunctionAddressForPlatform"), _Find)
+            address = system.fatal_faults(find)(platform, signature.name.encode())
+        return address and system.fatal_faults(ctypes.cast(address, prototype))

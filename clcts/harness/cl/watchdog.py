@@ -5,8 +5,9 @@ from __future__ import annotations
 from . import facts
 
 # The numbers that a worker shares with its parent, which outlast a crash: the index of its case,
-# a count of heartbeats, the call in flight, and the group of kernels that is being built.
-CASE, BEATS, CALL, GROUP = SHARED = range(4)
+# a count of heartbeats, the call in flight, the group of kernels that is being built, and how much
+# of the kernel's log came before the case.
+CASE, BEATS, CALL, GROUP, LOGGED = SHARED = range(5)
 CALL_NAMES = ["", *facts.COMMANDS]
 CALL_NUMBERS = {name: number for number, name in enumerate(CALL_NAMES)}
 

@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import os
-import signal
 import subprocess
-import sys
-from multiprocessing.connection import Connection, Pipe
 from time import perf_counter
+from typing import Any
 
+from clcts import system
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.outcomes import Failure
 from clcts.harness.cl.watchdog import CALL, CALL_NUMBERS
-
-_LAUNCH = "import sys; sys.path[:] = {}; from clcts.harness.objects.serving import serve; serve()"
 
 
 class Builder:
@@ -22,14 +18,11 @@ class Builder:
 
     def __init__(self, api: Api, library: str) -> None:
         self._api, self._library = api, library
-        self._started: tuple[subprocess.Popen[bytes], Connection] | None = None
+        self._started: tuple[subprocess.Popen[bytes], Any] | None = None
 
-    def _start(self) -> tuple[subprocess.Popen[bytes], Connection]:
-        ours, theirs = Pipe()
-        launch = _LAUNCH.format([os.path.abspath(entry) for entry in sys.path])
-        words = [sys.executable, "-c", launch, str(theirs.fileno()), self._api.loader.path]
-        with theirs:
-            return subprocess.Popen([*words, self._library], pass_fds=[theirs.fileno()]), ours
+    def _start(self) -> tuple[subprocess.Popen[bytes], Any]:
+        words = system.python_calling("clcts.harness.objects.serving", "serve")
+        return system.start_with_pipe([*words, self._api.loader.path, self._library])
 
     def binary(self, device: int, text: str, options: str) -> bytes:
         """For the device at this place in the driver's list."""
@@ -40,11 +33,7 @@ class Builder:
             pipe.send((device, text, options))
             answer = pipe.recv()
         except (EOFError, ConnectionError):
-            if (status := child.wait()) < 0:
-                if -status != signal.SIGKILL:
-                    signal.signal(-status, signal.SIG_DFL)
-                signal.raise_signal(-status)
-            os._exit(status)
+            system.end_with(child.wait())
         api.watchdog.shared[CALL] = 0
         api.seconds += (seconds := perf_counter() - start)
         api.build_seconds += seconds

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sys
 import traceback
 from functools import cache
-from multiprocessing.connection import Connection
 
+from clcts import system
 from clcts.harness.cases.settings import Settings
 from clcts.harness.cl.api import Api
 from clcts.harness.cl.describe import Found, list_devices
@@ -18,13 +18,13 @@ from .session import Session
 
 
 def serve() -> None:
-    descriptor, loader, library = sys.argv[1:]
-    pipe = Connection(int(descriptor))
+    loader, library, argument = sys.argv[1:]
+    pipe = system.open_pipe(argument)
 
     @cache
     def load() -> tuple[Api, list[Found]]:
         with only_driver(library):
-            api = Api(Loader(loader, is_driver=not library), Watchdog())
+            api = Api(Loader(loader, library), Watchdog())
             return api, list_devices(api)[0]
 
     session_of = cache(lambda index: Session(*load(), index))

@@ -5,13 +5,13 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import shlex
 import shutil
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from clcts import system
 from clcts.harness.cases.settings import SPIR_V, Compilation
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.outcomes import NotCompiled
@@ -63,7 +63,9 @@ class OwnCompiler:
     def compile(self, job: Job, tools: Tools) -> None:
         words = [*words_of(self.command), f"--mode={self.mode}", f"--source={job.source}"]
         words += [f"--output={job.output}", f"--cl-device-info={job.described}"]
-        tools.run("compiler", [*words, *(["--", *shlex.split(job.options)] if job.options else [])])
+        tools.run(
+            "compiler", [*words, *(["--", *system.split_words(job.options)] if job.options else [])]
+        )
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class Clang:
             target = f"spirv{device.address_bits}v{version}"
         offered = [name for name in device.features if re.fullmatch(_FEATURE_MACRO, name)]
         # No clang that we know has OpenCL C 3.1, whose additions 3.0 has as extensions.
-        options = shlex.split(job.options.replace("-cl-std=CL3.1", "-cl-std=CL3.0"))
+        options = system.split_words(job.options.replace("-cl-std=CL3.1", "-cl-std=CL3.0"))
         (macros := job.output.with_suffix(".h")).write_text(self._macros(device, offered))
         words: list[str | Path] = [self.path, "-c", "-x", "cl", f"--target={target}", "-O0"]
         words += ["-fno-crash-diagnostics", "-fgnu89-inline", "-Xclang", "-disable-O0-optnone"]

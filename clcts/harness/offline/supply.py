@@ -116,8 +116,8 @@ class Supply:
         assert self._compiler
         with tempfile.TemporaryDirectory(prefix="clcts-") as folder:
             source, device = Path(folder, "kernel.cl"), Path(folder, "device.txt")
-            source.write_text(text, encoding="utf-8")
-            device.write_text(self._cache.description, encoding="utf-8")
+            source.write_bytes(text.encode())
+            device.write_bytes(self._cache.description.encode())
             output = source.with_suffix(self._cache.ending)
             extensions = frozenset(name for name in self._offered if name.startswith("SPV_"))
             self._compiler.compile(

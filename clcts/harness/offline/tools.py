@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 import subprocess
 import tempfile
 import time
@@ -11,8 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from clcts import system
 from clcts.harness.cl.outcomes import NotCompiled
-from clcts.system import kill_tree
 
 _BEAT_SECONDS = 0.2
 _LOG_BYTES = 2**16
@@ -20,7 +19,7 @@ _LOG_BYTES = 2**16
 
 def words_of(command: str) -> list[str]:
     """A file's path, or else a command with its first arguments."""
-    return [command] if Path(command).is_file() else shlex.split(command)
+    return [command] if Path(command).is_file() else system.split_words(command)
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Tools:
             while not _has_ended(child):
                 self.beat()
                 if 0 < self.seconds < time.monotonic() - start:
-                    kill_tree(child.pid)  # a compiler is often a script around another
+                    system.kill_tree(child.pid)  # a compiler is often a script around another
                     child.wait()
                     raise NotCompiled(f"the {role} took over {self.seconds:g} s", is_final=True)
             output.seek(0)
@@ -65,6 +64,6 @@ def _has_ended(child: subprocess.Popen[bytes]) -> bool:
 def _complaint(log: str, status: int) -> str:
     """Its first error without the place, so that cases which fail alike say the same."""
     lines = [line for line in log.splitlines() if line.strip()]
-    ending = f"signal {-status}" if status < 0 else f"status {status}"
+    ending = system.ending(status) or f"status {status}"
     first = next((x for x in lines if "error" in x.lower()), lines[0] if lines else ending)
     return re.sub(r"^(\S*:\d+:\d+: )?(fatal )?error: (line \d+: )?", "", first).strip()[:160]

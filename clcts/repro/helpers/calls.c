@@ -1,15 +1,7 @@
-static cl_platform_id platform; static cl_device_id device; static cl_int status; static char *doing, *verdict;
-#define end(code, ...) (snprintf(verdict, 1000, __VA_ARGS__), _exit(code))
-#define fail(...) end(1, "FAIL: " __VA_ARGS__)
-static void watch(const char *step) { snprintf(doing, 200, "%.199s", step), alarm(TIMEOUT_SECONDS); }
-static void start(const char *wanted) { /* the calls go on in a child, so that this process can report its death */
-    doing = mmap(NULL, 1200, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0), verdict = doing + 200;
-    if (fork() > 0 && wait(&status) > 0) {
-        if (*verdict && WIFEXITED(status)) puts(verdict), exit(WEXITSTATUS(status));
-        printf("FAIL: %s in or after %s\n", WIFEXITED(status) ? "the driver called exit()" : strsignal(WTERMSIG(status)), doing), exit(1);
-    }
+/* helper: start */
+static void start(const char *wanted) {
     cl_platform_id platforms[64] = {0}; char owner[1024] = "", name[1024] = "";
-    watch("start-up"), setbuf(stdout, NULL), clGetPlatformIDs(63, platforms, NULL);
+    go_on_in_child(), watch("start-up"), setbuf(stdout, NULL), clGetPlatformIDs(63, platforms, NULL);
     for (cl_platform_id *p = platforms; *p && !device; p++) {
         cl_device_id all[64] = {0};
         clGetPlatformInfo(*p, CL_PLATFORM_NAME, 1024, owner, NULL), clGetDeviceIDs(*p, CL_DEVICE_TYPE_ALL, 63, all, NULL);

@@ -19,14 +19,6 @@ static unsigned char *host_alloc(size_t size, size_t alignment, size_t skew) { /
     return memory + 256 + -(uintptr_t)(memory + 256) % alignment + skew;
 }
 
-/* helper: edge_alloc */
-static unsigned char *edge_alloc(size_t size, int at_start) { /* beside a page that cannot be read */
-    size_t page = getpagesize(), room = (size + page - 1) / page * page;
-    unsigned char *memory = (unsigned char *)mmap(NULL, room + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + page;
-    mprotect(memory, room, PROT_READ | PROT_WRITE);
-    return at_start ? memory : memory + room - size;
-}
-
 /* helper: expect_guards */
 static void expect_guards(const unsigned char *memory, size_t size)
 {

@@ -41,19 +41,15 @@ static size_t line_start(struct printed *printed, size_t number)
 }
 
 /* helper: expect_line */
-#include <regex.h>
-
 /* The line with this number, counted from 0, is `usual` or matches `pattern`. */
 static void expect_line(struct printed *printed, size_t number, const char *what, const char *usual,
                         size_t size, const char *pattern)
 {
     size_t at = line_start(printed, number);
     const char *line = printed->text + at;
-    regex_t compiled;
     if (size <= printed->size - at && !memcmp(line, usual, size))
         return;
-    if (pattern && !regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) &&
-        !regexec(&compiled, line, 0, NULL, 0))
+    if (pattern && begins_with(line, pattern))
         return;
     fail("%s printed \"%.*s\", expected \"%.*s\"", what, (int)strcspn(line, "\n"), line,
          (int)size - 1, usual);

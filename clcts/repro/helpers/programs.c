@@ -28,14 +28,12 @@ static cl_program load_binary(cl_context context, cl_device_id target, struct bi
 }
 
 /* helper: put_file */
-#include <sys/stat.h>
-
 static void put_file(const char *path, const char *text)
 {
     char *folder = strdup(path);
-    for (char *slash = folder; (slash = strchr(slash + 1, '/')); *slash = '/')
+    for (char *slash = folder; (slash = strpbrk(slash + 1, "/\\")); *slash = '/')
         *slash = 0, mkdir(folder, 0700);
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     if (!file || fputs(text, file) < 0 || fclose(file))
         end(2, "Cannot write %s.", path);
 }

@@ -9,11 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clcts.errors import Problem
-from clcts.records import DEVICE_VARIABLES, Request, decode, encode
-from clcts.runner.devices.drivers import loader_variables
+from clcts.records import Request, decode, encode
 from clcts.runner.jobs import Job
-from clcts.runner.local import local_supervisors
-from clcts.runner.plan.catalog import Catalog
+from clcts.runner.local import as_guest, local_supervisors
 from clcts.runner.supervisor import Supervisor
 from clcts.runner.worker.halt import Halt
 
@@ -64,13 +62,7 @@ def answer(name: str, run_id: str, *arguments: str) -> str:
 
 
 def _open(run_id: str, request: Request) -> dict[str, Any]:
-    """The worker's own loader variables apply, since the client's name the client's files."""
-    catalog = Catalog(request.files)
-    for planned in request.share():
-        if not catalog.test(planned.id) and not (planned.absent or planned.broken):
-            return {"problem": f"it lacks the test {planned.id}"}
-    chosen = {k: v for k, v in request.environment.items() if k in DEVICE_VARIABLES}
-    request.environment = loader_variables() | chosen
+    catalog, request = as_guest(request)
     stop = Halt(most_hangs=math.inf)  # the client counts them
     device, supervisors = local_supervisors(catalog, request, stop, lambda warning: None)
     _guests[run_id] = _Guest(supervisors, stop)

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem, UsageProblem
 from clcts.harness import DeviceInfo
-from clcts.records import DEVICE_KINDS, DEVICE_VARIABLES, DeviceRecord, clean
+from clcts.records import DEVICE_KINDS, DEVICE_VARIABLES, DeviceRecord, Request, clean
 from clcts.runner.worker.client import Worker
 
-from .drivers import Driver, find_drivers
+from .drivers import Driver, find_drivers, with_variables
 from .exercised import untested
 
 NO_DRIVER = """\
@@ -157,6 +157,22 @@ def _listed(
         for number, device in enumerate(d for d in found.devices if d.info.kind == kind):
             device.spec = f"{kind}:{number}"
     return found
+
+
+@dataclass
+class Inventory:
+    """What `clcts devices` shows. `refusal` is what it says if there is no device."""
+
+    devices: list[Device]
+    problems: list[str]
+    refusal: str
+
+
+def inventory(request: Request) -> Inventory:
+    environment = with_variables(request.environment)
+    found = discover(request.icd, request.loader, environment, request.timeout, threading.Event())
+    found.keep_only(None)
+    return Inventory(found.devices, found.problem_lines(), str(found.refusal("")))
 
 
 def choose(found: Discovery, spec: str | None, environment: Mapping[str, str]) -> Device:

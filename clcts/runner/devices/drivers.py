@@ -9,15 +9,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from clcts.errors import UsageProblem
+from clcts import system
+from clcts.errors import JobProblem, UsageProblem
 from clcts.records import DEVICE_VARIABLES
 from clcts.runner.worker.protocol import Load
 
-SYSTEM_FOLDER = "/etc/OpenCL/vendors"
-
 # A case may need these to fail again, so rerun commands, C files and `resume` carry them.
 _LOADER_PREFIXES = ("OCL_ICD_", "OPENCL_LAYER", "OPENCL_VENDOR_PATH", "CLCTS_")
-# And these decide which devices a driver has, and how it compiles and runs.
+# And these decide which devices a driver has, and how it compiles and runs. Windows gives
+# every name in capitals.
 _DRIVER_PREFIXES = (
     "LD_LIBRARY_PATH", "LD_PRELOAD",
     "ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS", "UBSAN_OPTIONS",
@@ -25,7 +25,7 @@ _DRIVER_PREFIXES = (
     "IRIS_", "NOUVEAU_", "AMD_DEBUG", "PAN_MESA_", "FD_MESA_", "ZINK_", "INTEL_DEBUG",
     "CLVK_", "VK_ICD_FILENAMES", "VK_DRIVER_FILES",
     "POCL_", "OCLGRIND_",
-    "CL_CONFIG_", "IGC_", "NEOReadDebugKeys", "OverrideDefaultFP64Settings", "ZE_AFFINITY_MASK",
+    "CL_CONFIG_", "IGC_", "NEOREADDEBUGKEYS", "OVERRIDEDEFAULTFP64SETTINGS", "ZE_AFFINITY_MASK",
     "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
     "AMD_OCL_", "HSA_", "GPU_DEVICE_ORDINAL", "GPU_MAX_", "ROCR_VISIBLE_DEVICES", "ROC_ENABLE_",
     "HIP_VISIBLE_DEVICES",
@@ -60,8 +60,13 @@ def loader_variables() -> dict[str, str]:
     return {
         name: value
         for name, value in sorted(os.environ.items())
-        if value and (_is_ours(name) or name.startswith(_DRIVER_PREFIXES))
+        if value and (_is_ours(name) or name.upper().startswith(_DRIVER_PREFIXES))
     }
+
+
+def choosing(variables: Mapping[str, str]) -> dict[str, str]:
+    """Those that choose a device, and so mean the same on any machine."""
+    return {k: v for k, v in variables.items() if k in DEVICE_VARIABLES}
 
 
 def driver_variables(variables: Mapping[str, str]) -> dict[str, str]:
@@ -76,11 +81,18 @@ def with_variables(variables: Mapping[str, str]) -> dict[str, str]:
 
 def checked_library(option: str, icd: str | None) -> str | None:
     """A file by its absolute path. A bare library name is left for the dynamic linker."""
-    if icd in (None, "system") or (icd and not os.path.exists(icd) and os.sep not in icd):
+    if icd in (None, "system") or (icd and not os.path.exists(icd) and not os.path.dirname(icd)):
         return icd
     if not (icd and os.path.isfile(icd)):
         raise UsageProblem(f"{option}: '{icd}' is not a file; give a shared library")
     return os.path.abspath(icd)
+
+
+def need_libraries(*libraries: str | None) -> None:
+    """For --bisect: one that is not there was not built."""
+    for path in libraries:
+        if path and os.path.dirname(path) and not os.path.isfile(path):
+            raise JobProblem(f"'{path}' is not a file, so this commit cannot be tested")
 
 
 def find_drivers(icd: str | None, environment: Mapping[str, str]) -> list[Driver]:
@@ -88,14 +100,16 @@ def find_drivers(icd: str | None, environment: Mapping[str, str]) -> list[Driver
         return [_registered(Path(icd)) if icd.endswith(".icd") else Driver(icd, "--icd")]
     chosen = environment.get("OCL_ICD_VENDORS")
     added = environment.get("OCL_ICD_FILENAMES")
-    folder = Path(environment.get("OPENCL_VENDOR_PATH") or SYSTEM_FOLDER)
-    if not chosen or os.path.isdir(chosen):
-        drivers = _in_folder(Path(chosen) if chosen else folder)
+    folder = Path(environment.get("OPENCL_VENDOR_PATH") or system.VENDORS_FOLDER)
+    if not chosen:
+        drivers = _in_folder(folder) + [Driver(*named) for named in system.registered_drivers()]
+    elif os.path.isdir(chosen):
+        drivers = _in_folder(Path(chosen))
     elif chosen.endswith(".icd"):
         drivers = [_registered(Path(chosen) if os.path.exists(chosen) else folder / chosen)]
     else:
         drivers = [Driver(chosen, "OCL_ICD_VENDORS")]
-    names = filter(None, (added or "").split(":"))
+    names = filter(None, (added or "").split(os.pathsep))
     drivers += [Driver(name, "OCL_ICD_FILENAMES", order=-1) for name in names]
     if not chosen and not added:
         drivers += _from_pip()
@@ -129,7 +143,7 @@ def _from_pip() -> list[Driver]:
         files = importlib.metadata.files("intel-opencl-rt") or []
     except importlib.metadata.PackageNotFoundError:
         files = []
-    paths = [os.path.abspath(str(file.locate())) for file in files if file.name == "libintelocl.so"]
+    paths = [os.path.abspath(str(x.locate())) for x in files if x.name == system.INTELS_RUNTIME]
     drivers = [Driver(path, "pip", from_pip=True) for path in paths]
     spec = importlib.util.find_spec("pyopencl")
     if spec and spec.origin:

@@ -91,6 +91,7 @@ def _apply(
         run.request.cluster = (
             decode(str, record.get("cluster") or run.request.cluster or "") or None
         )
+        run.request.target = decode(str, record.get("target") or run.request.target or "") or None
         run.stopped = Stop.NONE
     elif "closing" in record:
         run.withhold(record["closing"])
@@ -121,8 +122,8 @@ class Journal:
         self._problem: JobProblem | None = None
         self._boot = boot_id()
         try:
-            self._descriptor = os.open(self._path, os.O_WRONLY | os.O_APPEND)
-            os.ftruncate(self._descriptor, length)
+            self._file = self._path.open("ab", buffering=0)
+            self._file.truncate(length)
         except OSError as error:
             raise JobProblem(f"cannot write {self._path}: {error.strerror}") from None
 
@@ -144,8 +145,8 @@ class Journal:
                 raise self._problem
             try:
                 while data:
-                    data = data[os.write(self._descriptor, data) :]
-                os.fsync(self._descriptor)
+                    data = data[self._file.write(data) :]
+                os.fsync(self._file)
             except OSError as error:
                 self._problem = JobProblem(
                     f"cannot write {self._path}: {error.strerror}. What finished is kept;"
@@ -153,9 +154,12 @@ class Journal:
                 )
                 raise self._problem from None
 
-    def device(self, device: DeviceRecord, cluster: str | None) -> None:
+    def close(self) -> None:
+        self._file.close()
+
+    def device(self, device: DeviceRecord, request: Request) -> None:
         """Begins the run, or a later part of it."""
-        self._append({"device": device, "cluster": cluster})
+        self._append({"device": device, "cluster": request.cluster, "target": request.target})
 
     def closing(self, key: str, after: list[str]) -> None:
         self._append({"closing": key, "after": after})

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem
 from clcts.records import OUTPUT, CaseResult, Cause, Status, Symptom, WorstError, clean, is_output
 
+from .kernel_log import KernelLog
 from .process import Lost, Process
 from .protocol import Batch, Close, Done, Ended, Examined, Listing, Load, Message, Steps
 from .symptoms import general, last_words
@@ -63,7 +64,9 @@ class Outcome:
         last = [f"  {line}" for line in self.output.splitlines() if line.strip()][-LAST_LINES:]
         details = ["the driver's last output:", *last] if last else []
         symptom = replace(lost.symptom, said=last_words(self.output))
-        self.add(lost.case, CaseResult("", lost.status, str(lost), details, symptom=symptom))
+        log = KernelLog(lost.logged).new_lines() if lost.logged else []
+        case = CaseResult("", lost.status, str(lost), details, symptom=symptom, kernel_log=log)
+        self.add(lost.case, case)
         is_late = (self.cases[lost.case].status, lost.status) == (Status.ERROR, Status.CRASH)
         # SIGKILL comes from outside, as when memory runs out.
         if is_late and "SIGKILL" not in lost.symptom.detail:
@@ -107,6 +110,7 @@ class Outcome:
         elif case.status is not Status.SKIP and message != earlier.message:
             earlier.message += f"; {link} {message}"
             earlier.details += [line for line in details if line not in earlier.details]
+            earlier.kernel_log += [x for x in case.kernel_log if x not in earlier.kernel_log]
             texts = [*earlier.symptoms, *case.symptoms]
             if case.status.rank > earlier.status.rank:
                 earlier.status, earlier.symptom = case.status, case.symptom
@@ -161,14 +165,16 @@ class Worker:
     def output(self) -> str:
         return clean(self._process.take_output())
 
-    def run(self, batch: Batch) -> Outcome:
-        return self._command(batch, batch.device, batch.settings.timeout)
+    def run(self, batch: Batch, on_case: Callable[[int], None] = lambda index: None) -> Outcome:
+        return self._command(batch, batch.device, batch.settings.timeout, on_case)
 
     def close(self) -> Outcome:
         """Releases the contexts and ends the process. Whatever goes wrong is case 0's."""
-        return self._command(Close(), 0, self._timeout).as_exit()
+        return self._command(Close(), 0, self._timeout, lambda index: None).as_exit()
 
-    def _command(self, command: Batch | Close, device: int, timeout: float) -> Outcome:
+    def _command(
+        self, command: Batch | Close, device: int, timeout: float, on_case: Callable[[int], None]
+    ) -> Outcome:
         outcome, listing, ending = Outcome(), self.listing(), None
         try:
             if device >= len(listing.devices):
@@ -176,7 +182,7 @@ class Worker:
                     listing.status, listing.problem or "the driver no longer lists the device"
                 )
             self._process.send(command)
-            while not outcome.take(self._process.receive(timeout)):
+            while not outcome.take(self._process.receive(timeout, on_case)):
                 pass
             if isinstance(command, Close):
                 self.alive = False

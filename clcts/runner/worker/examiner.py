@@ -86,5 +86,5 @@ class Examiner(Trace):
             lines.append(f"enqueued, and not known to have finished: {len(pending)}")
             lines += [f"  {self._text(one)}" for one in pending[-SHOWN_COMMANDS:]]
         lines += (["native frames:"] if frames else []) + [f"  {x}" for x in frames[:SHOWN_FRAMES]]
-        site = next((frame for frame in frames if not frame.startswith("libc.")), "")
+        site = next((frame for frame in frames if not frame.startswith(system.C_LIBRARIES)), "")
         return Examined(call.name if call else "", site, lines, is_late)

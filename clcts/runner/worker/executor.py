@@ -20,12 +20,13 @@ from clcts.harness.cl.device import OFFLINE
 from clcts.harness.cl.layers import LayerProblem, Layers
 from clcts.harness.cl.loader import Loader, only_driver
 from clcts.harness.cl.outcomes import Failure, NotCompiled, Overdue, Skip
-from clcts.harness.cl.watchdog import CASE, GROUP, Watchdog
+from clcts.harness.cl.watchdog import CASE, GROUP, LOGGED, Watchdog
 from clcts.harness.fixture import Fixture
 from clcts.harness.objects.session import Session
 from clcts.records import CaseResult, Cause, Pictures, Status, WorstError, from_ranges, worst_of
 from clcts.runner.plan.catalog import load_suite
 
+from .kernel_log import KernelLog
 from .protocol import Batch, Done, Ended, ListedDevice, Listing, Load, Message, Recording, Steps
 from .symptoms import at_fault, symptom_of
 
@@ -40,13 +41,14 @@ class Executor:
         self._watchdog = watchdog
         self._session: Session | None = None
         self._worst: list[WorstError] = []
+        self._log: KernelLog | None = None
 
     def load(self, load: Load) -> Listing:
         self._library = load.library
         try:
             layers = Layers()
             with only_driver(load.library):
-                self._api = Api(Loader(load.loader, is_driver=not load.library), self._watchdog)
+                self._api = Api(Loader(load.loader, load.library), self._watchdog)
                 self._devices, platforms = list_devices(self._api)
             path = system.library_path(load.library or self._api.loader.path)
             if platforms:  # without one, a loader need not start its layers
@@ -79,6 +81,10 @@ class Executor:
         for index, place in enumerate(from_ranges(batch.cases)):
             watchdog.shared[CASE], watchdog.shared[GROUP] = index, 0
             ran += 1
+            if batch.reads_log:
+                self._log = self._log or KernelLog()
+                self._log.new_lines()
+                watchdog.shared[LOGGED] = self._log.read
             troubles = self._case(session, test, index, test.matrix.label(place))
             # The parent must hear at once of a hang, to give up, and of a group, to split it.
             group = watchdog.shared[GROUP]
@@ -154,8 +160,11 @@ class Executor:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
+            system.end_if_fault(error)
             case = CaseResult("", Status.ERROR, f"{type(error).__name__}: {error}")
             case.details = traceback.format_exc().splitlines()
+        if self._log and case.status is not Status.SKIP:
+            case.kernel_log = self._log.new_lines()
         self._api.trace.stop()
         self._send(Ended(index, case))
         return [] if case.status is Status.SKIP else [case]

@@ -17,14 +17,14 @@ class Halt(threading.Event):
         super().__init__()
         self.why = Stop.NONE
         self._most_hangs = most_hangs
-        self._hangs = 0
+        self._hangs = 0.0
         self._counting = threading.Lock()
 
     def because(self, why: Stop) -> None:
         self.why = self.why or why
         self.set()
 
-    def note_hangs(self, count: int) -> None:
+    def note_hangs(self, count: float) -> None:
         with self._counting:
             self._hangs += count
         if self._hangs >= self._most_hangs:

@@ -71,7 +71,7 @@ class InProcess:
     def listing(self) -> Listing:
         return self._listing
 
-    def run(self, batch: Batch) -> Outcome:
+    def run(self, batch: Batch, on_case: Callable[[int], None]) -> Outcome:
         return self._command(lambda: self._executor.run(batch))
 
     def close(self) -> Outcome:

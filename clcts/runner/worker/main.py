@@ -6,19 +6,13 @@ It keeps its progress in shared memory, which the watchdog reads and which survi
 from __future__ import annotations
 
 import gc
-import mmap
-import os
 import sys
 
 from clcts import system
 
 
 def main() -> None:
-    lifeline, commands, replies, shared = descriptors = list(map(int, sys.argv[1:]))
-    system.become_worker(lifeline)
-    for descriptor in descriptors[1:]:
-        os.set_inheritable(descriptor, False)
-
+    parent = system.become_worker(sys.argv[1:])
     gc.disable()  # what imports make is there to stay
     from clcts.harness.cl.watchdog import Watchdog
 
@@ -27,15 +21,13 @@ def main() -> None:
 
     gc.freeze()
     gc.enable()
-    out = os.fdopen(replies, "wb")
 
     def send(message: Message) -> None:
-        out.write(dumps(message))
-        out.flush()
+        parent.reply(dumps(message))
 
-    executor = Executor(send, Watchdog(memoryview(mmap.mmap(shared, 0)).cast("q")))
+    executor = Executor(send, Watchdog(memoryview(parent.shared).cast("q")))
     send(Ready())
-    for command in map(loads, os.fdopen(commands, "rb")):
+    for command in map(loads, parent.commands):
         if isinstance(command, Load):
             send(executor.load(command))
         elif isinstance(command, Batch):

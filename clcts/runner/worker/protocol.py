@@ -35,7 +35,8 @@ class Batch:
 
     `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
     `stop` ends the batch at its first failure. `clcts repro` gives a `recording`. With `examine`, a
-    crash sends `Examined`, as do so many seconds.
+    crash sends `Examined`, as do so many seconds. With `reads_log`, a case that goes wrong gets
+    the kernel's lines.
     """
 
     device: int
@@ -47,6 +48,7 @@ class Batch:
     stop: bool = True
     recording: Recording | None = None
     examine: int = 0
+    reads_log: bool = False
 
 
 @dataclass

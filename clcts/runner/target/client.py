@@ -1,0 +1,230 @@
+"""Supervisors on a target, which outlast its link and its reboots."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from clcts.errors import JobProblem, Problem
+from clcts.records import (
+    EXIT_ID,
+    CaseResult,
+    Cause,
+    DeviceRecord,
+    Request,
+    Status,
+    Symptom,
+    TestResult,
+    Verdict,
+)
+from clcts.runner.jobs import Job
+from clcts.runner.plan.catalog import Catalog
+from clcts.runner.worker.halt import Halt
+from clcts.runner.worker.kernel_log import SHOWN_LINES
+from clcts.runner.worker.process import Stopped
+
+from .link import Link, silence_of, visit_of, warning_with
+from .protocol import At, Close, Go, Logged, Message, Open, Opened, Ran
+from .wire import CHANNELS, LinkLost
+
+RETURN_SECONDS = 300
+RETRY_SECONDS = 1
+# A case is to blame after so many restarts. A link also breaks by itself, so that takes one more.
+RESTARTS, LOSSES = 2, 3
+
+
+class Target:
+    """`link` is replaced when it is lost."""
+
+    def __init__(
+        self, catalog: Catalog, request: Request, halt: Halt, warn: Callable[[str], None]
+    ) -> None:
+        self.catalog = catalog
+        self.halt = halt
+        self._request = request
+        self._warn = warn
+        self._mending = threading.Lock()
+        self._turns = threading.Condition()
+        self._running = self._waiting_to_be_alone = 0
+        try:
+            self.link, self.opened = self._connect(warn)
+        except LinkLost as lost:
+            raise JobProblem(f"the target was lost as it listed its devices: {lost}") from None
+        self._request = replace(request, jobs=self.opened.supervisors)
+
+    def _connect(self, warn: Callable[[str], None]) -> tuple[Link, Opened]:
+        link, request = Link(self._request.target or ""), self._request
+        try:
+            link.greet(silence_of(request), self.halt)
+            question = Open(visit_of(request))
+            return link, link.ask(0, question, Opened, self.halt, warning_with(warn))
+        except BaseException:
+            link.close()
+            raise
+
+    def mend(self, link: Link, lost: LinkLost) -> bool:
+        """Returns once there is a link in this one's place, with whether the target restarted."""
+        with self._mending:
+            if self.link is link:
+                link.close()
+                if self.halt.wait(0.2):  # Ctrl-C also ends the user's command
+                    raise Stopped
+                self._warn(f"lost the target: {lost}. Waiting up to {RETURN_SECONDS} s for it.")
+                self.link = self._awaited()
+                has_restarted = self.link.boot != link.boot
+                self._warn(f"the target {'has restarted' if has_restarted else 'is back'}")
+            return self.link.boot != link.boot
+
+    def _awaited(self) -> Link:
+        """Just after a restart, its driver may not be ready."""
+        deadline, before = time.monotonic() + RETURN_SECONDS, self.opened
+        while True:
+            try:
+                link, now = self._connect(lambda warning: None)
+                if now.device.identity != before.device.identity:
+                    why = f"it has {now.device.identity}, and had {before.device.identity}"
+                elif now.supervisors < before.supervisors:
+                    why = f"it has room for fewer than {before.supervisors} workers"
+                else:
+                    return link
+                link.close()
+            except (Problem, LinkLost) as problem:
+                why = str(problem)
+            if time.monotonic() > deadline:
+                self.halt.set()
+                raise JobProblem(
+                    f"the target did not come back within {RETURN_SECONDS} s. If the run has --out,"
+                    f" `clcts resume` goes on from here. The last try: {why}"
+                )
+            if self.halt.wait(RETRY_SECONDS):
+                raise Stopped
+
+    @contextmanager
+    def turn(self, alone: bool = False) -> Iterator[Link]:
+        """While one that is `alone` lasts, there is no other."""
+        size = CHANNELS if alone else 1
+
+        def may_begin() -> bool:
+            is_wanted = self._waiting_to_be_alone and not alone
+            return self._running + size <= CHANNELS and not is_wanted
+
+        with self._turns:
+            self._waiting_to_be_alone += alone
+            self._turns.wait_for(may_begin)
+            self._waiting_to_be_alone -= alone
+            self._running += size
+        try:
+            with self._mending:
+                link = self.link
+            yield link
+        finally:
+            with self._turns:
+                self._running -= size
+                self._turns.notify_all()
+
+
+def _took_target_down(case: str, falls: list[bool], log: list[str]) -> CaseResult | None:
+    """`falls` says, of each time that the target was lost in this case, whether it restarted."""
+    if sum(falls) < RESTARTS and len(falls) < LOSSES:
+        return None
+    how = "twice: it restarted" if sum(falls) >= RESTARTS else f"{LOSSES} times: the link was lost"
+    symptom = Symptom.of("crash", "", "target down")
+    message = f"took the target down {how} while this ran"
+    return CaseResult(case, Status.CRASH, message, symptom=symptom, kernel_log=log)
+
+
+class TargetSupervisor:
+    """A test under which the target was lost runs again alone, and names each case before it
+    starts. Only a case that was named so is ever blamed."""
+
+    def __init__(self, target: Target, channel: int) -> None:
+        self._target = target
+        self._channel = channel
+        self._case = ""
+        self._log: list[str] = []
+        self._latest: tuple[Job, TestResult] | None = None
+
+    def _ask(self, link: Link, question: Job | Close, job: Job) -> TestResult | None:
+        def hear(message: Message) -> None:
+            if isinstance(message, At):
+                if f"{message.case}/".startswith(f"{job.planned.id}/"):
+                    self._case, self._log = message.case, []
+                if job.singly:
+                    link.send(self._channel, Go())
+            elif isinstance(message, Logged):
+                self._log = [*self._log, *message.lines][-SHOWN_LINES:]
+
+        self._case, self._log = "", []
+        result = link.ask(self._channel, question, Ran, self._target.halt, hear).result
+        if (result or question is job) and not self._is_of(job, result):
+            raise JobProblem(
+                f"the target's result is not one of {job.planned.id}. Install the same clcts, and"
+                " the same packages of suites, on both machines."
+            )
+        return result and replace(result, tag=job.planned.tag, upstream=job.planned.upstream)
+
+    def _is_of(self, job: Job, result: TestResult | None) -> bool:
+        test = self._target.catalog.test(job.planned.id)
+        if not result or (result.key, result.of_parts) != (job.key, job.planned.parts):
+            return False
+        if not (test and result.axes.keys() == test.matrix.axes.keys()):
+            return not (result.axes or result.cases)
+        named = [case.id for case in (*result.cases, *result.improved)]
+        named += [test.id + label for label in result.only or ()]
+        known = {test.id + label for label in test.matrix.labels()} if named else set()
+        axes = {name: list(axis) for name, axis in test.matrix.axes.items()}
+        return result.axes == axes and known.issuperset(named)
+
+    def run(self, job: Job) -> TestResult:
+        falls: dict[str, list[bool]] = {}
+        while True:
+            with self._target.turn(job.singly) as link:
+                try:
+                    result = self._ask(link, job, job)
+                    break
+                except LinkLost as lost:
+                    falls.setdefault(self._case, []).append(self._target.mend(link, lost))
+            crash = job.singly and _took_target_down(self._case, falls[self._case], self._log)
+            if crash and (not crash.id or any(x.id == crash.id for x in job.fatal)):
+                raise JobProblem(f"the target keeps going down before {job.planned.id} can run")
+            job = replace(job, singly=True, fatal=[*job.fatal, *([crash] if crash else [])])
+        assert result
+        self._latest = (job, result) if result.costs else self._latest
+        self._target.halt.note_hangs(result.costs.get("hangs", 0) + len(job.fatal))
+        return result
+
+    def close(self) -> TestResult | None:
+        """If the target is lost before the worker has exited, another runs the last test again."""
+        falls: list[bool] = []
+        while self._latest:
+            job, result = self._latest
+            with self._target.turn(alone=bool(falls)) as link:
+                try:
+                    if falls:
+                        self._ask(link, job, job)
+                    return self._ask(link, Close(), job)
+                except LinkLost as lost:
+                    falls.append(self._target.mend(link, lost))
+            if crash := _took_target_down(EXIT_ID, falls, []):
+                crash.verdict, crash.unexpected, crash.cause = Verdict.CRASH, True, Cause.EXIT
+                crash.served, crash.after = [result.id], result.id
+                return replace(result, exits=[*result.exits, crash])
+        return None
+
+    def retire(self) -> None:
+        """The target's processes all end with the link."""
+
+
+@contextmanager
+def target_supervisors(
+    catalog: Catalog, request: Request, halt: Halt, warn: Callable[[str], None]
+) -> Iterator[tuple[DeviceRecord, list[TargetSupervisor]]]:
+    target = Target(catalog, request, halt, warn)
+    try:
+        count = min(max(target.opened.supervisors, 1), CHANNELS)
+        yield target.opened.device, [TargetSupervisor(target, n) for n in range(count)]
+    finally:
+        target.link.close()
