@@ -23,17 +23,20 @@ RUN_system := OCL_ICD_VENDORS="$${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}" $(BIN)/
 DEVELOPMENT := $(VENV)/has-$(DRIVER) $(VENV)/has-dev
 PEER := $(if $(KHRONOS),--khronos '$(KHRONOS)')
 
-.PHONY: run test test-slow lint mutants bench footprint
+.PHONY: run test test-slow test-hosts lint mutants bench footprint
 .PRECIOUS: $(VENV)/has-%
 
 run: $(VENV)/has-$(DRIVER)
 	$(RUN_$(DRIVER)) pipes buffers --known-bugs $(ARGS)
 
 test: $(DEVELOPMENT)
-	$(BIN)/pytest -n 2 -m 'not slow' $(ARGS)
+	$(BIN)/pytest -n 2 -m 'not slow and not hosts' $(ARGS)
 
 test-slow: $(DEVELOPMENT)
 	$(BIN)/pytest -n 2 -m slow $(ARGS)
+
+test-hosts: $(DEVELOPMENT)
+	$(BIN)/pytest -n 2 --dist loadgroup -m hosts tests/hosts $(ARGS)
 
 lint: $(VENV)/has-dev
 	$(BIN)/ruff check .

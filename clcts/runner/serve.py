@@ -6,7 +6,8 @@ import tempfile
 import threading
 import time
 import traceback
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -87,27 +88,46 @@ class _Server:
         return as_guest(with_local_paths(request))
 
     def _run(self, channel: int, job: Job) -> Ran:
-        latest, done = "", threading.Event()
-
-        def announce(case: str, is_about_to_start: bool) -> None:
-            nonlocal latest
-            if is_about_to_start if job.singly else case != latest:
-                self._wire.send(channel, At(latest := case))
-                if job.singly:
-                    self._wire.receive(channel, self._halt)
-
-        def forward(log: KernelLog) -> None:
-            while not done.wait(POLL_SECONDS):
-                if lines := log.new_lines():
-                    self._wire.send(channel, Logged(lines))
-
         supervisor = self._supervisors[channel]
-        supervisor.attempts.on_case = announce
-        if job.singly:
-            (log := KernelLog()).new_lines()
-            threading.Thread(target=forward, args=[log], daemon=True).start()
+        with (self._naming_each if job.singly else self._naming_some)(channel) as on_case:
+            supervisor.attempts.on_case = on_case
+            try:
+                return Ran(supervisor.run(job))
+            finally:
+                supervisor.attempts.on_case = lambda case, is_about_to_start: None
+
+    @contextmanager
+    def _naming_some(self, channel: int) -> Iterator[Callable[[str, bool], None]]:
+        latest = ""
+
+        def name(case: str, is_about_to_start: bool) -> None:
+            nonlocal latest
+            if case != latest:
+                self._wire.send(channel, At(latest := case))
+
+        yield name
+
+    @contextmanager
+    def _naming_each(self, channel: int) -> Iterator[Callable[[str, bool], None]]:
+        """The kernel's lines go out as they come, since the machine may not last."""
+        log, reading, done = KernelLog(), threading.Lock(), threading.Event()
+
+        def name(case: str, is_about_to_start: bool) -> None:
+            if is_about_to_start:
+                with reading:
+                    log.new_lines()
+                    self._wire.send(channel, At(case))
+                self._wire.receive(channel, self._halt)
+
+        def forward() -> None:
+            while not done.wait(POLL_SECONDS):
+                with reading:
+                    if lines := log.new_lines():
+                        self._wire.send(channel, Logged(lines))
+
+        threading.Thread(target=forward, daemon=True).start()
         try:
-            return Ran(supervisor.run(job))
+            yield name
         finally:
             done.set()
 

@@ -36,8 +36,8 @@ LOADER, INTELS_RUNTIME = "libOpenCL.so.1", "libintelocl.so"
 C_COMPILER, BUILT_PROGRAM, PROGRAM_ENDING = ["cc"], "./a.out", ""
 DRIVER_VARIABLE, VENDORS_FOLDER = "OCL_ICD_VENDORS", "/etc/OpenCL/vendors"
 NEWLINE = b"\n"
-# A signal's handler finds these frames between itself and the code at fault.
-C_LIBRARIES = ("libc.",)
+# A frame in one of these is not the driver's.
+C_LIBRARIES = ("libc.", "linux-vdso.", "linux-gate.")
 
 _CGROUPS = Path("/proc/self/cgroup")
 _MEMORY_LIMITS = ("/sys/fs/cgroup{}/memory.max", "/sys/fs/cgroup/memory{}/memory.limit_in_bytes")
@@ -432,8 +432,9 @@ def _native_frames() -> list[str]:
     libc().backtrace_symbols.restype = ctypes.POINTER(ctypes.c_char_p)
     symbols = map(os.fsdecode, libc().backtrace_symbols(addresses, count)[:count])
     frames = [found[0] if (found := _FRAME.search(text)) else "?" for text in symbols]
-    # The C library calls each handler, ours and any of the driver's, from one and the same place.
-    caller = next((frame for frame in frames if frame.startswith("libc.")), "")
+    # Each handler, ours and any of the driver's, is called from one and the same place: in the C
+    # library on x86-64, and in the vDSO on aarch64 and i386.
+    caller = next((frame for frame in frames if frame.startswith(C_LIBRARIES)), "")
     interrupted = list(itertools.takewhile(lambda frame: frame != caller, reversed(frames)))[::-1]
     return list(itertools.takewhile(lambda frame: "libffi" not in frame, interrupted))
 
