@@ -10,8 +10,6 @@ from clcts.harness import Allowed, Array, DeviceInfo, Draws, Reference, Toleranc
 Float: TypeAlias = np.dtype[Any]
 Model: TypeAlias = Callable[..., Allowed]
 
-_PI = 4 * np.arctan(np.longdouble(1))
-
 
 def _exact(own: Callable[..., Array], domain: Callable[..., Array] | None = None) -> Model:
     return lambda device, *x: Reference(own=own).allowed(x, Tolerance(0, domain=domain), device)
@@ -57,8 +55,12 @@ def _scaled(wide: Callable[[Array], Array], mpfr: Callable[..., Any]) -> Model:
     return lambda device, x: Reference(wide, mpfr).allowed([x], Tolerance(2), device)
 
 
-degrees = _scaled(lambda x: x * x.dtype.type(180 / _PI), lambda mpfr, x: x * 180 / mpfr.const_pi())
-radians = _scaled(lambda x: x * x.dtype.type(_PI / 180), lambda mpfr, x: x * mpfr.const_pi() / 180)
+degrees = _scaled(
+    lambda x: x * (45 / np.arctan(x.dtype.type(1))), lambda mpfr, x: x * 180 / mpfr.const_pi()
+)
+radians = _scaled(
+    lambda x: x * (np.arctan(x.dtype.type(1)) / 45), lambda mpfr, x: x * mpfr.const_pi() / 180
+)
 
 
 def clamp_inputs(dtype: Float, draws: Draws) -> list[Array]:

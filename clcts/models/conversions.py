@@ -49,7 +49,12 @@ def _beside_floats(d: Draws, source: Element, target: Element) -> Iterator[Seque
         sizes = [d.binades(least - 2, limits.maxexp, digits + 1), d.binades(-4, 4, digits + 1)]
         sizes.append(d.binades(least - 2, limits.minexp + 1, d.below(digits) + 1))
         top, tiny = float(limits.max), float(limits.smallest_normal)
-        ends = [top, top * (1 + limits.eps / 4.0), tiny, tiny * (1 - float(limits.eps) / 2)]
+        ends = [
+            top,
+            top + 2.0 ** (limits.maxexp - digits - 1),
+            tiny,
+            tiny * (1 - float(limits.eps) / 2),
+        ]
         sizes.append(d.among(ends) * d.signs())
         yield from ([d.near(values, dtype, bits)] for values in sizes for bits in (1, 52))
         return

@@ -22,6 +22,7 @@ from clcts.models.math.references import REFERENCES, divided
 from clcts.suites.contractions.fusing import FORMS
 from clcts.suites.conversions.converting import CONVERSIONS
 from clcts.suites.math_brute_force.accuracy import RELAXED
+from tests.hosts import references
 from tests.support import CATALOG, NUMERIC
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -37,18 +38,10 @@ def sample(name, scalar, count):
 
 @pytest.mark.parametrize("name", [name for name, reference in REFERENCES.items() if reference.mpfr])
 def test_numpy_is_within_its_doubt_of_mpfr(name):
-    reference = REFERENCES[name]
-    for scalar in (x for x in FLOATS if not reference.is_slow(x.dtype)):
-        inputs = sample(name, scalar, 600)
-        inputs = [x[~np.isnan(inputs).any(axis=0)] for x in inputs]
-        quick, exact = (reference.exact(inputs, scalar.dtype, by_mpfr) for by_mpfr in (False, True))
-        # lgamma has no limit, so its errors are only recorded.
-        doubt = 0.1 if name == "lgamma" else quick.doubt
-        gap = abs(quick.errors(exact.nearest) - exact.errors(exact.nearest))
-        is_beyond = np.isinf(exact.nearest) & (quick.nearest == exact.nearest)
-        assert np.all(is_beyond | (gap <= doubt)), [x[~(gap <= doubt)][:3] for x in inputs]
-        if reference.own:
-            assert np.array_equal(quick.nearest, exact.nearest, equal_nan=True)
+    for scalar in (x for x in FLOATS if not REFERENCES[name].is_slow(x.dtype)):
+        inputs = references.operands(name, scalar, 600)
+        wrong = references.strays(name, inputs)
+        assert not len(wrong), [x[wrong[:3]] for x in inputs]
 
 
 @pytest.mark.parametrize("name", sorted(HAS_ROWS))

@@ -206,14 +206,17 @@ class QueryChecks(ErrorChecks):
         self, query: Query, got: HostMemory, size_ret: HostMemory, allowed: Sequence[Any]
     ) -> None:
         found = _decoded(query, got.data.tobytes())
-        plain = [one if isinstance(one, str) else list(map(int, one)) for one in allowed]
+        c_type = "size_t" if query.is_pointer else query.c_type
+        plain = [
+            x if isinstance(x, str) else list(Numbers(c_type, *x)._as_parameter_) for x in allowed
+        ]
         one = allowed[plain.index(found) if found in plain else 0]
         if isinstance(one, str):
             self._check(
                 "expect_answer", c_name(query.name), got, size_ret, one, len(one.encode()) + 1
             )
         else:
-            items = Numbers("size_t" if query.is_pointer else query.c_type, *one)
+            items = Numbers(c_type, *one)
             self._check(
                 "expect_answer", c_name(query.name), got, size_ret, items if one else "", items.size
             )

@@ -22,6 +22,7 @@ from .outcomes import BadReturn, DriverError, Skip
 from .signatures import Signature, revised_in, signature
 from .trace import Call, Trace
 from .watchdog import CALL, CALL_NUMBERS, Watchdog
+from .x87 import with_usual_precision
 
 _UNSET = 1  # not an OpenCL status, so a driver that never writes one is found out
 _MOVE_NO_DATA = (
@@ -94,7 +95,7 @@ class Api:
             for place, c_type in enumerate(facts.parameters.values())
             if ctype_of(c_type) is not ctypes.c_void_p
         ]
-        self._bound[name] = _Bound(function, ranges, CALL_NUMBERS[name])
+        self._bound[name] = _Bound(with_usual_precision(function), ranges, CALL_NUMBERS[name])
         return self._bound[name]
 
     def function(self, name: str) -> Any:

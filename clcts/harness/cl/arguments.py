@@ -70,10 +70,11 @@ class Numbers:
     def __init__(self, c_type: str, *values: int | Handle) -> None:
         self.c_type = c_type
         self.values = values
-        numbers, fitting = list(map(int, values)), range_of(c_type)
+        # A pointer in the upper half of the address space is a negative intptr_t.
+        numbers, fitting = [int(x) for x in values if not isinstance(x, Handle)], range_of(c_type)
         if numbers and not fitting.start <= min(numbers) <= max(numbers) < fitting.stop:
             raise OverflowError(f"{values} do not all fit in {c_type}")
-        self._as_parameter_ = (ctype_of(c_type) * len(values))(*numbers)
+        self._as_parameter_ = (ctype_of(c_type) * len(values))(*map(int, values))
 
     @property
     def size(self) -> int:

@@ -34,6 +34,7 @@ from clcts.harness.values.images.formats import (
 )
 from clcts.harness.values.images.sampling import SAMPLERLESS, SAMPLINGS, aimed_points
 from clcts.harness.values.images.shape import OWN_MEMORY_TYPES, with_axis
+from clcts.harness.values.numeric import portable
 from clcts.harness.values.numeric.floats import (
     FUSED,
     default_rounding,

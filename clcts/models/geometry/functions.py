@@ -14,6 +14,7 @@ from clcts.harness import (
     Element,
     Operation,
 )
+from clcts.harness.support import portable
 
 
 def _vectors(d: Draws, dtype: np.dtype[Any], width: int, low: float, high: float) -> Array:
@@ -85,7 +86,7 @@ class Function:
         y, ways = kind(d, scalar.dtype, width), np.arange(len(x))[:, None] % 6
         # The square of an ordinary difference does not underflow.
         digits = 3 if kind is _ordinary and scalar.size == 2 else np.finfo(x.dtype).nmant
-        nudged = x * (1 + np.resize(d.binades(-digits, -2), x.shape))
+        nudged = portable.product(x, 1 + np.resize(d.binades(-digits, -2), x.shape))
         turned = x[:, ::-1] * np.resize([1, -1], width)
         y = np.select([ways == 0, ways == 1, ways == 2], [nudged, -nudged, turned], y)
         if kind is _infinite:  # no difference is a NaN

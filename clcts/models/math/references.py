@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clcts.harness import Array, Reference
-from clcts.harness.support import FUSED, sticky_sum
+from clcts.harness.support import FUSED, portable, sticky_sum
 
 
 def _pi(x: Array) -> Any:
@@ -216,7 +216,7 @@ REFERENCES = {
     "ldexp": Reference(
         _ldexp,
         lambda mpfr, x, k: x * mpfr.exp2(min(max(k, -4000), 4000)),
-        lambda x, k: np.ldexp(x, np.clip(k, -4000, 4000)),
+        lambda x, k: portable.scaled(x, k).astype(x.dtype),
     ),
     "fract": Reference(_fraction, own=_fract),
     **{name: Reference(own=getattr(np, name)) for name in _EXACT.split()},

@@ -201,5 +201,5 @@ def shuffle_down(t: Fixture, layout: Layout) -> tuple[Array, Array]:
 def rotate(t: Fixture, layout: Layout, cluster: int = 0) -> tuple[Array, Array]:
     """By up to three turns. The sign of a negative number's remainder is not specified."""
     lane, turn = layout.teams.lane, cluster or layout.widest
-    delta = _for_each_team(t, layout.teams, UINT).astype(np.intp) % (3 * turn)
+    delta = _for_each_team(t, layout.teams, UINT).astype(np.int64) % (3 * turn)
     return delta, lane - lane % turn + (lane + delta) % turn

@@ -141,7 +141,7 @@ def places_of(t: Fixture, kernel: Kernel, grid: Grid) -> Array:
     report_places(t, kernel, grid, out)
     seen, groups = t.read(out, poison), grid.groups
     places = seen.data.view(np.uint32).reshape(-1, 4).astype(np.int64)
-    team = _ranks(groups.team << 32 | places[:, 1])
+    team = _ranks(groups.team.astype(np.int64) << 32 | places[:, 1])
     sizes, order = np.bincount(team), np.lexsort((places[:, 2], team))
     ids = team - groups.combined("min", "reduce", team)
     lanes = np.argsort(order) - (np.cumsum(sizes) - sizes)[team]

@@ -26,6 +26,7 @@ from clcts.harness import (
     axes,
     rounded,
 )
+from clcts.harness.support import portable
 
 from . import suite
 
@@ -84,6 +85,6 @@ FLOATS = Formulas(
 def test_fpmath(t: Fixture, scalar: Element, width: int) -> None:
     """Sums, differences and products are rounded correctly."""
     shape, (low, high) = (2, ITEMS, width), (-3, 7) if scalar is HALF else (-12, 12)
-    sizes = np.exp2(t.array(DOUBLE, shape, between=(low, high)))
+    sizes = portable.exp2(t.array(DOUBLE, shape, between=(low, high)))
     a, b = np.copysign(sizes, t.array(INT, shape))
     FLOATS.check(t, scalar, width, a=a, b=b)

@@ -28,7 +28,7 @@ from clcts.harness import (
     axes,
     rounded,
 )
-from clcts.harness.support import may_flush
+from clcts.harness.support import may_flush, portable
 
 from . import suite
 
@@ -97,7 +97,7 @@ def convertible(t: Fixture, source: Element, target: Element, count: int) -> Arr
     if source.dtype.kind != "f":
         inside = t.array(source, count, between=(low // 2, high // 2))
         return np.where((values >= low) & (values <= high), values, inside)
-    sizes = np.exp2(t.array(DOUBLE, count, between=(-3, high.bit_length() - 0.01)))
+    sizes = portable.exp2(t.array(DOUBLE, count, between=(-3, high.bit_length() - 0.01)))
     return np.where((values < 0) & (low < 0), -sizes, sizes).astype(source.dtype)
 
 

@@ -27,7 +27,14 @@ from clcts.harness import (
     converted,
     for_device,
 )
-from clcts.harness.support import FUSED, default_rounding, is_subnormal, may_flush, sticky_sum
+from clcts.harness.support import (
+    FUSED,
+    default_rounding,
+    is_subnormal,
+    may_flush,
+    portable,
+    sticky_sum,
+)
 
 from . import suite
 
@@ -72,8 +79,8 @@ class Form:
             return _SUM.allowed([self.product * product, self.addend * z], rule, device)
 
         def bounds(x: Array, y: Array, z: Array) -> Allowed:
-            exact = x.astype(np.float64) * y
-            product = x * y if dtype.itemsize == 8 else converted(exact, dtype, rounding).low[0]
+            exact = portable.product(x.astype(np.float64), y)
+            product = exact if dtype.itemsize == 8 else converted(exact, dtype, rounding).low[0]
             allowed = total(product, z)
             if may_lose_sign:
                 allowed = allowed.or_where(product == 0, total(abs(product), z)).or_plus_zero()

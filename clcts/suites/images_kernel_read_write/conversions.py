@@ -30,6 +30,7 @@ from clcts.harness.support import (
     RUNS,
     expect_every_code,
     listed_format,
+    portable,
     writable,
 )
 
@@ -110,7 +111,10 @@ def _around_codes(t: Fixture, pixel: Format) -> Array:
         some = codes[t.array(UINT, MOST_CODES) % len(codes)]
         codes = np.concatenate([codes[:64], codes[-64:], np.arange(64), some])
     values = (codes[:, None] + [0, 0.39, 0.5, 0.61]).reshape(-1) / top
-    return np.concatenate([values, values**2.3, values / 12.92]) if pixel.is_srgb else values
+    if not pixel.is_srgb:
+        return values
+    with np.errstate(divide="ignore"):
+        return np.concatenate([values, portable.exp2(2.3 * portable.log2(values)), values / 12.92])
 
 
 @suite.test(cases=axes(function=FUNCTIONS, format=FLOAT_FORMATS), effort=10)

@@ -6,6 +6,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from clcts.harness import DOUBLE, Array, Element, Fixture
+from clcts.harness.support import portable
+
+
+def _drawn(t: Fixture, count: int, first: float, last: float) -> list[float]:
+    """Their logarithms are evenly spread."""
+    powers = [t.rng.uniform(*portable.log2(np.array([first, last])).tolist()) for _ in range(count)]
+    return list(portable.exp2(np.array(powers)).tolist())
 
 
 def _both_signs(scalar: Element, sizes: Iterable[float]) -> Array:
@@ -19,7 +26,7 @@ def ordinary(t: Fixture, scalar: Element) -> Array:
     """Integers of every length up to the ends of the type, or floats from 1 to 60000. None is 0."""
     if scalar.dtype.kind == "f":
         fixed = 1.0, 2.0, 1.75, 3.14159, 12.375, 100.0, 271.828, 4096.0, 54321.12
-        return _both_signs(scalar, [*fixed, *(60000 ** t.rng.random() for _ in range(7))])
+        return _both_signs(scalar, [*fixed, *_drawn(t, 7, 1, 60000)])
     bits = 8 * scalar.size
     top, half = 1 << bits - 1, 1 << bits // 2
     numbers = [1, -1, 7, 8, -9, 10, 42, -42, 100, top, top - 1, top + 1, half, half - 1, -half]
@@ -41,7 +48,7 @@ def zeros(t: Fixture, scalar: Element) -> Array:
 def fractions(t: Fixture, scalar: Element) -> Array:
     """Below 1. Some round to 0, and some are on each side of where `%g` changes its style."""
     fixed = 0.1, 0.6, 0.3, 0.25, 0.023, 0.004, 0.00123, 0.000123, 0.000062, 0.0000023, 4e-7, 6e-7
-    return _both_signs(scalar, [*fixed, *(1e-4 ** t.rng.random() for _ in range(4))])
+    return _both_signs(scalar, [*fixed, *_drawn(t, 4, 1, 1e-4)])
 
 
 def carries(t: Fixture, scalar: Element) -> Array:
@@ -62,7 +69,7 @@ def extremes(t: Fixture, scalar: Element) -> Array:
     """The ends of the type, the ends of the integer types, and exponents of each length."""
     limits = np.finfo(scalar.dtype)
     fixed = 1e5, 1e6, 789456128.0, 2.0**31, 2.0**32, 2.0**63, 2.0**64, 1e10, 1e-10, 1e100, 1e-100
-    drawn = [2 ** t.rng.uniform(limits.minexp, limits.maxexp - 1) for _ in range(3)]
+    drawn = _drawn(t, 3, float(limits.tiny), 2.0 ** (limits.maxexp - 1))
     return _both_signs(scalar, [float(limits.max), float(limits.tiny), *fixed, *drawn])
 
 

@@ -80,7 +80,7 @@ def numbers(kind: Element, turn: int = 0) -> Array:
     """One for each lane. They use the top bit and the bottom one, and differ in every byte."""
     places = np.arange(kind.width) + 4 * turn
     if kind.dtype.kind == "f":
-        return np.asarray((-np.pi * 3.0**places).astype(kind.dtype))
+        return np.asarray((-np.pi * 3 ** places.astype(np.int64)).astype(kind.dtype))
     size = kind.dtype.itemsize
     words = (0xF1E2D3C4B5A69789 - 0x0204020402040204 * int(n) for n in places)
     return np.array([x >> 64 - 8 * size | 1 for x in words], f"u{size}").view(kind.dtype)

@@ -10,6 +10,9 @@ import numpy as np
 
 from clcts.harness.values.data import Array
 
+from .portable import LN_2, scaled, with_plain_nans
+from .ulps import magnitude_bits
+
 DType: TypeAlias = np.dtype[Any]
 Families: TypeAlias = Iterable[Sequence[Array]]
 
@@ -26,9 +29,9 @@ def edge_values(dtype: DType) -> Array:
     multiples of a quarter turn, each with its two neighbours. All come with both signs."""
     limits = np.finfo(dtype)
     step = 1 if dtype.itemsize < 8 else 7
-    powers = 2.0 ** np.arange(limits.minexp - limits.nmant, limits.maxexp, step)
-    turns = np.pi / 2 * np.concatenate([np.arange(1, 33), 2.0 ** np.arange(6, 40)])
-    marks = [limits.smallest_normal, limits.max, 2.0**limits.nmant, np.e, np.log(2), 0.1]
+    powers = scaled(1, np.arange(limits.minexp - limits.nmant, limits.maxexp, step))
+    turns = np.pi / 2 * np.concatenate([np.arange(1, 33), scaled(1, np.arange(6, 40))])
+    marks = [limits.smallest_normal, limits.max, 2.0**limits.nmant, np.e, LN_2, 0.1]
     with np.errstate(all="ignore"):
         middle = np.concatenate([powers, turns, np.arange(33) / 2, marks]).astype(dtype)
         near = [np.nextafter(middle, dtype.type(to)) for to in (0, np.inf)]
@@ -96,28 +99,32 @@ class Draws:
 
     def choose(self, *options: Array) -> Array:
         """Each lane from one of them."""
-        return np.asarray(np.choose(self.below(len(options)), options))
+        return np.asarray(np.choose(self.below(len(options)).astype(np.intp, copy=False), options))
 
     def binades(self, low: float, high: float, digits: int | Array = 53) -> Array:
         """Doubles of either sign, with exponents from `low` up to `high`, and with at most so many
         significant bits."""
         shift = 53 - np.clip(digits, 1, 53)
         whole = (self.below(2**52) | 2**52) >> shift << shift
-        exponents = self.below(int(high) - int(low)) + int(low) - 52
-        return np.asarray(np.ldexp((self.signs() * whole).astype(np.float64), exponents))
+        exponents = self.below(int(high) - int(low)) + int(low)
+        return scaled(self.signs() * whole * 2.0**-52, exponents)
 
     def steps(self, bits: int) -> Array:
         """Whole numbers of either sign below 2**bits, as many of each length. Many are 0 or 1."""
         return np.asarray(self.signs() * (self.below(2**bits) >> self.below(bits + 1)))
 
     def near(self, values: Array, dtype: DType, bits: int = 12) -> Array:
-        """The values in this type, each moved by fewer than 2**bits neighbours."""
+        """The values in this type, each moved by fewer than 2**bits neighbours. A NaN counts as
+        beyond minus infinity, whatever its sign."""
+        return self._moved(with_plain_nans(np.asarray(values)), dtype, bits)
+
+    def _moved(self, values: Array, dtype: DType, bits: int) -> Array:
         values = np.broadcast_to(values, self.n).astype(dtype)
         if dtype.kind != "f":
             return np.asarray(values + self.steps(bits).astype(dtype))
         code, infinity = f"i{dtype.itemsize}", np.array(np.inf, dtype)
         steps = self.steps(min(bits, np.finfo(dtype).nmant))
-        moved = np.clip(np.abs(values).view(code) + steps, 0, infinity.view(code))
+        moved = np.clip(magnitude_bits(values).view(code) + steps, 0, infinity.view(code))
         return np.asarray(np.copysign(moved.astype(code).view(dtype), values))
 
     def numbers(self, dtype: DType) -> Iterator[Array]:
@@ -148,7 +155,7 @@ class Draws:
             flipped = first
             if first.dtype.kind != "f":
                 flipped = first ^ (1 << self.below(8 * first.itemsize)).astype(first.dtype)
-            close = self.near(self.choose(first, first, -first), dtypes[0], 3)
+            close = self._moved(self.choose(first, first, -first), dtypes[0], 3)
             yield [first, self.choose(close, close, flipped), *rest[1:]]
 
     def _crossed(self, dtypes: Sequence[DType]) -> list[Array]:
@@ -202,5 +209,6 @@ class Draws:
             return [np.resize(x, count + -count % WHOLE_VECTORS) for x in columns]
         families: list[Sequence[Array]] = []
         while len(families) * self.n < self.count:
-            families += [*aim(self), *self._families(dtypes)]
+            families += ([with_plain_nans(np.asarray(x)) for x in family] for family in aim(self))
+            families += self._families(dtypes)
         return self.shuffled([self._crossed(dtypes), *families], dtypes)

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from clcts.harness.cl.device import DeviceInfo
+from clcts.harness.cl.outcomes import Skip
 from clcts.harness.values.data import Array
 
 from .allowed import POISON, Allowed
@@ -20,7 +21,7 @@ Bounds: TypeAlias = Callable[..., Allowed]
 CORRECTLY_ROUNDED = 0.5
 # What a result of numpy in the wider type may be off by, in ULP of the narrower, by its size.
 _DOUBT = {2: 2.0**-24, 4: 2.0**-16, 8: 2.0**-6}
-_HAS_LONG_DOUBLE = np.finfo(np.longdouble).nmant >= 63
+_HAS_LONG_DOUBLE = bool(np.longdouble(1) + np.longdouble(2.0**-63) > 1)
 # With more operands than this, the ways to flush some of them are too many to try.
 _MOST_FLUSHED = 3
 
@@ -160,16 +161,17 @@ class Reference:
     bits: int = 128
 
     def is_slow(self, dtype: Float) -> bool:
-        """Whether every lane needs MPFR."""
-        has_wider = dtype.itemsize < 8 or (self.long_double and _HAS_LONG_DOUBLE)
-        return not (has_wider or self.own)
+        """Whether every lane needs MPFR, even on a host that has a `long double`."""
+        return not (dtype.itemsize < 8 or self.long_double or self.own)
 
     def exact(self, inputs: Sequence[Array], dtype: Float, by_mpfr: bool = False) -> Exact:
-        if self.mpfr and (by_mpfr or self.is_slow(dtype)):
+        has_wider = dtype.itemsize < 8 or _HAS_LONG_DOUBLE
+        if self.mpfr and (by_mpfr or self.is_slow(dtype) or not has_wider):
             return Exact.by_mpfr(self.mpfr, inputs, dtype, self.bits)
         nearest = self.own(*inputs) if self.own else None
-        if self.wide is None:
-            assert nearest is not None
+        if self.wide is None or not has_wider:
+            if nearest is None:
+                raise Skip("the host has no type wider than double, and the reference no MPFR form")
             return Exact.of(nearest.astype(np.float64), dtype, 0, nearest)
         wide = np.float64 if dtype.itemsize < 8 else np.longdouble
         values = self.wide(*(x.astype(wide) if x.dtype.kind == "f" else x for x in inputs))

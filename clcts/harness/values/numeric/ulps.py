@@ -11,7 +11,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from clcts import system
+from clcts.harness.cl.outcomes import Skip
 from clcts.harness.values.data import Array
+
+from .portable import scaled
 
 Float: TypeAlias = np.dtype[Any]
 
@@ -24,7 +27,23 @@ def _gaps(dtype: Float) -> Array:
     """The distance between neighbours, by the exponent's field."""
     limits = np.finfo(dtype)
     fields = np.clip(np.arange(2**limits.nexp), 1, 2**limits.nexp - 2)
-    return np.asarray(np.ldexp(1.0, fields + limits.minexp - 1 - limits.nmant))
+    return scaled(1, fields + limits.minexp - 1 - limits.nmant)
+
+
+def _gmpy2() -> Any:
+    try:
+        # It takes SIGFPE as it loads, which a CPU driver may need to survive a division by zero.
+        with system.keeping_handler(signal.SIGFPE):
+            import gmpy2
+    except ImportError as error:
+        raise Skip(f"only MPFR can judge a result, and gmpy2 does not load: {error}") from None
+    return gmpy2
+
+
+def magnitude_bits(values: Array) -> Array:
+    """Without the sign, which on some hosts `abs` gives to a NaN."""
+    bits = values.view(f"u{values.itemsize}")
+    return np.asarray(bits & bits.dtype.type(2 ** (8 * values.itemsize - 1) - 1))
 
 
 def _finite(values: Array) -> Array:
@@ -86,7 +105,7 @@ class Exact:
     @staticmethod
     def _beside(nearest: Array, offset: Array, doubt: float) -> Exact:
         dtype = nearest.dtype
-        bits = np.abs(nearest).view(f"u{dtype.itemsize}")
+        bits = magnitude_bits(nearest)
         # Up to and including a power of two, the unit is that of the numbers below it.
         fields = np.stack([bits, bits - (bits > 0)]) >> bits.dtype.type(np.finfo(dtype).nmant)
         above, below = _gaps(dtype)[fields]
@@ -98,11 +117,7 @@ class Exact:
         function: Callable[..., Any], inputs: Sequence[Array], dtype: Float, bits: int
     ) -> Exact:
         """`function` gets the module gmpy2, and a value of each input."""
-        # It takes SIGFPE as it loads, which a CPU driver may need to survive a division by zero.
-        with system.keeping_handler(signal.SIGFPE):
-            import gmpy2
-
-        limits, rows = np.finfo(dtype), []
+        gmpy2, limits, rows = _gmpy2(), np.finfo(dtype), []
         least, most, digits = int(limits.minexp), int(limits.maxexp) - 1, int(limits.nmant)
         columns = (
             map(gmpy2.mpfr, x.tolist()) if x.dtype.kind == "f" else x.tolist() for x in inputs
