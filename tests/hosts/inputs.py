@@ -32,6 +32,7 @@ from clcts.harness import (
 from clcts.harness.cl.trace import Trace
 from clcts.harness.fixture.seeded import Seeded
 from clcts.harness.support import FEW_FORMATS, SAMPLINGS, aimed_points, formats_of
+from clcts.harness.values.data import mix
 from clcts.harness.values.numeric import simd
 from clcts.models import common, conversions, halves
 from clcts.models.geometry import functions as geometry
@@ -123,7 +124,7 @@ def seeded(t):
 
 def families(lanes):
     for key, (name, inputs) in enumerate(drawn()):
-        yield name, inputs(Draws(key, lanes))
+        yield name, inputs(Draws(mix(key), lanes))
         if name.startswith("math"):
             yield "sweeps", inputs(Draws(key, lanes // 2, piece=4097)) if key % 4 == 0 else []
     yield from seeded(Driverless(lanes))

@@ -27,7 +27,7 @@ def _fields(scalar: Element, count: int, draws: Draws) -> list[Array]:
     families = [[draws.bits(dtype) for _ in range(count)] for _ in range(8)]
     values = draws.shuffled(families, [dtype] * count)
     # A prime has no common factor with a width.
-    places = (np.arange(len(values[0])) + draws.key % 2**32) % 2153 % len(pairs)
+    places = (np.arange(len(values[0])) + draws.key % 2**32 % 2153) % 2153 % len(pairs)
     return [*values, *pairs[places].T]
 
 

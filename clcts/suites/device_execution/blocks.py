@@ -71,7 +71,7 @@ USES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "in_switch": (
         f"{_F} uint r = 0; switch (f(a) % 3) {{ case 0: r = f(1); break; case 1: r = tripled(a); "
         f"}}; r",
-        lambda v: np.choose((v.a + v.b) % 3, [v.b + 1, 3 * v.a, 0]),
+        lambda v: np.choose(((v.a + v.b) % 3).astype(np.intp), [v.b + 1, 3 * v.a, 0]),
     ),
     "captured_when_made": (
         "uint x = a; Unary f = ^(uint n) { return n + x; }; x = b; f(x)",

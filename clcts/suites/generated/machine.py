@@ -55,7 +55,7 @@ class Memory:
         return len(self.cells) - count
 
     def load(self, addresses: Array, active: Array) -> Array:
-        return self.cells.take(addresses)
+        return self.cells.take(addresses.astype(np.intp, copy=False))
 
     def store(self, addresses: Array, values: Array, active: Array) -> None:
         self.cells[addresses[active]] = values[active]

@@ -331,7 +331,7 @@ KERNELS = (
         }
         barrier(CLK_LOCAL_MEM_FENCE);
     }""",
-        lambda x, me: np.choose(me & 3, [x + 2, 9 * x, x, x - 14]),
+        lambda x, me: np.choose((me & 3).astype(np.intp), [x + 2, 9 * x, x, x - 14]),
         local=8,
     ),
     Reduced(

@@ -61,7 +61,7 @@ def setup(space: str = "varying", cell: Element = UINT) -> str:
 
 def chosen(v: Any) -> Array:
     """What the cell that is meant holds."""
-    return np.asarray(np.choose(v.k, [v.a, v.b, v.c]))
+    return np.asarray(np.choose(v.k.astype(np.intp), [v.a, v.b, v.c]))
 
 
 def after_store(cell: int, value: Callable[[Any], Array]) -> Callable[[Any], Array]:

@@ -126,7 +126,7 @@ def test_write_rounding(t: Fixture, function: bool, format: Format) -> None:
 @suite.test(cases=axes(format=[x for x in FORMATS if x.suffix != "f"]))
 def test_write_saturation(t: Fixture, format: Format) -> None:
     """An integer beyond the format's range is stored as the nearest end of it."""
-    powers = 2 ** np.arange(33)
+    powers = 2 ** np.arange(33, dtype=np.int64)
     values = (np.concatenate([powers, -powers, 3 * powers])[:, None] + [-1, 0, 1]).reshape(-1)
     limits = np.iinfo(format.colour_dtype)
     _write_all(t, format, np.clip(values, limits.min, limits.max), False)
