@@ -112,7 +112,7 @@ def _around_codes(t: Fixture, pixel: Format) -> Array:
         codes = np.concatenate([codes[:64], codes[-64:], np.arange(64), some])
     values = (codes[:, None] + [0, 0.39, 0.5, 0.61]).reshape(-1) / top
     if not pixel.is_srgb:
-        return values
+        return np.asarray(values)
     with np.errstate(divide="ignore"):
         return np.concatenate([values, portable.exp2(2.3 * portable.log2(values)), values / 12.92])
 
