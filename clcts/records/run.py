@@ -31,7 +31,8 @@ class Stop(str, Enum):
 class DeviceRecord:
     """`unmet` says, for each `--require` that the device does not meet, why not. `may_pass` has
     the titles of the expected bugs that may pass, and all of whose cases are selected. `untested`
-    has the extensions that it advertises and that no test exercises."""
+    has the extensions that it advertises and that no test exercises. `host` is the kind of machine
+    that it is on, such as `aarch64-linux-gnu` or `win-amd64`."""
 
     spec: str
     name: str
@@ -45,6 +46,7 @@ class DeviceRecord:
     unmet: list[str] = field(default_factory=list)
     may_pass: list[str] = field(default_factory=list)
     untested: list[str] = field(default_factory=list)
+    host: str = ""
 
     @property
     def kind(self) -> str:

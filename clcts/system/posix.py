@@ -133,6 +133,15 @@ def pages_between_holes(size: int) -> memoryview:
     return memoryview(pages)[page : page + room]
 
 
+def atomic_function(name: str, size: int) -> int:
+    """The address of what GCC calls __atomic_NAME_SIZE. Raises OSError if there is none."""
+    try:
+        function = ctypes.CDLL("libatomic.so.1")[f"__atomic_{name}_{size}"]
+    except OSError:
+        raise OSError("the host lacks libatomic.so.1, which has the atomic operations") from None
+    return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
 def open_library(library: str) -> ctypes.CDLL:
     return ctypes.CDLL(library)
 

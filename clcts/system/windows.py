@@ -16,6 +16,7 @@ import re
 import shlex
 import signal
 import subprocess
+import sysconfig
 import tempfile
 import threading
 import time
@@ -42,7 +43,8 @@ NEWLINE = b"\r\n"
 C_LIBRARIES = ("ntdll.", "kernel32.", "kernelbase.", "ucrtbase.", "msvcrt.", "vcruntime")
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
-for _name in "CreateJobObjectW", "OpenJobObjectW", "GetModuleHandleW", "GetCurrentProcess":
+_GIVE_POINTERS = "CreateJobObjectW OpenJobObjectW GetModuleHandleW GetCurrentProcess VirtualAlloc"
+for _name in _GIVE_POINTERS.split():
     getattr(_kernel, _name).restype = type("Handle", (c_void_p,), {})  # stays a pointer
 
 
@@ -105,10 +107,19 @@ def lock(path: Path) -> None:
 
 # The C library
 
-_PAGE_NOACCESS = 1
+_PAGE_NOACCESS, _PAGE_READWRITE, _PAGE_EXECUTE, _MEM_NEW = 1, 4, 0x20, 0x3000
 _LOAD_WITH_ALTERED_SEARCH_PATH = 8
 _SIG_GET = 2
 _LONGEST_PATH = 32768
+# No library of the system exports these, as compilers put them in line. The arguments come in rcx,
+# rdx and r8. A swap is `mov ax, [rdx]; lock cmpxchg [rcx], r8w; mov [rdx], ax; sete al; ret`.
+_ATOMICS = {
+    ("load", 4): "8b01 c3",  # mov eax, [rcx]; ret
+    ("fetch_add", 4): "89d0 f00fc101 c3",  # mov eax, edx; lock xadd [rcx], eax; ret
+    ("compare_exchange", 2): "668b02 66f0440fb101 668902 0f94c0 c3",
+    ("compare_exchange", 4): "8b02 f0440fb101 8902 0f94c0 c3",
+    ("compare_exchange", 8): "488b02 f04c0fb101 488902 0f94c0 c3",
+}
 
 
 def keep_freed_memory() -> None:
@@ -127,6 +138,17 @@ def pages_between_holes(size: int) -> memoryview:
         hole = ctypes.byref(ctypes.c_char.from_buffer(pages, at))
         _checked(_kernel.VirtualProtect(hole, c_size_t(page), _PAGE_NOACCESS, ctypes.byref(old)))
     return memoryview(pages)[page : page + room]
+
+
+@cache
+def atomic_function(name: str, size: int) -> int:
+    if sysconfig.get_platform() != "win-amd64":
+        raise OSError("on Windows, clcts has the host's atomic operations only for x86-64")
+    code = bytes.fromhex(_ATOMICS[name, size])
+    page = _checked(_kernel.VirtualAlloc(None, c_size_t(len(code)), _MEM_NEW, _PAGE_READWRITE))
+    ctypes.memmove(page, code, len(code))
+    _checked(_kernel.VirtualProtect(page, c_size_t(1), _PAGE_EXECUTE, ctypes.byref(c_uint32())))
+    return int(page.value)
 
 
 def open_library(library: str) -> ctypes.CDLL:

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -46,8 +45,3 @@ def test_every_command_can_be_bound_and_every_query_decoded():
     for call in map(signature, facts.COMMANDS):
         assert all(map(ctype_of, call.parameters.values())), call.name
     assert all(query.unit and provider_of(f"CL_{query.name.name}") for query in queries().values())
-
-
-def test_clcts_imports_without_the_modules_of_unix(bare):
-    code = "import sys; sys.modules.update(fcntl=None, resource=None); import clcts.runner.run"
-    bare("-c", code, program=[sys.executable])

@@ -37,9 +37,10 @@ if [ "$KIND" = ssh ]; then
     name=$(id -un)
     if [ "$name" = root ]; then
         name=tester as='setpriv --reuid 54321 --regid 54321 --clear-groups'
-        { cat /etc/passwd && echo "$name:*:54321:54321::$PWD:/bin/sh"; } >passwd
+        { cat /etc/passwd && echo "$name:*:54321:54321::$PWD/home:/bin/sh"; } >passwd
         mount --bind passwd /etc/passwd
-        chown 54321 . host_key
+        mkdir home
+        chown 54321 . home host_key
         show_to_all "$(python -c 'import sys; print(sys.base_prefix)')" "$(cd "$(dirname "$0")/../.." && pwd)"
     fi
     # As on a board, a shell that is not interactive greets its user and finds clcts.

@@ -17,7 +17,9 @@ set -f
 clcts run {WORDS} --out here >here.log
 [ $0 = adb ] || $TARGET id -u >user
 clcts run {WORDS} --out there --target "$TARGET" &
-until [ "$(grep -sc '^{{"result"' there/journal.jsonl)" -ge 3 ] 2>/dev/null; do kill -0 $! || exit 9; sleep 0.02; done
+until [ "$(grep -sc '^{{"result"' there/journal.jsonl)" -ge 3 ] 2>/dev/null; do
+    kill -0 $! && sleep 0.02 || exit 9
+done
 kill -KILL $(cat daemon.pid) $(pgrep -x sshd)
 wait $!
 """

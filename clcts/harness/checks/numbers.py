@@ -28,10 +28,11 @@ class NumberChecks(QueryChecks):
         return [self.number(memory[at : at + size]) for at in range(0, len(memory), size)]
 
     def clock(self) -> int:
-        """The host's monotonic time, in nanoseconds."""
+        """The host's monotonic time, in nanoseconds. On Windows only this clock is finer than a
+        timer's tick."""
         memory = self._room(8)
         self._trace.step("read_clock", memory)
-        return Live.of(time.monotonic_ns(), (1, memory))
+        return Live.of(time.perf_counter_ns(), (1, memory))
 
     @named
     def expect_number(self, what: str, got: int | Handle, *allowed: int | Handle) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import sysconfig
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -54,6 +55,7 @@ class Device:
             unmet=[reason for feature in require if (reason := info.lacks([feature]))],
             may_pass=[],
             untested=[clean(name, one_line=True) for name in untested(info.features)],
+            host=sysconfig.get_config_var("MULTIARCH") or sysconfig.get_platform(),
         )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -12,6 +13,8 @@ from clcts.records import Bug, DeviceRecord, Findings, Request, Status, is_betwe
 from .bug_files import read_bugs
 
 DATA = Path(__file__).parents[2] / "data" / "known_bugs.json"
+# Where ours were confirmed. Another host's build of a driver may give the same version.
+_OUR_HOST = re.compile("(x86_64-linux.*|linux-x86_64)?")
 
 
 @cache
@@ -40,8 +43,8 @@ def _in_modes(bugs: Sequence[Bug], modes: set[str]) -> Iterator[Bug]:
 def bugs_of(
     device: DeviceRecord, drivers: Sequence[Findings] | None = None, request: Request | None = None
 ) -> list[Bug]:
-    """By default ours, in the default modes. One that was confirmed on another version may also
-    pass, and so may one that names no mode in a run that has one."""
+    """By default ours, in the default modes. One that was confirmed on another version or kind
+    of host may also pass, and so may one that names no mode in a run that has one."""
     own, borrowed, version = [], [], device.driver_version
     for findings in _of_device(device, drivers):
         for bug in _in_modes(findings.bugs, set(request.modes.values() if request else ())):
@@ -54,6 +57,8 @@ def bugs_of(
             elif versions and is_between(version, versions):
                 borrowed.append(replace(bug, ends=[*bug.ends, Status.PASS]))
     titles = {bug.title for bug in own}
+    if drivers is None and not _OUR_HOST.fullmatch(device.host):
+        own = [replace(bug, ends=[*bug.ends, Status.PASS]) for bug in own]
     return own + [bug for bug in borrowed if bug.title not in titles]
 
 
