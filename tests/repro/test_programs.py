@@ -1,5 +1,6 @@
 """A reproducer exits 1 with the bug and 0 without it."""
 
+import ctypes
 import re
 import subprocess
 import sys
@@ -157,7 +158,7 @@ def test_each_feature_has_a_condition_that_agrees_with_ours(clcts, devices, driv
     clcts("repro", "math_brute_force/test_sin/scalar=double/width=1", "--out", "bug.c")
     lines = "".join(f'if ({condition_of(name)}) puts("{name}");' for name in FEATURES)
     main = f'int main(void) {{ start(NULL); need("", 1); {lines} end(0, "PASS"); }}\n'
-    above, below = helpers(main)
+    above, below = helpers(main, "posix")
     names = '#define PLATFORM_NAME owner\n#define DEVICE_NAME ""\n'
     numbers = "#define DEVICE_INDEX 0\n#define TIMEOUT_SECONDS 60\n"
     includes = clcts.read("bug.c").partition("static cl_platform_id")[0]
@@ -259,3 +260,25 @@ def test_tidying_keeps_the_failing_check_and_what_it_needs():
         "CALL(clRead(host1));",
         *body[7:9],
     ]
+
+
+@pytest.fixture(scope="module")
+def begins_with(tmp_path_factory):
+    """What a file for Windows has in place of regex.h."""
+    text = (ROOT / "clcts/repro/helpers/windows.c").read_text().split("helper: begins_with */")[1]
+    folder = tmp_path_factory.mktemp("matcher")
+    (folder / "m.c").write_text(f"#include <stdlib.h>\n#include <string.h>\n#define static\n{text}")
+    subprocess.run(["cc", "-shared", "-fPIC", "m.c", "-o", "m.so"], cwd=folder, check=True)
+    return ctypes.CDLL(str(folder / "m.so")).begins_with
+
+
+PIECES = st.sampled_from(["a", "0", " *", "\\[", "]", "[0-9]", "[a0-9_]+", "[ -~]{2}", "\\.", "a?"])
+RUNS = st.lists(PIECES, max_size=2).map("".join)
+CHOICES = st.lists(RUNS, min_size=2, max_size=3).map(lambda runs: f"({'|'.join(runs)})")
+
+
+@given(st.lists(RUNS | CHOICES, max_size=3), st.lists(st.text("a0 [].", max_size=5), min_size=20))
+def test_the_matcher_for_windows_agrees_with_pythons(quirks, begins_with, parts, texts):
+    pattern = f"^{''.join(parts)}\n"
+    for text in (f"{x}\nmore" for x in texts):
+        assert begins_with(text.encode(), pattern.encode()) == bool(re.match(pattern, text))
