@@ -33,10 +33,9 @@ def _outcome(command: Callable[[], object]) -> int:
     except (KeyboardInterrupt, click.Abort):
         print("interrupted", file=sys.stderr)
         return 130
-    except BrokenPipeError:
-        return 3
     except OSError as error:
-        print(f"error: {error}", file=sys.stderr)
+        if not system.is_broken_pipe(error):
+            print(f"error: {error}", file=sys.stderr)
         return 3
     except Exception:  # exit 1 would blame the driver
         traceback.print_exc()

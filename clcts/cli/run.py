@@ -161,7 +161,7 @@ def run(
     """
     from clcts.records import Expectations
     from clcts.report.console import Console
-    from clcts.runner.devices.drivers import need_libraries
+    from clcts.runner.devices.drivers import driver_variables, loader_variables, need_libraries
     from clcts.runner.expectations.baseline import apply_baselines
     from clcts.runner.expectations.bug_files import read_bugs
     from clcts.runner.expectations.coverage import check_bugs, check_constructs, check_patterns
@@ -184,6 +184,8 @@ def run(
         raise UsageProblem(
             "--fail-on-output needs a worker, so it cannot be used with --in-process"
         )
+    if given["target"] and (names := ", ".join(driver_variables(loader_variables()))):
+        console.warn(f"{names}: not passed on; set it on the target, as in 'ssh board NAME=VALUE'")
     if bisect and not given["target"]:
         need_libraries(given["icd"], given["loader"])
     catalog = Catalog()

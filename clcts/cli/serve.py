@@ -14,13 +14,13 @@ from clcts.runner.target import HELLO
 @click.command(hidden=True)
 def serve() -> None:
     """Run cases for a clcts that has this machine as its --target."""
+    from clcts.runner import serve
+
     system.make_raw(0)
     incoming, outgoing = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     sys.stdout.flush()
     outgoing.write(b"\n" + HELLO + f"{__version__} {system.boot_id()}\n".encode())
     outgoing.flush()
-
-    from clcts.runner import serve
 
     # Nothing else may read or write these. Some transports mix the errors with the output.
     for descriptor in 0, 1, 2:

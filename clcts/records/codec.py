@@ -46,6 +46,6 @@ def _decode(kind: Any, value: Any) -> Any:
             return kind(**fields)
         except TypeError as error:
             raise ValueError(f"a field of {kind.__name__} is missing") from error
-    if type(value) is kind or (kind is float and type(value) is int):
+    if type(value) is kind or (kind is float and type(value) is int and abs(value) < 2**1000):
         return value
     raise ValueError(f"expected {getattr(kind, '__name__', kind)}, found {value!r:.40}")

@@ -10,6 +10,8 @@ from fnmatch import fnmatchcase
 # The kind of a line that --fail-on-output matches.
 OUTPUT = "output"
 KINDS = ("check", "error", "build", OUTPUT, "crash", "timeout")
+# The detail of a crash of the whole machine.
+TARGET_DOWN = "target down"
 BUILDING_CALLS = ("clBuildProgram", "clCompileProgram", "clLinkProgram")
 LAUNCHING_CALLS = ("clEnqueueNDRangeKernel", "clEnqueueTask", "clCommandNDRangeKernelKHR")
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from clcts.records import EXIT_ID, Cause, Run, Status, Stop, TestResult, Verdict, suite_of
+from clcts.records import EXIT_ID, Cause, Run, Status, Stop, TestResult, Verdict, clean, suite_of
 
 from .causes import groups_of, like_known_bugs
 from .explain import QUICK, case_line, depth, error_figures, label, part, story, troubled
@@ -69,6 +69,8 @@ class Log:
                 f"Driver: {device.platform} {device.driver_version}, as --device {device.spec}."
             )
             self._write(_calm(driver), "")
+        if target := run.request.target:
+            self._write(_calm(clean(f"Target: {target}", one_line=True)), "")
         self._write(f"Random seed: {run.request.seed}.", "")
         if modes := " ".join(map(" ".join, run.request.modes.items())):
             self._write(f"Mode: {modes}.", "")

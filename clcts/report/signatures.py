@@ -9,6 +9,7 @@ from clcts.records import (
     BUILDING_CALLS,
     FAILURES,
     LAUNCHING_CALLS,
+    TARGET_DOWN,
     CaseResult,
     Status,
     Symptom,
@@ -107,6 +108,8 @@ def _of_death(case: CaseResult, symptom: Symptom) -> Signature:
     kind, call, how, said = symptom.kind, symptom.call, symptom.detail, symptom.said
     where = f" in {call}" if call else ""
     where += f" at {symptom.site}" if symptom.site else ""
+    if how == TARGET_DOWN:
+        return Signature(("said", how, suite_of(case.id)), "the target goes down")
     if said:
         who = "the compiler" if call in BUILDING_CALLS else "the driver"
         verb = "aborts" if "SIGABRT" in how else "crashes"

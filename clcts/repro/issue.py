@@ -41,4 +41,4 @@ def issue(title: str, extent: str, subject: Subject, program: str, section: str)
         f"{_code(program)} makes the same calls, and exits 1 on the bug:",
         _block([subject.command_elsewhere.replace("FILE", program, 1), subject.command]),
     ]
-    return without_paths("\n\n".join(parts)) + "\n"
+    return without_paths("\n\n".join(parts), subject.system) + "\n"

@@ -139,10 +139,12 @@ def _main(subject: Subject, draft: Draft) -> str:
     return declarations(main) + main
 
 
-def without_paths(text: str) -> str:
+def without_paths(text: str, system: str) -> str:
     """Each absolute path becomes its last name, so that nothing tells of the user's machine."""
     text = re.sub(r"'/[^']*/([^'/]*)'", r"'\1'", text)
-    text = re.sub(r'(?:\b|(?<=-I))[A-Za-z]:[\\/]+(?:[^\\/:*?"<>|\n]+[\\/]+)*', "", text)
+    if system == "windows":
+        drive, name = r"(?:\b|(?<=-I))[A-Za-z]:|(?<![\w\\])\\\\[\w.$-]+", r'[^\\/:*?"<>|;,\n]+'
+        text = re.sub(rf"(?:{drive})(?:\\+(?:{name}\\+)+|/(?:[^\s/]+/)+)", "", text)
     return re.sub(r"(?:file://|(?<=-I)|(?<![\w./)\]*:]))/(?:[\w.@+~-]+/)+", "", text)
 
 
@@ -166,4 +168,5 @@ def _header(subject: Subject) -> str:
         f"{subject.command_elsewhere.replace('FILE', 'bug.c', 1)} [part of a device's name]"
         "   Exits 1 if the driver is wrong, and 2 without a device that can run this.",
     ]
-    return "/* " + "\n * ".join(literals.comment(without_paths(x)) for x in lines) + " */"
+    lines = [literals.comment(without_paths(line, subject.system)) for line in lines]
+    return "/* " + "\n * ".join(lines) + " */"

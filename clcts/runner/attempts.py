@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from time import perf_counter
+from typing import TypeAlias
 
 from clcts.harness.cases.settings import BuildPolicy, Settings
 from clcts.harness.cases.suite import Test
@@ -20,6 +21,9 @@ from .worker.halt import Halt
 from .worker.in_process import InProcess
 from .worker.process import OUTPUT_LIMIT
 from .worker.protocol import Batch, Recording
+
+# Takes an id, the piece of a sweep, and whether that case is only about to start.
+OnCase: TypeAlias = Callable[[str, int | None, bool], None]
 
 # For each test.
 HANGS = 20
@@ -69,7 +73,7 @@ class Attempts:
         self.checks_exits = True
         self.costs: Counter[str] = Counter()
         self.output = ""
-        self.on_case: Callable[[str, bool], None] = lambda case, is_about_to_start: None
+        self.on_case: OnCase = lambda *_: None
         self._plain: Outcome | None = None
 
     def batch(self, test: Test, labels: list[str], settings: Settings) -> Batch:
@@ -162,7 +166,8 @@ class Attempts:
 
         def tell(index: int, is_about_to_start: bool = False) -> None:
             if index in range(len(places)):  # a driver may have written over it
-                self.on_case(test.id + test.matrix.label(places[index]), is_about_to_start)
+                case = test.id + test.matrix.label(places[index])
+                self.on_case(case, batch.settings.piece, is_about_to_start)
 
         tell(0, True)
         if is_own := test.throwaway and not request.in_process:

@@ -22,6 +22,7 @@ class Exits:
         attempts = self._attempts
         if not (attempts.worker and attempts.checks_exits) or attempts.has_hung_too_often:
             return False
+        attempts.on_case(EXIT_ID, None, True)
         served, outcome = [*attempts.served], attempts.worker.close()
         attempts.has_exited = True
         output = outcome.output if outcome.went_wrong else ""
@@ -29,6 +30,13 @@ class Exits:
         for trouble in outcome.cases.values():
             self._note(running, trouble, outcome.output, served)
         return outcome.went_wrong
+
+    def took_machine_down(self, running: Running, trouble: CaseResult) -> None:
+        """No later exit is waited for."""
+        if self._attempts.checks_exits:
+            self._attempts.checks_exits, name = False, running.test.id
+            trouble = replace(trouble, cause=Cause.EXIT, served=[name], after=name)
+            running.result.exits.append(self._judge.exit(trouble, ""))
 
     def of_own_process(self, running: Running, outcome: Outcome, label: str) -> None:
         """A case with a process to itself answers for that one's exit, if it is expected to crash

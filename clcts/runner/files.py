@@ -12,6 +12,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
+from clcts import system
 from clcts.errors import JobProblem, UsageProblem
 from clcts.records import clean
 
@@ -42,7 +43,7 @@ def write_whole(path: Path, text: str | bytes, mode: int = 0o666) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(target)
+        system.when_free(lambda: scratch.replace(target))
         with suppress(OSError), ExitStack() as stack:  # not every system can sync a folder
             stack.callback(os.close, folder := os.open(target.parent, os.O_RDONLY))
             os.fsync(folder)

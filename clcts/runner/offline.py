@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import shlex
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
+from clcts import system
 from clcts.errors import JobProblem, UsageProblem
 from clcts.harness import DeviceInfo
 from clcts.harness.cases.settings import ONLINE, SPIR_V, Compilation
@@ -37,7 +37,7 @@ def _with_whole_paths(option: str, command: str | None) -> str | None:
         for n, x in enumerate(words)
     ]
     words = [os.path.abspath(x) if whole else x for x, whole in zip(words, is_file, strict=True)]
-    return shlex.join(words) or None
+    return system.join_words(words) or None
 
 
 def with_tool_paths(request: Request) -> Request:

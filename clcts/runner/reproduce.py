@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import tempfile
 from collections.abc import Callable
@@ -16,6 +15,7 @@ from clcts.harness.cl import sections
 from clcts.records import (
     CACHE_MODES,
     FAILURES,
+    TARGET_DOWN,
     CaseResult,
     Planned,
     Request,
@@ -24,7 +24,6 @@ from clcts.records import (
     suite_of,
 )
 from clcts.report.rerun import rerun_command
-from clcts.repro import literals
 from clcts.repro.needs import older_languages
 from clcts.repro.program import Reproduction, Subject, assemble, draft_of, parts_of
 from clcts.repro.tidy import Draft
@@ -121,15 +120,12 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
             elements = min(request.elements, FEWEST_ELEMENTS) if brevity > 2 else request.elements
             brief = replace(settings, steps=steps, brevity=brevity, elements=elements)
             attempts.policy = replace(attempts.policy, all_alone=is_lone)
-            with tempfile.TemporaryDirectory() as scratch:
+            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
                 path = Path(scratch, "trace")
                 recording = Recording(str(path), language)
                 traced = attempts.attempt(test, [label], brief, close=True, recording=recording)
                 supervisor.retire()
                 parts = parts_of(path.read_text("utf-8") if path.exists() else "")
-            if (folder := tempfile.gettempdir()) != "/tmp":  # it may hold the user's name
-                own = literals.string(os.fsencode(folder))[1:-1]
-                parts["body"] = [line.replace(own, ".") for line in parts["body"]]
             return _Take(traced.cases.get(0) or CaseResult("", Status.PASS), parts)
 
         case, parts = _plainest(record, first, device.info.language)
@@ -145,6 +141,7 @@ def reproduce(catalog: Catalog, request: Request, warn: Callable[[str], None]) -
     }
     files = {suite: Path(path).name for suite, path in request.files.items()}
     elsewhere = replace(request, icd=None, target=None, environment=variables, files=files)
+    elsewhere.loader = request.loader and Path(request.loader).name
     elsewhere.compilation_cache_path, elsewhere.compilation_cache_mode = None, CACHE_MODES[0]
     elsewhere.compilation_program = elsewhere.spirv_validator = None
     subject = Subject(
@@ -202,6 +199,8 @@ def reproduce_again(
     """For a case that failed in the run of an earlier request. Raises unless it fails again."""
     if case.symptoms and all(map(is_output, case.symptoms)):
         raise JobProblem("a C program cannot check what the driver prints")
+    if case.symptom and case.symptom.detail == TARGET_DOWN:
+        raise JobProblem("its calls cannot be recorded on a target that goes down")
     request = replace(then, plan=plan_of(catalog, case.id), seed=case.seed, reseed=False)
     request.steps, request.avoid = case.steps, case.avoided
     request.exhaustive &= case.steps is not None

@@ -19,7 +19,7 @@ from .plan.catalog import Catalog
 from .plan.weights import weights
 from .scheduler import AnySupervisor, Phase, Schedule, execute, took_machine_down
 from .store.folder import Folder
-from .store.journal import History, Journal
+from .store.journal import Fall, History, Journal
 from .worker.halt import Halt
 from .worker.process import Stopped
 
@@ -100,9 +100,11 @@ class Conductor:
                 )
             elif request.target:
                 from .target.client import target_supervisors
+                from .target.falls import Falls
 
+                falls = Falls(self._history.falls if self._history else [], self._fell)
                 record, supervisors = stack.enter_context(
-                    target_supervisors(self._catalog, request, self._halt, warn)
+                    target_supervisors(self._catalog, request, falls, self._halt, warn)
                 )
             else:
                 device, supervisors = local_supervisors(self._catalog, request, self._halt, warn)
@@ -188,6 +190,10 @@ class Conductor:
             jobs = self._jobs(round)
             yield Phase([job for job in jobs if not is_alone(job)])
             yield Phase([job for job in jobs if is_alone(job)], alone=True)
+
+    def _fell(self, fall: Fall) -> None:
+        if self._journal:
+            self._journal.fall(fall)
 
     def started(self, job: Job) -> None:
         if self._journal:

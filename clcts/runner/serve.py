@@ -6,14 +6,15 @@ import tempfile
 import threading
 import time
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from clcts.errors import Problem, UsageProblem
 from clcts.records import Request
 
+from .attempts import OnCase
 from .devices.discovery import inventory
 from .devices.drivers import need_libraries
 from .jobs import Job
@@ -31,9 +32,11 @@ from .worker.process import POLL_SECONDS, Stopped
 
 
 class _Server:
-    def __init__(self, wire: Wire, scratch: Path) -> None:
+    """`ending` undoes what it leaves on the disk."""
+
+    def __init__(self, wire: Wire, ending: ExitStack) -> None:
         self._wire = wire
-        self._scratch = scratch
+        self._ending = ending
         self._halt = Halt(most_hangs=float("inf"))  # the workstation counts them
         self._supervisors: list[Supervisor] = []
 
@@ -79,10 +82,12 @@ class _Server:
         request = visit.request
         self._wire.silence = silence_of(request)
         for suite, sources in visit.sources.items():
+            scratch = tempfile.TemporaryDirectory(prefix="clcts-", ignore_cleanup_errors=True)
+            folder = Path(self._ending.enter_context(scratch))
             for name, text in sources.items():
-                (path := self._scratch / suite / name).parent.mkdir(parents=True, exist_ok=True)
+                (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(text.encode(errors="surrogateescape"))
-            request.files[suite] = str(self._scratch / suite / next(iter(sources)))
+            request.files[suite] = str(folder / next(iter(sources)))
         if "--bisect" in request.arguments:
             need_libraries(request.icd, request.loader)
         return as_guest(with_local_paths(request))
@@ -94,29 +99,29 @@ class _Server:
             try:
                 return Ran(supervisor.run(job))
             finally:
-                supervisor.attempts.on_case = lambda case, is_about_to_start: None
+                supervisor.attempts.on_case = lambda *_: None
 
     @contextmanager
-    def _naming_some(self, channel: int) -> Iterator[Callable[[str, bool], None]]:
+    def _naming_some(self, channel: int) -> Iterator[OnCase]:
         latest = ""
 
-        def name(case: str, is_about_to_start: bool) -> None:
+        def name(case: str, piece: int | None, is_about_to_start: bool) -> None:
             nonlocal latest
             if case != latest:
-                self._wire.send(channel, At(latest := case))
+                self._wire.send(channel, At(latest := case, piece))
 
         yield name
 
     @contextmanager
-    def _naming_each(self, channel: int) -> Iterator[Callable[[str, bool], None]]:
+    def _naming_each(self, channel: int) -> Iterator[OnCase]:
         """The kernel's lines go out as they come, since the machine may not last."""
         log, reading, done = KernelLog(), threading.Lock(), threading.Event()
 
-        def name(case: str, is_about_to_start: bool) -> None:
+        def name(case: str, piece: int | None, is_about_to_start: bool) -> None:
             if is_about_to_start:
                 with reading:
                     log.new_lines()
-                    self._wire.send(channel, At(case))
+                    self._wire.send(channel, At(case, piece))
                 self._wire.receive(channel, self._halt)
 
         def forward() -> None:
@@ -135,7 +140,7 @@ class _Server:
 def serve(incoming: IO[bytes], outgoing: IO[bytes]) -> None:
     """Until the link is lost. The workers end with this process."""
     wire = Wire(incoming, outgoing, silence_of(Request([], "")))
-    with tempfile.TemporaryDirectory(prefix="clcts-", ignore_cleanup_errors=True) as scratch:
-        _Server(wire, Path(scratch)).attend(0)
+    with ExitStack() as ending:
+        _Server(wire, ending).attend(0)
         while wire.check():
             time.sleep(POLL_SECONDS)

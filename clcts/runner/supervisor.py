@@ -9,7 +9,17 @@ from time import perf_counter
 
 from clcts.harness.cases.settings import BuildPolicy, Settings
 from clcts.harness.cases.suite import Test
-from clcts.records import FAILURES, CaseResult, Cause, Request, Status, Stop, TestResult, worst_of
+from clcts.records import (
+    EXIT_ID,
+    FAILURES,
+    CaseResult,
+    Cause,
+    Request,
+    Status,
+    Stop,
+    TestResult,
+    worst_of,
+)
 
 from .attempts import HANGS, Attempts
 from .exits import Exits
@@ -62,12 +72,13 @@ class Supervisor:
         attempts.policy = BuildPolicy(alone=frozenset(skipped | hanging | fatal.keys()))
         settings = replace(attempts.settings, seed=self._request.seed_of(job.round))
         running = Running(test, result, settings, bugs, job.singly)
-        running.unexpected["fatal"] = len(fatal)
+        if down := fatal.get(EXIT_ID):
+            self._exits.took_machine_down(running, down)
         listed = CaseResult("", Status.SKIP, "listed in --skips", cause=Cause.LISTED)
         unfit, labels = whole_skip(test, self._request, attempts.device), []
         for label in planned.only or every:
-            if ended := listed if label in skipped else unfit or fatal.get(label):
-                result.cases.append(self._judge.case(replace(ended, id=test.id + label)))
+            if skip := listed if label in skipped else unfit:
+                result.cases.append(self._judge.case(replace(skip, id=test.id + label)))
             else:
                 labels.append(label)
         result.reason = unfit.message if unfit else ""
@@ -75,6 +86,7 @@ class Supervisor:
             result.avoided = sorted(
                 {x for one in labels for x in test.avoided(one, settings.avoid)}
             )
+        labels = self._without_fatal(running, labels, fatal)
         self._run_cases(running, labels)
         self._try_baselines_seed(running)
         self._sweep(running, labels, pieces_of(test, self._request, job.part))
@@ -83,6 +95,27 @@ class Supervisor:
         result.output, result.costs = attempts.output[:OUTPUT_LIMIT], dict(attempts.costs)
         result.seconds = perf_counter() - start
         return self._judged(running)
+
+    def _without_fatal(
+        self, running: Running, labels: list[str], fatal: dict[str, CaseResult]
+    ) -> list[str]:
+        """Judges those that took the machine down, and gives up on what follows too many."""
+        test, left, unexpected = running.test, [], 0
+        for label in labels:
+            if case := fatal.get(label):
+                case = replace(case, avoided=test.avoided(label, running.settings.avoid))
+                running.result.cases.append(case := self._judge.case(case))
+                unexpected += case.unexpected
+            elif unexpected >= FATAL_CASES:
+                self._give_up(running, label, f"{FATAL_CASES} of its cases took the target down")
+            else:
+                left.append(label)
+        return left
+
+    def _give_up(self, running: Running, label: str, reason: str) -> None:
+        why = f"not run, as clcts gave up after {reason}"
+        missing = CaseResult(running.test.id + label, Status.MISSING, why, cause=Cause.GAVE_UP)
+        running.result.cases.append(self._judge.case(missing))
 
     def _judged(self, running: Running) -> TestResult:
         result = self._judge.test(running.result)
@@ -151,10 +184,9 @@ class Supervisor:
             # A test that has hung is kept, or a resumed run would only hang there again.
             if not (self.attempts.halt.why is Stop.HANGS and self.attempts.costs["hangs"]):
                 raise
-        why = f"not run, as clcts gave up after {self._reason_to_give_up(running)}"
+        reason = self._reason_to_give_up(running)
         for label in labels:
-            missing = CaseResult(test.id + label, Status.MISSING, why, cause=Cause.GAVE_UP)
-            result.cases.append(self._judge.case(missing))
+            self._give_up(running, label, reason)
 
     def _run_batch(self, running: Running, labels: list[str], settings: Settings) -> int:
         """Returns how many of them ran."""
@@ -213,8 +245,6 @@ class Supervisor:
             return f"{UNEXPECTED_CRASHES} unexpected crashes in this test"
         if running.unexpected["hangs"] >= UNEXPECTED_HANGS:
             return f"{UNEXPECTED_HANGS} unexpected hangs in this test"
-        if running.unexpected["fatal"] >= FATAL_CASES:
-            return f"{FATAL_CASES} cases of this test took the target down"
         if self.attempts.has_hung_too_often:
             return f"{HANGS} hangs in this test; --skips can leave out what hangs"
         if running.lost_queues >= LOST_QUEUES and self.attempts.plain_case().lost_queue:

@@ -35,6 +35,8 @@ NAME = "posix"
 LOADER, INTELS_RUNTIME = "libOpenCL.so.1", "libintelocl.so"
 C_COMPILER, BUILT_PROGRAM, PROGRAM_ENDING = ["cc"], "./a.out", ""
 DRIVER_VARIABLE, VENDORS_FOLDER = "OCL_ICD_VENDORS", "/etc/OpenCL/vendors"
+# A folder that every machine has, and that tells nothing of its user.
+PUBLIC_FOLDER, LONGEST_PATH = "/tmp", 4095
 NEWLINE = b"\n"
 # A frame in one of these is not the driver's.
 C_LIBRARIES = ("libc.", "linux-vdso.", "linux-gate.")
@@ -98,6 +100,15 @@ def boot_id() -> str:
 def open_kernel_log() -> BinaryIO:
     """Its records, from the oldest that is kept. Reading does not wait for more."""
     return open(os.open(_KERNEL_LOG, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0)
+
+
+def when_free(change: Callable[[], object]) -> None:
+    """Renames or removes a file, which another process may have open."""
+    change()
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    return isinstance(error, BrokenPipeError)
 
 
 def lock(path: Path) -> None:
@@ -198,6 +209,11 @@ def drivers_own_functions(loader: ctypes.CDLL, driver: str) -> dict[str, int]:
 
 def split_words(line: str) -> list[str]:
     return shlex.split(line)
+
+
+def join_words(words: Sequence[str]) -> str:
+    """For `split_words`."""
+    return shlex.join(words)
 
 
 def command_line(words: Sequence[str], variables: Mapping[str, str] = {}) -> str:

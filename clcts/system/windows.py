@@ -8,6 +8,7 @@ assert sys.platform == "win32"
 
 import _winapi
 import ctypes
+import errno
 import itertools
 import mmap
 import msvcrt
@@ -39,6 +40,7 @@ NAME = "windows"
 LOADER, INTELS_RUNTIME = "OpenCL.dll", "intelocl64.dll"
 C_COMPILER, BUILT_PROGRAM, PROGRAM_ENDING = ["gcc", "-pthread"], r".\a.exe", ".exe"
 DRIVER_VARIABLE, VENDORS_FOLDER = "OCL_ICD_FILENAMES", os.devnull
+PUBLIC_FOLDER, LONGEST_PATH = r"C:\Users\Public", 247
 NEWLINE = b"\r\n"
 C_LIBRARIES = ("ntdll.", "kernel32.", "kernelbase.", "ucrtbase.", "msvcrt.", "vcruntime")
 
@@ -61,7 +63,8 @@ def libc() -> ctypes.CDLL:
 
 # The machine
 
-_PREFETCHER = r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management"
+_MEMORY_SETTINGS = r"SYSTEM\CurrentControlSet\Control\Session Manager\Memory Management"
+_TRIES = 40
 _FILE_FLAG_DELETE_ON_CLOSE, _OPEN_ALWAYS, _ERROR_SHARING_VIOLATION = 0x04000000, 4, 32
 
 
@@ -90,11 +93,25 @@ def _values(path: str) -> dict[str, Any]:
 
 
 def boot_id() -> str:
-    return str(_values(rf"{_PREFETCHER}\PrefetchParameters").get("BootId", ""))
+    return str(_values(rf"{_MEMORY_SETTINGS}\PrefetchParameters").get("BootId", ""))
 
 
 def open_kernel_log() -> BinaryIO:
     raise OSError("Windows has none")
+
+
+def when_free(change: Callable[[], object]) -> None:
+    """A virus scanner, or another worker, holds a file only for a moment."""
+    for _ in range(_TRIES):
+        with suppress(PermissionError):
+            change()
+            return
+        time.sleep(0.05)
+    change()
+
+
+def is_broken_pipe(error: OSError) -> bool:
+    return error.errno in (errno.EPIPE, errno.EINVAL) and not (error.filename or error.winerror)
 
 
 def lock(path: Path) -> None:
@@ -110,7 +127,7 @@ def lock(path: Path) -> None:
 _PAGE_NOACCESS, _PAGE_READWRITE, _PAGE_EXECUTE, _MEM_NEW = 1, 4, 0x20, 0x3000
 _LOAD_WITH_ALTERED_SEARCH_PATH = 8
 _SIG_GET = 2
-_LONGEST_PATH = 32768
+_PATH_ROOM = 32768
 # No library of the system exports these, as compilers put them in line. The arguments come in rcx,
 # rdx and r8. A swap is `mov ax, [rdx]; lock cmpxchg [rcx], r8w; mov [rdx], ax; sete al; ret`.
 _ATOMICS = {
@@ -159,8 +176,8 @@ def open_library(library: str) -> ctypes.CDLL:
 
 
 def _module_path(module: c_void_p) -> str:
-    path = ctypes.create_unicode_buffer(_LONGEST_PATH)
-    _kernel.GetModuleFileNameW(module, path, _LONGEST_PATH)
+    path = ctypes.create_unicode_buffer(_PATH_ROOM)
+    _kernel.GetModuleFileNameW(module, path, _PATH_ROOM)
     return path.value
 
 
@@ -251,10 +268,15 @@ _MEANS_MORE_TO_CMD = re.compile(r'[&|<>^%!()"]')
 
 
 def split_words(line: str) -> list[str]:
-    """A backslash is part of a path."""
+    """A backslash or an apostrophe is part of a path."""
     words = shlex.shlex(line, posix=True)
     words.whitespace_split, words.commenters, words.escape = True, "", ""
+    words.quotes = '"'
     return list(words)
+
+
+def join_words(words: Sequence[str]) -> str:
+    return " ".join(f'"{word}"' if re.search(r"\s|^$", word) else word for word in words)
 
 
 def command_line(words: Sequence[str], variables: Mapping[str, str] = {}) -> str:
@@ -266,7 +288,8 @@ def command_line(words: Sequence[str], variables: Mapping[str, str] = {}) -> str
         return literal(whole) if _MEANS_MORE_TO_CMD.search(word) else whole
 
     settings = (literal(f"set {name}={value}") + "&& " for name, value in variables.items())
-    return "".join(settings) + " ".join(map(quoted, words))
+    prefix = "".join(settings).replace(literal(os.environ["PATH"]), "%PATH%")
+    return prefix + " ".join(map(quoted, words))
 
 
 def launcher(code: str, word: str, comment: str) -> bytes:
@@ -348,7 +371,7 @@ class Child:
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,  # which Ctrl-C does not reach
+                creationflags=subprocess.CREATE_NO_WINDOW,  # Ctrl-C and Ctrl-Break do not reach it
             )
         self._sender = ThreadPoolExecutor(1)
 
@@ -390,7 +413,6 @@ def become_worker(arguments: Sequence[str]) -> Parent:
         end_with(1)  # the parent has gone
     _checked(_kernel.AssignProcessToJobObject(job, _kernel.GetCurrentProcess()))
     _kernel.CloseHandle(job)
-    signal.signal(signal.SIGBREAK, signal.SIG_IGN)
     _kernel.SetErrorMode(_NO_DIALOGS)
     libraries = [libc()]
     with suppress(OSError):  # a debug build's C library, which shows a failed assertion in a dialog

@@ -15,7 +15,7 @@ CASES = [
     "events/test_callbacks/command=copy",
     "compiler/test_include_options/folder=quoted",
     "atomics/test_atomic_add/overload=atomic_global_int",
-    "printf/test_int/letters=d/style=plus",
+    "printf/test_int/style=plus/values=zero",
     "math_brute_force/test_asin/scalar=float/width=1",
     "math_brute_force/test_asin/scalar=double/width=1",
     "images_kernel_read_write/test_2d/use=small_linear/format=rgba_float",

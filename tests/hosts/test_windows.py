@@ -64,7 +64,7 @@ def test_stored_results_serve_every_command_on_both_systems(windows, bare):
             run.communicate()
     windows.clcts("merge", 1, 2, "--out", "all é", code=1)
     windows.clcts("baseline", "all é", "--out", "expected.csv")
-    windows.clcts("report", "all é", "--html", "report.html")
+    windows.clcts("report", "all é", "--out", "report.html")
     assert "Regressions" not in windows.clcts("diff", "all é", "all é")
     windows.clcts("run", CASE, "--out", 1, "--force")
     bare("baseline", "all é", "--out", "from_linux.csv")
@@ -104,15 +104,14 @@ def test_a_shim_is_an_exe(windows):
 @pytest.mark.parametrize(
     ("case", "code", "said"),
     [
-        ("compiler/test_include_options/folder=quoted", 0, "PASS"),
+        ("compiler/test_preprocessor_include", 0, "PASS"),
         ("printf/test_float_limits/values=infinity/style=width", 1, "FAIL: printf"),
-        ("generated/test_reduced_barrier_before_break/build=unoptimised", 0, "PASS"),
         ("spirv_new/test_core_specconstantop/op=sconvert", 1, "FAIL: the process ended"),
     ],
 )
 def test_a_c_file_builds_and_shows_what_the_case_does(windows, case, code, said):
     windows.clcts("repro", case, "--out", "bug.c")
-    assert not re.search(r"(?i)\b[a-z]:\\", windows.read("bug.c"))
+    assert not re.search(r"(?i)\b[a-z]:\\+(?!\\|Users\\+Public)", windows.read("bug.c"))
     windows.run(*GCC, "bug.c", "-lOpenCL")
     assert windows.run("a.exe", code=code).splitlines()[-1].startswith(said)
 

@@ -17,6 +17,7 @@ from clcts.repro import literals
 from clcts.repro.arrays import Describer, Draw
 from clcts.repro.layout import helpers
 from clcts.repro.needs import condition_of
+from clcts.repro.program import without_paths
 from clcts.repro.tidy import Draft, tidied, to_the_point
 from tests.support import ROOT
 
@@ -282,3 +283,19 @@ def test_the_matcher_for_windows_agrees_with_pythons(quirks, begins_with, parts,
     pattern = f"^{''.join(parts)}\n"
     for text in (f"{x}\nmore" for x in texts):
         assert begins_with(text.encode(), pattern.encode()) == bool(re.match(pattern, text))
+
+
+@pytest.mark.parametrize(
+    ("system", "text", "left"),
+    [
+        (
+            "windows",
+            r"open C:\Users\A B\k.cl in basic/foo; got 1/2",
+            "open k.cl in basic/foo; got 1/2",
+        ),
+        ("windows", r"\\server\home\alice\a.dll -IC:/Users/me/inc", "a.dll -Iinc"),
+        ("posix", r'printed "a:\tb\n"', r'printed "a:\tb\n"'),
+    ],
+)
+def test_only_paths_lose_their_folders(system, text, left):
+    assert without_paths(text, system) == left

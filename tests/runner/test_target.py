@@ -16,7 +16,7 @@ from clcts.errors import JobProblem
 from clcts.records import CaseResult, Status, Verdict
 from clcts.runner.target import MARK, protocol, wire
 from clcts.runner.worker import kernel_log
-from tests.support import lacking, wait_until
+from tests.support import lacking
 
 MIXED = "grid/a=2/*:fail one:crash two:skip n1:hostile"
 # Its boot id and its kernel's log are the files `boot` and `kmsg`. `link` has its server's process.
@@ -40,12 +40,15 @@ def test_risky(t, n):
     """One case does what `plan` says, a word each time."""
     plan = Path("plan").read_text().split()
     log(f"in case {n}")
-    if n == 2 and plan:
+    t.expect_that(n or not Path("wrong").exists(), "told to be wrong")
+    if (n == 2 or (n and Path("wrong").exists())) and plan:
         Path("plan").write_text(" ".join(plan[1:]))
         time.sleep(0.5)
-        if plan[0] == "restart":
+        if plan[0] == "off":
+            Path("down").touch()
+        if plan[0] in ("restart", "off"):
             Path("boot").write_text(str(time.time()))
-        if plan[0] in ("restart", "cut", "freeze"):
+        if plan[0] in ("restart", "off", "cut", "freeze"):
             os.kill(int(Path("link").read_text()), 19 if plan[0] == "freeze" else 9)
             time.sleep(60)
         if plan[0] == "crash":
@@ -150,16 +153,68 @@ def test_a_failing_case_has_the_kernels_lines_of_its_own_time(board, plan):
 
 
 @pytest.mark.slow
-def test_a_run_that_is_stopped_while_it_waits_resumes_behind_another_command(board, toy):
-    toy.write("plan", "cut")
-    with toy.start("run", "b.py", "--target", "./board", "--out", "o", "-j", 1) as run:
-        wait_until(lambda: not toy.read("plan"))
-        toy.write("down", "")
-        assert any("lost the target" in line for line in run.stdout)
-        run.terminate()
-        assert run.wait(30) == 130
-    assert "cannot reach" in toy("resume", "o", code=3)
-    assert "PASSED 4 of 4" in toy("resume", "o", "--target", "sh -c")
+def test_fatal_cases_leave_the_others_their_results(board, toy):
+    toy.write("wrong", "")
+    log, cases = board("restart " * 6, "-j", 1, code=1)
+    assert [case["status"] for _, case in sorted(cases.items())] == ["fail", *["crash"] * 3]
+    assert "the target goes down (3 cases" in log
+
+
+@pytest.mark.slow
+def test_a_board_that_stays_down_counts_against_its_case_when_the_run_resumes(board, toy):
+    toy.write("plan", "off off off")
+    for words in ["run", "b.py", "--target", "./board", "--out", "o", "-j", 1], ["resume", "o"]:
+        with toy.start(*words) as run:
+            assert any("lost the target in board/test_risky/n=2" in line for line in run.stdout)
+            run.terminate()
+            assert run.wait(30) == 130
+        assert "cannot reach" in toy("resume", "o", code=3)
+        (toy.folder / "down").unlink()
+    log = toy("resume", "o", "--target", "sh board", code=1)
+    assert "n=2 crashed: took the target down twice" in log
+    assert "--target 'sh board'" in log
+
+
+EXITS = """
+import ctypes, os, time
+from pathlib import Path
+from clcts.harness import Suite
+
+suite = Suite("exits")
+
+def down(*_):
+    Path("boot").write_text(str(time.time()))
+    os.kill(int(Path("link").read_text()), 9)
+    time.sleep(60)
+
+DOWN = ctypes.CFUNCTYPE(None)(down)
+
+@suite.test()
+def test_exit(t):
+    "Its worker's exit takes the target down."
+    ctypes.CDLL(None).on_exit(DOWN, None)
+    t.expect_that(True, "nothing")
+
+@suite.test(sweeps=True)
+def test_sweep(t):
+    "One piece does."
+    t.expect_that(t.draws().piece != 3 or down(), "nothing")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("words", [[], ["--isolate"]])
+def test_an_exit_that_takes_the_target_down_is_judged_as_an_exit(board, toy, words):
+    words = "run", toy.write("e.py", EXITS) + "/test_exit", "--target", "./board", *words
+    assert "--seed 7" in toy(*words, "--seed", 7, "--out", "o", code=1)
+    assert toy.rows("o/results.csv") == {"exits/test_exit": "Pass", "driver/exit": "Crash"}
+    toy(*words, "--baseline", "o")
+
+
+@pytest.mark.slow
+def test_the_rerun_line_of_a_fatal_sweep_has_its_piece(board, toy):
+    words = toy.write("e.py", EXITS) + "/test_sweep", "--target", "./board", "--exhaustive"
+    assert "--steps 4 --exhaustive" in toy("run", *words, "--steps", "3,4,5", code=1)
 
 
 @pytest.mark.parametrize(
@@ -198,7 +253,7 @@ def test_a_message_has_a_size_limit(monkeypatch):
 
 def test_a_line_that_is_cut_off_is_a_lost_link():
     with pytest.raises(wire.LinkLost):
-        received(MARK + b'[0, "Warned", {"te')
+        received(MARK + b'[0, "Warned", {"teConnection to board closed.\n')
 
 
 def test_text_from_a_target_is_made_safe_to_show():

@@ -29,7 +29,9 @@ def _path(loader: str) -> str:
     if not (
         path := package and package.origin and system.pyopencls_loader(Path(package.origin).parent)
     ):
-        raise OSError("pyopencl is not installed; install it, or use --loader system")
+        raise OSError(
+            "pyopencl's loader is not installed; install its wheel, or use --loader system"
+        )
     return str(path)
 
 

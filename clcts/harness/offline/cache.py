@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from clcts import system
 from clcts.harness.cases.settings import SPIR_V, Compilation
 from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.outcomes import NotCompiled
@@ -54,7 +55,7 @@ def write_whole(path: Path, data: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         partial.write_bytes(data)
-        partial.replace(path)
+        system.when_free(lambda: partial.replace(path))
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
@@ -84,6 +85,7 @@ class Cache:
 
     def keep(self, stem: Path, text: str, options: str, **more: bytes) -> None:
         """`more` has further files, by their endings."""
-        write_whole(stem.with_name("device.txt"), self.description.encode())
+        if not (described := stem.with_name("device.txt")).exists():
+            write_whole(described, self.description.encode())
         for ending, data in {"cl": text.encode(), "options": options.encode(), **more}.items():
             write_whole(stem.with_suffix(f".{ending}"), data)

@@ -114,7 +114,7 @@ class Supply:
 
     def _compiled(self, text: str, options: str, tools: Tools, fits: bool = True) -> bytes:
         assert self._compiler
-        with tempfile.TemporaryDirectory(prefix="clcts-") as folder:
+        with tempfile.TemporaryDirectory(prefix="clcts-", ignore_cleanup_errors=True) as folder:
             source, device = Path(folder, "kernel.cl"), Path(folder, "device.txt")
             source.write_bytes(text.encode())
             device.write_bytes(self._cache.description.encode())

@@ -80,7 +80,7 @@ static void expect_code(cl_int got, cl_int expected, const char *name) {
 /* helper: REFUSE LINK */
 static void *expect_created(void *made, cl_int expected, const char *name) {
     expect_code(status, expected, name);
-    if (expected != ANY_ERROR && !made != (status != CL_SUCCESS)) fail("%s returned %p with %d", doing, made, status);
+    if (expected != ANY_ERROR && (made == NULL) != (status != CL_SUCCESS)) fail("%s returned %p with %d", doing, made, status);
     return made;
 }
 #define REFUSE(call, expected) (watch(#call), status = 1, expect_created(call, expected, #expected))
@@ -94,7 +94,7 @@ static void *expect_linked(void *made, cl_int expected, const char *name) { /* a
 /* helper: ALLOCATE */
 static void *expect_allocated(void *made, cl_int expected)
 {
-    if (!made != (expected != CL_SUCCESS))
+    if ((made == NULL) != (expected != CL_SUCCESS))
         fail("%s returned %p", doing, made);
     return made;
 }

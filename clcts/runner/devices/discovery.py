@@ -21,7 +21,7 @@ from .exercised import untested
 NO_DRIVER = """\
 no OpenCL device was found. Install your GPU's OpenCL driver, or one for the CPU:
   pip install ".[intel]"         in a clone of clcts: Intel's runtime, x86-64, with pipes
-  pip install ".[pocl]"          PoCL, x86-64, without pipes
+  pip install ".[pocl]"          PoCL, x86-64 Linux, without pipes
   apt install pocl-opencl-icd    PoCL from Debian or Ubuntu
 or name a driver's library with --icd."""
 

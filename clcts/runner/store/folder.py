@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from clcts import system
 from clcts.errors import JobProblem, UsageProblem
@@ -14,8 +17,10 @@ from clcts.runner.files import write_whole
 
 from . import journal
 
+_Item = TypeVar("_Item")
+
 REPLACED = ".replaced"
-FILES = {
+FILES: dict[str, Callable[[Run], str]] = {
     "results.csv": csv_files.results,
     "failures.csv": csv_files.failures,
     "junit.xml": junit.render,
@@ -56,18 +61,14 @@ class Folder:
 
     def remove_reports(self) -> None:
         """Removes only files of ours, so that none can be taken for the result of a newer run."""
-        try:
-            for path in [*self._reports(), *self.path.glob(".*.part")]:
-                path.unlink()
-        except OSError as error:
-            raise JobProblem(f"cannot remove {error.filename}: {error.strerror}") from None
+        _each(_remove, [*self._reports(), *self.path.glob(".*.part")])
 
     def set_aside(self) -> None:
         """Leaves nothing that could be taken for a result. The file that holds the whole run is
         only renamed, and lasts until `forget_replaced`."""
         for path in self.path / journal.NAME, self.path / results_json.NAME:
             if path.exists():
-                path.replace(path.with_name(path.name + REPLACED))
+                system.when_free(partial(path.replace, path.with_name(path.name + REPLACED)))
                 break
         self.remove_reports()
 
@@ -80,12 +81,30 @@ class Folder:
             (self.path / journal.NAME).unlink()
 
     def write_reports(self, run: Run) -> None:
-        for suite, binary in khronos.binaries(run).items():
-            write_whole(
-                self.path / "khronos" / f"{binary}.json", khronos.render(run, suite, binary)
-            )
-        for name, render in FILES.items():
-            write_whole(self.path / name, render(run))
+        renderers = {
+            f"khronos/{binary}.json": partial(khronos.render, suite=suite, command=binary)
+            for suite, binary in khronos.binaries(run).items()
+        } | FILES
+        _each(lambda name: write_whole(self.path / name, renderers[name](run)), renderers)
+
+
+def _remove(path: Path) -> None:
+    try:
+        system.when_free(path.unlink)
+    except OSError as error:
+        raise JobProblem(f"cannot remove {path}: {error.strerror}") from None
+
+
+def _each(action: Callable[[_Item], None], items: Iterable[_Item]) -> None:
+    """One file, which a spreadsheet may have locked, does not hold up the others."""
+    problems = []
+    for item in items:
+        try:
+            action(item)
+        except JobProblem as problem:
+            problems.append(problem)
+    if problems:
+        raise problems[0]
 
 
 def replaced_run(folder: Path) -> Run | None:

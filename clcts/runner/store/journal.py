@@ -30,6 +30,19 @@ NAME = "journal.jsonl"
 
 
 @dataclass
+class Fall:
+    """The target was lost in this `boot`, during the job with this `key`. `case` is the last that
+    was seen running, in that `piece` of a sweep. It `is_sure` if nothing else can have been."""
+
+    key: str
+    boot: str
+    case: str
+    piece: int | None
+    is_sure: bool
+    kernel_log: list[str]
+
+
+@dataclass
 class History:
     """`boots` has, for each test without a result, the boots in which it was cut off by the
     machine's end. `unclosed` has the earlier tests of each worker whose exit was cut off, by its
@@ -39,6 +52,7 @@ class History:
     boots: dict[str, list[str]] = field(default_factory=dict)
     unclosed: dict[str, set[str]] = field(default_factory=dict)
     length: int = 0
+    falls: list[Fall] = field(default_factory=list)
 
 
 def check_format(record: Any, path: Path) -> None:
@@ -99,6 +113,8 @@ def _apply(
     elif "closed" in record:
         run.restore(record["closed"])
         history.unclosed.pop(record["closed"], None)
+    elif "fall" in record:
+        history.falls.append(decode(Fall, record["fall"]))
     elif "stopped" in record:
         run.stopped = Stop(record["stopped"])
     elif "result" in record:
@@ -166,6 +182,9 @@ class Journal:
 
     def closed(self, key: str) -> None:
         self._append({"closed": key})
+
+    def fall(self, fall: Fall) -> None:
+        self._append({"fall": fall})
 
     def stopped(self, why: Stop) -> None:
         if why:

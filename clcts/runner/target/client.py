@@ -5,44 +5,40 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from clcts.errors import JobProblem, Problem
-from clcts.records import (
-    EXIT_ID,
-    CaseResult,
-    Cause,
-    DeviceRecord,
-    Request,
-    Status,
-    Symptom,
-    TestResult,
-    Verdict,
-)
+from clcts.records import EXIT_ID, DeviceRecord, Request, TestResult, test_of
 from clcts.runner.jobs import Job
 from clcts.runner.plan.catalog import Catalog
+from clcts.runner.store.journal import Fall
 from clcts.runner.worker.halt import Halt
 from clcts.runner.worker.kernel_log import SHOWN_LINES
 from clcts.runner.worker.process import Stopped
 
+from .falls import Falls
 from .link import Link, silence_of, visit_of, warning_with
 from .protocol import At, Close, Go, Logged, Message, Open, Opened, Ran
 from .wire import CHANNELS, LinkLost
 
 RETURN_SECONDS = 300
 RETRY_SECONDS = 1
-# A case is to blame after so many restarts. A link also breaks by itself, so that takes one more.
-RESTARTS, LOSSES = 2, 3
 
 
 class Target:
     """`link` is replaced when it is lost."""
 
     def __init__(
-        self, catalog: Catalog, request: Request, halt: Halt, warn: Callable[[str], None]
+        self,
+        catalog: Catalog,
+        request: Request,
+        falls: Falls,
+        halt: Halt,
+        warn: Callable[[str], None],
     ) -> None:
         self.catalog = catalog
+        self.falls = falls
         self.halt = halt
         self._request = request
         self._warn = warn
@@ -65,18 +61,16 @@ class Target:
             link.close()
             raise
 
-    def mend(self, link: Link, lost: LinkLost) -> bool:
-        """Returns once there is a link in this one's place, with whether the target restarted."""
+    def mend(self, link: Link, lost: LinkLost, where: str) -> None:
+        """Returns once there is a link in this one's place."""
         with self._mending:
             if self.link is link:
                 link.close()
-                if self.halt.wait(0.2):  # Ctrl-C also ends the user's command
-                    raise Stopped
-                self._warn(f"lost the target: {lost}. Waiting up to {RETURN_SECONDS} s for it.")
+                waiting = f"waiting up to {RETURN_SECONDS} s for it"
+                self._warn(f"lost the target in {where}, {waiting}: {lost}")
                 self.link = self._awaited()
                 has_restarted = self.link.boot != link.boot
                 self._warn(f"the target {'has restarted' if has_restarted else 'is back'}")
-            return self.link.boot != link.boot
 
     def _awaited(self) -> Link:
         """Just after a restart, its driver may not be ready."""
@@ -126,16 +120,6 @@ class Target:
                 self._turns.notify_all()
 
 
-def _took_target_down(case: str, falls: list[bool], log: list[str]) -> CaseResult | None:
-    """`falls` says, of each time that the target was lost in this case, whether it restarted."""
-    if sum(falls) < RESTARTS and len(falls) < LOSSES:
-        return None
-    how = "twice: it restarted" if sum(falls) >= RESTARTS else f"{LOSSES} times: the link was lost"
-    symptom = Symptom.of("crash", "", "target down")
-    message = f"took the target down {how} while this ran"
-    return CaseResult(case, Status.CRASH, message, symptom=symptom, kernel_log=log)
-
-
 class TargetSupervisor:
     """A test under which the target was lost runs again alone, and names each case before it
     starts. Only a case that was named so is ever blamed."""
@@ -143,22 +127,32 @@ class TargetSupervisor:
     def __init__(self, target: Target, channel: int) -> None:
         self._target = target
         self._channel = channel
-        self._case = ""
-        self._log: list[str] = []
-        self._latest: tuple[Job, TestResult] | None = None
+        self._latest: tuple[Job, Link] | None = None
 
     def _ask(self, link: Link, question: Job | Close, job: Job) -> TestResult | None:
+        """Before it raises `LinkLost`, it has noted the fall and waited for another link."""
+        target = self._target
+        fall = Fall(job.key, link.boot, "" if question is job else EXIT_ID, None, job.singly, [])
+
         def hear(message: Message) -> None:
             if isinstance(message, At):
-                if f"{message.case}/".startswith(f"{job.planned.id}/"):
-                    self._case, self._log = message.case, []
+                if message.case == EXIT_ID or test_of(message.case) == job.planned.id:
+                    fall.case, fall.piece, fall.kernel_log = message.case, message.piece, []
                 if job.singly:
                     link.send(self._channel, Go())
             elif isinstance(message, Logged):
-                self._log = [*self._log, *message.lines][-SHOWN_LINES:]
+                fall.kernel_log = [*fall.kernel_log, *message.lines][-SHOWN_LINES:]
 
-        self._case, self._log = "", []
-        result = link.ask(self._channel, question, Ran, self._target.halt, hear).result
+        try:
+            result = link.ask(self._channel, question, Ran, target.halt, hear).result
+        except LinkLost as lost:
+            if target.halt.wait(0.2):  # Ctrl-C also ends the user's command
+                raise Stopped from None
+            if any(case.id == fall.case for case in job.fatal if job.singly):
+                raise JobProblem(f"the target keeps going down in {job.planned.id}") from None
+            target.falls.add(fall)
+            target.mend(link, lost, fall.case or job.planned.id)
+            raise
         if (result or question is job) and not self._is_of(job, result):
             raise JobProblem(
                 f"the target's result is not one of {job.planned.id}. Install the same clcts, and"
@@ -179,39 +173,28 @@ class TargetSupervisor:
         return result.axes == axes and known.issuperset(named)
 
     def run(self, job: Job) -> TestResult:
-        falls: dict[str, list[bool]] = {}
+        target = self._target
         while True:
-            with self._target.turn(job.singly) as link:
-                try:
-                    result = self._ask(link, job, job)
-                    break
-                except LinkLost as lost:
-                    falls.setdefault(self._case, []).append(self._target.mend(link, lost))
-            crash = job.singly and _took_target_down(self._case, falls[self._case], self._log)
-            if crash and (not crash.id or any(x.id == crash.id for x in job.fatal)):
-                raise JobProblem(f"the target keeps going down before {job.planned.id} can run")
-            job = replace(job, singly=True, fatal=[*job.fatal, *([crash] if crash else [])])
-        assert result
-        self._latest = (job, result) if result.costs else self._latest
-        self._target.halt.note_hangs(result.costs.get("hangs", 0) + len(job.fatal))
-        return result
+            with suppress(LinkLost), target.turn(alone=target.falls.struck(job)) as link:
+                job = target.falls.prepared(job, link.boot)
+                result = self._ask(link, job, job)
+                assert result
+                self._latest = (job, link) if result.costs else self._latest
+                downs = sum(case.id != EXIT_ID for case in job.fatal)
+                target.halt.note_hangs(result.costs.get("hangs", 0) + downs)
+                return result
 
     def close(self) -> TestResult | None:
-        """If the target is lost before the worker has exited, another runs the last test again."""
-        falls: list[bool] = []
+        """If its last worker was lost with a link, another runs the last test again."""
+        target, again = self._target, None
         while self._latest:
-            job, result = self._latest
-            with self._target.turn(alone=bool(falls)) as link:
-                try:
-                    if falls:
-                        self._ask(link, job, job)
-                    return self._ask(link, Close(), job)
-                except LinkLost as lost:
-                    falls.append(self._target.mend(link, lost))
-            if crash := _took_target_down(EXIT_ID, falls, []):
-                crash.verdict, crash.unexpected, crash.cause = Verdict.CRASH, True, Cause.EXIT
-                crash.served, crash.after = [result.id], result.id
-                return replace(result, exits=[*result.exits, crash])
+            job, its_link = self._latest
+            with suppress(LinkLost), target.turn(alone=job.singly) as link:
+                if link is its_link:
+                    result = self._ask(link, Close(), job) or again
+                    return result if result and result.exits else None
+            self._latest = None
+            again = self.run(job)
         return None
 
     def retire(self) -> None:
@@ -220,9 +203,9 @@ class TargetSupervisor:
 
 @contextmanager
 def target_supervisors(
-    catalog: Catalog, request: Request, halt: Halt, warn: Callable[[str], None]
+    catalog: Catalog, request: Request, falls: Falls, halt: Halt, warn: Callable[[str], None]
 ) -> Iterator[tuple[DeviceRecord, list[TargetSupervisor]]]:
-    target = Target(catalog, request, halt, warn)
+    target = Target(catalog, request, falls, halt, warn)
     try:
         count = min(max(target.opened.supervisors, 1), CHANNELS)
         yield target.opened.device, [TargetSupervisor(target, n) for n in range(count)]

@@ -16,6 +16,7 @@ from typing import IO, TypeVar
 from clcts import __version__, system
 from clcts.errors import JobProblem, UsageProblem
 from clcts.records import Request, clean
+from clcts.runner.plan.catalog import Catalog
 from clcts.runner.worker.process import POLL_SECONDS, Stopped
 
 from . import HELLO
@@ -24,7 +25,7 @@ from .wire import LinkLost, Wire
 
 _Answer = TypeVar("_Answer")
 
-LEAST_SILENCE = 10
+START_SECONDS, LEAST_SILENCE = 30, 10
 _SHOWN_LINES, _LONGEST_LINE = 4, 4096
 _GREETING = re.escape(HELLO.decode()) + r"(\S+) (\S*)"
 _INSTALL = f"Install clcts {__version__} there"
@@ -61,6 +62,7 @@ class _Command:
         while line := stream.readline(_LONGEST_LINE).decode(errors="replace"):
             if found := re.search(pattern, line):
                 self.found = found
+                self._said.clear()
                 return
             self._said += [line.strip()[:200]] if line.strip() else []
 
@@ -95,12 +97,12 @@ class Link:
 
     def greet(self, silence: float, stop: threading.Event) -> None:
         serving = self._serving
-        is_in_time = serving.wait(silence, stop)
+        is_in_time = serving.wait(seconds := max(silence, START_SECONDS), stop)
         if not serving.found or serving.found[1] != __version__:
             serving.end()
             if stop.is_set():
                 raise Stopped
-            raise JobProblem(self._trouble(is_in_time, silence, stop))
+            raise JobProblem(self._trouble(is_in_time, seconds, stop))
         assert serving.process.stdout and serving.process.stdin
         self.boot = serving.found[2]
         self._wire = Wire(serving.process.stdout, serving.process.stdin, silence)
@@ -123,7 +125,7 @@ class Link:
             return f"cannot reach {where}. {check}{said}"
         version = hello[1] if hello else prints("clcts --version", r"clcts (\d+\.\d\S*)\s*$")
         if version == __version__:
-            return f"{where} has a build of clcts that cannot serve. {_INSTALL} anew.{said}"
+            return f"{where} has a clcts that cannot serve. {_INSTALL} anew.{said}"
         if version:
             return f"{where} has clcts {clean(version):.40}, not {__version__}. {_INSTALL}."
         return (
@@ -144,14 +146,20 @@ class Link:
         hear: Callable[[Message], None],
     ) -> _Answer:
         """`hear` is given what comes before the answer. Raises `LinkLost`."""
-        assert self._wire
         self.send(channel, question)
-        while not isinstance(message := self._wire.receive(channel, stop), kind):
+        while not isinstance(message := self._receive(channel, stop), kind):
             if isinstance(message, Refused):
                 problem = UsageProblem if message.is_usage else JobProblem
                 raise problem(f"on the target: {message.text:.10000}")
             hear(message)
         return message
+
+    def _receive(self, channel: int, stop: threading.Event) -> Message:
+        assert self._wire
+        try:
+            return self._wire.receive(channel, stop)
+        except LinkLost as lost:
+            raise LinkLost(f"{lost}{self._serving.last_words()}") from None
 
     def close(self) -> None:
         if self._wire:
@@ -160,6 +168,8 @@ class Link:
 
 
 def visit_of(request: Request) -> Visit:
+    for suite in request.files:
+        Catalog(request.files).tests_of(suite)  # which imports it
     modules = [Path(x) for one in [*sys.modules.values()] if (x := getattr(one, "__file__", ""))]
     sources = {}
     for suite, path in request.files.items():
@@ -194,6 +204,8 @@ def ask_once(
         link.greet(silence_of(request), never)
         return link.ask(0, question(visit_of(request)), kind, never, warning_with(warn))
     except LinkLost as lost:
-        raise JobProblem(f"the target was lost: {lost}") from None
+        raise JobProblem(
+            f"the target was lost, and the driver may have taken it down: {lost}"
+        ) from None
     finally:
         link.close()

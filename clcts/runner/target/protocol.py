@@ -63,9 +63,10 @@ class Ran:
 @dataclass
 class At:
     """This case has been seen running. In a job that goes `singly` each case is named before it
-    starts, and waits for `Go`."""
+    starts, and waits for `Go`. A worker's exit is named as a case is."""
 
     case: str
+    piece: int | None
 
 
 @dataclass

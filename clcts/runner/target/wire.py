@@ -37,16 +37,21 @@ class Wire:
         threading.Thread(target=self._write, args=[outgoing], daemon=True).start()
 
     def _read(self, incoming: IO[bytes]) -> None:
-        try:
-            while (line := incoming.readline(LINE_LIMIT)).endswith(b"\n"):
-                if text := line.partition(MARK)[2]:
-                    self._deliver(*loads(text))
-            if len(line) == LINE_LIMIT:
-                raise ValueError(f"it is longer than the limit of {LINE_LIMIT >> 20} MiB")
-        except ValueError as error:
-            self._ending = JobProblem(f"the target sent a line that is no message: {error!s:.200}")
-        except OSError:
-            pass
+        """A message that is cut off by the link's end may be followed by the transport's words."""
+        damage = ""
+        with suppress(OSError):
+            while line := incoming.readline(LINE_LIMIT):
+                text = line.partition(MARK)[2]
+                if len(line) == LINE_LIMIT:
+                    damage = f"it is longer than the limit of {LINE_LIMIT >> 20} MiB"
+                if damage and (text or len(line) == LINE_LIMIT):
+                    self._ending = JobProblem(f"the target sent what is no message: {damage}")
+                    break
+                try:
+                    if text:
+                        self._deliver(*loads(text))
+                except ValueError as error:
+                    damage = f"{error!s:.200}"
         self.lose("the link has closed")
 
     def _deliver(self, channel: int, message: Message) -> None:

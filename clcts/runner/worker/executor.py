@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import os
+import tempfile
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
@@ -106,6 +108,8 @@ class Executor:
         from clcts.repro.needs import Noting
         from clcts.repro.recorder import Recorder
 
+        if os.access(system.PUBLIC_FOLDER, os.W_OK):  # the program will name the case's files
+            tempfile.tempdir = system.PUBLIC_FOLDER
         recorder = Recorder(Path(recording.path))
         facts: dict[str, Any] = vars(self._devices[index].info) | {"language": recording.language}
         info = Noting(**facts, note=recorder.need)
