@@ -36,6 +36,7 @@ def test_each_way_to_die_is_a_crash(windows):
     assert symptoms.pop("crash_in_kernel").endswith(":SIGSEGV")
     assert symptoms == {"abort": "crash:no_call:SIGABRT", "exit": "crash:no_call:exited_0"}
     assert "the driver aborts: n > 0" in log
+    assert "starting debugger" not in log  # which is where Wine would open a dialog
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])

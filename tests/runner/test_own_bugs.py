@@ -1,6 +1,7 @@
 """A team's own known bugs, and ranges of driver versions."""
 
 import json
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 import pytest
@@ -113,6 +114,16 @@ def test_in_another_version_of_its_range_a_confirmed_bug_may_pass():
     drivers = [Findings("", "P", "2.1", [Bug("a", ["toy"])], ["2", "3"])]
     found = [bugs_of(device_of("P", version), drivers) for version in ("2.1", "3.4", "4.0")]
     assert [[bug.may_pass for bug in bugs] for bugs in found] == [[False], [True], []]
+
+
+def test_on_another_kind_of_host_our_bugs_may_pass():
+    def must_fail(host):
+        device = replace(device_of(POCL, "3.1+debian"), host=host)
+        assert bugs_of(device)
+        return any(not bug.may_pass for bug in bugs_of(device))
+
+    hosts = "x86_64-linux-gnu", "", "aarch64-linux-gnu", "i386-linux-gnu", "win-amd64"
+    assert list(map(must_fail, hosts)) == [True, True, False, False, False]
 
 
 def test_a_red_run_is_told_of_a_neighbouring_version():
