@@ -13,7 +13,7 @@ CASES = [
     "buffers/test_buffer_read_int/width=4/flags=use_host_ptr",
     "api/test_get_platform_info",
     "events/test_callbacks/command=copy",
-    "compiler/test_include_options/folder=quoted",
+    "compiler/test_preprocessor_include",
     "atomics/test_atomic_add/overload=atomic_global_int",
     "printf/test_int/style=plus/values=zero",
     "math_brute_force/test_asin/scalar=float/width=1",
