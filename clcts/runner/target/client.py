@@ -18,7 +18,7 @@ from clcts.runner.worker.kernel_log import SHOWN_LINES
 from clcts.runner.worker.process import Stopped
 
 from .falls import Falls
-from .link import Link, silence_of, visit_of, warning_with
+from .link import Link, visit_of, warning_with
 from .protocol import At, Close, Go, Logged, Message, Open, Opened, Ran
 from .wire import CHANNELS, LinkLost
 
@@ -52,10 +52,8 @@ class Target:
         self._request = replace(request, jobs=self.opened.supervisors)
 
     def _connect(self, warn: Callable[[str], None]) -> tuple[Link, Opened]:
-        link, request = Link(self._request.target or ""), self._request
+        question, link = Open(visit_of(self._request)), Link(self._request, self.halt)
         try:
-            link.greet(silence_of(request), self.halt)
-            question = Open(visit_of(request))
             return link, link.ask(0, question, Opened, self.halt, warning_with(warn))
         except BaseException:
             link.close()

@@ -86,17 +86,11 @@ class _Command:
 
 
 class Link:
-    """Starts to connect at once, and is ready after `greet`. `boot` changes when the target
-    restarts, and is empty if it does not say."""
+    """`boot` changes when the target restarts, and is empty if it does not say."""
 
-    def __init__(self, command: str) -> None:
-        self.command = command
-        self.boot = ""
-        self._serving = _Command(command, "clcts serve", _GREETING)
-        self._wire: Wire | None = None
-
-    def greet(self, silence: float, stop: threading.Event) -> None:
-        serving = self._serving
+    def __init__(self, request: Request, stop: threading.Event) -> None:
+        self.command, silence = request.target or "", silence_of(request)
+        self._serving = serving = _Command(self.command, "clcts serve", _GREETING)
         is_in_time = serving.wait(seconds := max(silence, START_SECONDS), stop)
         if not serving.found or serving.found[1] != __version__:
             serving.end()
@@ -134,7 +128,6 @@ class Link:
         )
 
     def send(self, channel: int, message: Message) -> None:
-        assert self._wire
         self._wire.send(channel, message)
 
     def ask(
@@ -155,15 +148,13 @@ class Link:
         return message
 
     def _receive(self, channel: int, stop: threading.Event) -> Message:
-        assert self._wire
         try:
             return self._wire.receive(channel, stop)
         except LinkLost as lost:
             raise LinkLost(f"{lost}{self._serving.last_words()}") from None
 
     def close(self) -> None:
-        if self._wire:
-            self._wire.lose("the link has closed")
+        self._wire.lose("the link has closed")
         self._serving.end()
 
 
@@ -199,9 +190,8 @@ def ask_once(
     warn: Callable[[str], None],
 ) -> _Answer:
     """On a link of its own, which is not made again."""
-    link, never = Link(request.target or ""), threading.Event()
+    link = Link(request, never := threading.Event())
     try:
-        link.greet(silence_of(request), never)
         return link.ask(0, question(visit_of(request)), kind, never, warning_with(warn))
     except LinkLost as lost:
         raise JobProblem(
