@@ -4,7 +4,7 @@ import pytest
 
 from clcts.repro import cuts, literals
 from clcts.repro.tidy import Draft
-from clcts.runner.trial_run import last_line, shortest
+from clcts.runner.trial_run import Command, last_line, shortest
 
 QUEUE = "cl_command_queue queue1 = CREATE(clCreateCommandQueue(context1, device, 0, &status));"
 FINISH = "CALL(clFinish(queue1));"
@@ -127,4 +127,5 @@ def test_a_cut_that_loses_the_failure_is_not_kept():
 
 
 def test_without_a_compiler_a_program_says_nothing():
-    assert last_line("", "no-such-cc FILE && ./a.out", {"PATH": "/usr/bin:/bin"}) == ""
+    commands = Command(["no-such-cc", "FILE"], {}), Command(["./a.out"], {})
+    assert last_line("", commands, {"PATH": "/usr/bin:/bin"}) == ""

@@ -267,8 +267,8 @@ def test_tidying_keeps_the_failing_check_and_what_it_needs():
 def begins_with(tmp_path_factory):
     """What a file for Windows has in place of regex.h."""
     text = (ROOT / "clcts/repro/helpers/windows.c").read_text().split("helper: begins_with */")[1]
-    folder = tmp_path_factory.mktemp("matcher")
-    (folder / "m.c").write_text(f"#include <stdlib.h>\n#include <string.h>\n#define static\n{text}")
+    text, folder = text.replace("static int begins", "int begins"), tmp_path_factory.mktemp("m")
+    (folder / "m.c").write_text(f"#include <stdlib.h>\n#include <string.h>\n{text}")
     subprocess.run(["cc", "-shared", "-fPIC", "m.c", "-o", "m.so"], cwd=folder, check=True)
     return ctypes.CDLL(str(folder / "m.so")).begins_with
 
