@@ -53,7 +53,9 @@ def test_no_reference_outlives_a_run(clcts, quirks):
 
 def test_no_reference_outlives_a_failure(clcts, quirks):
     variables = quirks("count_references", "read_ignores_wait_list")
-    output = clcts("run", "buffer_command_order", "--in-process", code=1, **variables)
+    # A read that does not wait is seen only if it starts soon enough.
+    words = "buffer_command_order/command=read/*", "--repeat", 10, "--in-process"
+    output = clcts("run", *words, code=1, **variables)
     assert re.findall(r"references: \d+ taken, (-?\d+) held", output)[-1] == "0"
 
 

@@ -102,6 +102,7 @@ def test_a_program_from_a_sound_driver_can_fail_too(clcts, quirks):
     expect_shows(clcts, quirks("fill_overruns"))
 
 
+@pytest.mark.slow
 def test_a_run_gives_a_program_and_a_report_for_each_cause(clcts, quirks):
     variables = quirks("fill_overruns", "copy_crashes_on_one_byte")
     cases = CASES["fill_overruns"], CASES["copy_crashes_on_one_byte"]

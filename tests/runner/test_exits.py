@@ -101,6 +101,7 @@ def test_an_exit_that_goes_wrong_by_chance_is_charged_to_no_case(toy, case):
     assert "alone" not in output
 
 
+@pytest.mark.slow
 def test_an_exit_names_a_case_that_does_the_same_alone(toy):
     words = "run", "one", "two", "-j", 1, "--out", "o", "--force"
     assert "again after toy/test_two alone" in toy(*words, code=1, TOY="two:crash_at_exit")

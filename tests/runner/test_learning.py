@@ -58,6 +58,7 @@ def learn(toy, *nights):
     )
 
 
+@pytest.mark.slow
 def test_a_case_may_end_in_each_way_that_it_has(toy):
     night = learn(toy, "grid/a=1/b=x:fail", "grid/a=1/b=x:crash", "")
     assert "toy/test_grid/a=1/b=x,Pass/Fail/Crash,check:expect_that+crash:" in toy.read("b")
@@ -69,6 +70,7 @@ def test_a_case_may_end_in_each_way_that_it_has(toy):
     assert "No change." in toy("diff", "b", 2)
 
 
+@pytest.mark.slow
 def test_a_failure_that_moves_may_strike_wherever_it_kept_to(toy):
     night = learn(toy, "grid/a=1/b=x:fail", "grid/a=2/b=x:fail")
     night("grid/a=3/b=x:fail", 0)
@@ -109,6 +111,7 @@ def test_flakes_stay_flakes(toy):
     }
 
 
+@pytest.mark.slow
 def test_a_test_may_skip_whole_in_some_runs(toy):
     night = learn(toy, "", "grid/*:skip")
     night("", 0)

@@ -102,6 +102,7 @@ def test_a_bug_of_one_kind_of_device_is_not_expected_of_another(toy, expecting):
     toy(*expecting({"kind": "gpu"}), code=1, TOY="one:fail")
 
 
+@pytest.mark.slow
 def test_a_bug_that_may_pass_and_did_is_named(toy, expecting):
     words = expecting(ends=["pass", "fail"])
     assert "Not seen, so perhaps fixed: a reason" in toy(*words)
@@ -111,6 +112,7 @@ def test_a_bug_that_may_pass_and_did_is_named(toy, expecting):
     assert "perhaps fixed" not in toy(*expecting(ends=["pass", "fail"], cases=["toy/test_two"]))
 
 
+@pytest.mark.slow
 def test_a_baseline_excuses_only_the_symptom_that_it_had(toy):
     toy("run", "one", "--out", "old", code=1, TOY="one:fail")
     toy("baseline", "old", "--out", "b.csv")
@@ -204,6 +206,7 @@ def test_each_of_several_patterns_fails_a_case(toy):
         toy("run", "one", *words, code=1, TOY="one:print")
 
 
+@pytest.mark.slow
 def test_a_report_is_expected_only_by_name(toy, expecting):
     toy(*expecting(ends=["pass", "fail"]), *SANITIZER, code=1, TOY="one:print")
     toy(*expecting(symptoms=[FAILS, "output:*"]), *SANITIZER, TOY="one:fail_and_print")
@@ -249,6 +252,7 @@ def test_patterns_that_match_no_id_get_a_warning(toy, expecting):
     assert "bugs.json: no id of clcts matches 'toy/test_grid/*/b=z', 'toy/one'\n" in output
 
 
+@pytest.mark.slow
 def test_a_file_of_many_ids_is_read_up_to_its_limit(toy, expecting):
     cases = [f"wide/test_row_{'ab*'[n % 3]}/n={n}" for n in range(40_000)]
     words = expecting(cases=cases, ends=["pass", "fail"])
