@@ -8,6 +8,7 @@ assert sys.platform != "win32"
 
 import ctypes
 import fcntl
+import importlib.machinery
 import itertools
 import mmap
 import os
@@ -195,7 +196,8 @@ def registered_drivers() -> list[tuple[str, str]]:
 
 def pyopencls_loader(folder: Path) -> Path | None:
     """Its extension module is linked to its loader, so that module's symbols are the loader's."""
-    return next(folder.glob("_cl.*so"), None)
+    module = importlib.machinery.PathFinder.find_spec("_cl", [str(folder)])
+    return Path(module.origin) if module and module.origin else None
 
 
 def drivers_own_functions(loader: ctypes.CDLL, driver: str) -> dict[str, int]:

@@ -2,10 +2,12 @@
 
 import re
 import subprocess
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import pytest
 
+from clcts import system
 from clcts.harness.cl import facts
 from clcts.harness.cl.arguments import ctype_of
 from clcts.harness.cl.constants import PREFIXES
@@ -45,3 +47,13 @@ def test_every_command_can_be_bound_and_every_query_decoded():
     for call in map(signature, facts.COMMANDS):
         assert all(map(ctype_of, call.parameters.values())), call.name
     assert all(query.unit and provider_of(f"CL_{query.name.name}") for query in queries().values())
+
+
+def test_pyopencls_loader_is_the_one_for_this_python(tmp_path):
+    """A distribution may install a module for each of its versions."""
+    (tmp_path / "_cl.cpython-38-x86_64-linux-gnu.so").touch()
+    assert system.pyopencls_loader(tmp_path) is None
+    (folder := tmp_path / "both").mkdir()
+    (folder / "_cl.cpython-38-x86_64-linux-gnu.so").touch()
+    (ours := folder / f"_cl{EXTENSION_SUFFIXES[0]}").touch()
+    assert system.pyopencls_loader(folder) == ours
