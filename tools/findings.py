@@ -19,6 +19,7 @@ from clcts.runner.plan.catalog import Catalog
 from clcts.runner.store.folder import load_run
 
 from .evidence import fitted
+from .notes import notes_of
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "docs" / name for name in ("findings.md", "mutants.md", "suites.md")]
@@ -33,12 +34,14 @@ def _table(heading, rows):
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)
 
 
-def _row(catalog, entries):
+def _row(catalog, entries, note):
     """For the entries of one title. The tag is that of a case that was seen to fail."""
     first, shown = entries[0], [bug for bug in entries if bug.shown_by]
     title = _CODE.sub(r"`\g<0>`", first.title)
     if all(bug.may_pass for bug in entries):
         title += f" (varies with the {first.varies})"
+    if note:
+        title += "<br>**Note:** " + note.replace("|", r"\|")
     if first.cases == [EXIT_ID]:
         return [title, "any", first.section, "The exit of any run"]
 
@@ -60,7 +63,8 @@ def _rows(catalog, driver):
     by_title = defaultdict(list)
     for bug in driver.bugs:
         by_title[bug.title].append(bug)
-    return [_row(catalog, entries) for entries in by_title.values()]
+    notes = notes_of(driver)
+    return [_row(catalog, entries, notes.get(title)) for title, entries in by_title.items()]
 
 
 def bug_counts(catalog):
