@@ -146,6 +146,8 @@ def _facts(registry, heading, revision):
         + '\n    """,\n'
         for provider, names in provided.items()
     )
+    extensions = (x.get("name") for x in registry.root.iterfind("extensions/extension"))
+    shared = " ".join(sorted(x for x in extensions if re.match("cl(es)?_(khr|ext)_", x)))
     return "".join(
         [
             f'{heading}\n# ruff: noqa: E501\n# fmt: off\n\nREVISION = "{revision}"\n',
@@ -158,6 +160,8 @@ def _facts(registry, heading, revision):
             _table("TYPES", "str", "The plain C type behind each.", registry.types().items()),
             "\n# The constants of enums.py, by the version or extension that provides them.\n",
             f"CONSTANTS: dict[str, str] = {{\n{''.join(wrapped)}}}\n",
+            "\n# Those that are not one vendor's.\n",
+            f'EXTENSIONS = """\n{textwrap.indent(textwrap.fill(shared, 96), " " * 4)}\n"""\n',
         ]
     )
 

@@ -19,19 +19,24 @@ FORMAT_VERSION = 1  # of what --json prints
 @options.selectors
 @click.option("--cases", is_flag=True, help="Each case's id, one a line.")
 @click.option("--quick", is_flag=True, help="Only the cases of a quick run.")
+@options.touches
 @options.tags
 @options.as_json
 def list_tests(
-    selectors: tuple[str, ...], cases: bool, quick: bool, tags: tuple[str, ...], as_json: bool
+    selectors: tuple[str, ...],
+    cases: bool,
+    quick: bool,
+    touches: list[str],
+    tags: tuple[str, ...],
+    as_json: bool,
 ) -> int:
     """Show tests, with their tags and summaries. Needs no driver."""
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.selection import select
 
     catalog = Catalog()
-    plan = select(
-        catalog, catalog.take_files(selectors), tags=tags or options.TAGS, quick=quick
-    ).plan
+    named = catalog.take_files(selectors)
+    plan = select(catalog, named, tags=tags or options.TAGS, quick=quick, touches=touches).plan
     rows = []
     for planned in plan:
         if planned.broken:

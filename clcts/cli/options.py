@@ -20,7 +20,7 @@ MAX_SEED = 2**64 - 1
 MAX_ELEMENTS = 2**31 - 1
 MAX_SHARDS = 1000
 _SECTIONS = {
-    "What to run": "quick tag strict exclude test-list skips large exhaustive shard",
+    "What to run": "budget touches quick tag strict exclude test-list skips large exhaustive shard",
     "The device": "device icd loader require target cluster",
     "The data": "seed elements repeat steps avoid",
     "How kernels and commands reach the driver": "submit compilation-mode compilation-program"
@@ -131,6 +131,20 @@ def _seconds(text: str) -> float:
     return seconds
 
 
+def _budget(text: str) -> float:
+    with suppress(click.BadParameter):
+        if seconds := _seconds(text):
+            return seconds
+    raise click.BadParameter("use a number of seconds above 0, and up to 1000000")
+
+
+def _touched(context: click.Context, parameter: click.Parameter, texts: Sequence[str]) -> list[str]:
+    names = [name.strip() for text in texts for name in text.split(",")]
+    if not all(names):
+        raise click.BadParameter("a name is empty")
+    return list(dict.fromkeys(names))
+
+
 def _not_blank(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
     """An unset variable in a script must not come to mean "any"."""
     if text is not None and not text.strip():
@@ -162,6 +176,13 @@ def _complete(context: click.Context, parameter: click.Parameter, typed: str) ->
     if test := catalog.test("/".join(typed.split("/")[:2])):
         names += [test.id + label for label in test.matrix.labels() if label]
     return [name for name in names if name.startswith(typed)]
+
+
+def _complete_touched(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from clcts.runner.plan.catalog import Catalog
+    from clcts.runner.plan.touches import names_in
+
+    return sorted(name for name in names_in(Catalog().suites) if name.startswith(typed))
 
 
 def _apply(decorators: Sequence[Callable[[Any], Any]], command: _Command) -> _Command:
@@ -214,6 +235,21 @@ max_time = click.option(
     metavar="S",
     callback=_parsed(_seconds),
     help="Stop after this many seconds; 0 for never. `clcts resume` goes on from there.",
+)
+budget = click.option(
+    "--budget",
+    metavar="S",
+    callback=_parsed(_budget),
+    help="Run the most useful cases first, until this many seconds are up.",
+)
+touches = click.option(
+    "--touches",
+    metavar="NAME",
+    multiple=True,
+    callback=_touched,
+    shell_complete=_complete_touched,
+    help="Only cases that use this API call, built-in function, SPIR-V opcode or extension. A glob"
+    " will do. Repeatable.",
 )
 fail_on_output = click.option(
     "--fail-on-output",

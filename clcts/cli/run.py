@@ -8,6 +8,7 @@ import sys
 import zlib
 from datetime import datetime, timezone
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -32,6 +33,8 @@ def new_request(
 
     if given.get("quick") and given.get("exhaustive"):
         raise UsageProblem("--quick and --exhaustive cannot be used together")
+    if given.get("budget") and (given["exhaustive"] or given["repeat"] > 1):
+        raise UsageProblem("--budget cannot be used with --exhaustive or --repeat; use --max-time")
     context = click.get_current_context(silent=True)
     source = context.get_parameter_source("timeout") if context else None
     request = Request(
@@ -106,6 +109,8 @@ def _features(names: tuple[str, ...]) -> list[str]:
 @click.command(cls=options.WithSections)
 @options.selectors
 @options.one_case
+@options.budget
+@options.touches
 @options.tags
 @click.option("--strict", is_flag=True, help="Also the validation tests.")
 @click.option("--exclude", metavar="SELECTOR", multiple=True, help="Leave out. Repeatable.")
@@ -137,6 +142,7 @@ def _features(names: tuple[str, ...]) -> list[str]:
 @options.verbosity
 def run(
     selectors: tuple[str, ...],
+    touches: list[str],
     tags: tuple[str, ...],
     strict: bool,
     exclude: tuple[str, ...],
@@ -159,6 +165,7 @@ def run(
     A SELECTOR is a suite, a test, a case, a glob of any of these, or a Python file with a suite.
     None means every suite.
     """
+    began = monotonic()
     from clcts.records import Expectations
     from clcts.report.console import Console
     from clcts.runner.devices.drivers import driver_variables, loader_variables, need_libraries
@@ -167,6 +174,7 @@ def run(
     from clcts.runner.expectations.coverage import check_bugs, check_constructs, check_patterns
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.plan.lists import read_patterns, read_test_list
+    from clcts.runner.plan.order import note_sizes
     from clcts.runner.plan.selection import Selection, check_not_empty, select
     from clcts.runner.plan.sweeps import divide_sweeps
     from clcts.runner.run import Conductor
@@ -206,6 +214,7 @@ def run(
             exclude=catalog.take_files(exclude),
             quick=given["quick"],
             commands=[*commands.values()],
+            touches=touches,
         )
     patterns = {path: read_patterns(path) for path in (*flakes, *skips)}
     own_bugs = {path: read_bugs(path) for path in bug_files}
@@ -230,6 +239,7 @@ def run(
         selection=" ".join(
             [*selectors]
             + ([f"--test-list ({len(listed)} selectors, {checksum:08x})"] if test_lists else [])
+            + [f"--touches {name}" for name in touches]
             + [f"--tag {tag}" for tag in tags]
             + (["--strict"] if strict else [])
             + [f"--exclude {selector}" for selector in exclude]
@@ -246,13 +256,15 @@ def run(
     for warning in itertools.chain(*warnings):
         console.warn(warning)
     divide_sweeps(catalog, request)
+    if request.budget:
+        note_sizes(catalog, request.plan)
     check_not_empty(catalog, request)
     folder = None
     if out:
         folder = Folder(out)
         folder.refuse_if_used(force)
     begun = new_run(request)
-    code = Conductor(catalog, begun, console, folder).conduct()
+    code = Conductor(catalog, begun, console, folder, began=began).conduct()
     return bisecting.code_of(begun, code) if bisect else code
 
 
@@ -274,6 +286,7 @@ def resume(
 
     --max-time replaces its limit, --cluster its scheduler's address, and --target its command.
     """
+    began = monotonic()
     from clcts.report.console import Console
     from clcts.runner.plan.catalog import Catalog
     from clcts.runner.run import Conductor
@@ -294,4 +307,5 @@ def resume(
     request.max_time = request.max_time if max_time is None else max_time
     if (version := request.clcts_version) != __version__:
         raise UsageProblem(f"the run was begun by clcts {version}, and this is {__version__}")
-    return Conductor(Catalog(request.files), history.run, console, locked, history).conduct()
+    catalog = Catalog(request.files)
+    return Conductor(catalog, history.run, console, locked, history, began).conduct()

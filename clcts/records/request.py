@@ -21,6 +21,8 @@ MODES = {
 }
 CACHE_MODES = ("compile-if-absent", "force-read", "overwrite", "dump-cl-files")
 USUAL_MODES = [modes[0] for modes in MODES.values()]
+# Without --timeout, a case may be silent for this share of a budget, and at least so many seconds.
+HANG_SHARE, LEAST_TIMEOUT = 1 / 3, 20
 
 
 @dataclass
@@ -29,7 +31,8 @@ class Planned:
     is nothing to run: the baseline names a test that is gone, or its suite did not import.
     `upstream` and `binary` are upstream's names for the test and its program, where they differ.
     A sweep is divided into `parts`, which are run, stored and sharded each on its own.
-    If it `is_quick`, `only` has exactly the cases of a quick run."""
+    If it `is_quick`, `only` has exactly the cases of a quick run. A run with a budget notes how
+    many cases are selected, as its `size`."""
 
     id: str
     tag: str = ""
@@ -40,6 +43,7 @@ class Planned:
     binary: str = ""
     parts: int = 0
     is_quick: bool = False
+    size: int = 0
 
 
 @dataclass
@@ -109,6 +113,14 @@ class Request:
     disable_spirv_validation: bool = False
     submit: str = "queue"
     target: str | None = None
+    budget: float | None = None
+
+    @property
+    def case_timeout(self) -> float:
+        """A hang must be told within a short budget, and leave time for more."""
+        if not self.budget or self.timeout_is_given:
+            return self.timeout
+        return min(self.timeout, max(self.budget * HANG_SHARE, LEAST_TIMEOUT))
 
     @property
     def modes(self) -> dict[str, str]:

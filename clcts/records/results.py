@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
@@ -178,7 +178,8 @@ class TestResult:
     """`cases` holds those that did not simply pass. `only` lists the cases that were selected,
     without the test's id, unless all were. `reason` and `cause` explain a result that no case does.
     Of a sweep that has `of_parts`, it covers the `parts` that are listed. `improved` then has the
-    unexpected passes, which count only if they come in every part.
+    unexpected passes, which count only if they come in every part. In a run with a budget, `parts`
+    has the number of its turn.
 
     `exits` are those of workers that went wrong during the test or just after it. They have no
     part in its own status. `avoided` has the constructs that any of its kernels left out.
@@ -256,12 +257,13 @@ class TestResult:
         parts = [[f"/{name}={label}" for label in axis] for name, axis in self.axes.items()]
         return [self.id + "".join(labels) for labels in itertools.product(*parts)]
 
+    @property
+    def size(self) -> int:
+        """How many cases it has."""
+        return math.prod(map(len, self.axes.values())) if self.only is None else len(self.only)
+
     def joined(self, later: TestResult) -> TestResult:
         """Two rounds or parts as one: each case, and the test, at its worst."""
-
-        def badness(result: CaseResult | TestResult) -> tuple[bool, int, int]:
-            return result.unexpected, result.status.rank, result.verdict.rank
-
         ranked = sorted(later.cases + self.cases, key=badness)
         cases = {case.id: case for case in ranked}
         worst = max(self, later, key=badness)
@@ -275,14 +277,20 @@ class TestResult:
             only=None if None in (self.only, later.only) else worst.only,
             cases=list(cases.values()),
             seconds=self.seconds + later.seconds,
-            costs={
-                name: (max if name == "peak_memory" else sum)(
-                    x.costs.get(name, 0) for x in (self, later)
-                )
-                for name in self.costs | later.costs
-            },
+            costs=costs_of([self, later]),
             worst=worst_of(self.worst + later.worst),
             parts=sorted({*self.parts, *later.parts}),
             exits=self.exits + later.exits,
             victims=self.victims | later.victims,
         )
+
+
+def badness(result: CaseResult | TestResult) -> tuple[bool, int, int]:
+    return result.unexpected, result.status.rank, result.verdict.rank
+
+
+def costs_of(results: Sequence[TestResult]) -> dict[str, float]:
+    return {
+        name: (max if name == "peak_memory" else sum)(x.costs.get(name, 0) for x in results)
+        for name in dict.fromkeys(name for result in results for name in result.costs)
+    }

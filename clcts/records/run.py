@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
+from .ids import suite_of
 from .request import Request
 from .results import CaseResult, Cause, Status, TestResult, Verdict
+from .turns import Reach, by_test
 
 FORMAT_VERSION = 3
 
@@ -61,12 +63,15 @@ class DeviceRecord:
 
 @dataclass
 class Run:
+    """If its budget `is_spent`, what it did not reach is not missing."""
+
     request: Request
     device: DeviceRecord | None = None
     started: str = ""
     results: dict[str, TestResult] = field(default_factory=dict)
     stopped: Stop = Stop.NONE
     withheld: dict[str, TestResult] = field(default_factory=dict)
+    is_spent: bool = False
 
     def add(self, result: TestResult) -> None:
         """A later result for the same test, round and part replaces an earlier one."""
@@ -85,22 +90,40 @@ class Run:
         place = {test.id: index for index, test in enumerate(self.request.plan)}
         return sorted(self.results.values(), key=lambda r: (r.round, place.get(r.id, 0), r.parts))
 
+    def settled(self) -> Run:
+        """The same, but with a budget's turns joined."""
+        if not self.request.budget:
+            return self
+        return replace(self, results={x.key: x for x in by_test(self.in_order())})
+
+    def reach(self) -> Reach | None:
+        if not self.request.budget:
+            return None
+        ran, share = [*self.results.values()], self.request.share()
+        names = [{test.id for test in ran}, {test.id for test in share}]
+        cases = [sum(test.size for test in ran), sum(test.size for test in share)]
+        suites = [len(set(map(suite_of, some))) for some in names]
+        return Reach(self.request.budget, self.is_spent, cases, [*map(len, names)], suites)
+
     def tests(self) -> list[TestResult]:
         """One result for each planned test, its rounds and parts joined. One that lacks any, and is
         not already worse, is missing. Last comes `driver/exit`, if a worker's exit went wrong."""
         joined: dict[str, TestResult] = {}
         rounds: dict[str, int] = {}
-        for result in self.in_order():
+        for result in by_test(self.in_order()) if self.request.budget else self.in_order():
             earlier = joined.get(result.id)
             joined[result.id] = earlier.joined(result) if earlier else result
             rounds[result.id] = rounds.get(result.id, 0) + max(len(result.parts), 1)
         tests = []
         for planned in self.request.share():
+            if self.is_spent and planned.id not in joined:
+                continue
             test = joined.get(planned.id) or TestResult(
                 planned.id, planned.tag, Status.PASS, Verdict.PASS
             )
             test, due = test.settled(), self.request.repeat * len(self.request.parts_of(planned))
-            if rounds.get(planned.id, 0) < due and not test.unexpected:
+            lacks_turns = not self.is_spent and test.size < planned.size
+            if (rounds.get(planned.id, 0) < due or lacks_turns) and not test.unexpected:
                 test = replace(
                     test,
                     status=Status.MISSING,
@@ -127,6 +150,8 @@ class Run:
         is_lost = any(x.cause is Cause.NOT_COMPILED for test in tests for x in test.cases)
         if is_lost and all(test.status is Status.SKIP for test in tests):
             return 3
+        if self.is_spent and not any(test.passed or test.makes_red for test in tests):
+            return int(bool(self.unmet())) or 3  # nothing was checked
         return int(any(test.unexpected for test in tests) or bool(self.unmet()))
 
 

@@ -42,13 +42,13 @@ class ResultSet:
     nothing of other tests. In a file `from_upstream`, a test that passed may have skipped itself.
 
     It may have the `symptoms` of its failures. A run also has each test's `axes`, and `facts`.
-    The cases that a `quick` test leaves out have not vanished. An id that `varies` may end in any
-    of those ways, and its entry is the worst of them.
+    What a quick run or a budget leaves out of a `thinned` test has not vanished. An id that
+    `varies` may end in any of those ways, and its entry is the worst of them.
     """
 
     entries: dict[str, Verdict] = field(default_factory=dict)
     partial: set[str] = field(default_factory=set)
-    quick: set[str] = field(default_factory=set)
+    thinned: set[str] = field(default_factory=set)
     lists_skips: bool = False
     only_failures: bool = False
     from_upstream: bool = False
@@ -99,13 +99,16 @@ def results_of(run: Run) -> ResultSet:
         found.axes[test.id] = test.axes
         if (test.only is not None or test.lacks_parts) and test.cause is not Cause.NOT_RUN:
             found.partial.add(test.id)
-    found.quick = quick & found.partial
+    found.thinned = quick & found.partial
+    if run.is_spent:
+        found.thinned = found.partial | {x.id for x in run.request.share()} - found.axes.keys()
     return found
 
 
 def _facts(run: Run) -> dict[str, str]:
     request, device = run.request, run.device
     deeper = [name for name in ("quick", "large", "exhaustive") if getattr(request, name)]
+    deeper += [f"a budget of {request.budget:g} s"] if request.budget else []
     facts = {
         "device": device and device.name,
         "driver": device and f"{device.platform} {device.driver_version}",
@@ -182,7 +185,7 @@ def compare(
         else:
             pairs = _by_case(test, was, now, old, new)
         for name, first, second in pairs:
-            if second is Verdict.MISSING and test in new.quick and name not in now:
+            if second in (None, Verdict.MISSING) and test in new.thinned and name not in now:
                 continue
             kind = "" if second in old.varies.get(name, ()) else _kind(first, second)
             if second is None and (only_failures or is_about_the_run(name)):

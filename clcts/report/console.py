@@ -12,7 +12,7 @@ from clcts import system
 from clcts.records import Run, TestResult, result_key
 
 from .log import Log
-from .pace import Pace
+from .pace import BudgetPace, Pace
 
 if TYPE_CHECKING:
     from .progress import Bar
@@ -39,6 +39,7 @@ class Console:
         self._due: deque[str] = deque()
         self._early: dict[str, TestResult] = {}
         self._round = 0
+        self._red: set[str] = set()
 
     def warn(self, text: str) -> None:
         warn(text)
@@ -61,7 +62,8 @@ class Console:
         """`weights` has a guess at the cost of each test and part."""
         self._run = run
         self._share = run.request.portions()
-        self._pace = Pace(run, weights)
+        budget = run.request.budget
+        self._pace = BudgetPace(budget) if budget else Pace(run, weights)
         if self._shows_pace and sys.stdout.isatty():
             from .progress import Bar
 
@@ -76,6 +78,9 @@ class Console:
         self._pace.count(result)
         if self._bar:
             self._bar.show(self._pace)
+        if self._run.request.budget:
+            self._tell_at_once(result)
+        elif self._bar:
             self._log.test(result)
         else:
             self._early[result.key] = result
@@ -84,6 +89,12 @@ class Console:
         if self._shows_pace and not self._bar and monotonic() - self._spoke >= SILENT_SECONDS:
             self._spoke = monotonic()
             print(self._pace, file=sys.stderr, flush=True)
+
+    def _tell_at_once(self, turn: TestResult) -> None:
+        """A test's lines wait for the end, as it may have more turns."""
+        if self._shows_pace and turn.unexpected and turn.id not in self._red:
+            self._red.add(turn.id)
+            print(f"{turn.verdict.value}: {turn.id}", file=sys.stderr, flush=True)
 
     def _release(self) -> None:
         while True:
@@ -98,7 +109,7 @@ class Console:
         if self._bar:
             self._bar.stop()
         for result in run.in_order():
-            if result.key in self._early:
+            if result.key in self._early or run.request.budget:
                 self._log.test(result)
         self._log.end(run)
         self._flush()

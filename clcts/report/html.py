@@ -122,6 +122,7 @@ def _card(title: str, run: Run, tests: list[TestResult]) -> str:
         "Run": f"{run.started}, clcts {request.clcts_version}",
         "Mode": request.mode,
         "Quick": QUICK if request.quick else "",
+        "Budget": str(run.reach() or ""),
         "Swept": depth(request),
         "Shard": request.shard and "{} of {}".format(*request.shard),
         "Extensions that no test exercises": device and ", ".join(device.untested),

@@ -31,6 +31,8 @@ def render(run: Run) -> str:
         properties["swept"] = depth(run.request)
     if run.request.quick:
         properties["quick"] = QUICK
+    if reach := run.reach():
+        properties["budget"] = str(reach)
     for test in run.tests():
         name = suite_of(test.id)
         if name not in suites:

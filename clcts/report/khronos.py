@@ -47,6 +47,7 @@ def render(run: Run, suite: str, command: str, arguments: Sequence[str] | None =
     if not is_shim:
         words += ["--exhaustive"] if run.request.exhaustive else []
         words += ["--quick"] if run.request.quick else []
+        words += [f"--budget {run.request.budget:g}"] if run.request.budget else []
         words += map(" ".join, run.request.modes.items())
     document = {"cmd": command, "args": " ".join(words), "results": results}
     parts = {

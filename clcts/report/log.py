@@ -78,6 +78,8 @@ class Log:
             self._write(f"Swept: {depth(run.request)}.", "")
         if run.request.quick:
             self._write(f"A quick run: {QUICK}.", "")
+        if budget := run.request.budget:
+            self._write(f"A budget of {budget:g} s: the most useful cases first.", "")
 
     def test(self, test: TestResult) -> None:
         if self._verbosity < 0 or (test.exits and test.key in self._told):
@@ -128,7 +130,7 @@ class Log:
             skips = Counter(case.message for case in test.cases if case.status is Status.SKIP)
             lines += [f" {n} skipped: {why}" for why, n in skips.most_common(SHOWN_CASES)]
         is_told = test.unexpected or self._as_upstream or test.lacks_parts
-        is_told |= test.id in self._quick
+        is_told |= test.id in self._quick or bool(self._run.request.budget)
         if self._verbosity == 0 and not is_told and part(test):
             lines.append(f" {part(test)}")
         if self._verbosity > 0 or self._as_upstream:
@@ -168,7 +170,11 @@ class Log:
         if run.request.quick:
             self._write("This was a quick run; without --quick every case runs.", "dim")
         unmet = run.device.unmet if run.device else []
-        if not tests:
+        if reach := run.reach():
+            self._write(f"The budget of {reach}.", "")
+        if run.is_spent and not any(test.passed or test.makes_red for test in tests):
+            self._write("The time was up before any case had passed.", "bold red")
+        elif not tests:
             self._write("The test list is empty, so nothing was run.", "yellow")
         elif counts["skipped"] == len(tests):
             reasons = list(dict.fromkeys(test.reason for test in tests))
@@ -222,7 +228,8 @@ class Log:
         bugs = [case.known_bug for test in tests for case in test.cases if case.known_bug]
         for title in dict.fromkeys(bugs):
             self._write(_calm(f"Confirmed driver bug: {title}"), "magenta")
-        if run.device and not run.request.shard and "not run" not in map(category, tests):
+        is_whole = not (run.request.shard or run.is_spent or "not run" in map(category, tests))
+        if run.device and is_whole:
             unseen = {title for test in tests for title in test.spared} - set(bugs)
             for title in (title for title in run.device.may_pass if title in unseen):
                 self._write(_calm(f"Not seen, so perhaps fixed: {title}"), "dim")

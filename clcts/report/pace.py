@@ -45,6 +45,25 @@ class Pace:
         if result.status is not Status.SKIP and result.key not in self._earlier:
             self._done += weight
 
+    @property
+    def share(self) -> float:
+        return len(self.counted) / max(self.total, 1)
+
     def __str__(self) -> str:
         left = time_left(monotonic() - self._start, self._done, self._left)
         return f"{len(self.counted)}/{self.total} tests, {left}"
+
+
+class BudgetPace:
+    def __init__(self, budget: float) -> None:
+        self._budget, self._start, self._cases = budget, monotonic(), 0
+
+    def count(self, result: TestResult) -> None:
+        self._cases += result.size
+
+    @property
+    def share(self) -> float:
+        return min((monotonic() - self._start) / self._budget, 1)
+
+    def __str__(self) -> str:
+        return f"{self._cases} cases, {(1 - self.share) * self._budget:.0f} s left"

@@ -31,6 +31,7 @@ def render(run: Run) -> str:
         "exit_code": run.exit_code(),
         "device": run.device,
         "stopped": run.stopped,
+        "budget": run.reach(),
         "tests": [pack(test) for test in run.tests()],
         "request": run.request,
     }
@@ -43,6 +44,7 @@ def parse(document: Any) -> Run:
     device = document["device"] and decode(DeviceRecord, document["device"])
     run = Run(request, device, decode(str, document["started"]))
     run.stopped = Stop(document.get("stopped", ""))
+    run.is_spent = bool(document.get("budget") and decode(bool, document["budget"]["is_spent"]))
     for test in document["tests"]:
         run.add(replace(unpack(test, document["format_version"]), round=0))
     return run

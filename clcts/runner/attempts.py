@@ -59,7 +59,7 @@ class Attempts:
         self.settings = Settings(
             request.seed,
             request.elements,
-            request.timeout,
+            request.case_timeout,
             request.large,
             request.quick,
             frozenset(request.avoid),

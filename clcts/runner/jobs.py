@@ -25,13 +25,15 @@ from .devices.discovery import Device
 @dataclass(frozen=True)
 class Job:
     """One that goes `singly` has a batch for each case. The `fatal` cases have taken the machine
-    down, and are only to be judged."""
+    down, and are only to be judged. With a budget, `part` is its turn, and the jobs of one `lot`
+    share kernels."""
 
     planned: Planned
     round: int = 0
     part: int = 0
     singly: bool = False
     fatal: list[CaseResult] = field(default_factory=list)
+    lot: str = ""
 
     @property
     def key(self) -> str:
@@ -42,6 +44,7 @@ class Job:
         planned = self.planned
         result = TestResult(planned.id, planned.tag, status, Verdict.of(status), True)
         result.round, result.upstream = self.round, planned.upstream
+        result.only = planned.only if self.lot else None
         result.parts, result.of_parts = [self.part] if self.part else [], planned.parts
         return result
 
@@ -51,6 +54,7 @@ class Running:
     """A test under way. `result` is not judged as a whole yet, `settings` have its seed and the
     piece that its sweep has got to, and `label` is its latest case. `bugs` has its cases' known
     bugs, by label. `other_seeds` has, by id, the seed of each case that ran with another.
+    `passed` has the labels of those that did.
 
     `suspects` are the cases that may have damaged the worker which it has now. `confirmed` has the
     ways of the unexpected failures that came in a sound worker. It `is_wary` once one case has
@@ -70,6 +74,7 @@ class Running:
     is_wary: bool = False
     confirmed: set[str] = field(default_factory=set)
     other_seeds: dict[str, int] = field(default_factory=dict)
+    passed: set[str] = field(default_factory=set)
 
 
 def whole_skip(test: Test, request: Request, device: Device) -> CaseResult | None:

@@ -20,7 +20,7 @@ from .shrink import shrink
 from .worker.client import Worker
 from .worker.protocol import Examined
 
-# Reruns may take this share of a run's time, and at least so many seconds.
+# Reruns may take this share of a run's time, and unless it has a budget at least so many seconds.
 SHARE, LEAST_SECONDS = 0.1, 30
 EXAMINATION_SECONDS = 10
 
@@ -50,7 +50,8 @@ class Reruns:
         self._sites: dict[tuple[str, ...], str] = {}
 
     def _seconds_left(self) -> float:
-        return max(SHARE * (time.monotonic() - self._began), LEAST_SECONDS) - self._spent
+        least = SHARE * self._request.budget if self._request.budget else LEAST_SECONDS
+        return max(SHARE * (time.monotonic() - self._began), least) - self._spent
 
     def look_into(self, failed: Failed, *, may_be_excused: bool) -> bool:
         """Returns whether the case passes again. It is shrunk, or told where it stops, if there is
@@ -62,7 +63,7 @@ class Reruns:
             return False
         with self._lock:
             is_first, seconds = key not in self._sites, self._seconds_left()
-            is_due = is_first and seconds > 0
+            is_due = is_first and seconds > EXAMINATION_SECONDS * case.is_hang
             if is_due:
                 self._sites[key] = ""
         case.is_unexamined = is_first and not is_due

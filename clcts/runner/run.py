@@ -12,6 +12,7 @@ from clcts import system
 from clcts.errors import Problem, UsageProblem
 from clcts.records import DeviceRecord, Run, Stop, TestResult
 
+from .budget import Budget
 from .expectations.coverage import may_pass
 from .jobs import Job
 from .local import local_supervisors
@@ -32,7 +33,8 @@ class Watcher(Protocol):
 
 
 class Conductor:
-    """Give `history` to finish the run that `folder` holds."""
+    """Give `history` to finish the run that `folder` holds. A budget counts from `began`, which is
+    a time of the monotonic clock."""
 
     def __init__(
         self,
@@ -41,6 +43,7 @@ class Conductor:
         watcher: Watcher,
         folder: Folder | None,
         history: History | None = None,
+        began: float = 0,
     ) -> None:
         self._catalog = catalog
         self._run = run
@@ -50,6 +53,7 @@ class Conductor:
         self._history = history
         self._journal: Journal | None = None
         self._halt = Halt()
+        self._budget = Budget(catalog, run.request, began) if run.request.budget else None
 
     def conduct(self) -> int:
         """Returns the exit code."""
@@ -65,16 +69,27 @@ class Conductor:
                 self._run.stopped = self._halt.why
             if self._journal:
                 self._journal.stopped(self._run.stopped)
-            self._watcher.end(self._run)
+            self._end_budget()
+            self._watcher.end(settled := self._run.settled())
             if self._folder:
-                self._folder.write_reports(self._run)
-        return self._run.exit_code()
+                self._folder.write_reports(settled)
+        return settled.exit_code()
 
     def _is_unfinished(self) -> bool:
-        return len(self._run.results) < len(self._request.portions()) * self._request.repeat
+        due = self._budget.jobs if self._budget else self._request.portions()
+        return len(self._run.results) < len(due) * self._request.repeat
+
+    def _end_budget(self) -> None:
+        if not (self._budget and self._budget.is_up) or self._run.stopped or self._run.is_spent:
+            return
+        for name, seconds in self._budget.stalled().items():
+            self._watcher.warn(f"{name} had run for {seconds:.0f} s when the time was up")
+        self._run.is_spent = True
+        if self._journal:
+            self._journal.spent()
 
     def _arm(self, stack: ExitStack) -> None:
-        """Has signals and --max-time halt the run."""
+        """Has signals, --max-time and --budget halt the run."""
         for number in system.stop_signals():
             before = signal.signal(number, lambda *_: self._halt.because(Stop.SIGNAL))
             stack.callback(signal.signal, number, before)
@@ -82,6 +97,8 @@ class Conductor:
             timer = threading.Timer(self._request.max_time, self._halt.because, [Stop.MAX_TIME])
             timer.start()
             stack.callback(timer.cancel)
+        if self._budget:
+            stack.enter_context(self._budget.armed(self._halt))
 
     def _prepare(self, stack: ExitStack) -> Sequence[AnySupervisor]:
         """A new run's journal starts before any driver is loaded, so that it can be resumed from
@@ -155,24 +172,28 @@ class Conductor:
                     )
             in_order = len(supervisors) == 1
             schedule = Schedule(self._catalog, guesses, self._phases(), in_order, self._halt)
+            if self._budget:
+                self._budget.ends(schedule)
             execute(schedule, supervisors, self, self._halt)
         except Problem:
             self._run.stopped = Stop.PROBLEM
-            self._watcher.end(self._run)
+            self._watcher.end(self._run.settled())
             raise
         if self._journal:
             self._journal.alive()
 
     def _jobs(self, round: int | None = None) -> list[Job]:
         """Those of a round that have no result; without a round, those cut off earlier."""
-        portions = self._request.portions()
         if round is None:
             cut = self._history.boots if self._history else {}
             rounds = sorted({int(key.split()[0]) for key in cut})
-            jobs = (Job(planned, n, part) for n in rounds for planned, part in portions)
-            return [job for job in jobs if job.key in cut]
-        jobs = (Job(planned, round, part) for planned, part in portions)
-        return [job for job in jobs if job.key not in self._run.results]
+            return [job for n in rounds for job in self._all_jobs(n) if job.key in cut]
+        return [job for job in self._all_jobs(round) if job.key not in self._run.results]
+
+    def _all_jobs(self, round: int) -> list[Job]:
+        if self._budget:
+            return [] if self._run.is_spent else self._budget.jobs
+        return [Job(planned, round, part) for planned, part in self._request.portions()]
 
     def _outages(self, job: Job) -> int:
         """How many times the machine went down under it. Not if tests run elsewhere."""
@@ -196,12 +217,16 @@ class Conductor:
             self._journal.fall(fall)
 
     def started(self, job: Job) -> None:
+        if self._budget:
+            self._budget.started(job)
         if self._journal:
             self._journal.start(job.planned.id, job.round, job.part)
 
     def finished(self, result: TestResult) -> None:
         if self._journal:
             self._journal.result(result)
+        if self._budget:
+            self._budget.finished(result)
         self._run.add(result)
         self._watcher.result(result)
         if result.makes_red and self._request.fail_fast:

@@ -42,7 +42,8 @@ class Phase:
 
 class Schedule:
     """A supervisor keeps to one family of tests, so that its programs are built once. It then takes
-    the heaviest family that nobody has, and at the end helps with the others."""
+    the heaviest family that nobody has, and at the end helps with the others. Jobs that come in
+    lots have those for families, and the first is taken."""
 
     def __init__(
         self,
@@ -61,12 +62,12 @@ class Schedule:
         self._families: dict[str, deque[Job]] = {}
         self._loads: Counter[str] = Counter()
         self._held: dict[int, str] = {}
-        self._alone = False
+        self._alone = self._is_closed = False
         self._running = 0
 
     def take(self, supervisor: int) -> Job | None:
         with self._changed:
-            while not self._stop.is_set():
+            while not (self._stop.is_set() or self._is_closed):
                 if self._families and not (self._alone and self._running):
                     self._running += 1
                     return self._pick(supervisor)
@@ -80,23 +81,35 @@ class Schedule:
                     break
             return None
 
+    def close(self) -> None:
+        """Hands out no more."""
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
+
     def _add(self, job: Job) -> None:
         test = None if self._in_order else self._catalog.test(job.planned.id)
-        name = test.family if test else ""
+        name = job.lot or (test.family if test else "")
         self._families.setdefault(name, deque()).append(job)
-        self._loads[name] += self._weights[job.planned.id, job.part]
+        if not job.lot:
+            self._loads[name] += self._weights[job.planned.id, job.part]
 
     def _pick(self, supervisor: int) -> Job:
         name = self._held.get(supervisor)
         if name not in self._families:
-            free = [name for name in self._families if name not in self._held.values()]
-            name = max(free or self._families, key=self._loads.__getitem__)
-            self._held[supervisor] = name
+            name = self._held[supervisor] = self._next_family()
         job = self._families[name].popleft()
-        self._loads[name] -= self._weights[job.planned.id, job.part]
+        if not job.lot:
+            self._loads[name] -= self._weights[job.planned.id, job.part]
         if not self._families[name]:
             del self._families[name]
         return job
+
+    def _next_family(self) -> str:
+        free = (name for name in self._families if name not in self._held.values())
+        if not self._loads:
+            return next(free, next(iter(self._families)))
+        return max([*free] or self._families, key=self._loads.__getitem__)
 
     def done(self, again: Job | None = None) -> None:
         with self._changed:

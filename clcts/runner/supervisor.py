@@ -12,6 +12,7 @@ from clcts.harness.cases.suite import Test
 from clcts.records import (
     EXIT_ID,
     FAILURES,
+    Bug,
     CaseResult,
     Cause,
     Request,
@@ -51,6 +52,7 @@ class Supervisor:
         attempts.settings = replace(attempts.settings, avoid=frozenset(self._judge.avoided))
         self._exits = Exits(self.attempts, self._judge)
         self._victims = Victims(self.attempts, self._judge, self._exits)
+        self._facts: dict[str, tuple[list[str], set[str], dict[str, list[Bug]]]] = {}
         self._latest: Running | None = None
         self._latest_pass: tuple[Test, list[str], Settings] | None = None
 
@@ -64,9 +66,7 @@ class Supervisor:
             return result
         result.axes = {name: list(axis) for name, axis in test.matrix.axes.items()}
         attempts.costs, attempts.output = Counter(), ""
-        every = list(test.matrix.labels())
-        skipped = {label for label in every if self._judge.skips(test.id + label)}
-        bugs = self._judge.bugs_by_label(test.id, every)
+        every, skipped, bugs = self._facts_of(test)
         hanging = {label for label in bugs if any(bug.is_hang for bug in bugs[label])}
         fatal = {case.id.removeprefix(test.id): case for case in job.fatal}
         attempts.policy = BuildPolicy(alone=frozenset(skipped | hanging | fatal.keys()))
@@ -87,14 +87,30 @@ class Supervisor:
                 {x for one in labels for x in test.avoided(one, settings.avoid)}
             )
         labels = self._without_fatal(running, labels, fatal)
-        self._run_cases(running, labels)
-        self._try_baselines_seed(running)
+        try:
+            self._run_cases(running, labels)
+            self._try_baselines_seed(running)
+        except Stopped:
+            # The end of a budget must not lose a failure that is only being looked into.
+            red = (x for x in result.cases if x.unexpected and not self._judge.may_be_flake(x))
+            if not (self._request.budget and any(red)):
+                raise
+            done = running.passed | {case.id.removeprefix(test.id) for case in result.cases}
+            result.only = sorted(done, key=test.matrix.place)
         self._sweep(running, labels, pieces_of(test, self._request, job.part))
         if self._request.isolate:
             self._close_worker(running)
         result.output, result.costs = attempts.output[:OUTPUT_LIMIT], dict(attempts.costs)
         result.seconds = perf_counter() - start
         return self._judged(running)
+
+    def _facts_of(self, test: Test) -> tuple[list[str], set[str], dict[str, list[Bug]]]:
+        """Its labels, those that --skips lists, and their known bugs. A test may come again."""
+        if test.id not in self._facts:
+            every = list(test.matrix.labels())
+            skipped = {label for label in every if self._judge.skips(test.id + label)}
+            self._facts[test.id] = every, skipped, self._judge.bugs_by_label(test.id, every)
+        return self._facts[test.id]
 
     def _without_fatal(
         self, running: Running, labels: list[str], fatal: dict[str, CaseResult]
@@ -157,9 +173,14 @@ class Supervisor:
         """For those of the cases that are known to hang."""
         if self._request.timeout_is_given or self._request.timeout != Request.timeout:
             return {}
-        seconds = KNOWN_HANG_SECONDS_QUICK if self._request.quick else KNOWN_HANG_SECONDS
-        is_sure = self._judge.is_sure_to_hang
-        return {x: seconds for x in labels if any(map(is_sure, running.bugs.get(x, ())))}
+        judge, budget = self._judge, self._request.budget
+        seconds = KNOWN_HANG_SECONDS_QUICK if self._request.quick or budget else KNOWN_HANG_SECONDS
+        return {
+            label: seconds
+            for label in labels
+            if any(map(judge.is_sure_to_hang, running.bugs.get(label, ())))
+            or (budget and judge.is_listed_hang(running.test.id + label))
+        }
 
     def _run_cases(self, running: Running, labels: list[str]) -> None:
         test, result = running.test, running.result
@@ -220,6 +241,7 @@ class Supervisor:
         test, settings, new = running.test, running.settings, []
         running.label, self._latest = ran[-1], running
         running.result.passed += outcome.ran - len(outcome.cases)
+        running.passed.update(x for n, x in enumerate(ran) if n not in outcome.cases)
         passed = next((n for n in reversed(range(len(ran))) if n not in outcome.cases), None)
         if passed is not None and not test.throwaway:
             self._latest_pass = test, [ran[passed]], replace(settings, piece=None)

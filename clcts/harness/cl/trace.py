@@ -1,11 +1,15 @@
-"""The hook through which `clcts repro` sees what a case does."""
+"""The hook through which `clcts repro` and tools/coverage see what a case does."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 from .arguments import Handle
+from .device import DeviceInfo
+
+_NOTHING = nullcontext()
 
 
 class Call(NamedTuple):
@@ -17,6 +21,17 @@ class Trace:
     """Told of each call, host-memory change and check just before it happens. Ignores them."""
 
     is_on = False
+
+    def case(self, case_id: str, device: DeviceInfo) -> AbstractContextManager[None]:
+        """Goes around a case and its clean-up."""
+        return _NOTHING
+
+    def shared(self, key: object) -> AbstractContextManager[None]:
+        """Goes around the making or finding of something that cases share, such as a program."""
+        return _NOTHING
+
+    def member(self, group: object, own: Callable[[], object]) -> None:
+        """Of the `Source` of a group, the case uses only what its `own` has."""
 
     def call(self, name: str, arguments: Sequence[object], result: Handle | None) -> None:
         """An OpenCL call. `result` will hold the pointer that it returns."""

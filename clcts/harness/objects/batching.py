@@ -137,15 +137,20 @@ class Groups:
         alone, group = ((place,),), self._group(context, place)
         while group != alone and policy.split and self._key(group) in policy.split:
             group = next(part for part in _parts(group) if _has(part, place))
+
+        def source(part: Group) -> Source:
+            api.trace.member(self.source(part), lambda: self.source(alone))
+            return self.source(part)
+
         if group == alone or builds.has(self.source(group), self.name(place)):
-            return self.source(group)
+            return source(group)
 
         not_compiled: set[Group] = set()
 
         def fails(part: Group) -> bool:
             api.watchdog.beat()
             try:
-                builds.program(self.source(part))
+                builds.program(source(part))
                 if first_launch:
                     name = self.name(place if _has(part, place) else part[0][0])
                     builds.kernel(self.source(part), name, first_launch)
@@ -178,7 +183,7 @@ class Groups:
                 fails(group)
         if not fails_only_whole:
             api.watchdog.shared[GROUP] = 0
-        return self.source(group)
+        return source(group)
 
     def source(self, group: Group) -> Source:
         if group not in self._sources:

@@ -41,28 +41,32 @@ class Builds:
         return source in self._built and isinstance(self._built[source].kernels.get(name), Kernel)
 
     def program(self, source: Source) -> Program:
-        if not (built := self._built.pop(source, None)):
-            owner = Owner(self._api)
-            self.count += 1
-            try:
-                built = _Built(owner, self._make(owner, source))
-            except (Failure, NotCompiled) as failure:
-                built = _Built(owner, failure)
+        with self._api.trace.shared(source):
+            built = self._built.pop(source, None) or self._build(source)
         self._built[source] = built  # the latest used is last
         if isinstance(built.program, BaseException):
             raise built.program.with_traceback(None)
         return built.program
 
+    def _build(self, source: Source) -> _Built:
+        owner = Owner(self._api)
+        self.count += 1
+        try:
+            return _Built(owner, self._make(owner, source))
+        except (Failure, NotCompiled) as failure:
+            return _Built(owner, failure)
+
     def kernel(self, source: Source, name: str, first_launch: FirstLaunch | None = None) -> Kernel:
         """A kernel that cases share. If its `first_launch` fails, so does each later use."""
         program, kernels = self.program(source), self._built[source].kernels
-        if name not in kernels:
-            kernels[name] = made = program.kernel(name)
-            try:
-                if first_launch:
-                    first_launch(made)
-            except Failure as failure:
-                kernels[name] = failure
+        with self._api.trace.shared((source, name)):
+            if name not in kernels:
+                kernels[name] = made = program.kernel(name)
+                try:
+                    if first_launch:
+                        first_launch(made)
+                except Failure as failure:
+                    kernels[name] = failure
         if isinstance(kernel := kernels[name], Failure):
             raise kernel.with_traceback(None)
         return kernel

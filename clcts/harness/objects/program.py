@@ -45,11 +45,15 @@ _EXTENSIONS = {
 }
 
 
+def extensions_of(needs: Iterable[str]) -> list[str]:
+    names = {name for need in needs for name in _EXTENSIONS.get(need, [need])}
+    return sorted(name for name in names if name.startswith("cl_"))
+
+
 def pragmas(needs: Iterable[str]) -> str:
     """The lines that enable these features. Where one is core, it may have no extension."""
-    names = {name for need in needs for name in _EXTENSIONS.get(need, [need])}
     text = ""
-    for name in sorted(name for name in names if name.startswith("cl_")):
+    for name in extensions_of(needs):
         line = f"#pragma OPENCL EXTENSION {name} : enable\n"
         text += line if name in ("cl_khr_fp16", "cl_khr_fp64") else f"#ifdef {name}\n{line}#endif\n"
     return text

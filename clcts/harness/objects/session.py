@@ -105,8 +105,9 @@ class Session:
         return self._shared(domain, lambda: (self._split(*how), self.info))
 
     def _shared(self, key: str, find: Callable[[], tuple[Sequence[Handle], DeviceInfo]]) -> Context:
-        if key not in self._contexts:
-            self._contexts[key] = Context(self._lasting, self, *find())
+        with self.api.trace.shared(key):
+            if key not in self._contexts:
+                self._contexts[key] = Context(self._lasting, self, *find())
         return self._contexts[key]
 
     def _pair(self) -> tuple[Sequence[Handle], DeviceInfo]:

@@ -49,7 +49,7 @@ def from_upstream(document: Any, path: Path, catalog: Catalog) -> ResultSet:
                 if labels and verdict is Verdict.PASS:  # from a quick run of ours
                     found.entries |= {clean(f"{test_id}/{x}"): verdict for x in labels}
                     found.partial.add(test_id)
-                    found.quick.add(test_id)
+                    found.thinned.add(test_id)
                     continue
                 said.setdefault(test_id, []).append((run, verdict))
     except (AttributeError, KeyError, TypeError):

@@ -74,6 +74,9 @@ class Judge:
         """Whether it must hang its cases, or is expected and may."""
         return bug.is_hang and (id(bug) in self._is_expected or not bug.may_pass)
 
+    def is_listed_hang(self, case_id: str) -> bool:
+        return self._entries.get(case_id) is Verdict.TIMEOUT
+
     def may_be_flake(self, case: CaseResult) -> bool:
         """Whether the baseline would excuse it, if it passed again."""
         return self._entry(case.id)[0] is Verdict.FLAKE

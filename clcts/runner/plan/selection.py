@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 import fnmatch
 import re
+import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from clcts.records import Planned, Request, clean, suite_of, test_of
 
 from .catalog import Catalog
 from .patterns import Patterns
+from .touching import Touching, is_touched
 
 DEFAULT_TAGS = (Tag.KHRONOS.value, Tag.EXTENDED.value)
 
@@ -106,6 +108,8 @@ class _Selector:
         near = difflib.get_close_matches(self.text[:200], names, n=6, cutoff=0.5)
         hints = list(dict.fromkeys(names[name] or name for name in near))[:3]
         advice = f"Did you mean {', '.join(hints)}?" if hints else "`clcts list` shows the names."
+        if is_touched(catalog, self.text):
+            advice = f"For the cases that use it: --touches {shlex.quote(self.given.strip())}"
         message = f"nothing matches '{clean(self.given[:200], one_line=True)}'. {advice}"
         return "\n".join([message, *catalog.broken.values()])
 
@@ -157,6 +161,7 @@ def select(
     exclude: Sequence[str] = (),
     quick: bool = False,
     commands: Sequence[Cases] = (),
+    touches: Sequence[str] = (),
 ) -> Selection:
     """`commands` has the cases of upstream's command lines, which add to the selectors. Raises if a
     selector matches nothing, or nothing is left."""
@@ -165,17 +170,26 @@ def select(
     allowed = {*(tags or DEFAULT_TAGS), *([Tag.VALIDATION.value] if strict else [])}
     chosen: Cases = {}
     passed_over = set()
+    touching = Touching(touches)
+
+    def kept_of(found: Cases) -> Cases:
+        if touches:
+            among = {name: None if WHOLE in labels else labels for name, labels in found.items()}
+            found = {name: x for name in found if (x := touching.labels(catalog[name], among[name]))}
+        return _thinned(catalog, found) if quick else found
+
     for selector in wanted:
-        found = selector.match(catalog)
-        for test_id, labels in (_thinned(catalog, found) if quick else found).items():
+        for test_id, labels in kept_of(selector.match(catalog)).items():
             test = catalog[test_id]
             if test.tag.value in allowed or selector.names(test):
                 chosen.setdefault(test_id, set()).update(labels)
             elif test.tag is Tag.VALIDATION:
                 passed_over.add(test_id)
     for found in commands if Tag.KHRONOS.value in allowed else ():
-        for test_id, labels in (_thinned(catalog, found) if quick else found).items():
+        for test_id, labels in kept_of(found).items():
             chosen.setdefault(test_id, set()).update(labels)
+    if touches:
+        touching.check(catalog)
     for selector in unwanted:
         for test_id, labels in selector.match(catalog).items():
             kept = spelled_out(catalog[test_id], chosen.get(test_id, set()))
@@ -206,6 +220,7 @@ def select(
         suite
         for suite in catalog.suites
         if suite not in catalog.broken
+        and not touches
         and any(s.covers_suite(suite) for s in wanted)
         and not any(s.covers_suite(suite) for s in unwanted)
     }

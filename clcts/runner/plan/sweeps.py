@@ -26,6 +26,8 @@ def divide_sweeps(catalog: Catalog, request: Request) -> None:
 
 def pieces_of(test: Test, request: Request, part: int) -> Sequence[int]:
     """They count from 0."""
+    if not (request.exhaustive and test.sweeps):
+        return []
     if part:
         return range((part - 1) * PIECES // PARTS, part * PIECES // PARTS)
-    return [step - 1 for step in request.steps or ()] if request.exhaustive and test.sweeps else []
+    return [step - 1 for step in request.steps or ()]

@@ -110,7 +110,7 @@ def _each(action: Callable[[_Item], None], items: Iterable[_Item]) -> None:
 def replaced_run(folder: Path) -> Run | None:
     """What `set_aside` has left, if anything."""
     if (folder / (journal.NAME + REPLACED)).exists():
-        return journal.read(folder, journal.NAME + REPLACED).run
+        return journal.read(folder, journal.NAME + REPLACED).run.settled()
     file = folder / (results_json.NAME + REPLACED)
     return load_run(file) if file.exists() else None
 
@@ -118,10 +118,10 @@ def replaced_run(folder: Path) -> Run | None:
 def load_run(path: Path) -> Run:
     """From a run's folder, by its journal or else its results.json; or from either file."""
     if path.name == journal.NAME:
-        return journal.read(path.parent).run
+        return journal.read(path.parent).run.settled()
     file = path if path.is_file() else path / results_json.NAME
     if not file.exists() or (path / journal.NAME).exists():
-        return journal.read(path).run
+        return journal.read(path).run.settled()
     try:
         return parse_results(json.loads(file.read_bytes()), file)
     except OSError as error:

@@ -117,6 +117,8 @@ def _apply(
         history.falls.append(decode(Fall, record["fall"]))
     elif "stopped" in record:
         run.stopped = Stop(record["stopped"])
+    elif "spent" in record:
+        run.is_spent = True
     elif "result" in record:
         run.add(result := unpack(record["result"], version))
         for keys in history.unclosed.values():
@@ -150,6 +152,7 @@ class Journal:
         records: list[dict[str, Any]] = [header | {"request": run.request}]
         records += [{"device": run.device}] if run.device else []
         records += [{"result": pack(result)} for result in run.in_order()]
+        records += [{"spent": True}] if run.is_spent else []
         text = "".join(json.dumps(encode(record)) + "\n" for record in records)
         write_whole(folder / NAME, text)
         return cls(folder, len(text))
@@ -189,6 +192,9 @@ class Journal:
     def stopped(self, why: Stop) -> None:
         if why:
             self._append({"stopped": why})
+
+    def spent(self) -> None:
+        self._append({"spent": True})
 
     def start(self, test_id: str, round: int, part: int) -> None:
         self._append({"start": test_id, "round": round, "part": part, "boot": self._boot})

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from clcts.errors import UsageProblem
-from clcts.records import Run
+from clcts.records import Cause, Run
 
 MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "clcts versions": lambda run: run.request.clcts_version,
@@ -17,6 +17,7 @@ MUST_AGREE: dict[str, Callable[[Run], object]] = {
     "--large": lambda run: run.request.large,
     "--exhaustive": lambda run: run.request.exhaustive,
     "--quick": lambda run: run.request.quick,
+    "--budget": lambda run: run.request.budget,
     "modes": lambda run: run.request.mode or "none",
     "--steps": lambda run: run.request.steps,
     "--fail-on-output": lambda run: run.request.fail_on_output,
@@ -50,5 +51,7 @@ def merge(shards: Sequence[tuple[Path, Run]]) -> tuple[Run, list[str]]:
             merged.device.unmet = list(dict.fromkeys(merged.device.unmet + run.device.unmet))
     count = (first.request.shard or [1, 1])[1]
     absent = (index for index in range(1, count + 1) if index not in seen)
-    needed = (i for i in absent if replace(first.request, shard=[i, count]).share())
+    needed = [i for i in absent if replace(first.request, shard=[i, count]).share()]
+    if any(run.is_spent for _, run in shards) and not needed:
+        merged.is_spent = not any(x.cause is Cause.NOT_RUN for _, run in shards for x in run.tests())
     return merged, [f"{index}/{count}" for index in needed]

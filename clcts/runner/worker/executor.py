@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+import pkgutil
 import tempfile
 import traceback
 from collections.abc import Callable
@@ -74,6 +75,8 @@ class Executor:
             from .examiner import Examiner
 
             self._api.trace = Examiner(self._send, batch.examine)
+        elif batch.observer:
+            self._api.trace = pkgutil.resolve_name(batch.observer)()
         session = self._session = self._session or self._new_session(batch)
         self._api.seconds = self._api.build_seconds = 0.0
         session.settings, session.policy = batch.settings, batch.policy
@@ -87,7 +90,9 @@ class Executor:
                 self._log = self._log or KernelLog()
                 self._log.new_lines()
                 watchdog.shared[LOGGED] = self._log.read
-            troubles = self._case(session, test, index, test.matrix.label(place))
+            label = test.matrix.label(place)
+            with self._api.trace.case(test.id + label, session.info):
+                troubles = self._case(session, test, index, label)
             # The parent must hear at once of a hang, to give up, and of a group, to split it.
             group = watchdog.shared[GROUP]
             calls = [x.symptom.call for x in troubles if x.symptom and x.symptom.kind == "error"]

@@ -36,7 +36,7 @@ class Batch:
     `cases` are ranges of places in the test's matrix. Replies count the batch's own cases from 0.
     `stop` ends the batch at its first failure. `clcts repro` gives a `recording`. With `examine`, a
     crash sends `Examined`, as do so many seconds. With `reads_log`, a case that goes wrong gets
-    the kernel's lines.
+    the kernel's lines. `observer` names a function that gives a `Trace`, as `module:name`.
     """
 
     device: int
@@ -49,6 +49,7 @@ class Batch:
     recording: Recording | None = None
     examine: int = 0
     reads_log: bool = False
+    observer: str = ""
 
 
 @dataclass

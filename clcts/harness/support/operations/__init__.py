@@ -73,9 +73,11 @@ class Operations:
         draws = t.draws(*across, scale=operation.scale, volume=operation.volume)
         key, latest = (self, draws.key, draws.count, t.device), Operations._latest
         drawn = latest.drawn if latest and latest.key == key else None
-        if latest and drawn and not (operation.own_model or operation.is_mixed or latest.is_own):
-            return latest
-        Operations._latest = latest = None  # frees its memory first
-        with t.modelling():
-            Operations._latest = worked_out(operation, key, drawn, draws, t.device)
+        with t.context.api.trace.shared(draws.key):
+            is_own = operation.own_model or operation.is_mixed
+            if latest and drawn and not (is_own or latest.is_own):
+                return latest
+            Operations._latest = latest = None  # frees its memory first
+            with t.modelling():
+                Operations._latest = worked_out(operation, key, drawn, draws, t.device)
         return Operations._latest

@@ -1,0 +1,1 @@
+"""Records what each case touches and costs. See docs/coverage.md."""
