@@ -87,13 +87,17 @@ def _integer_to_integer(x: Array, target: Target) -> Allowed:
 
 
 def _float_to_integer(x: Array, target: Target, rounding: str, has_nan_rule: bool) -> Allowed:
-    dtype, whole = target.scalar.dtype, _TO_WHOLE[rounding](x.astype(np.float64))
-    limits = np.iinfo(dtype)
-    is_above, is_below = whole >= float(limits.max + 1), whole < limits.min
-    is_outside = is_above | is_below | np.isnan(x)
-    values = np.where(is_outside, 0, whole).astype(dtype)
-    values[is_above], values[is_below] = limits.max, limits.min
-    return exactly(values, np.isnan(x) & (not has_nan_rule) if target.saturates else is_outside)
+    """A float holds the least integer and the one past the greatest, as they are powers of two."""
+    whole = _TO_WHOLE[rounding](x.astype(np.promote_types(x.dtype, np.float32), copy=False))
+    dtype, limits = target.scalar.dtype, np.iinfo(target.scalar.dtype)
+    least, beyond = whole.dtype.type(limits.min), whole.dtype.type(float(limits.max + 1))
+    is_above, is_nan = whole >= beyond, np.isnan(whole)
+    undefined = (is_nan & (not has_nan_rule)) if target.saturates else is_above | ~(whole >= least)
+    np.clip(whole, least, np.nextafter(beyond, least), out=whole)
+    whole[is_nan] = 0
+    values = whole.astype(dtype)
+    values[is_above] = limits.max
+    return exactly(values, undefined)
 
 
 def model(

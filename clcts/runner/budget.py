@@ -50,7 +50,7 @@ class Budget:
 
         timers = (
             threading.Timer(after(LAST_START), self._close, [halt]),
-            threading.Timer(after(CUT_OFF), lambda: (self._close(halt), halt.set())),
+            threading.Timer(after(CUT_OFF), self._cut_off, [halt]),
         )
         for timer in timers:
             timer.start()
@@ -64,6 +64,10 @@ class Budget:
         self.is_up |= not halt.is_set()
         if self._schedule:
             self._schedule.close()
+
+    def _cut_off(self, halt: Halt) -> None:
+        self._close(halt)
+        halt.set()
 
     def ends(self, schedule: Schedule) -> None:
         self._schedule = schedule

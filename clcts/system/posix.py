@@ -128,11 +128,11 @@ def keep_freed_memory() -> None:
         mallopt(_M_TRIM_THRESHOLD, 64 << 20)
 
 
-def poison_freed_memory() -> None:
+def poison_freed_memory(is_on: bool) -> None:
     """A use after free is unseen while the memory still holds what it did. New memory gets junk
     too. glibc spares the small blocks that a thread keeps for reuse."""
     if mallopt := getattr(libc(), "mallopt", None):
-        mallopt(_M_PERTURB, _FREED_BYTE)
+        mallopt(_M_PERTURB, _FREED_BYTE * is_on)
 
 
 def pages_between_holes(size: int) -> memoryview:

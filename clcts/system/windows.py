@@ -143,7 +143,7 @@ def keep_freed_memory() -> None:
     """The heap has no such setting."""
 
 
-def poison_freed_memory() -> None:
+def poison_freed_memory(is_on: bool) -> None:
     """The heap has no such setting."""
 
 

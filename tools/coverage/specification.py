@@ -1,4 +1,4 @@
-"""The calls, built-in functions, opcodes and extensions that OpenCL has, each with what provides it.
+"""OpenCL's calls, built-in functions, opcodes and extensions, each with what provides it.
 
 The built-in functions are those of OpenCL C 3.1, and of the extensions that clcts has suites for.
 """
@@ -23,12 +23,13 @@ _MACROS = {
 }
 _BUILT_INS = {
     CORE: """
-        get_{work_dim,num_groups,group_id,enqueued_local_size} get_{global,local}_{size,id,linear_id}
-        get_global_offset get_{,max_}sub_group_size get_{,enqueued_}num_sub_groups
-        get_sub_group_{,local_}id
+        get_{work_dim,num_groups,group_id,enqueued_local_size} get_global_offset
+        get_{global,local}_{size,id,linear_id} get_{,max_}sub_group_size
+        get_{,enqueued_}num_sub_groups get_sub_group_{,local_}id
         {,a}{cos,sin,tan}{,h,pi} atan2{,pi} cbrt ceil copysign erf{,c} exp{,2,10,m1} fabs fdim floor
-        fma fmax fmin fmod fract frexp hypot ilogb ldexp lgamma{,_r} log{,2,10,1p,b} mad {max,min}mag
-        modf nan nextafter pow{,n,r} remainder remquo rint rootn round {,r}sqrt sincos tgamma trunc
+        fma fmax fmin fmod fract frexp hypot ilogb ldexp lgamma{,_r} log{,2,10,1p,b} mad modf nan
+        {max,min}mag nextafter pow{,n,r} remainder remquo rint rootn round {,r}sqrt sincos tgamma
+        trunc
         {half,native}_{cos,divide,exp,exp2,exp10,log,log2,log10,powr,recip,rsqrt,sin,sqrt,tan}
         abs{,_diff} {add,sub,mad}_sat {,r}hadd clamp clz ctz {mad,mul}{_hi,24} max min rotate
         upsample popcount degrees mix radians {,smooth}step sign cross dot
@@ -37,8 +38,8 @@ _BUILT_INS = {
         v{load,store}LANES vload_halfWIDTH vloada_halfLANES vstore_halfWIDTHROUND
         vstorea_halfLANESROUND convert_WHOLEWIDTH{,_sat}ROUND convert_{float,double}WIDTHROUND
         as_{WHOLE,float,double}WIDTH as_{size,ptrdiff,intptr,uintptr}_t
-        {,work_group_,sub_group_}barrier {,read_,write_}mem_fence to_{global,local,private} get_fence
-        async_work_group_{,strided_}copy wait_group_events prefetch
+        {,work_group_,sub_group_}barrier {,read_,write_}mem_fence to_{global,local,private}
+        get_fence async_work_group_{,strided_}copy wait_group_events prefetch
         atomic_{OLD,min,max,and,or,xor} atomic_init atomic_work_item_fence
         atomic_{store,load,exchange,flag_test_and_set,flag_clear}{,_explicit}
         atomic_compare_exchange_{strong,weak}{,_explicit}

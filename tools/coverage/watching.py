@@ -126,7 +126,7 @@ class Watcher(Trace):
         self._texts[source].update(kernel)
         number = _checksum(source)
         if kernel:
-            self._seen.other[number, *kernel] = made.seconds
+            self._seen.other[number, kernel[0]] = made.seconds
         else:
             self._seen.programs[number] = made.seconds
 

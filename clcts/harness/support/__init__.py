@@ -42,6 +42,7 @@ from clcts.harness.values.numeric.floats import (
     may_flush,
     or_zero,
 )
+from clcts.harness.values.numeric.screen import Screen
 from clcts.harness.values.numeric.ulps import ROUNDINGS, sticky_sum
 from clcts.harness.values.spirv.assembly import SPACES, SPIRV, Assembler
 from clcts.harness.values.spirv.environment import REQUIRED, required_of
@@ -87,4 +88,4 @@ from .imaging.runs import (
     most_levels,
     some_boxes,
 )
-from .operations.kernel import starts_of
+from .operations.kernel import Screened, starts_of

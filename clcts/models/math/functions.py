@@ -20,11 +20,11 @@ from clcts.harness import (
     Tolerance,
     integer,
 )
-from clcts.harness.support import is_subnormal
+from clcts.harness.support import Screen, Screened, is_subnormal
 
 from . import limits, models
 from .aims import AIMS
-from .models import Build, Model, Setting, truth, value
+from .models import Build, Model, Setting, Valued, truth
 from .references import REFERENCES
 
 
@@ -67,6 +67,13 @@ class Function:
         setting = Setting(device, build, width, edges)
         return [model(setting, *inputs) for _, model in self.results.values()]
 
+    def screens(self, build: Build, device: DeviceInfo, *inputs: Array) -> list[Screen] | None:
+        every = [model for _, model in self.results.values()]
+        valued = [model for model in every if isinstance(model, Valued)]
+        setting = Setting(device, build, 1)
+        screens = [x.screen(setting, *inputs) for x in valued] if valued == every else [None]
+        return [*filter(None, screens)] if all(screens) else None
+
     def operation(
         self, build: Build, width: int, space: str = "private", scale: float = 4
     ) -> Operation:
@@ -76,7 +83,7 @@ class Function:
         return Operation(
             [self.element(kind, scalar, width) for kind in self.operands],
             {text: self.element(kind, scalar, width) for text, (kind, _) in self.results.items()},
-            partial(self.model, build, width, False),
+            Screened(partial(self.model, build, width, False), partial(self.screens, build)),
             partial(self.inputs, scalar),
             own_model=self.has_truth and width == 1,
             first=self.call
@@ -118,14 +125,15 @@ def _call(name: str, operands: str) -> str:
 
 def _plain(name: str, operands: str = "f", text: str = "", model: Model | None = None) -> Function:
     return Function(
-        name, operands, {text or _call(name, operands): ("f", model or value(name))}, name
+        name, operands, {text or _call(name, operands): ("f", model or Valued(name))}, name
     )
 
 
 def _pointing(
     name: str, like: str, operands: str, kind: str, through: Mapping[str, Model]
 ) -> Function:
-    results = {"r": ("f", value(like)), **{text: (kind, model) for text, model in through.items()}}
+    results: dict[str, tuple[str, Model]] = {"r": ("f", Valued(like))}
+    results |= {text: (kind, model) for text, model in through.items()}
     return Function(name, operands, results, like, f"{_call(name, operands)[:-1]}, p)", kind)
 
 
@@ -155,13 +163,13 @@ def _prefixed(prefix: str, limit: Callable[[str], Tolerance]) -> list[Function]:
             name.replace("recip", "reciprocal"),
             "ff" if name in ("divide", "powr") else "f",
         )
-        results = {_call(prefix + name, operands): ("f", value(like, limit(like)))}
+        results = {_call(prefix + name, operands): ("f", Valued(like, limit(like)))}
         functions.append(Function(prefix + name, operands, results, like))
     return functions
 
 
 def _correctly_rounded(name: str, operands: str, text: str) -> Function:
-    results = {text: ("f", value(name, Tolerance(CORRECTLY_ROUNDED, operator=name == "divide")))}
+    results = {text: ("f", Valued(name, Tolerance(CORRECTLY_ROUNDED, operator=name == "divide")))}
     options = "-cl-fp32-correctly-rounded-divide-sqrt"
     return Function(
         f"{name}_cr", operands, results, name, options=options, needs=("fp32_exact_division",)
@@ -187,9 +195,9 @@ VALUED = [
     _plain("fma", "fff"),
 ]
 POINTING = [
-    _pointing("fract", "fract", "f", "f", {"*p": value("floor")}),
-    _pointing("modf", "modf", "f", "f", {"*p": value("trunc")}),
-    _pointing("sincos", "sin", "f", "f", {"*p": value("cos")}),
+    _pointing("fract", "fract", "f", "f", {"*p": Valued("floor")}),
+    _pointing("modf", "modf", "f", "f", {"*p": Valued("trunc")}),
+    _pointing("sincos", "sin", "f", "f", {"*p": Valued("cos")}),
     _pointing("frexp", "frexp", "f", "i", {"*p": models.exponent}),
     _pointing("lgamma_r", "lgamma", "f", "i", {"*p": models.gamma_sign}),
     _pointing(

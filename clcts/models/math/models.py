@@ -22,7 +22,7 @@ from clcts.harness import (
     exactly,
     for_device,
 )
-from clcts.harness.support import default_rounding, is_subnormal, may_flush
+from clcts.harness.support import Screen, default_rounding, is_subnormal, may_flush
 
 from . import limits
 from .prescribed import HAS_ROWS, prescribed
@@ -122,13 +122,23 @@ def _table(name: str, setting: Setting, rule: Tolerance, *inputs: Array) -> Allo
     return replace(table.allowed(inputs, exact, setting.device), accuracy=None)
 
 
-def value(name: str, limit: Tolerance | None = None) -> Model:
+@dataclass(frozen=True)
+class Valued:
     """The function of this name in `REFERENCES`, with its usual limit unless one is given."""
 
-    def model(setting: Setting, *inputs: Array) -> Allowed:
-        build, device, rule = setting.build, setting.device, setting.tolerance(name)
-        if limit and rule.ulps != inf:
-            rule = setting.waiving(limit)
+    name: str
+    limit: Tolerance | None = None
+
+    def _rule(self, setting: Setting) -> Tolerance:
+        rule = setting.tolerance(self.name)
+        return setting.waiving(self.limit) if self.limit and rule.ulps != inf else rule
+
+    def screen(self, setting: Setting, *inputs: Array) -> Screen | None:
+        return REFERENCES[self.name].screen(inputs, self._rule(setting), setting.device)
+
+    def __call__(self, setting: Setting, *inputs: Array) -> Allowed:
+        name, limit, rule = self.name, self.limit, self._rule(setting)
+        build, device = setting.build, setting.device
         if not setting.edges:
             if name in HAS_ROWS and rule.ulps == inf and not (build.relaxed or limit):
                 return setting.discrete(partial(_unlimited, name, setting, rule), *inputs)
@@ -144,8 +154,6 @@ def value(name: str, limit: Tolerance | None = None) -> Model:
         if rule.operator and build.scalar is FLOAT and device.has("embedded"):
             return allowed.or_plus_zero()  # that profile's operators may always give it
         return allowed
-
-    return model
 
 
 def _or_largest(allowed: Allowed, *inputs: Array) -> Allowed:
@@ -172,7 +180,7 @@ def _unlimited(name: str, setting: Setting, rule: Tolerance, *inputs: Array) -> 
 
 def nextafter(setting: Setting, x: Array, y: Array) -> Allowed:
     """A device that flushes may step from a zero straight to the least normal number."""
-    allowed = value("nextafter")(setting, x, y)
+    allowed = Valued("nextafter")(setting, x, y)
     if not (setting.build.flushes or may_flush(setting.device, x.dtype)):
         return allowed
     least = np.copysign(np.finfo(x.dtype).smallest_normal, y - x)

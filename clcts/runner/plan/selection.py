@@ -175,7 +175,9 @@ def select(
     def kept_of(found: Cases) -> Cases:
         if touches:
             among = {name: None if WHOLE in labels else labels for name, labels in found.items()}
-            found = {name: x for name in found if (x := touching.labels(catalog[name], among[name]))}
+            found = {
+                name: x for name in found if (x := touching.labels(catalog[name], among[name]))
+            }
         return _thinned(catalog, found) if quick else found
 
     for selector in wanted:

@@ -53,5 +53,7 @@ def merge(shards: Sequence[tuple[Path, Run]]) -> tuple[Run, list[str]]:
     absent = (index for index in range(1, count + 1) if index not in seen)
     needed = [i for i in absent if replace(first.request, shard=[i, count]).share()]
     if any(run.is_spent for _, run in shards) and not needed:
-        merged.is_spent = not any(x.cause is Cause.NOT_RUN for _, run in shards for x in run.tests())
+        merged.is_spent = not any(
+            x.cause is Cause.NOT_RUN for _, run in shards for x in run.tests()
+        )
     return merged, [f"{index}/{count}" for index in needed]

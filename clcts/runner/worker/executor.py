@@ -39,7 +39,7 @@ class Executor:
 
     def __init__(self, send: Callable[[Message], None], watchdog: Watchdog) -> None:
         system.keep_freed_memory()
-        system.poison_freed_memory()
+        system.poison_freed_memory(True)
         self._send = send
         self._watchdog = watchdog
         self._session: Session | None = None
@@ -80,6 +80,7 @@ class Executor:
         session = self._session = self._session or self._new_session(batch)
         self._api.seconds = self._api.build_seconds = 0.0
         session.settings, session.policy = batch.settings, batch.policy
+        system.poison_freed_memory(batch.settings.piece is None)
         session.wanted = suite.wanted(test) if batch.settings.quick else None
         watchdog = self._watchdog
         start, ran, self._worst = perf_counter(), 0, []

@@ -56,10 +56,12 @@ class Operations:
         t.need(*self._groups.member(place).needs)
         if place not in self._operations:
             self._operations[place] = self._make(**self._groups.values(place))
-        operation = replace(self._operations[place], **changes)  # type: ignore[arg-type]
+        operation = self._operations[place]
+        if changes:
+            operation = replace(operation, **changes)  # type: ignore[arg-type]
         kernel = self._groups.kernel(t.context, place, partial(launch_idle, t, operation))
-        work, group = self._work(t, operation), group_size(t, operation, kernel)
-        items = range(len(work.allowed[0]) // next(iter(operation.results.values())).width)
+        work, group = self._work(t, operation), group_size(t, operation, kernel, t.is_sweeping)
+        items = range(len(work.poisons()[0]) // next(iter(operation.results.values())).width)
         step = items_that_fit(operation, t.device, group)
         if step < 1:
             t.skip("the device has too little memory")

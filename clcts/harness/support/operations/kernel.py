@@ -7,11 +7,25 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from clcts.harness.cases.matrix import needs_of
+from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.objects.batching import Frame, Member
 from clcts.harness.values.data import Array
 from clcts.harness.values.elements import Element
 from clcts.harness.values.numeric.allowed import Allowed
 from clcts.harness.values.numeric.draws import Draws
+from clcts.harness.values.numeric.screen import Screen
+
+
+@dataclass(frozen=True)
+class Screened:
+    """A model with a short cut. `screens` gets what it does, and gives a `Screen` for each result,
+    or None. The model is then asked only about the lanes that those do not pass."""
+
+    model: Callable[..., Sequence[Allowed]]
+    screens: Callable[..., Sequence[Screen] | None]
+
+    def __call__(self, device: DeviceInfo, *inputs: Array) -> Sequence[Allowed]:
+        return self.model(device, *inputs)
 
 
 @dataclass(frozen=True)

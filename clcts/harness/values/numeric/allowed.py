@@ -28,6 +28,12 @@ def ordered(values: Array) -> Array:
     return bits ^ sign if values.dtype.kind == "i" else bits
 
 
+def _is_inside(keys: Array, low: Array, high: Array) -> Array:
+    inside = low <= keys
+    inside &= keys <= high
+    return np.asarray(inside.any(axis=0) if len(inside) > 1 else inside[0])
+
+
 @dataclass(frozen=True)
 class Allowed:
     """`low` and `high` have a row for each closed interval, and a column for each lane.
@@ -47,8 +53,9 @@ class Allowed:
     @staticmethod
     def between(low: Array, high: Array) -> Allowed:
         """A lane whose `low` is a NaN allows any NaN, and nothing else."""
-        low, high = low.reshape(1, -1), high.reshape(1, -1)
-        return Allowed(low, high, np.isnan(low[0]))
+        row = low.reshape(1, -1)
+        nan = np.isnan(row[0]) if low.dtype.kind == "f" else np.zeros(low.size, bool)
+        return Allowed(row, row if high is low else high.reshape(1, -1), nan)
 
     @staticmethod
     def anything(count: int, dtype: np.dtype[Any]) -> Allowed:
@@ -105,15 +112,14 @@ class Allowed:
 
     @cached_property
     def _keys(self) -> tuple[Array, Array]:
-        return ordered(self.low), ordered(self.high)
+        low = ordered(self.low)
+        return low, low if self.high is self.low else ordered(self.high)
 
     def holds(self, values: Array) -> Array:
         """Which lanes are allowed."""
-        keys, (low, high) = ordered(values), self._keys
-        inside = ((low <= keys) & (keys <= high)).any(axis=0)
         if self.dtype.kind != "f":
-            return np.asarray(inside)
-        is_nan = np.isnan(values)
+            return _is_inside(values, self.low, self.high)
+        inside, is_nan = _is_inside(ordered(values), *self._keys), np.isnan(values)
         return np.asarray((is_nan & self.nan) | (inside & ~is_nan))
 
     def poison(self) -> Array:
@@ -123,15 +129,25 @@ class Allowed:
     @cached_property
     def _poison(self) -> Array:
         if self.dtype.kind == "f":
-            others = [np.full(len(self), x, self.dtype) for x in (np.nan, POISON, -POISON)]
+            first, lanes = np.full(len(self), np.nan, self.dtype), np.flatnonzero(self.nan)
         else:
-            others = [~self.low[0], self.high.max(axis=0) + 1, self.low.min(axis=0) - 1]
+            first = ~self.low[0]
+            lanes = np.flatnonzero(() if self.high is self.low else self.holds(first))
+        if len(lanes):
+            some = Allowed(self.low[:, lanes], self.high[:, lanes], self.nan[lanes])
+            first[lanes] = some._other_poison()
+        first.flags.writeable = False
+        return first
+
+    def _other_poison(self) -> Array:
+        if self.dtype.kind == "f":
+            others = [np.full(len(self), x, self.dtype) for x in (POISON, -POISON)]
+        else:
+            others = [self.high.max(axis=0) + 1, self.low.min(axis=0) - 1]
             others.append(self.high.min(axis=0) + 1)  # for intervals at both ends of the type
         first = others.pop(0)
         for other in others:
-            if (is_allowed := self.holds(first)).any():
-                first = np.where(is_allowed, other, first)
-        first.flags.writeable = False
+            first = np.where(self.holds(first), other, first)
         return first
 
     def text(self, lane: int) -> str:

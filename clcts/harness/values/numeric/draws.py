@@ -22,6 +22,9 @@ MOST_LANES = 2**20
 # Every width divides it.
 WHOLE_VECTORS = 48
 _SCATTER = np.uint64(0x9E3779B1)
+# In a sweep of 32 bits, so many neighbours have the same sign and exponent. Otherwise every vector
+# would take a function's slowest path, on the device and on the host.
+_RUN, _TOP_BITS = 1024, 9
 
 
 def edge_values(dtype: DType) -> Array:
@@ -65,6 +68,17 @@ def _quiet(values: Array) -> Array:
     bits = values.view(f"u{values.itemsize}")
     quiet = np.isnan(values).astype(bits.dtype) << bits.dtype.type(np.finfo(values.dtype).nmant - 1)
     return np.asarray((bits | quiet).view(values.dtype))
+
+
+def _in_runs(piece: int) -> Array:
+    """A run for each value of the top bits, and other low bits in each piece."""
+    odd, low_bits = np.uint32(_SCATTER), 32 - _TOP_BITS
+    tops = np.arange(2**_TOP_BITS, dtype=np.uint32) * odd
+    lows = np.arange(_RUN * piece, _RUN * (piece + 1), dtype=np.uint32) * odd
+    places = np.add.outer(tops * odd, lows)
+    places &= np.uint32(2**low_bits - 1)
+    places |= tops[:, None] << np.uint32(low_bits)
+    return np.asarray(places.ravel())
 
 
 class Draws:
@@ -167,20 +181,23 @@ class Draws:
 
     def _every(self, dtypes: Sequence[DType]) -> list[Array] | None:
         """All combinations of bit patterns, or this piece's share, if they are few enough.
-        Neighbours are unrelated."""
+        Neighbours are unrelated, but for the top bits of a `_RUN`."""
         bits = 8 * sum(dtype.itemsize for dtype in dtypes)
         if bits > (16 if self.piece is None else 32):
             return None
         if self.piece is None:
             places = self._order(max(2**bits, 4096)).astype(np.uint64)
+        elif bits == 32:
+            places = _in_runs(self.piece)
         else:
             share = max(2**bits // PIECES, WHOLE_VECTORS)
             places = np.arange(share * self.piece, share * (self.piece + 1), dtype=np.uint64)
             places *= _SCATTER  # odd, so that no two low parts become one
-        columns = []
+        columns: list[Array] = []
         for dtype in dtypes:
-            columns.append(places.astype(f"u{dtype.itemsize}").view(dtype))
-            places = places >> np.uint64(8 * dtype.itemsize)
+            skipped = places.dtype.type(8 * sum(column.itemsize for column in columns))
+            own = places >> skipped if skipped else places
+            columns.append(own.astype(f"u{dtype.itemsize}", copy=False).view(dtype))
         return columns
 
     def _order(self, count: int) -> Array:
@@ -205,8 +222,7 @@ class Draws:
         """A column of each type: every combination if there are few. Otherwise special values
         crossed with each other, the families of `aim`, and kinds of value that suit anything."""
         if columns := self._every(dtypes):
-            count = len(columns[0])
-            return [np.resize(x, count + -count % WHOLE_VECTORS) for x in columns]
+            return [np.concatenate([x, x[: -len(x) % WHOLE_VECTORS]]) for x in columns]
         families: list[Sequence[Array]] = []
         while len(families) * self.n < self.count:
             families += ([with_plain_nans(np.asarray(x)) for x in family] for family in aim(self))

@@ -14,6 +14,7 @@ from clcts.harness.cl.outcomes import Skip
 from clcts.harness.values.data import Array
 
 from .allowed import POISON, Allowed
+from .screen import Screen
 from .ulps import Accuracy, Exact, Float, sticky_sum
 
 Bounds: TypeAlias = Callable[..., Allowed]
@@ -176,6 +177,20 @@ class Reference:
         wide = np.float64 if dtype.itemsize < 8 else np.longdouble
         values = self.wide(*(x.astype(wide) if x.dtype.kind == "f" else x for x in inputs))
         return Exact.of(values, dtype, _DOUBT[dtype.itemsize], nearest)
+
+    def screen(
+        self, inputs: Sequence[Array], tolerance: Tolerance, device: DeviceInfo
+    ) -> Screen | None:
+        """One that passes nothing which `allowed` would not, if there is such a short cut."""
+        dtype, ulps = inputs[0].dtype, tolerance.ulps
+        if dtype.itemsize == 8 or callable(ulps) or ulps == np.inf or tolerance.signed_zeros:
+            return None
+        if default_rounding(device, dtype) != "rte" or not (self.wide or self.own):
+            return None
+        nearest = self.own(*inputs) if self.own else None
+        operands = (x.astype(np.float64) if x.dtype.kind == "f" else x for x in inputs)
+        exact = np.asarray(self.wide(*operands) if self.wide else nearest, np.float64)
+        return Screen(exact, exact.astype(dtype) if nearest is None else nearest, ulps)
 
     def allowed(self, inputs: Sequence[Array], tolerance: Tolerance, device: DeviceInfo) -> Allowed:
         """The result is of the first input's type."""
