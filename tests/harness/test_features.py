@@ -3,10 +3,12 @@
 import json
 import re
 import signal
+from types import SimpleNamespace
 
 import pytest
 
 from clcts.harness import Source
+from clcts.harness.cl.trace import Trace
 from clcts.harness.objects.builds import KEPT_PROGRAMS, Builds
 from tests.repro.test_programs import COMPILE
 from tests.support import TOY, Clcts
@@ -64,7 +66,9 @@ def test_a_null_handle_reaches_a_driver_that_is_loaded_directly(probe, intel):
 
 def test_the_cache_of_programs_is_bounded():
     made = []
-    builds = Builds(None, lambda owner, source: made.append(source) or owner)
+    builds = Builds(
+        SimpleNamespace(trace=Trace()), lambda owner, source: made.append(source) or owner
+    )
     for text in [*map(str, range(KEPT_PROGRAMS + 1)), "1", "0"]:
         builds.program(Source(text))
         builds.trim()

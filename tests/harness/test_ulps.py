@@ -190,12 +190,14 @@ def test_the_pieces_of_a_sweep_have_every_input():
         len({(x, y) for xs, ys in pieces for x, y in zip(xs.tolist(), ys.tolist(), strict=True)})
         == 2**16
     )
-    # Of 32 bits, the pieces are consecutive runs of one permutation.
-    inverse, size = np.uint32(pow(0x9E3779B1, -1, 2**32)), 2**32 // PIECES
+    # Of 32 bits, each piece has the next 1024 places of a permutation, for each sign and exponent.
+    odd, size = 0x9E3779B1, 2**32 // PIECES
     for piece in 0, 1, PIECES - 1:
-        (values,) = Draws(0, 1024, piece).operands([F4])
-        places = values.view(np.uint32)[:size] * inverse
-        assert np.array_equal(places, np.arange(piece * size, (piece + 1) * size))
+        bits = Draws(0, 1024, piece).operands([F4])[0].view(np.uint32)[:size].astype(np.int64)
+        tops = (bits >> 23) * pow(odd, -1, 2**9) % 2**9
+        places = (bits % 2**23 * pow(odd, -1, 2**23) - tops * odd % 2**23) % 2**23
+        due = np.add.outer(np.arange(2**9) << 23, np.arange(1024 * piece, 1024 * (piece + 1)))
+        assert np.array_equal(tops << 23 | places, due.ravel())
 
 
 @given(

@@ -5,7 +5,7 @@ from fractions import Fraction
 from types import SimpleNamespace
 
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from clcts.harness import Allowed, within_ulps
@@ -59,6 +59,14 @@ def test_sin_of_a_huge_double():
     """The value is from K. C. Ng, "Argument Reduction for Huge Arguments: Good to the Last Bit"."""
     allowed = within_ulps(np.sin, [np.array([1e22])], 0.5, FULL).exactly(0)
     assert allowed.low[0, 0] == allowed.high[0, 0] == -0.8522008497671888
+
+
+@given(st.lists(st.integers(-128, 127), min_size=1, max_size=2), st.booleans())
+@example([127, -128], True)
+def test_poison_is_none_of_several_allowed_values(choices, is_one_array):
+    low = np.array(choices, "i1")[:, None]
+    allowed = Allowed(low, low if is_one_array else low.copy(), np.zeros(1, bool))
+    assert allowed.poison()[0] not in choices
 
 
 def test_only_a_flushing_device_may_give_zero_for_a_denormal():

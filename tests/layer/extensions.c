@@ -154,6 +154,7 @@ static void *entry_point(cl_platform_id platform, const char *name) {
     char owner[256] = "";
     next.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof owner, owner, NULL);
     if (!found || !strstr(owner, "Intel")) return found; /* the wrappers have the newest signatures */
+    if (ON(entry_point_is_missing) && !strcmp(name, "clEnqueueMemAdviseINTEL")) return NULL;
     if (ON(updates_are_chained) && !strcmp(name, "clUpdateMutableCommandsKHR"))
         return real_clUpdateMutableCommandsKHR = found, update_by_chain;
 #define FIND(call) if (!strcmp(name, #call)) return real_##call = found, wrap_##call;
@@ -166,6 +167,10 @@ static void *entry_point(cl_platform_id platform, const char *name) {
     if (ON(usm_blocking_free_does_not_wait) && !strcmp(name, "clMemBlockingFreeINTEL"))
         return next.clGetExtensionFunctionAddressForPlatform(platform, "clMemFreeINTEL");
     return found;
+}
+
+static void *old_entry_point(const char *name) {
+    return ON(old_entry_points_are_missing) ? NULL : next.clGetExtensionFunctionAddress(name);
 }
 
 static cl_int device_query(cl_device_id device, cl_device_info name, ANSWER_PARAMS) {
@@ -183,5 +188,6 @@ static cl_int device_query(cl_device_id device, cl_device_info name, ANSWER_PARA
 void install_extensions(cl_icd_dispatch *table) {
     next = *table;
     table->clGetExtensionFunctionAddressForPlatform = entry_point;
+    table->clGetExtensionFunctionAddress = old_entry_point;
     if (ON(cxx) || ON(updates_are_chained)) table->clGetDeviceInfo = device_query;
 }

@@ -29,6 +29,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
 FULL = SimpleNamespace(has=lambda name: name != "embedded", language="CL3.1")
 TRUNCATING = SimpleNamespace(has=lambda name: name != "fp32_nearest", language="CL3.0")
+FLUSHING = SimpleNamespace(
+    has=lambda name: name != "embedded" and "denormals" not in name, language="CL3.0"
+)
 FINITE = st.floats(allow_nan=False, allow_infinity=False)
 
 
@@ -342,3 +345,28 @@ def test_every_model_judges_lanes_and_agrees_with_its_second_opinions(suite, mon
             t.need = t.skip = t.expect_answers = t.device_id = lambda *texts: None
             t.query = lambda _, name: [] if name is Info.DEVICE_EXTENSIONS_WITH_VERSION else 3
             test.function(t, *test.fixed, **test.matrix.arguments(label))
+
+
+@pytest.mark.parametrize("device", [FULL, FLUSHING], ids=["full", "flushing"])
+@pytest.mark.parametrize("build", [*PLAIN[:2], RELAXED], ids=lambda build: build.label)
+def test_a_screen_passes_only_what_the_model_allows_and_understates_no_error(device, build):
+    rng, passed = np.random.default_rng(5), 0
+    for function in BY_NAME.values():
+        inputs = [x[:768] for x in function.inputs(build.scalar, Draws(7, 256))]
+        screens = function.screens(build, device, *inputs) or []
+        models = function.model(build, 1, False, device, *inputs) if screens else []
+        for screen, allowed in zip(screens, models, strict=True):
+            bits = screen.nearest.view(f"i{screen.nearest.itemsize}")
+            reach = int(min(screen.ulps, 8192)) + 2
+            near = (rng.integers(-x, x + 1, len(bits)).astype(bits.dtype) for x in (0, 1, reach))
+            for values in *(bits + x for x in near), (-screen.nearest).view(bits.dtype):
+                values = values.view(screen.nearest.dtype)
+                is_passed = (errors := screen.errors(values)) < np.inf
+                assert allowed.holds(values)[is_passed].all(), function.label
+                if accuracy := allowed.accuracy:
+                    lanes = is_passed & accuracy.counted
+                    true = accuracy.exact.errors(values)[lanes]
+                    assert (errors[lanes] >= true * (1 - 1e-6) - 1e-9).all(), function.label
+                passed += is_passed.sum()
+            assert not (screen.errors(screen.poison()) < np.inf).any(), function.label
+    assert passed > 10_000

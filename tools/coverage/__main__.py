@@ -29,7 +29,8 @@ def main(suites, libraries):
     for suite, found in record_all(catalog, suites or ours, libraries) if libraries else ():
         tests = list(catalog.tests_of(suite).values())
         files.write(suite, tests, found)
-        print(f"{suite}: {len(found)} of {sum(len(x.matrix) for x in tests)} cases ran", flush=True)
+        ran = sum(not seen.is_partial for seen in found.values())
+        print(f"{suite}: {ran} of {sum(len(x.matrix) for x in tests)} cases ran", flush=True)
     page.PAGE.write_text(page.text(ours))
 
 

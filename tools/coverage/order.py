@@ -36,6 +36,8 @@ AGAIN, OPTIONAL = 0.25, 0.4
 FIRST_BAR, PASSES = 1024, 12
 # The least seconds for a case, and what the runner adds for each turn of a test.
 CASE_SECONDS, TURN_SECONDS = 0.0005, 0.004
+# For a case that has a process to itself.
+PROCESS_SECONDS = 0.25
 _TYPES = re.compile(r"u?(char|short|int|long)\d*|(half|float|double)\d*(?=_|$)|\d+$")
 
 
@@ -96,7 +98,8 @@ class _Ordering:
     def _cost(case, paid):
         shared = sum(seconds for key, seconds in case.seen.other.items() if key not in paid)
         turn = 0 if case.test.name in paid else TURN_SECONDS
-        return max(case.seen.seconds, CASE_SECONDS) + shared + turn
+        own = max(case.seen.seconds, CASE_SECONDS) + PROCESS_SECONDS * case.test.throwaway
+        return own + shared + turn
 
     def _tried(self, cases, bar, built, most):
         """The best of some cases that share programs, if those then pay for the programs too."""

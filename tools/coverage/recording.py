@@ -19,7 +19,7 @@ from clcts.runner.local import local_supervisors
 from clcts.runner.worker.halt import Halt
 from tests import layer
 
-from .watching import FOLDER_VARIABLE, Seen
+from .watching import FOLDER_VARIABLE, PRETEND_VARIABLE, Seen
 
 TIMEOUT_SECONDS = 15
 # Other drivers' times are scaled, so that this test takes as long as on the first.
@@ -65,29 +65,32 @@ class Driver:
     def crashes(self, case_id):
         return any(Status.CRASH in bug.ends and not bug.may_pass for bug in self._bugs.of(case_id))
 
-    def run(self, selection):
+    def run(self, selection, pretends=False):
         """What was seen of each case that did not skip or crash, by its id. A case that hangs has
-        only its time."""
+        only its time. If the device `pretends` to have everything, all cases are kept."""
         left_out, hung = set(), {}
         with tempfile.TemporaryDirectory() as folder:
             ours = {FOLDER_VARIABLE: folder, "POCL_KERNEL_CACHE": "0", "PYTHONPATH": os.getcwd()}
+            ours |= {PRETEND_VARIABLE: "1"} if pretends else {}
             request = replace(self._request, environment=self._request.environment | ours)
             attempts = _Watched(self._catalog, request, self._device, Halt(math.inf))
             try:
                 for test, labels in selection:
-                    for label, case in self._troubles(attempts, test, labels):
+                    for label, case in self._troubles(attempts, test, labels, pretends):
                         left_out.update([test.id + label] if case.status is Status.SKIP else [])
                         if case.is_hang:
                             hung[test.id + label] = Seen(seconds=TIMEOUT_SECONDS)
             finally:
                 attempts.retire()
-            return hung | {seen.id: seen for seen in _loaded(folder) if seen.id not in left_out}
+            every = {seen.id: seen for seen in _loaded(folder)}
+        return every if pretends else hung | {k: x for k, x in every.items() if k not in left_out}
 
-    def _troubles(self, attempts, test, labels):
+    def _troubles(self, attempts, test, labels, pretends):
         hanging = {label for label in labels if self.hangs(test.id + label)}
         attempts.policy = replace(attempts.policy, alone=frozenset(hanging))
-        labels = [x for x in labels if not (x in hanging or self.crashes(test.id + x))]
-        while labels and not whole_skip(test, self._request, self._device):
+        labels = [x for x in labels if x not in hanging]
+        labels = [x for x in labels if pretends or not self.crashes(test.id + x)]
+        while labels and (pretends or not whole_skip(test, self._request, self._device)):
             some = labels[:1] if test.throwaway else labels
             outcome = attempts.attempt(test, some, attempts.settings, stop=False)
             yield from ((labels[index], case) for index, case in outcome.cases.items())
@@ -109,7 +112,18 @@ def record(tests, drivers):
             seen.programs = {key: x * scale for key, x in seen.programs.items()}
             seen.other = {key: x * scale for key, x in seen.other.items()}
             found[name] = seen
-    return found
+    return found | drivers[0].run([(test, _unseen(test, found)) for test in tests], pretends=True)
+
+
+def _unseen(test, found):
+    """Cases that no driver ran, enough of them to have each value that the others lack."""
+    labels, chosen = [*test.matrix.labels()], []
+    values = {value for x in labels if test.id + x in found for value in x.split("/")}
+    for label in () if test.large else labels:
+        if not values.issuperset(label.split("/")):
+            values.update(label.split("/"))
+            chosen.append(label)
+    return chosen
 
 
 def record_all(catalog, suites, libraries):

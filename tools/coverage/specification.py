@@ -119,4 +119,7 @@ CALLS = {
 }
 EXTENSIONS = dict.fromkeys(facts.EXTENSIONS.split(), "")
 OPCODES = {name: _of_opcode(row[2]) for name, row in INSTRUCTIONS.items()}
+# These need an image that is sampled or of a known format, which the environment has none of.
+del OPCODES["OpImageFetch"], OPCODES["OpImageTexelPointer"]
+OPCODES["OpImageQuerySamples"] = "cl_khr_gl_msaa_sharing"
 OPCODES |= {STD_PREFIX + name: CORE for name in STD}

@@ -5,16 +5,18 @@ import pickle
 import re
 import zlib
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
 from functools import cache
 from pathlib import Path
 from time import perf_counter
 
+from clcts.harness.cl.api import Api
 from clcts.harness.cl.arguments import Code, Handles, Numbers, Struct, Text
 from clcts.harness.cl.constants import c_name
 from clcts.harness.cl.device import DeviceInfo
+from clcts.harness.cl.outcomes import Skip
 from clcts.harness.cl.signatures import provider_of, signature
 from clcts.harness.cl.trace import Trace
 from clcts.harness.objects.host import HostMemory
@@ -24,7 +26,7 @@ from clcts.harness.values.spirv.assembly import SPIRV, Assembler
 
 from .reading import words_of_module, words_of_text
 
-FOLDER_VARIABLE = "CLCTS_SEEN"
+FOLDER_VARIABLE, PRETEND_VARIABLE = "CLCTS_SEEN", "CLCTS_PRETEND"
 # Every case has this context, so its calls say nothing.
 _MAIN_CONTEXT = "main"
 
@@ -33,7 +35,8 @@ _MAIN_CONTEXT = "main"
 class Seen:
     """`names` are what `--touches` takes, and features. `traits` are finer, for the order alone.
     The case took so many `seconds`, beside the making of what it shares with others: `programs`,
-    and `other` things. Those have their seconds by a key."""
+    and `other` things. Those have their seconds by a key. A case that `is_partial` did not
+    run to its end, and only its names count."""
 
     id: str = ""
     names: set = field(default_factory=set)
@@ -41,6 +44,7 @@ class Seen:
     seconds: float = 0
     programs: dict = field(default_factory=dict)
     other: dict = field(default_factory=dict)
+    is_partial: bool = False
 
 
 def _constants(value):
@@ -67,37 +71,50 @@ def _kinds(value):
 
 
 class Watcher(Trace):
-    def __init__(self, path):
+    """If it `pretends`, the device lacks nothing, and a case is written down before each call."""
+
+    def __init__(self, path, pretends):
+        self._pretends, self._device = pretends, None
         self._file = path.open("ab", buffering=0)
         self._made = {}
         self._into = self._seen = Seen()
         self._texts, self._members, self._latest = {}, {}, ""
-        need = DeviceInfo.need
+        need, bind = DeviceInfo.need, Api._bind
 
         def noting(device, features):
             features = list(features)
             if self._into is self._seen:  # a group needs all that its members do
                 self._seen.names.update(features)
-            need(device, features)
+            need(device, () if pretends else features)
+
+        def binding(api, name):
+            self._seen.names.add(name)
+            return bind(api, name)
 
         DeviceInfo.need = noting
+        if pretends:
+            DeviceInfo.lacks, Api._bind = lambda device, features: "", binding
 
     @contextmanager
     def case(self, case_id, device):
-        self._into = self._seen = seen = Seen(case_id)
+        self._into = self._seen = seen = Seen(case_id, is_partial=self._pretends)
+        self._device = device
         self._texts, self._members, self._latest = defaultdict(set), defaultdict(set), ""
         start = perf_counter()
         yield
         seen.seconds += perf_counter() - start
         self._into = Seen()
+        self._write()
+
+    def _write(self):
         for source, kernels in self._texts.items():
             for own in self._members.get(source) or [source]:
-                self._read(own, frozenset(() if source in self._members else kernels), device)
-        pickle.dump(seen, self._file)
+                self._read(own, frozenset(() if source in self._members else kernels))
+        pickle.dump(self._seen, self._file)
 
-    def _read(self, source, kernels, device):
+    def _read(self, source, kernels):
         if source.language == SPIRV:
-            names, traits = _assembled(source, _Same(device))
+            names, traits = _assembled(source, _Same(self._device))
         else:
             names, traits = words_of_text(source.text, kernels)
         self._seen.names |= {*names, *source.needs}
@@ -107,6 +124,8 @@ class Watcher(Trace):
     def shared(self, key):
         outer, start = self._into, perf_counter()
         self._into = made = self._made.setdefault(key, Seen())
+        if isinstance(key, Source):  # its build may crash
+            self._texts.setdefault(key, set())
         try:
             yield
         finally:
@@ -138,6 +157,8 @@ class Watcher(Trace):
         seen.names.add(name)
         if name.startswith(("clRelease", "clRetain")):
             return
+        if self._pretends:
+            self._write()
         seen.names.add(signature(name).provider)
         if name.startswith("clEnqueue"):
             seen.traits.add((self._latest, name))
@@ -189,7 +210,9 @@ class _Same:
 
 @cache
 def _assembled(source, same):
-    return words_of_module(Assembler(source.text, same.device, source.needs).words().tobytes())
+    with suppress(Skip):
+        return words_of_module(Assembler(source.text, same.device, source.needs).words().tobytes())
+    return set(), set()
 
 
 @cache
@@ -199,4 +222,6 @@ def _checksum(source):
 
 @cache
 def watcher():
-    return Watcher(Path(os.environ[FOLDER_VARIABLE], str(os.getpid())))
+    return Watcher(
+        Path(os.environ[FOLDER_VARIABLE], str(os.getpid())), PRETEND_VARIABLE in os.environ
+    )

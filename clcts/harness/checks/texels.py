@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -46,11 +48,12 @@ class TexelChecks(WithinChecks):
         `origin` is where the model lies in its image. After a copy, either code for -1 will do."""
         shape, size = model.shape, model.shape.pixel.size
         seen = replace(model, data=layout.view(got.data, shape.byte_region).flatten())
-        differing = np.flatnonzero(seen.data != model.data)
-        if not written and not len(differing):
+        word = f"u{math.gcd(size, 8)}"
+        differs = seen.data.view(word) != model.data.view(word)
+        if not written and not differs.any():
             return self._trace_same(got, model, what, copied)
-        is_kept = np.zeros(shape.count, bool)
-        is_kept[differing // size] = True
+        columns = differs.reshape(shape.count, -1).T
+        is_kept = reduce(np.logical_or, columns)
         if written:
             is_kept[written.texels] = False
         texels = np.flatnonzero(is_kept)

@@ -55,7 +55,7 @@ class _Bound:
 
 
 class Api:
-    """Makes calls, raises on any error, and keeps count of the time spent in the driver.
+    """Makes calls, raises on any error, and keeps count of the driver's time and `contexts`.
 
     `platform` and `device` are those under test, for extension functions.
     `commands` are those that the case has enqueued or recorded, other than as `scaffolding`.
@@ -74,6 +74,7 @@ class Api:
         self.may_refuse = False
         self.seconds = 0.0
         self.build_seconds = 0.0
+        self.contexts = 0
         self._bound: dict[str, _Bound] = {}
 
     def signature(self, name: str) -> Signature:

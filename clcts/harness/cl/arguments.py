@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from .signatures import plain_type
@@ -42,6 +42,12 @@ def range_of(c_type: str) -> range:
     return range(-count // 2, count // 2) if kind(-1).value < 0 else range(count)
 
 
+@lru_cache(256)
+def array_of(kind: Any, length: int) -> Any:
+    """ctypes forgets an array type that is not in use, and takes long to make it again."""
+    return kind * length
+
+
 class Handle:
     """Something that the driver knows by a pointer."""
 
@@ -71,10 +77,11 @@ class Numbers:
         self.c_type = c_type
         self.values = values
         # A pointer in the upper half of the address space is a negative intptr_t.
-        numbers, fitting = [int(x) for x in values if not isinstance(x, Handle)], range_of(c_type)
-        if numbers and not fitting.start <= min(numbers) <= max(numbers) < fitting.stop:
-            raise OverflowError(f"{values} do not all fit in {c_type}")
-        self._as_parameter_ = (ctype_of(c_type) * len(values))(*map(int, values))
+        numbers, fitting = [*map(int, values)], range_of(c_type)
+        for number, value in zip(numbers, values, strict=True):
+            if number not in fitting and not isinstance(value, Handle):
+                raise OverflowError(f"{values} do not all fit in {c_type}")
+        self._as_parameter_ = array_of(ctype_of(c_type), len(values))(*numbers)
 
     @property
     def size(self) -> int:
@@ -95,7 +102,7 @@ class Handles:
         self.items = items
         self.c_type = c_type or next(item.c_type for item in items if item is not None)
         values = [0 if item is None else item._as_parameter_ for item in items]
-        self._as_parameter_ = (ctypes.c_void_p * max(len(values), 1))(*values)
+        self._as_parameter_ = array_of(ctypes.c_void_p, max(len(values), 1))(*values)
 
 
 class Out(Handles):

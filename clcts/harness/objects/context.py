@@ -59,9 +59,11 @@ class Context(Resource):
         self.case = session.case
         self.devices = devices
         self.info = info
+        self._formats: dict[tuple[MemFlags, int], set[tuple[int, int]]] = {}
         plain = "clCreateContext", (None, len(devices), Handles(devices), None, None)
         call, arguments = made_by or plain
         self.create(call, *arguments)
+        self.api.contexts += 1
         self.builds = Builds(self.api, partial(session.compiling.built, self))
         owner.items.append(self.builds)
         self.queues = [self._queue(owner, device, QueueFlags.NONE) for device in devices]
@@ -151,7 +153,9 @@ class Context(Resource):
         return set(zip(pairs[::2], pairs[1::2], strict=True))
 
     def has_format(self, flags: MemFlags, kind: int, pixel: Format) -> bool:
-        return (pixel.order, pixel.type) in self.formats(flags, kind)
+        if (flags, kind) not in self._formats:
+            self._formats[flags, kind] = self.formats(flags, kind)
+        return (pixel.order, pixel.type) in self._formats[flags, kind]
 
     def sampler(self, addressing: Addressing, filter: Filter, *, normalized: bool) -> Sampler:
         self.info.need(["images"])

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import ctypes
+import sys
 
 import numpy as np
 
 from clcts import system
-from clcts.harness.cl.arguments import POINTER_SIZE, SIZE_MAX, Handle
+from clcts.harness.cl.arguments import POINTER_SIZE, SIZE_MAX, Handle, array_of
 from clcts.harness.cl.outcomes import Failure, named
 from clcts.harness.cl.trace import Trace
 from clcts.harness.values.data import Array, Bytes, as_bytes
@@ -121,5 +122,6 @@ class EdgeBlock(HostBlock):
 
 def memory_at(trace: Trace, root: Handle, size: int) -> HostMemory:
     """The driver's own memory, at the pointer that `root` holds."""
-    array = np.frombuffer(memoryview((ctypes.c_char * size).from_address(int(root))), np.uint8)
+    room = array_of(ctypes.c_char, min(1 << size.bit_length(), sys.maxsize))
+    array = np.frombuffer(room.from_address(int(root)), np.uint8, size)
     return HostMemory(trace, root, int(root), array)

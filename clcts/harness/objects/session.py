@@ -90,6 +90,9 @@ class Session:
     def context(self) -> Context:
         return self._shared("main", lambda: ([self.device], self.info))
 
+    def foreign_context(self) -> Context:
+        return self._shared("foreign", lambda: ([self.device], self.info))
+
     def new_context(self, devices: Sequence[Handle] = (), made_by: MadeBy | None = None) -> Context:
         return Context(self.case, self, devices or [self.device], self.info, made_by)
 

@@ -6,6 +6,7 @@ from clcts.harness.cl import sections
 from clcts.harness.cl.arguments import Code, Records
 from clcts.harness.cl.constants import c_name
 from clcts.harness.cl.enums import AllocFlags, BufferFlags, BufferState, MutableFields
+from clcts.harness.cl.outcomes import BadReturn
 from clcts.harness.cl.queries import Query, queries_of
 from clcts.harness.objects.batching import NO_PART, Frame, Groups, Member
 from clcts.harness.objects.command_buffer import (

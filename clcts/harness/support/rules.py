@@ -90,7 +90,7 @@ class Control:
 
 def _waiting(count: int, *, foreign: bool = False) -> Callable[[Fixture, Arguments], Arguments]:
     def change(t: Fixture, valid: Arguments) -> Arguments:
-        done = (t.new_context() if foreign else t.context).queue.marker()
+        done = (t.foreign_context() if foreign else t.context).queue.marker()
         done.wait()
         return {"num_events_in_wait_list": count, "event_wait_list": Handles([done])}
 

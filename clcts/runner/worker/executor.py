@@ -78,7 +78,7 @@ class Executor:
         elif batch.observer:
             self._api.trace = pkgutil.resolve_name(batch.observer)()
         session = self._session = self._session or self._new_session(batch)
-        self._api.seconds = self._api.build_seconds = 0.0
+        self._api.seconds = self._api.build_seconds = self._api.contexts = 0
         session.settings, session.policy = batch.settings, batch.policy
         system.poison_freed_memory(batch.settings.piece is None)
         session.wanted = suite.wanted(test) if batch.settings.quick else None
@@ -126,6 +126,7 @@ class Executor:
             "building": self._api.build_seconds,
             "driver": self._api.seconds - self._api.build_seconds,
             "python": perf_counter() - start - self._api.seconds,
+            "contexts": self._api.contexts,
             "peak_memory": system.peak_memory(),
         }
 

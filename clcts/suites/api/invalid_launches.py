@@ -99,7 +99,7 @@ def _before_2_1(change: Arguments) -> Rule:
 
 KERNEL_RULES = NULL_KERNEL | {
     "foreign_kernel": Rule(
-        Error.INVALID_CONTEXT, lambda t, _: {"command_queue": t.new_context().queue}
+        Error.INVALID_CONTEXT, lambda t, _: {"command_queue": t.foreign_context().queue}
     ),
     "device_queue": Rule(
         Error.INVALID_COMMAND_QUEUE,

@@ -1,6 +1,7 @@
 """Casts between types, and reinterpretation with as_type, unions and pointers."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from clcts.harness import (
     SHORT,
     UCHAR,
     UINT,
+    ULONG,
     WIDTHS,
     Allowed,
     Array,
@@ -80,6 +82,26 @@ def test_astype(t: Fixture, types: tuple[Element, Element]) -> None:
         for width in ALL_WIDTHS
     }
     AS_TYPE.check(t, types, **operands)
+
+
+def _address_sized(bits: int, name: str) -> Part:
+    source = ULONG if bits == 64 else UINT
+    is_signed = name in ("ptrdiff_t", "intptr_t")
+    formulas = [
+        Formula(f"({source.c_name})as_{name}(a)", source, lambda v: v.a),
+        Formula(f"as_{name}(a) < 0", INT, lambda v: v.a >> bits - 1 & is_signed),
+    ]
+    return Part(formulas, {"a": source})
+
+
+ADDRESS_TYPES = "size_t", "ptrdiff_t", "intptr_t", "uintptr_t"
+ADDRESS_SIZED = {n: Formulas(partial(_address_sized, n), name=ADDRESS_TYPES) for n in (32, 64)}
+
+
+@suite.test(cases=axes(target=ADDRESS_TYPES), effort=5)
+def test_astype_address_sized(t: Fixture, target: str) -> None:
+    """as_type also gives the types that are as wide as an address, signed or not."""
+    ADDRESS_SIZED[t.device.address_bits].check(t, target)
 
 
 def _range(scalar: Element) -> tuple[int, int]:

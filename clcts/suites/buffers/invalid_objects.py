@@ -41,7 +41,7 @@ EXCLUDED = {
 
 def _object_rules(control: Control) -> dict[str, Rule]:
     def foreign(t: Fixture, valid: Arguments) -> Arguments:
-        return aimed_at(control, t.new_context().buffer(MemFlags.NONE, SIZE))
+        return aimed_at(control, t.foreign_context().buffer(MemFlags.NONE, SIZE))
 
     waits = "foreign_event", "wait_list_missing", "wait_count_zero"
     return {

@@ -152,7 +152,7 @@ def _expect_misfit(t: Fixture, code: Error, queue: Queue) -> None:
 @suite.test(Tag.KHRONOS)
 def test_negative_enqueue_queue_with_different_context(t: Fixture) -> None:
     """A substitute queue from another context is refused."""
-    _expect_misfit(t, Error.INVALID_CONTEXT, t.new_context().recording_queue())
+    _expect_misfit(t, Error.INVALID_CONTEXT, t.foreign_context().recording_queue())
 
 
 @suite.test(Tag.KHRONOS)

@@ -160,7 +160,7 @@ def _other_device(call: str, t: Fixture, valid: Arguments) -> Arguments:
 
 
 def _foreign(call: str, t: Fixture, valid: Arguments) -> Arguments:
-    t.context = t.new_context()
+    t.context = t.foreign_context()
     return {"sema_objects": Handles([_ready_for(call, t)])}
 
 

@@ -1,7 +1,7 @@
 """Unloading the compiler is a hint, after which everything works as before."""
 
 from clcts.harness import BinaryType, BuildStatus, Fixture, Info, Program, Tag, axes, uints
-from clcts.harness.support import queries_of
+from clcts.harness.support import BadReturn, queries_of
 
 from . import suite
 from .linking import calls
@@ -115,3 +115,15 @@ def test_unload_program_binaries(t: Fixture) -> None:
     _unload(t)
     (again := t.context.program_from_binary(binary)).build([], None)
     expect_parts(t, again, [0])
+
+
+@suite.test(effort=100)
+def test_unload_without_a_platform(t: Fixture) -> None:
+    """The call of OpenCL 1.0 succeeds too, where a program can reach it."""
+    program = built(t, simple())
+    try:
+        t.call("clUnloadCompiler")
+    except BadReturn:
+        t.skip("the driver does not export clUnloadCompiler, as it need not for a loader")
+    expect_parts(t, program, [0])
+    expect_parts(t, built(t, simple(1)), [1])

@@ -264,7 +264,9 @@ Control("clCompileProgram", sections.LINKING, _to_compile).test(
         "from_binary": _with_program(Error.INVALID_OPERATION, lambda t: in_state(t, "from_binary")),
         "foreign_header": Rule(
             Error.INVALID_CONTEXT,
-            lambda t, _: {"input_headers": Handles([t.new_context().program("#define UNUSED\n")])},
+            lambda t, _: {
+                "input_headers": Handles([t.foreign_context().program("#define UNUSED\n")])
+            },
             needs=("opencl_3_1",),
         ),
     },
@@ -280,7 +282,7 @@ def _beside(code: Error, make: Callable[[Fixture], Program | None], *needs: str)
 
 
 def _foreign_object(t: Fixture) -> Program:
-    (program := t.new_context().program(calls(1).texts[1])).compile([])
+    (program := t.foreign_context().program(calls(1).texts[1])).compile([])
     return program
 
 

@@ -83,7 +83,7 @@ def _second(code: Error, listed: str, *, is_foreign: bool = False) -> Rule:
     """The second event of the list becomes null, or one of another context."""
 
     def change(t: Fixture, valid: Arguments) -> Arguments:
-        other = t.new_context().queue.marker() if is_foreign else None
+        other = t.foreign_context().queue.marker() if is_foreign else None
         if other:
             other.wait()
         return {listed: Handles([t.queue.marker(), other])}
@@ -154,7 +154,7 @@ def test_old_marker_errors(t: Fixture) -> None:
 )
 def test_foreign_event_errors(t: Fixture, command: Sample) -> None:
     """Kernels, unmaps and commands on images refuse an event of another context."""
-    trial, foreign = command.prepare(t), t.new_context().queue.marker()
+    trial, foreign = command.prepare(t), t.foreign_context().queue.marker()
     foreign.wait()
     with t.expect_error(Error.INVALID_CONTEXT, command.call, sections.EVENTS):
         trial.run(t.queue, [foreign])

@@ -96,7 +96,8 @@ class Sequence:
 @suite.test(cases=axes(queues=("one", "three", "two_devices"), kind=IMAGE_TYPES), effort=100)
 def test_image_sequence(t: Fixture, queues: str, kind: MemType) -> None:
     """A random sequence of transfers, fills, maps and kernels agrees with the models."""
-    t.context = t.two_devices() if queues == "two_devices" else t.new_context()
+    if queues == "two_devices":
+        t.context = t.two_devices()
     extra = [t.context.new_queue() for _ in range(2 if queues == "three" else 0)]
     sequence = Sequence(t, kind, [*t.context.queues, *extra])
     t.steps([sequence.step() for _ in range(STEPS)])

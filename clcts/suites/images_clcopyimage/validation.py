@@ -100,7 +100,7 @@ def _buffer_test(name: str, call: str, image_side: str, buffer_side: str) -> Non
         "own_buffer": Rule(Error.INVALID_MEM_OBJECT, own_buffer),
         "foreign_buffer": Rule(
             Error.INVALID_CONTEXT,
-            lambda t, _: {buffer: t.new_context().buffer(MemFlags.NONE, BUFFER_SIZE)},
+            lambda t, _: {buffer: t.foreign_context().buffer(MemFlags.NONE, BUFFER_SIZE)},
         ),
         "past_the_buffer": invalid(**{offset: BUFFER_SIZE - 7 * PIXEL_SIZE}),
         "offset_wraps": invalid(**{offset: SIZE_MAX + 1 - PIXEL_SIZE}),

@@ -1,5 +1,7 @@
 """The integer built-in functions."""
 
+from typing import Any
+
 from clcts.harness import (
     ALL_WIDTHS,
     INTEGERS,
@@ -14,7 +16,7 @@ from . import suite
 
 
 def _register(function: Function) -> None:
-    forms = {"form": ("vectors", "scalars")} if function.has_scalar_form else {}
+    forms: dict[str, Any] = {"form": ("vectors", "scalars")} if function.has_scalar_form else {}
     calls = Operations(function.operation, scalar=function.scalars, **forms, width=ALL_WIDTHS)
     name = "test_popcount" if function.label == "popcount" else f"test_integer_{function.label}"
 

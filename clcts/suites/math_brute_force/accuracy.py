@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ _FLOAT = PLAIN[1]
 
 def _register(function: Function, builds: Sequence[Build], has_edges: bool) -> None:
     """Its two tests share their kernels."""
-    places = {"space": SPACES} if function.call else {}
+    places: dict[str, Any] = {"space": SPACES} if function.call else {}
 
     def make(scalar: Build, width: int, space: str = "private") -> Operation:
         return function.operation(scalar, width, space)

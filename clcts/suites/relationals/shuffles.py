@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -108,11 +109,13 @@ def _moved(move: Move, scalar: Element, source: int, width: int) -> Operation:
     )
 
 
-_PAIRS = {"scalar": ALL_SCALARS, "source": ALL_WIDTHS, "width": ALL_WIDTHS}
+_PAIRS: dict[str, Any] = {"scalar": ALL_SCALARS, "source": ALL_WIDTHS, "width": ALL_WIDTHS}
 MOVES = {
     "copy": Operations(partial(_moved, _copy), apart=["scalar"], **_PAIRS),
     # Each of these keeps its vectors in memory, and many in one kernel take minutes to compile.
-    "array_cast": Operations(partial(_moved, _cast), apart=["scalar", "source"], **_PAIRS),
+    "array_cast": Operations(
+        partial(_moved, _cast), apart=["scalar", "source"], per_build=6, **_PAIRS
+    ),
     "function_call": Operations(partial(_moved, _call), apart=["scalar"], **_PAIRS),
 }
 
@@ -151,7 +154,9 @@ def _built_in(count: int, is_wild: bool, scalar: Element, source: int, width: in
 _SHUFFLED = {"scalar": ALL_SCALARS, "source": _SHUFFLED_WIDTHS, "width": _SHUFFLED_WIDTHS}
 # Each has a kernel of its own, as a compiler may get only the branches around them wrong.
 BUILT_INS = {
-    name: Operations(partial(_built_in, count, False), apart=list(_SHUFFLED), **_SHUFFLED)
+    name: Operations(
+        partial(_built_in, count, False), apart=list(_SHUFFLED), per_build=16, **_SHUFFLED
+    )
     for name, count in (("built_in", 1), ("built_in_dual_input", 2))
 }
 

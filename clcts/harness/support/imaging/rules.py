@@ -40,7 +40,7 @@ def image_rules(image: str = "image", origin: str = "origin") -> dict[str, Rule]
         return {image: an_image(t, kind), origin: sizes(*start, 0), "region": sizes(*region)}
 
     def foreign(t: Fixture, valid: Arguments) -> Arguments:
-        return {image: t.new_context().image(MemFlags.NONE, valid[image].shape)}
+        return {image: t.foreign_context().image(MemFlags.NONE, valid[image].shape)}
 
     def no_such_level(t: Fixture, valid: Arguments) -> Arguments:
         shape = replace(Shape.of(MemType.IMAGE2D, _SIDES), levels=2)

@@ -23,9 +23,10 @@ __all__ = ["Operation", "Operations"]
 class Operations:
     """`make` gets a value of each axis by name, and returns that case's `Operation`.
 
-    Cases that agree on the axes named in `apart` share a kernel if they can. If that does not
-    build, only the cases fail that do not build alone. Cases in a row that differ only in `width`
-    or `space` share their operands, so those axes had best come last.
+    Cases that agree on the axes named in `apart` share a kernel if they can, and a program has
+    `per_build` kernels. If that does not build, only the cases fail that do not build alone. Cases
+    in a row that differ only in `width` or `space` share their operands, so those axes had best
+    come last.
     """
 
     _latest: ClassVar[Work | None] = None
@@ -37,6 +38,7 @@ class Operations:
         make: Callable[..., Operation],
         *,
         apart: Sequence[str] = (),
+        per_build: int = 1,
         **values: Iterable[object],
     ) -> None:
         self.axes = axes(**values)
@@ -45,6 +47,7 @@ class Operations:
             self.axes,
             lambda **case: self._member_of(make(**case)),
             apart=apart,
+            most=per_build,
             language=self._language,
         )
         self._operations: dict[int, Operation] = {}

@@ -88,7 +88,7 @@ def _addressed(cells: Array, side: int, addressing: Addressing) -> Array:
         return cells % side
     if addressing is Addressing.MIRRORED_REPEAT:
         return np.asarray(np.minimum(cells % (2 * side), ~cells % (2 * side)))
-    return np.clip(cells, 0, side - 1)
+    return np.asarray(np.minimum(np.maximum(cells, 0), side - 1))
 
 
 def taps(shape: Shape, how: Sampling, points: Array, miss: float | Array = 0) -> Taps:

@@ -120,11 +120,11 @@ class Shape:
                 f"clEnqueueMapImage gave pitches {row_pitch} and {slice_pitch},"
                 f" too small for {self.region} pixels",
             )
-        starts = [
-            z * slice_pitch + y * row_pitch for z in range(self.depth) for y in range(self.height)
-        ]
-        if starts[-1] + row == self.size:
+        if (self.depth - 1) * slice_pitch + (self.height - 1) * row_pitch + row == self.size:
             return [(slice(0, self.size), slice(0, self.size))]
+        starts = (
+            z * slice_pitch + y * row_pitch for z in range(self.depth) for y in range(self.height)
+        )
         return [(slice(at, at + row), slice(n * row, (n + 1) * row)) for n, at in enumerate(starts)]
 
     def format(self, **others: int) -> Struct:

@@ -131,8 +131,8 @@ class Allowed:
         if self.dtype.kind == "f":
             first, lanes = np.full(len(self), np.nan, self.dtype), np.flatnonzero(self.nan)
         else:
-            first = ~self.low[0]
-            lanes = np.flatnonzero(() if self.high is self.low else self.holds(first))
+            first, is_one_value = ~self.low[0], self.high is self.low and len(self.low) == 1
+            lanes = np.flatnonzero(() if is_one_value else self.holds(first))
         if len(lanes):
             some = Allowed(self.low[:, lanes], self.high[:, lanes], self.nan[lanes])
             first[lanes] = some._other_poison()

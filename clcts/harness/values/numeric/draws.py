@@ -97,7 +97,10 @@ class Draws:
 
     def below(self, limit: int | Array) -> Array:
         """Whole numbers from 0."""
-        words = self.bits(np.dtype("i8")) & 2**63 - 1
+        words = self.bits(np.dtype("i8"))
+        if isinstance(limit, int) and not limit & limit - 1:
+            return np.asarray(np.bitwise_and(words, limit - 1, out=words))
+        words &= 2**63 - 1
         return np.asarray(words - words // limit * limit)  # numpy divides faster than it takes %
 
     def between(self, low: float | Array, high: float | Array) -> Array:
@@ -106,20 +109,23 @@ class Draws:
         return np.asarray(low * (1 - share) + high * share)
 
     def among(self, values: Sequence[float] | Array) -> Array:
-        return np.asarray(np.asarray(values)[self.below(len(values))])
+        return np.asarray(np.take(values, self.below(len(values)), axis=0))
 
     def signs(self) -> Array:
-        return self.among([1, -1])
+        return np.asarray(1 - 2 * self.below(2))
 
     def choose(self, *options: Array) -> Array:
         """Each lane from one of them."""
-        return np.asarray(np.choose(self.below(len(options)).astype(np.intp, copy=False), options))
+        table = np.empty((len(options), self.n), np.result_type(*options))
+        for row, option in zip(table, options, strict=True):
+            row[:] = option
+        return np.asarray(table.take(self.below(len(options)) * self.n + np.arange(self.n)))
 
     def binades(self, low: float, high: float, digits: int | Array = 53) -> Array:
         """Doubles of either sign, with exponents from `low` up to `high`, and with at most so many
         significant bits."""
-        shift = 53 - np.clip(digits, 1, 53)
-        whole = (self.below(2**52) | 2**52) >> shift << shift
+        shift = 53 - np.minimum(np.maximum(digits, 1), 53)
+        whole = (self.below(2**52) | 2**52) & np.int64(-1) << shift
         exponents = self.below(int(high) - int(low)) + int(low)
         return scaled(self.signs() * whole * 2.0**-52, exponents)
 
@@ -201,20 +207,23 @@ class Draws:
         return columns
 
     def _order(self, count: int) -> Array:
-        keys = np.asarray(self._generator.random_raw(count)) >> np.uint64(32) << np.uint64(32)
-        return np.sort(keys | np.arange(count, dtype=np.uint64)).astype(np.uint32)
+        keys = np.asarray(self._generator.random_raw(count))
+        keys &= np.uint64(2**64 - 2**32)
+        keys |= np.arange(count, dtype=np.uint64)
+        keys.sort()
+        return keys.astype(np.uint32)
 
     def shuffled(self, families: Families, dtypes: Sequence[DType]) -> list[Array]:
         """A column for each operand, from families that each have one. Whole vectors of any width
         fit, and their lanes are unrelated."""
         parts = zip(*(np.broadcast_arrays(*family) for family in families), strict=True)
         columns = [
-            _quiet(np.concatenate([x.astype(dtype) for x in part]))
+            _quiet(np.concatenate(part, dtype=dtype, casting="unsafe"))
             for part, dtype in zip(parts, dtypes, strict=True)
         ]
         count = len(columns[0])
-        order = np.resize(self._order(count), count + -count % WHOLE_VECTORS)
-        return [column[order] for column in columns]
+        order = np.resize(self._order(count), count + -count % WHOLE_VECTORS).astype(np.intp)
+        return [column.take(order) for column in columns]
 
     def operands(
         self, dtypes: Sequence[DType], aim: Callable[[Draws], Families] = lambda draws: ()

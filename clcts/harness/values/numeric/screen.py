@@ -52,7 +52,10 @@ class Screen:
                 np.abs(np.subtract(values[lanes], exact, out=own), out=own)
                 own /= powers
                 own *= scale
-            odd = np.flatnonzero(~(errors < self.ulps - MARGIN))
+            is_plain = errors < self.ulps - MARGIN
+            if self.ulps <= 0.5:  # `nearest` is then the rule, which for fract is not the closest
+                is_plain &= values == self.nearest
+            odd = np.flatnonzero(~is_plain)
             got, nearest = values[odd], self.nearest[odd]
             is_due = (got == nearest) | (np.isnan(got) & np.isnan(nearest))
             errors[odd] = np.where(is_due, np.where(np.isfinite(got), errors[odd], 0), np.inf)

@@ -48,7 +48,7 @@ def magnitude_bits(values: Array) -> Array:
 
 def _finite(values: Array) -> Array:
     most = np.finfo(values.dtype).max
-    return np.asarray(np.clip(values, -most, most))
+    return np.asarray(np.minimum(np.maximum(values, -most), most))
 
 
 def _stepped(values: Array, lanes: Array, toward: float) -> Array:
@@ -107,8 +107,8 @@ class Exact:
         dtype = nearest.dtype
         bits = magnitude_bits(nearest)
         # Up to and including a power of two, the unit is that of the numbers below it.
-        fields = np.stack([bits, bits - (bits > 0)]) >> bits.dtype.type(np.finfo(dtype).nmant)
-        above, below = _gaps(dtype)[fields]
+        digits, gaps = bits.dtype.type(np.finfo(dtype).nmant), _gaps(dtype)
+        above, below = (gaps.take(x >> digits) for x in (bits, bits - (bits > 0)))
         unit = np.where(offset * np.sign(nearest) > doubt * above, above, below)
         return Exact(nearest, (offset / unit).astype(np.float64), unit, doubt)
 
