@@ -14,7 +14,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from clcts.records import Run
+from clcts.records import DeviceRecord, Run
 from clcts.runner.store.folder import load_run
 
 CLCTS = (sys.executable, "-m", "clcts")
@@ -74,25 +74,26 @@ def measure(
         return Measurement(seconds, usage.ru_maxrss << 10, own, code, log.read_text("latin-1"))
 
 
-def recorded(*arguments: object) -> tuple[Run, Measurement]:
+def recorded(*arguments: object, variables: Mapping[str, str] = {}) -> tuple[Run, Measurement]:
     """The results of `clcts run`, which hold what each test cost, and what it took in all. Without
     --known-bugs ours are hidden, as they are for a new driver."""
     program = CLCTS if "--known-bugs" in arguments else (sys.executable, "-c", _BARE)
     with tempfile.TemporaryDirectory() as folder:
-        done = measure([*program, "run", *arguments, "--out", folder])
+        done = measure([*program, "run", *arguments, "--out", folder], variables)
         if not Path(folder, "results.json").exists():
             raise SystemExit(done.output)
         return load_run(Path(folder)), done
 
 
-def place_in_driver(spec: str, vendors: Path) -> dict[str, str]:
-    """The variables that make a Khronos binary choose the device that clcts knows as `spec`.
+def place_in_driver(device: DeviceRecord, vendors: Path) -> dict[str, str]:
+    """The variables that make a Khronos binary choose this device.
 
     Its driver is registered in the empty folder `vendors`, a form that every loader takes.
     """
-    devices = json.loads(subprocess.check_output([*CLCTS, "devices", "--json"]))["devices"]
-    chosen = next(device for device in devices if device["spec"] == spec)
-    alike = [d for d in devices if (d["library"], d["kind"]) == (chosen["library"], chosen["kind"])]
+    listing = subprocess.check_output([*CLCTS, "devices", "--json", "--icd", device.library])
+    devices = json.loads(listing)["devices"]
+    chosen = next(listed for listed in devices if listed["name"] == device.name)
+    alike = [listed for listed in devices if listed["kind"] == chosen["kind"]]
     (vendors / "driver.icd").write_text(f"{chosen['library']}\n")
     return {
         "OCL_ICD_VENDORS": f"{vendors}/",

@@ -1,19 +1,15 @@
 """Times the Khronos binaries, as upstream's quick list runs them."""
 
-import json
-import platform
-import shlex
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from clcts.records import DeviceRecord
-from tests.layer import BUILD
 from tests.mutants.upstream import binary
 
 from .measure import measure, place_in_driver
 
-KEPT = BUILD / "upstream-times.json"
 LIMIT_SECONDS = 20 * 60
 
 _WIMPY = "math_brute_force", "conversions", "half", "select", "integer_ops", "contractions"
@@ -21,6 +17,8 @@ _SIZES = "", "use_pitches", "max_images"
 # The arguments of each line of that list, where a suite has any; and the wimpy modes.
 LINES = {
     "allocations": ["single 5 all", "multiple 5 all"],
+    # Its list has no argument, but then the program runs no test.
+    "non_uniform_work_group": ["all"],
     "thread_dimensions": ["quick*"],
     **{name: ["-w"] for name in _WIMPY},
     "images_clcopyimage": ["", "max_images", "test_mipmaps"],
@@ -51,7 +49,7 @@ def note_of(code: int | None) -> str:
 def _timed(commands: list[list[str]], device: DeviceRecord, limit: float) -> Timing:
     seconds, notes = 0.0, []
     with TemporaryDirectory() as vendors:
-        variables = place_in_driver(device.spec, Path(vendors))
+        variables = place_in_driver(device, Path(vendors))
         for command in commands:
             # The compiler suite reads files beside its program.
             done = measure(command, variables, Path(command[0]).parent, limit - seconds)
@@ -64,16 +62,17 @@ def _timed(commands: list[list[str]], device: DeviceRecord, limit: float) -> Tim
     return Timing(seconds, ", ".join(filter(None, dict.fromkeys(notes))))
 
 
-def timing(
-    folder: str, suite: str, device: DeviceRecord, threads: int, limit: float = LIMIT_SECONDS
-) -> Timing:
-    """All of a suite's lines, for up to `limit` seconds. It is kept for this machine and driver."""
-    program = [str(binary(folder, suite)), *["--num-worker-threads", str(threads)] * bool(threads)]
-    commands = [[*program, *line.split()] for line in LINES.get(suite, [""])]
-    key = " | ".join([platform.node(), device.identity, f"{limit:g} s", *map(shlex.join, commands)])
-    kept = json.loads(KEPT.read_text()) if KEPT.exists() else {"format_version": 1, "times": {}}
-    if key not in kept["times"]:
-        kept["times"][key] = asdict(_timed(commands, device, limit))
-        BUILD.mkdir(exist_ok=True)
-        KEPT.write_text(json.dumps(kept, indent=1))
-    return Timing(**kept["times"][key])
+@dataclass
+class Peer:
+    """The `folder` of upstream's build. A suite is stopped after `limit` seconds."""
+
+    folder: str
+    threads: int = 0
+    limit: float = LIMIT_SECONDS
+
+    def timing(self, suite: str, device: DeviceRecord, lines: Sequence[str] = ()) -> Timing:
+        """Of these lines of arguments, by default all that the list has."""
+        threads = ["--num-worker-threads", str(self.threads)] * bool(self.threads)
+        program = [str(binary(self.folder, suite)), *threads]
+        commands = [[*program, *line.split()] for line in lines or LINES.get(suite, [""])]
+        return _timed(commands, device, self.limit)

@@ -21,26 +21,14 @@ from tests.support import CATALOG
 
 from . import upstream
 from .hiding import Hiding
-from .trial import Driver, only
+from .scoring import LIKELY_TESTS, score_budgets, score_quick_run
+from .trial import Driver, only, tests_of
 
 CATCHES = Path(__file__).with_name("catches.json")
 # With --quick, so many of each suite's faults are replayed.
 QUICK_FAULTS = 10
-# With --quick-run, so many of the tests of a fault's suites are searched.
-LIKELY_TESTS = 10
 # With --quick, the legal quirks meet these alone.
 QUICK_TESTS = ["buffer_command_order", "buffer_fill_edges", "pipe_full", "callbacks"]
-
-
-def _tests_of(quirk):
-    """`khronos` tests first and `validation` last, so that a catch shows which tag is needed."""
-    tests = [test for suite in quirk.suites for test in CATALOG.tests_of(suite).values()]
-    words = set(quirk.name.split("_"))
-
-    def promise(test):
-        return list(Tag).index(test.tag), -len(words & set(test.name.split("_")))
-
-    return [(test, None) for test in sorted(tests, key=promise)]
 
 
 def _sample(faults):
@@ -97,7 +85,7 @@ class Campaign:
             self.faults[fault.name] = row
             return row[1]
         for spec, driver in self.drivers.items():
-            for catch in driver.catches(fault.name, _tests_of(fault)):
+            for catch in driver.catches(fault.name, tests_of(fault)):
                 self.faults[fault.name] = [spec, catch.case]
                 self.tests.setdefault(test_of(catch.case), [spec, catch.case, fault.name])
                 return catch.case
@@ -131,7 +119,7 @@ class Campaign:
             running |= mine
 
             def prove(fault, spec=spec, driver=driver, mine=mine):
-                left = [pair for pair in _tests_of(fault) if pair[0].id in mine - self.tests.keys()]
+                left = [pair for pair in tests_of(fault) if pair[0].id in mine - self.tests.keys()]
                 for catch in driver.catches(fault.name, left) if left else ():
                     self.tests.setdefault(test_of(catch.case), [spec, catch.case, fault.name])
 
@@ -139,40 +127,12 @@ class Campaign:
         return sorted(running - self.tests.keys())
 
     def false_alarms(self, quirk, quick):
-        selection = _tests_of(quirk)
+        selection = tests_of(quirk)
         if quick:
             names = {planned.id for planned in select(CATALOG, QUICK_TESTS).plan}
             selection = [pair for pair in selection if pair[0].id in names]
         driver = next(iter(self.drivers.values()))
         return list(driver.catches(quirk.name, selection)) if selection else []
-
-
-def _score_quick_run(campaign, faults, elements):
-    """A lower bound: a fault meets the tests that it is recorded to fail, and a few likely ones."""
-    drivers = {spec: Driver(spec, elements, quick=True) for spec in campaign.drivers}
-    faults = [f for f in faults if campaign.faults.get(f.name, [None])[0] in drivers]
-    batches = defaultdict(dict)
-    for spec, case in (campaign.faults[fault.name] for fault in faults):
-        test, _ = only(case)
-        batches[spec, test.suite][test.id] = test, None
-    list(campaign.pool.map(lambda key: drivers[key[0]].passes(batches[key].values()), batches))
-
-    def hunt(fault):
-        spec, case = campaign.faults[fault.name]
-        failed = [name for name, row in campaign.tests.items() if row[2] == fault.name]
-        likely = [test.id for test, _ in _tests_of(fault)[:LIKELY_TESTS]]
-        selection = [(CATALOG[x], None) for x in dict.fromkeys([test_of(case), *failed, *likely])]
-        return next((catch.case for catch in drivers[spec].catches(fault.name, selection)), None)
-
-    tags = Counter()
-    for fault, case in zip(faults, campaign.pool.map(hunt, faults), strict=True):
-        print(f"{fault.name}: {case or 'missed'}", flush=True)
-        tags[case and CATALOG[test_of(case)].tag] += 1
-    caught = len(faults) - tags[None]
-    print(
-        f"A quick run catches at least {caught - tags[Tag.VALIDATION]} of {len(faults)} faults,"
-        f" and with --strict {caught}."
-    )
 
 
 def _score_hiding(campaign, faults):
@@ -217,11 +177,12 @@ def _score_upstream(campaign, faults, folder):
 @click.argument("names", metavar="[QUIRK|SUITE]...", nargs=-1)
 @click.option("--quick", is_flag=True, help="For CI: a sample of the faults, and any new one.")
 @click.option("--quick-run", is_flag=True, help="Only score the cases of `clcts run --quick`.")
+@click.option("--budget", "budgets", type=int, multiple=True, help="Only score such a run.")
 @click.option("--known-bugs", is_flag=True, help="Only see whether known bugs hide any fault.")
 @click.option("--device", "specs", multiple=True, default=["intel", "pocl"], show_default=True)
 @click.option("--elements", default=1024, show_default=True)
 @click.option("--khronos", type=click.Path(exists=True), help="Score the binaries here too.")
-def main(names, quick, quick_run, known_bugs, specs, elements, khronos):
+def main(names, quick, quick_run, budgets, known_bugs, specs, elements, khronos):
     """Runs the suites, validation tests included, against the quirks of the test layer."""
     quirks = layer.quirks("FAULT") + layer.quirks("LEGAL")
     ours = [suite for suite in CATALOG.suites if not CATALOG.package_of(suite)]
@@ -240,7 +201,9 @@ def main(names, quick, quick_run, known_bugs, specs, elements, khronos):
     faults, legal = ([q for q in quirks if q.kind == kind] for kind in ("FAULT", "LEGAL"))
     campaign = Campaign(specs, elements)
     if quick_run:
-        return _score_quick_run(campaign, faults, elements)
+        return score_quick_run(campaign, faults, elements)
+    if budgets:
+        return score_budgets(campaign, faults, budgets)
     if known_bugs:
         raise SystemExit(bool(_score_hiding(campaign, faults)))
     if quick:  # a catch on a driver that is not here cannot be replayed

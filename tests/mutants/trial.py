@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from clcts import __version__
+from clcts.harness import Tag
 from clcts.records import Request, Status
 from clcts.runner.expectations.bug_index import BugIndex
 from clcts.runner.expectations.known_bugs import bugs_of
@@ -102,6 +103,10 @@ class Driver:
         self._sound |= found
         return [name for name, is_sound in found.items() if is_sound]
 
+    def trust(self, names):
+        """Notes cases that have passed in another run without a quirk."""
+        self._sound |= dict.fromkeys(names, True)
+
     def catches(self, quirk, selection):
         """The first case of each test that fails only with the quirk. A process in which a case has
         failed runs no other."""
@@ -120,3 +125,14 @@ def only(case_id):
     test = CATALOG.test("/".join(case_id.split("/")[:2]))
     label = test and case_id.removeprefix(test.id)
     return (test, [label]) if test and test.matrix.has(label) else None
+
+
+def tests_of(quirk):
+    """`khronos` tests first and `validation` last, so that a catch shows which tag is needed."""
+    tests = [test for suite in quirk.suites for test in CATALOG.tests_of(suite).values()]
+    words = set(quirk.name.split("_"))
+
+    def promise(test):
+        return list(Tag).index(test.tag), -len(words & set(test.name.split("_")))
+
+    return [(test, None) for test in sorted(tests, key=promise)]

@@ -21,7 +21,7 @@ from tests import layer
 
 from .watching import FOLDER_VARIABLE, PRETEND_VARIABLE, Seen
 
-TIMEOUT_SECONDS = 15
+TIMEOUT_SECONDS, PRETENDING_SECONDS = 15, 3
 # Other drivers' times are scaled, so that this test takes as long as on the first.
 YARDSTICK = "commonfns/test_sign"
 _SUPPLIES = [quirk.name for quirk in layer.quirks("SUPPLY")]
@@ -73,6 +73,7 @@ class Driver:
             ours = {FOLDER_VARIABLE: folder, "POCL_KERNEL_CACHE": "0", "PYTHONPATH": os.getcwd()}
             ours |= {PRETEND_VARIABLE: "1"} if pretends else {}
             request = replace(self._request, environment=self._request.environment | ours)
+            request.timeout = PRETENDING_SECONDS if pretends else TIMEOUT_SECONDS
             attempts = _Watched(self._catalog, request, self._device, Halt(math.inf))
             try:
                 for test, labels in selection:
@@ -88,8 +89,7 @@ class Driver:
     def _troubles(self, attempts, test, labels, pretends):
         hanging = {label for label in labels if self.hangs(test.id + label)}
         attempts.policy = replace(attempts.policy, alone=frozenset(hanging))
-        labels = [x for x in labels if x not in hanging]
-        labels = [x for x in labels if pretends or not self.crashes(test.id + x)]
+        labels = [x for x in labels if pretends or not (x in hanging or self.crashes(test.id + x))]
         while labels and (pretends or not whole_skip(test, self._request, self._device)):
             some = labels[:1] if test.throwaway else labels
             outcome = attempts.attempt(test, some, attempts.settings, stop=False)
