@@ -86,6 +86,12 @@ class Run:
         if result := self.withheld.pop(key, None):
             self.results.setdefault(key, result)
 
+    def spend(self) -> None:
+        """Nothing will run again, so what was withheld counts."""
+        self.is_spent = True
+        for key in [*self.withheld]:
+            self.restore(key)
+
     def in_order(self) -> list[TestResult]:
         place = {test.id: index for index, test in enumerate(self.request.plan)}
         return sorted(self.results.values(), key=lambda r: (r.round, place.get(r.id, 0), r.parts))

@@ -97,11 +97,12 @@ class Attempts:
         batch = replace(self.batch(test, labels, settings), stop=stop, recording=recording)
         outcome = self._send(test, batch, close)
         last = replace(batch, cases=to_ranges([test.matrix.place(labels[outcome.ran - 1])]))
-        if outcome.late_crash and not self._errs_again(test, last):
-            outcome.blame_the_crash()
-        for _ in range(GROUP_LEVELS):
-            if not self._retry_in_parts(test, last, outcome, close):
-                break
+        with outcome.kept_if_stopped():
+            if outcome.late_crash and not self._errs_again(test, last):
+                outcome.blame_the_crash()
+            for _ in range(GROUP_LEVELS):
+                if not self._retry_in_parts(test, last, outcome, close):
+                    break
         return outcome
 
     def split(self, group: int) -> None:
@@ -181,7 +182,8 @@ class Attempts:
             self.costs.update({"starting": perf_counter() - start})
             outcome = worker.run(batch, tell)
             if (close or is_own) and self.checks_exits and not outcome.went_wrong:
-                closing = worker.close()
+                with outcome.kept_if_stopped():
+                    closing = worker.close()
                 outcome.output += closing.output
                 if trouble := closing.cases.get(0):
                     outcome.at_exit = trouble

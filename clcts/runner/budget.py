@@ -25,7 +25,7 @@ STALLED_SHARE, STALLED_SECONDS = 0.15, 3
 
 
 class Budget:
-    """It `is_up` once no more jobs may start."""
+    """It `is_up` once no more jobs may start, and `has_cut_off` any that still ran later."""
 
     def __init__(self, catalog: Catalog, request: Request, began: float) -> None:
         assert request.budget
@@ -33,7 +33,7 @@ class Budget:
         self._seconds, self._began = request.budget, began or monotonic()
         self._schedule: Schedule | None = None
         self._running: dict[str, tuple[str, float]] = {}
-        self.is_up = False
+        self.is_up = self.has_cut_off = False
 
     @cached_property
     def jobs(self) -> list[Job]:
@@ -67,6 +67,7 @@ class Budget:
 
     def _cut_off(self, halt: Halt) -> None:
         self._close(halt)
+        self.has_cut_off = not halt.is_set()
         halt.set()
 
     def ends(self, schedule: Schedule) -> None:

@@ -84,7 +84,9 @@ class Conductor:
             return
         for name, seconds in self._budget.stalled().items():
             self._watcher.warn(f"{name} had run for {seconds:.0f} s when the time was up")
-        self._run.is_spent = True
+        if self._budget.has_cut_off:
+            self._watcher.warn("the time was up while a worker ran, so its exit is unchecked")
+        self._run.spend()
         if self._journal:
             self._journal.spent()
 

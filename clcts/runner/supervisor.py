@@ -29,7 +29,7 @@ from .jobs import Job, Running, whole_skip
 from .plan.sweeps import pieces_of
 from .reruns import Failed, Reruns
 from .victims import Victims
-from .worker.client import Outcome
+from .worker.client import CutOff, Outcome
 from .worker.process import OUTPUT_LIMIT, Stopped
 
 # For each test.
@@ -91,7 +91,7 @@ class Supervisor:
             self._run_cases(running, labels)
             self._try_baselines_seed(running)
         except Stopped:
-            # The end of a budget must not lose a failure that is only being looked into.
+            # The end of a budget must not lose a failure that came before it.
             red = (x for x in result.cases if x.unexpected and not self._judge.may_be_flake(x))
             if not (self._request.budget and any(red)):
                 raise
@@ -212,16 +212,15 @@ class Supervisor:
     def _run_batch(self, running: Running, labels: list[str], settings: Settings) -> int:
         """Returns how many of them ran."""
         attempts, test = self.attempts, running.test
-        outcome = attempts.attempt(
-            test, labels, settings, stop=self._request.fail_fast or running.is_wary
-        )
-        self._victims.cut_at_lasting_damage(running, outcome, labels)
-        ran = labels[: outcome.ran]
-        self._exits.of_own_process(running, outcome, ran[-1])
-        is_shared = not test.throwaway
-        if is_shared and (self._victims.sort_out(running, outcome, ran) or outcome.lost_queue):
-            running.lost_queues += outcome.lost_queue
-            attempts.retire()
+        was_sound, stop = not running.suspects, self._request.fail_fast or running.is_wary
+        try:
+            outcome = attempts.attempt(test, labels, settings, stop=stop)
+            with outcome.kept_if_stopped():
+                ran = self._vetted(running, outcome, labels)
+        except CutOff as cut:
+            if self._request.budget and was_sound:
+                self._note_cut_off(running, cut.cases, labels)
+            raise
         if not attempts.worker:
             running.suspects = []
         for index in self._note(running, outcome, ran):
@@ -234,6 +233,24 @@ class Supervisor:
         if outcome.group:  # this case has taken the blame for its whole group
             attempts.split(outcome.group)
         return outcome.ran
+
+    def _vetted(self, running: Running, outcome: Outcome, labels: list[str]) -> list[str]:
+        """Leaves in the outcome what is each case's own doing, and returns those that ran."""
+        self._victims.cut_at_lasting_damage(running, outcome, labels)
+        ran = labels[: outcome.ran]
+        self._exits.of_own_process(running, outcome, ran[-1])
+        is_shared = not running.test.throwaway
+        if is_shared and (self._victims.sort_out(running, outcome, ran) or outcome.lost_queue):
+            running.lost_queues += outcome.lost_queue
+            self.attempts.retire()
+        return ran
+
+    def _note_cut_off(
+        self, running: Running, cases: dict[int, CaseResult], labels: list[str]
+    ) -> None:
+        if count := self._victims.up_to_sure_failure(running, cases, labels):
+            kept = {index: case for index, case in cases.items() if index < count}
+            self._note(running, Outcome(count, kept), labels[:count])
 
     def _note(self, running: Running, outcome: Outcome, ran: list[str]) -> list[int]:
         """Judges the cases of a batch, and returns the indices of the unexpected failures to look

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from clcts.records import Status
+from clcts.records import CaseResult, Status
 
 from .attempts import Attempts
 from .exits import Exits
@@ -36,6 +36,22 @@ class Victims:
             running.is_wary, running.result.victims[last.id] = True, " and ".join(last.symptoms)
             outcome.cases = {n: case for n, case in cases.items() if n <= first}
             outcome.ran, outcome.group = first + 1, 0
+
+    def up_to_sure_failure(
+        self, running: Running, cases: dict[int, CaseResult], labels: list[str]
+    ) -> int:
+        """Of a batch that was cut off, how many cases there are up to the first unexpected wrong
+        answer. It is 0 if there is none, or if it may be the victim of an earlier case."""
+        for index, label in enumerate(labels):
+            case, bugs = cases.get(index), running.bugs.get(label, ())
+            if case and case.status is Status.FAIL and not any(bug.says for bug in bugs):
+                judged = self._judge.case(replace(case, id=running.test.id + label))
+                if judged.unexpected:
+                    return index + 1
+            may_crash = any(Status.CRASH in bug.ends for bug in bugs)
+            if may_crash or (case and health_after(running.test, case, bugs) is not Health.SOUND):
+                break
+        return 0
 
     def sort_out(self, running: Running, outcome: Outcome, ran: list[str]) -> bool:
         """Follows the worker's health through a batch, and returns whether it is lost.

@@ -13,7 +13,6 @@ from pathlib import Path
 import click
 
 from clcts import system
-from clcts.harness import Tag
 from clcts.records import test_of
 from clcts.runner.plan.selection import select
 from tests import layer

@@ -19,7 +19,9 @@ def _searched(campaign, fault, among=None):
     """The ids of tests, the most promising first."""
     failed = [name for name, row in campaign.tests.items() if row[2] == fault.name]
     likely = [test.id for test, _ in tests_of(fault) if among is None or test.id in among]
-    names = dict.fromkeys([test_of(campaign.faults[fault.name][1]), *failed, *likely[:LIKELY_TESTS]])
+    names = dict.fromkeys(
+        [test_of(campaign.faults[fault.name][1]), *failed, *likely[:LIKELY_TESTS]]
+    )
     return [name for name in names if among is None or name in among]
 
 

@@ -49,7 +49,7 @@ def test_a_name_selects_cases_and_not_whole_tests():
     [
         ("clenqueuecopybufferrect", "basic/test_bufferreadwriterect", "math_brute_force/test_sin"),
         ("sin", "math_brute_force/test_sin", "math_brute_force/test_cos"),
-        ("OpIAdd", "spirv_new", "pipes"),
+        ("OpIAdd", "spirv_new", "buffers"),
         ("cl_khr_fp16", "commonfns/test_mix", "events"),
     ],
 )

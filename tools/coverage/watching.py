@@ -19,6 +19,8 @@ from clcts.harness.cl.device import DeviceInfo
 from clcts.harness.cl.outcomes import Skip
 from clcts.harness.cl.signatures import provider_of, signature
 from clcts.harness.cl.trace import Trace
+from clcts.harness.fixture.calls import Calls
+from clcts.harness.objects.builds import Builds
 from clcts.harness.objects.host import HostMemory
 from clcts.harness.objects.image import Image
 from clcts.harness.objects.program import Source
@@ -79,7 +81,7 @@ class Watcher(Trace):
         self._made = {}
         self._into = self._seen = Seen()
         self._texts, self._members, self._latest = {}, {}, ""
-        need, bind = DeviceInfo.need, Api._bind
+        need, bind, call, trim = DeviceInfo.need, Api._bind, Calls.call, Builds.trim
 
         def noting(device, features):
             features = list(features)
@@ -91,7 +93,16 @@ class Watcher(Trace):
             self._seen.names.add(name)
             return bind(api, name)
 
-        DeviceInfo.need = noting
+        def calling(fixture, name, *arguments):  # it skips if a loader would answer
+            self._seen.names.add(name)
+            return call(fixture, name, *arguments)
+
+        def trimming(builds, *keep):  # it releases what other cases built
+            outer, self._into = self._into, Seen()
+            trim(builds, *keep)
+            self._into = outer
+
+        DeviceInfo.need, Calls.call, Builds.trim = noting, calling, trimming
         if pretends:
             DeviceInfo.lacks, Api._bind = lambda device, features: "", binding
 

@@ -91,7 +91,8 @@ def updated(
                 stale -= set() if test.is_partial else {test.id}
                 symptoms |= _symptoms(results, found[test.id])
                 reached.add(test.id)
-        if (EXIT_ID in found or not (unknown or EXIT_ID in reached)) and not only_new:
+        is_whole = not (unknown or run.is_spent)
+        if (EXIT_ID in found or (is_whole and EXIT_ID not in reached)) and not only_new:
             wanted[EXIT_ID] = found.get(EXIT_ID, {})
             symptoms |= _symptoms(results, wanted[EXIT_ID])
             reached.add(EXIT_ID)

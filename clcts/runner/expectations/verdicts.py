@@ -52,7 +52,8 @@ class Judge:
         self._entries = expected.entries
         self._complete = set(expected.complete)
         self._failing = {test_of(name) for name, v in expected.entries.items() if v in FAILING}
-        self._quick = {planned.id for planned in request.plan if planned.is_quick}
+        # A budget's turn has only some of a test's quick cases.
+        self._quick = {x.id for x in request.plan if x.is_quick and not request.budget}
         self._required = request.require
         own, ours = (bugs_of(device, x, request) for x in (expected.own_bugs, None))
         self._known = BugIndex(own + ours)

@@ -118,7 +118,8 @@ def _apply(
     elif "stopped" in record:
         run.stopped = Stop(record["stopped"])
     elif "spent" in record:
-        run.is_spent = True
+        run.spend()
+        history.unclosed.clear()
     elif "result" in record:
         run.add(result := unpack(record["result"], version))
         for keys in history.unclosed.values():

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from clcts.errors import JobProblem
 from clcts.records import OUTPUT, CaseResult, Cause, Status, Symptom, WorstError, clean, is_output
 
 from .kernel_log import KernelLog
-from .process import Lost, Process
+from .process import Lost, Process, Stopped
 from .protocol import Batch, Close, Done, Ended, Examined, Listing, Load, Message, Steps
 from .symptoms import general, last_words
 
@@ -21,6 +22,13 @@ LAST_LINES = 5
 LINE_LENGTH = 400
 TRACEBACK = "Traceback (most recent call last):"
 DAMAGE = "Python raised this first, as it may where a driver has overwritten its memory:"
+
+
+class CutOff(Stopped):
+    """It came during a batch, in which these `cases` had not passed."""
+
+    def __init__(self, cases: dict[int, CaseResult]) -> None:
+        self.cases = cases
 
 
 @dataclass
@@ -45,6 +53,14 @@ class Outcome:
     @property
     def went_wrong(self) -> bool:
         return any(case.status is not Status.SKIP for case in self.cases.values())
+
+    @contextmanager
+    def kept_if_stopped(self) -> Iterator[None]:
+        """Of nested blocks, the outermost counts."""
+        try:
+            yield
+        except Stopped:
+            raise CutOff(dict(self.cases)) from None
 
     def take(self, message: Message) -> bool:
         """Notes a message, and says whether it was the last."""
@@ -182,8 +198,9 @@ class Worker:
                     listing.status, listing.problem or "the driver no longer lists the device"
                 )
             self._process.send(command)
-            while not outcome.take(self._process.receive(timeout, on_case)):
-                pass
+            with outcome.kept_if_stopped():
+                while not outcome.take(self._process.receive(timeout, on_case)):
+                    pass
             if isinstance(command, Close):
                 self.alive = False
                 self._process.wait_for_exit(timeout)

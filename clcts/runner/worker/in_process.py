@@ -63,7 +63,8 @@ class InProcess:
     def _command(self, action: Callable[[], Message]) -> Outcome:
         self._outcome, self._watchdog.shared[CASE] = Outcome(), 0
         try:
-            self._take(self._call(action))
+            with self._outcome.kept_if_stopped():
+                self._take(self._call(action))
         except Lost as lost:
             self._outcome.lose(lost)
         return self._outcome
