@@ -10,6 +10,8 @@ import pytest
 from clcts.harness import Source
 from clcts.harness.cl.trace import Trace
 from clcts.harness.objects.builds import KEPT_PROGRAMS, Builds
+from clcts.harness.objects.host import HostBlock
+from clcts.harness.objects.program import Kernel
 from tests.repro.test_programs import COMPILE
 from tests.support import TOY, Clcts
 
@@ -62,6 +64,24 @@ def test_a_null_handle_reaches_a_driver_that_is_loaded_directly(probe, intel):
     output = probe("run", "probe/misuse/slip=null_first", "--loader", intel, code=1)
     assert "returned CL_INVALID_MEM_OBJECT" in output
     assert f"--loader {intel}" in output
+
+
+def test_a_kernel_that_took_a_pointer_is_not_shared():
+    program = SimpleNamespace(kernel=lambda name: Kernel.__new__(Kernel))
+    api = SimpleNamespace(trace=Trace(), call=lambda *arguments: None)
+    builds, source = Builds(api, lambda owner, source: program), Source("")
+    (first := builds.kernel(source, "k")).api = api
+    first.set_argument(0, 7)
+    assert builds.kernel(source, "k") is first
+    first.set_argument(0, HostBlock(api.trace, 16, 16).memory())
+    assert builds.kernel(source, "k") is not first
+
+
+def test_a_sequence_leaves_no_queue_of_its_own_to_the_next_case(probe):
+    cases = (f"test_image_sequence/queues=three/kind=image{n}" for n in ("2d", "3d", "1d"))
+    probe("run", *cases, "-j", 1, "--out", "o")
+    (test,) = probe.tests("o").values()
+    assert (test["passed"], test["victims"]) == (3, {})
 
 
 def test_the_cache_of_programs_is_bounded():

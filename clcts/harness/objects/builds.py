@@ -57,7 +57,8 @@ class Builds:
             return _Built(owner, failure)
 
     def kernel(self, source: Source, name: str, first_launch: FirstLaunch | None = None) -> Kernel:
-        """A kernel that cases share. If its `first_launch` fails, so does each later use."""
+        """A kernel that cases share. If its `first_launch` fails, so does each later use. One that
+        took a pointer is replaced, or a driver that then refuses a buffer would fail any case."""
         program, kernels = self.program(source), self._built[source].kernels
         with self._api.trace.shared((source, name)):
             if name not in kernels:
@@ -67,6 +68,8 @@ class Builds:
                         first_launch(made)
                 except Failure as failure:
                     kernels[name] = failure
+            elif isinstance(old := kernels[name], Kernel) and old.took_pointer:
+                kernels[name] = program.kernel(name)
         if isinstance(kernel := kernels[name], Failure):
             raise kernel.with_traceback(None)
         return kernel

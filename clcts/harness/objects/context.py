@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -67,7 +68,21 @@ class Context(Resource):
         self.builds = Builds(self.api, partial(session.compiling.built, self))
         owner.items.append(self.builds)
         self.queues = [self._queue(owner, device, QueueFlags.NONE) for device in devices]
-        self.queue = self.queues[0]
+        self._current = self.queues[0]
+
+    @property
+    def queue(self) -> Queue:
+        """It cannot be assigned, since a case's own queue must not be left for the next case."""
+        return self._current
+
+    @contextmanager
+    def through(self, queue: Queue) -> Iterator[None]:
+        """Within the block, this is the context's `queue`."""
+        before, self._current = self._current, queue
+        try:
+            yield
+        finally:
+            self._current = before
 
     def new_queue(
         self,

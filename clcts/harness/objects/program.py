@@ -98,6 +98,7 @@ class Kernel(Resource):
     c_type = "cl_kernel"
     release_call = "clReleaseKernel"
     program: Program
+    took_pointer = False
 
     def set_arguments(self, arguments: Sequence[Argument]) -> None:
         for index, argument in enumerate(arguments):
@@ -107,6 +108,7 @@ class Kernel(Resource):
         """An object goes by its handle, a plain number as a `uint`, and an array as its bytes.
         `FLOAT(0.5)` gives another type, None a null buffer, and host memory a pointer."""
         if isinstance(argument, HostMemory):
+            self.took_pointer = True
             kind = "MemPointerINTEL" if isinstance(argument.root, Usm) else "SVMPointer"
             self.api.call(f"clSetKernelArg{kind}", self, index, argument)
         else:

@@ -48,7 +48,7 @@ class Sequence:
         runs = (PLAIN, kind), (PITCHES, kind), (PLAIN, MemType.IMAGE2D)
         self.twins = [run.twins(t, each, pixel, "either")[0] for run, each in runs]
         self.contents = t.random(max(twin.shape.size for twin in self.twins) + 64 * pixel.size)
-        self.buffer = t.buffer(holding=self.contents)
+        self.buffer, self._latest = t.buffer(holding=self.contents), t.queue
 
     def _action(self, verb: str, twin: Twin) -> tuple[str, Callable[[], object]]:
         t, box = self.t, any_box(self.t, twin.shape)
@@ -77,13 +77,19 @@ class Sequence:
 
     def _on(self, queue: Queue, action: Callable[[], object]) -> None:
         """Only an event orders it after the commands of another queue."""
-        context = self.t.context
-        if queue is not context.queue:
-            done = context.queue.marker()
-            context.queue.flush()
+        if queue is not self._latest:
+            done = self._latest.marker()
+            self._latest.flush()
             queue.barrier(after=[done], event=False)
-            context.queue = queue
-        action()
+            self._latest = queue
+        with self.t.context.through(queue):
+            action()
+
+    def expect(self) -> None:
+        with self.t.context.through(self._latest):
+            for number, twin in enumerate(self.twins):
+                twin.expect(f"image {number}")
+            self.t.expect_contents(self.buffer, self.contents)
 
     def step(self) -> Step:
         rng = self.t.rng
@@ -101,6 +107,4 @@ def test_image_sequence(t: Fixture, queues: str, kind: MemType) -> None:
     extra = [t.context.new_queue() for _ in range(2 if queues == "three" else 0)]
     sequence = Sequence(t, kind, [*t.context.queues, *extra])
     t.steps([sequence.step() for _ in range(STEPS)])
-    for number, twin in enumerate(sequence.twins):
-        twin.expect(f"image {number}")
-    t.expect_contents(sequence.buffer, sequence.contents)
+    sequence.expect()
