@@ -27,6 +27,7 @@ def test_the_example_suite_runs_from_its_own_package(clcts, quirks):
     clcts("run", "example", code=1, PYTHONPATH="site", **quirks("launch_drops_last_item"))
 
 
+@pytest.mark.slow
 def test_a_suite_that_cannot_import_is_never_green(toy):
     output = toy("run", "toy", "array_info_size", code=3, TOY="unimportable")
     assert "suite toy failed to import" in output
@@ -74,6 +75,7 @@ def test_the_nightly_script(toy):
     toy(*words, program=script, code=1, status=0, TOY="one:fail grid/a=2/*:skip")
 
 
+@pytest.mark.slow
 def test_a_night_that_ends_in_an_error_is_not_replayed(toy):
     script = [ROOT / "examples" / "nightly.sh"]
     toy("state", "one", program=script, code=3, TOY="one:error")

@@ -15,6 +15,7 @@ def test_no_driver_says_what_to_install(bare):
     assert "pip install" in bare(*QUICK, code=3, OCL_ICD_VENDORS=bare.folder)
 
 
+@pytest.mark.slow
 def test_a_driver_is_chosen_by_name_and_pipes_break_a_tie(bare, intel, pocl):
     both = {"OCL_ICD_VENDORS": pocl, "OCL_ICD_FILENAMES": f"{intel}:{pocl}"}
     assert "Driver: Portable" in bare(*QUICK, "--device", "POCL", **both)

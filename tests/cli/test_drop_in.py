@@ -12,6 +12,7 @@ def shim(toy):
     return partial(toy, program=["bin/toy/test_toy"])
 
 
+@pytest.mark.slow
 def test_closing_lines_and_status(shim):
     assert shim("one").endswith("PASSED test.\n")
     assert shim("n1*", "-w", "pid0", "id0", "cpu", "100").endswith("PASSED 11 of 11 tests.\n")

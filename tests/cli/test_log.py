@@ -27,6 +27,7 @@ def test_the_log_is_upstreams(toy):
     ]
 
 
+@pytest.mark.slow
 def test_the_rerun_command_fails_alike(clcts, quirks):
     words = ("run", "buffer_fill_struct", "--seed", 7, "--elements", 999)
     output = clcts(*words, code=1, **quirks("fill_overruns"))

@@ -23,6 +23,7 @@ def mine(clcts):
     return clcts.write("my tests/a.py", SUITE)
 
 
+@pytest.mark.slow
 def test_it_is_listed_run_and_run_again(clcts, mine):
     assert clcts("list", "--cases", mine).split() == ["mine/test_small/n=1", "mine/test_small/n=2"]
     output = clcts("run", mine, "--out", "o", code=1)

@@ -129,6 +129,7 @@ def test_a_case_that_spoils_a_shared_kernel_fails_alone(probe, quirks, kind, fla
     assert probe.rows("o/failures.csv") == {f"{test}/kernel=1/member=2": verdict}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("quirk", "test", "spoilt"),
     [
@@ -177,6 +178,7 @@ def test_a_suspect_kernel_stays_out_of_its_group(probe, quirks, how):
     probe(*words, how, file, **quirks("one_kernel_crashes_build"))
 
 
+@pytest.mark.slow
 def test_upstreams_spellings_and_words(toy):
     assert "bin/Probes/test_cl_probe" in toy("shims", "bin")
     shim = {"program": ["bin/Probes/test_cl_probe"], "CL_CONFORMANCE_RESULTS_FILENAME": "r.json"}

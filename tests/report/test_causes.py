@@ -126,6 +126,7 @@ def test_what_else_differs():
     ]
 
 
+@pytest.mark.slow
 def test_new_tests_are_taken_in_without_a_regression(toy):
     toy("run", "one", "--out", "old")
     toy("baseline", "old", "--out", "base.csv")

@@ -38,6 +38,7 @@ def test_what_excuses_a_case_does_not_excuse_the_exit(toy, option, text, behavio
     assert "while the worker closed" in toy(*words, code=1, TOY=behaviour)
 
 
+@pytest.mark.slow
 def test_a_crash_at_exit_can_be_expected_whichever_test_is_last(toy):
     toy("run", "one", "--out", "o", code=1, TOY="*:crash_at_exit")
     toy("baseline", "o", "--out", "b.csv")
@@ -73,6 +74,7 @@ def test_a_drivers_helper_ends_with_clcts(toy, kill):
     assert process.returncode == (130 if "HUP" in kill else -signal.SIGKILL)
 
 
+@pytest.mark.slow
 def test_resume_repeats_all_that_a_worker_ran_if_its_exit_was_cut_off(toy):
     words = ("run", "one", "two", "-j", 1, "--out", "o", "--timeout", 3)
     with toy.start(*words, TOY="one:hang_at_exit") as process:

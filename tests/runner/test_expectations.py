@@ -55,6 +55,7 @@ def test_a_run_becomes_a_baseline_that_keeps_its_comments(toy):
         toy("run", "grid", "one", "--baseline", baseline, TOY="grid/a=1/b=x:fail")
 
 
+@pytest.mark.slow
 def test_a_baseline_of_another_device_is_warned_of(toy, intel, pocl):
     toy("run", "one", "--out", "a", "--icd", intel)
     assert "another device" in toy("run", "one", "--baseline", "a", "--icd", pocl)
@@ -70,6 +71,7 @@ def test_upstreams_pass_excuses_only_the_skips_that_it_hides(bare, pocl):
     assert "the baseline says Pass" in run("pipe_readwrite_int", 1)
 
 
+@pytest.mark.slow
 def test_diff_names_each_kind_of_change(toy):
     toy("run", "grid", "one", "two", "n1", "--out", "old", code=1, TOY="one:fail")
     toy("run", "grid", "one", "two", "n2", "--out", "new", code=1, TOY="grid/a=1/b=x:fail two:skip")
@@ -85,6 +87,7 @@ def test_diff_names_each_kind_of_change(toy):
     assert toy("diff", "new", "new") == "No change.\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "behaviour"),
     [(["grid/a=2"], ""), (["grid", "--skips", "skips"], ""), (["grid"], "grid/a=1/b=x:skip")],

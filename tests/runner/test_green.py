@@ -20,6 +20,7 @@ def test_a_case_that_begins_to_skip_is_red_and_the_same_skip_again_is_not(toy):
     toy("run", "grid", "--baseline", "b.csv", **after)
 
 
+@pytest.mark.slow
 def test_a_baseline_that_does_not_list_skips_makes_no_claim_about_them(toy):
     old = toy.write("b.csv", "# device: any\ntoy/test_grid,Pass\n")
     toy("run", "grid", "--baseline", old, TOY="grid/a=3/*:skip")
@@ -53,6 +54,7 @@ def test_a_run_may_replace_its_own_baseline_but_a_merge_no_shard(toy):
     assert toy.rows("o/results.csv") == {"toy/test_one": "ExpectedFail"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [["grid/a=1/b=x"], ["grid", "--skips", "skips"]])
 def test_no_file_calls_a_part_a_whole_pass(toy, words):
     toy.write("skips", "a=[23]\nb=y")
@@ -82,6 +84,7 @@ def test_an_unmet_requirement_is_in_every_file(toy):
         assert f"{row}: absent -> Fail" in toy("diff", "a", f"b{name}", code=1)
 
 
+@pytest.mark.slow
 def test_what_a_list_leaves_out_is_no_fix(toy):
     toy("run", "one", "--out", "a", code=1, TOY="one:fail")
     toy("run", "one", "--out", "b", "--baseline", "a", TOY="one:fail")

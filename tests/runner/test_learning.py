@@ -38,6 +38,7 @@ def test_joined_tests_stand_for_just_those_tests():
     assert expanded(cell, CATALOG) == tests
 
 
+@pytest.mark.slow
 def test_a_short_baseline_still_tells_a_new_skip_and_a_fix(toy):
     rules = "row_a/n=1?:skip row_b/n=2?:fail"
     toy("run", "wide", "--out", "o", code=1, TOY=rules)
@@ -79,6 +80,7 @@ def test_a_failure_that_moves_may_strike_wherever_it_kept_to(toy):
     night("grid/a=3/b=x:refused", 1)
 
 
+@pytest.mark.slow
 def test_one_run_does_not_unlearn_it(toy):
     learn(toy, "grid/a=1/b=x:fail", "")
     before = toy.read("b")
@@ -141,6 +143,7 @@ def test_a_line_may_have_spaces_and_its_statuses_first(toy):
     toy("run", "grid", "--baseline", baseline, TOY="grid/a=2/b=y:fail")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("baseline", ["b", "o"])
 def test_a_failure_that_goes_by_the_data_is_fixed_only_if_its_own_seed_passes(toy, baseline):
     rule = "one:wrong_with_seed_5"
@@ -196,6 +199,7 @@ def test_the_lines_for_a_quick_run_stand_for_just_its_results(some, rest):
     assert (read.entries, read.partial) == (entries, {test.id for test in QUICK})
 
 
+@pytest.mark.slow
 def test_a_quick_baseline_is_short_and_still_tells_a_new_skip(toy):
     toy("run", "grid", "--quick", "--out", "o")
     toy("baseline", "o", "--out", "b")

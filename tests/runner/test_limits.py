@@ -45,6 +45,7 @@ def test_a_callback_has_the_whole_timeout(toy):
     assert "a callback was not called within 1 s" in toy(*words, TOY="one:overdue")
 
 
+@pytest.mark.slow
 def test_max_time_stops_a_run_that_resume_finishes(toy):
     words = ("run", "one", "two", "-j", 1, "--out", "o", "--timeout", 0, "--max-time", 2)
     output = toy(*words, code=1, TOY="two:hang")

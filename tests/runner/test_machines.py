@@ -24,6 +24,7 @@ def test_three_shards_merge_into_the_plain_run(toy):
     assert "both shard 1" in toy("merge", 1, 1, "--out", "twice", code=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "difference"),
     [

@@ -112,6 +112,7 @@ def test_a_crash_of_the_drivers_compiler_is_the_drivers_and_spares_the_neighbour
     assert verdicts == [[(f"{test}/scalar=short/width=3", "crash:clBuildProgram:SIGSEGV")]] * 2
 
 
+@pytest.mark.slow
 def test_a_filled_cache_needs_no_compiler(team, clang):
     output = team("run", "mine.py", *SPIRV, code=3, **NO_TOOLS)
     assert "apt install clang-15 llvm-spirv-15" in output

@@ -51,6 +51,7 @@ def dotted(numbers):
     return ".".join(map(str, numbers))
 
 
+@pytest.mark.slow
 def test_they_are_expected_with_their_ticket_and_outlive_the_file(toy):
     toy("run", "one", "--out", "o")
     platform = toy.results("o")["device"]["platform"].upper()

@@ -111,6 +111,7 @@ def test_less_than_the_quick_part_is_no_pass(toy):
     assert json.loads(toy.read("o/khronos/test_toy.json"))["results"] == {"grid": "skip"}
 
 
+@pytest.mark.slow
 def test_a_quick_run_agrees_with_a_whole_one(toy):
     toy("run", "grid", "--out", "whole", code=1, TOY="grid/a=2/*:fail")
     toy("run", "grid", "--quick", "--baseline", "whole", "--out", "quick", TOY="grid/a=2/*:fail")

@@ -100,6 +100,7 @@ def test_resume_refuses_a_rebuilt_driver_of_the_same_version(toy, pocl):
     assert "the driver has changed" in toy("resume", "o", code=2)
 
 
+@pytest.mark.slow
 def test_two_runs_cannot_share_a_folder(toy):
     with toy.start("run", "one", "--out", "o", TOY="one:hang") as process:
         wait_until(toy.toy_log)

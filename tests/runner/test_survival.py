@@ -30,6 +30,7 @@ def test_a_real_driver_that_dies_costs_one_case(clcts, quirks, quirk, case, verd
     assert clcts.tests("o")["buffer_map_twice"]["passed"] == 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("quirk", ["listing_crashes", "listing_hangs"])
 def test_a_driver_may_die_while_listing(bare, quirks, intel, pocl, quirk):
     output = bare("devices", "--timeout", 1, **quirks(quirk))
@@ -70,6 +71,7 @@ def test_a_fault_in_a_test_is_its_packages(toy, action):
     assert toy.tests("o")["one"]["status"] == "error"
 
 
+@pytest.mark.slow
 def test_a_crash_in_clean_up_outranks_an_exception_that_came_by_chance(toy):
     """Both come of a driver that overwrites the heap, with the shape of an array in it."""
     output = toy("run", "one", "--out", "o", code=1, TOY="one:one_error_then_crash")
@@ -151,6 +153,7 @@ def test_fail_fast_stops(toy):
     assert {name for name, *_ in toy.toy_log()} == {"grid/a=1/b=x", "grid/a=1/b=y"}
 
 
+@pytest.mark.slow
 def test_a_queue_that_is_lost_fails_no_later_case(toy):
     rules = "grid/a=1/*:fail grid/a=2/b=x:fail grid/a=2/b=y:lose_queue grid/a=3/*:finish"
     toy("run", "grid", "--out", "o", code=1, TOY=rules)

@@ -180,6 +180,7 @@ def test_a_remark_is_no_symptom_and_a_misspelt_symptom_no_remark(toy, cell, code
     toy("run", "one", "--baseline", toy.write("b", f"one,Fail,{cell}"), code=code, TOY="one:fail")
 
 
+@pytest.mark.slow
 def test_a_report_that_comes_and_goes_can_be_in_a_baseline(toy):
     toy("run", "one", *SANITIZER, "--out", "o", code=1, TOY="one:print_once")
     toy("baseline", "o", "--out", "b.csv")
@@ -200,6 +201,7 @@ def test_stray_bytes_after_a_build_log_do_not_change_its_symptom():
     assert symptom_of(failure).text == "build:clLinkProgram:unknown_link_options"
 
 
+@pytest.mark.slow
 def test_each_of_several_patterns_fails_a_case(toy):
     other = "--fail-on-output", "data race"
     for words in (*SANITIZER, *other), (*other, *SANITIZER):

@@ -47,6 +47,7 @@ def test_three_faults_read_as_three_causes(clcts, quirks):
     assert "FAILED 1 of 1" in clcts.shell(groups[0][1], code=1)
 
 
+@pytest.mark.slow
 def test_output_fails_the_case_that_printed_it(clcts, quirks):
     words = ("run", FILLS[0], "array_info_size/size=1", "--out", "o", "--fail-on-output")
     output = clcts(*words, "driver (warns|errs)", code=1, **quirks("fill_chatters"))

@@ -109,7 +109,7 @@ class Draws:
         return np.asarray(low * (1 - share) + high * share)
 
     def among(self, values: Sequence[float] | Array) -> Array:
-        return np.asarray(np.take(values, self.below(len(values)), axis=0))
+        return np.asarray(np.take(values, self.below(len(values)).astype(np.intp), axis=0))
 
     def signs(self) -> Array:
         return np.asarray(1 - 2 * self.below(2))
@@ -119,7 +119,8 @@ class Draws:
         table = np.empty((len(options), self.n), np.result_type(*options))
         for row, option in zip(table, options, strict=True):
             row[:] = option
-        return np.asarray(table.take(self.below(len(options)) * self.n + np.arange(self.n)))
+        rows = self.below(len(options)).astype(np.intp)
+        return np.asarray(table.take(rows * self.n + np.arange(self.n)))
 
     def binades(self, low: float, high: float, digits: int | Array = 53) -> Array:
         """Doubles of either sign, with exponents from `low` up to `high`, and with at most so many

@@ -108,7 +108,7 @@ class Exact:
         bits = magnitude_bits(nearest)
         # Up to and including a power of two, the unit is that of the numbers below it.
         digits, gaps = bits.dtype.type(np.finfo(dtype).nmant), _gaps(dtype)
-        above, below = (gaps.take(x >> digits) for x in (bits, bits - (bits > 0)))
+        above, below = (gaps.take((x >> digits).astype(np.intp)) for x in (bits, bits - (bits > 0)))
         unit = np.where(offset * np.sign(nearest) > doubt * above, above, below)
         return Exact(nearest, (offset / unit).astype(np.float64), unit, doubt)
 
