@@ -20,7 +20,6 @@ def main() -> None:
     from .protocol import Batch, Load, Message, Ready, dumps, loads
 
     gc.freeze()
-    gc.set_threshold(20_000)  # a case makes many objects, and next to no cycles
     gc.enable()
 
     def send(message: Message) -> None:
