@@ -51,6 +51,10 @@ class Bug:
         return f"{self.title} ({self.ticket})" if self.ticket else self.title
 
     @property
+    def may_crash(self) -> bool:
+        return Status.CRASH in self.ends
+
+    @property
     def may_pass(self) -> bool:
         return Status.PASS in self.ends
 

@@ -48,7 +48,7 @@ class Victims:
                 judged = self._judge.case(replace(case, id=running.test.id + label))
                 if judged.unexpected:
                     return index + 1
-            may_crash = any(Status.CRASH in bug.ends for bug in bugs)
+            may_crash = any(bug.may_crash for bug in bugs)
             if may_crash or (case and health_after(running.test, case, bugs) is not Health.SOUND):
                 break
         return 0
@@ -64,7 +64,7 @@ class Victims:
             name, bugs = test.id + label, running.bugs.get(label, ())
             if (case := outcome.cases.get(index)) is None:
                 # With a bug that may crash, it has perhaps only not crashed yet.
-                if any(Status.CRASH in bug.ends for bug in bugs):
+                if any(bug.may_crash for bug in bugs):
                     running.suspects.append(name)
                 continue
             if case.status is Status.SKIP:

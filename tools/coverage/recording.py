@@ -63,7 +63,7 @@ class Driver:
         return any(bug.is_hang for bug in self._bugs.of(case_id))
 
     def crashes(self, case_id):
-        return any(Status.CRASH in bug.ends and not bug.may_pass for bug in self._bugs.of(case_id))
+        return any(bug.may_crash and not bug.may_pass for bug in self._bugs.of(case_id))
 
     def run(self, selection, pretends=False):
         """What was seen of each case that did not skip or crash, by its id. A case that hangs has
